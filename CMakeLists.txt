@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(kiln VERSION 0.1.0 DESCRIPTION "An asset pipeline and runtime for game engines" LANGUAGES C CXX)
+
+option(KILN_BUILD_PIPELINE "Build the pipeline and the kiln command; a game that only loads needs neither" ON)
+option(KILN_BUILD_TESTS "Build the tests, benchmarks and samples" ${PROJECT_IS_TOP_LEVEL})
+option(KILN_WARNINGS_AS_ERRORS "Stop at a compiler warning" ${PROJECT_IS_TOP_LEVEL})
+set(KILN_SANITIZERS "" CACHE STRING "What to pass to -fsanitize")
+
+include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
+
+add_subdirectory(schemas)
+add_subdirectory(runtime/core)
+if(KILN_BUILD_PIPELINE)
+    add_subdirectory(pipeline)
+    add_subdirectory(tools)
+    if(KILN_BUILD_TESTS)
+        enable_testing()
+        add_subdirectory(samples)
+        add_subdirectory(tests)
+    endif()
+endif()

@@ -1,0 +1,35 @@
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(KILN_CCACHE ccache)
+if(KILN_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    # The base folder lets checkouts in different places share their hits.
+    set(CMAKE_CXX_COMPILER_LAUNCHER
+        ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_NOHASHDIR=1
+        CCACHE_SLOPPINESS=pch_defines,time_macros ${KILN_CCACHE})
+endif()
+
+# Gives a target the flags that all of kiln's code is compiled with.
+function(kiln_compile_options target)
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    target_compile_options(${target} PRIVATE
+        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers
+        $<$<BOOL:${KILN_WARNINGS_AS_ERRORS}>:-Werror>
+        # A fused multiply-add rounds differently, which would make cooked bytes depend on the CPU.
+        -ffp-contract=off -fno-math-errno)
+    if(KILN_SANITIZERS)
+        target_compile_options(${target} PRIVATE
+            -fsanitize=${KILN_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+        target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
+        target_link_options(${target} PUBLIC -fsanitize=${KILN_SANITIZERS})
+    endif()
+endfunction()
+
+# Precompiles the headers that nearly every file of the pipeline, the tools and the tests reads, and any further ones.
+function(kiln_precompile_headers target)
+    target_precompile_headers(${target} PRIVATE
+        <algorithm> <filesystem> <functional> <map> <optional> <span> <string> <unordered_map> <vector>
+        <fmt/core.h> <glm/glm.hpp> <glm/gtc/quaternion.hpp> ${ARGN})
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
+endfunction()

@@ -1,0 +1,67 @@
+#include "base/codes.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace kiln::pipeline {
+namespace {
+
+/// In the order of Code.
+constexpr auto names = std::to_array<std::string_view>({"file-unreadable",
+                                                        "file-empty",
+                                                        "file-kind",
+                                                        "file-truncated",
+                                                        "file-malformed",
+                                                        "fbx-version",
+                                                        "obj-index",
+                                                        "obj-syntax",
+                                                        "no-geometry",
+                                                        "not-a-number",
+                                                        "limit",
+                                                        "config",
+                                                        "clip-range",
+                                                        "name-collision",
+                                                        "write-failed",
+                                                        "cooked-file",
+                                                        "internal",
+                                                        "texture-missing",
+                                                        "texture-ambiguous",
+                                                        "texture-unusable",
+                                                        "texture-dropped",
+                                                        "library-missing",
+                                                        "material-missing",
+                                                        "material-syntax",
+                                                        "blend-shape",
+                                                        "dual-quaternion",
+                                                        "nurbs",
+                                                        "constraint",
+                                                        "lines-and-points",
+                                                        "influences-dropped",
+                                                        "attribute-dropped",
+                                                        "clip-tolerance",
+                                                        "clip-take",
+                                                        "lod-order",
+                                                        "outside-root",
+                                                        "rule-unused"});
+static_assert(names.size() == static_cast<std::size_t>(Code::RuleUnused) + 1);
+
+} // namespace
+
+std::string_view to_string(Code code) {
+    return names[static_cast<std::size_t>(code)];
+}
+
+std::optional<Code> find_code(std::string_view name) {
+    const auto* found = std::find(names.begin(), names.end(), name);
+    return found == names.end() ? std::nullopt : std::optional(static_cast<Code>(found - names.begin()));
+}
+
+bool is_warning(Code code) {
+    return code >= Code::TextureMissing;
+}
+
+std::vector<std::string_view> code_names() {
+    return {names.begin(), names.end()};
+}
+
+} // namespace kiln::pipeline

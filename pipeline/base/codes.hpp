@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace kiln::pipeline {
+
+/// What a diagnostic is about. Scripts and settings depend on the names, which docs/diagnostics.md explains.
+enum class Code {
+    // Errors.
+    FileUnreadable,
+    FileEmpty,
+    FileKind,
+    FileTruncated,
+    FileMalformed,
+    FbxVersion,
+    ObjIndex,
+    ObjSyntax,
+    NoGeometry,
+    NotANumber,
+    Limit,
+    Config,
+    ClipRange,
+    NameCollision,
+    WriteFailed,
+    CookedFile,
+    Internal,
+    // Warnings, which settings can silence or promote.
+    TextureMissing,
+    TextureAmbiguous,
+    TextureUnusable,
+    TextureDropped,
+    LibraryMissing,
+    MaterialMissing,
+    MaterialSyntax,
+    BlendShape,
+    DualQuaternion,
+    Nurbs,
+    Constraint,
+    LinesAndPoints,
+    InfluencesDropped,
+    AttributeDropped,
+    ClipTolerance,
+    ClipTake,
+    LodOrder,
+    OutsideRoot,
+    RuleUnused,
+};
+
+[[nodiscard]] std::string_view to_string(Code code);
+[[nodiscard]] std::optional<Code> find_code(std::string_view name);
+[[nodiscard]] bool is_warning(Code code);
+[[nodiscard]] std::vector<std::string_view> code_names();
+
+} // namespace kiln::pipeline

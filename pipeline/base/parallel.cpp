@@ -1,0 +1,54 @@
+#include "base/parallel.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
+
+#include <oneapi/tbb/info.h>
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+namespace kiln::pipeline {
+
+void with_jobs(std::size_t jobs, const std::function<void()>& work) {
+    const auto cores = static_cast<std::size_t>(tbb::info::default_concurrency());
+    tbb::task_arena(static_cast<int>(jobs == 0 ? cores : std::min(jobs, cores))).execute(work);
+}
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
+    if (count == 1) {
+        body(0);
+        return;
+    }
+    std::mutex mutex;
+    std::atomic<std::size_t> first_failed = count;
+    std::exception_ptr failure;
+    const auto guarded = [&](std::size_t index) {
+        try {
+            if (index < first_failed) {
+                body(index);
+            }
+        } catch (...) {
+            const std::scoped_lock lock(mutex);
+            if (index < first_failed) {
+                first_failed = index;
+                failure = std::current_exception();
+            }
+        }
+    };
+    // Isolated, so that a thread waiting here does not start another asset while it holds this one's memory.
+    tbb::this_task_arena::isolate(
+        [&] { tbb::parallel_for(std::size_t{0}, count, guarded, tbb::simple_partitioner()); });
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
+}
+
+void parallel_runs(std::size_t count, std::size_t run_length,
+                   const std::function<void(std::size_t, std::size_t)>& body) {
+    parallel_for((count + run_length - 1) / run_length,
+                 [&](std::size_t run) { body(run * run_length, std::min(count, (run + 1) * run_length)); });
+}
+
+} // namespace kiln::pipeline

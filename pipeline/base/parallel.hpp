@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace kiln::pipeline {
+
+/// Runs `work` with the loops inside it spread over `jobs` threads at most; 0 means one a core.
+void with_jobs(std::size_t jobs, const std::function<void()>& work);
+
+/// Calls `body` with each index below `count`, on all threads. If calls throw, the one with the lowest index is
+/// passed on, so the error does not depend on timing.
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
+
+/// Calls `body(first, end)` for runs of `run_length` indices that together cover those below `count`.
+void parallel_runs(std::size_t count, std::size_t run_length,
+                   const std::function<void(std::size_t, std::size_t)>& body);
+
+} // namespace kiln::pipeline

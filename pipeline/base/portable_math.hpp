@@ -1,0 +1,27 @@
+#pragma once
+
+// The C library picks its sin, pow and the like by CPU, and their last bits differ between the choices. These use
+// only arithmetic and square roots, whose results IEEE 754 fixes, so cooked bytes are the same everywhere.
+
+namespace kiln::pipeline::portable {
+
+inline constexpr double pi = 3.14159265358979323846;
+
+struct SineCosine {
+    double sine = 0.0;
+    double cosine = 1.0;
+};
+
+/// Exact at multiples of 90 degrees.
+[[nodiscard]] SineCosine sine_cosine(double degrees);
+
+/// The angle of (x, y) in degrees, from -180 to 180.
+[[nodiscard]] double angle_of(double x, double y);
+
+/// `base` must be above zero.
+[[nodiscard]] double power(double base, double exponent);
+
+/// In radians, within 0.0001: enough for a weight.
+[[nodiscard]] float rough_arc_cosine(float cosine);
+
+} // namespace kiln::pipeline::portable

@@ -1,0 +1,210 @@
+#include "base/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+#include <memory>
+#include <numeric>
+#include <vector>
+
+#include <fmt/core.h>
+#include <utf8proc.h>
+
+namespace kiln::pipeline {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::int32_t replacement_character = 0xFFFD;
+
+struct Encoding {
+    std::size_t unit_size = 1;
+    bool big_endian = false;
+};
+
+const std::uint8_t* unsigned_data(std::string_view text) {
+    return reinterpret_cast<const std::uint8_t*>(text.data());
+}
+
+void append_utf8(std::string& text, std::int32_t code_point) {
+    std::array<std::uint8_t, 4> bytes{};
+    const auto count =
+        utf8proc_encode_char(utf8proc_codepoint_valid(code_point) ? code_point : replacement_character, bytes.data());
+    text.append(reinterpret_cast<const char*>(bytes.data()), static_cast<std::size_t>(count));
+}
+
+std::uint32_t unit_at(std::string_view text, std::size_t index, Encoding encoding) {
+    std::uint32_t unit = 0;
+    for (std::size_t byte = 0; byte < encoding.unit_size; ++byte) {
+        const std::size_t place = encoding.big_endian ? encoding.unit_size - 1 - byte : byte;
+        unit |= std::uint32_t{unsigned_data(text)[index * encoding.unit_size + byte]} << (8 * place);
+    }
+    return unit;
+}
+
+/// With no mark, an encoding is known by the keywords and numbers in it: much of the start reads as ASCII.
+Encoding detect_encoding(std::string_view text) {
+    constexpr std::size_t sampled_units = 512;
+    for (const Encoding encoding : {Encoding{4, false}, Encoding{4, true}, Encoding{2, false}, Encoding{2, true}}) {
+        const std::size_t count = std::min(sampled_units, text.size() / encoding.unit_size);
+        std::size_t ascii = 0;
+        for (std::size_t index = 0; index < count; ++index) {
+            const std::uint32_t unit = unit_at(text, index, encoding);
+            ascii += unit >= '\t' && unit < 0x7F ? 1 : 0;
+        }
+        if (count > 0 && (unit_at(text, 0, encoding) == 0xFEFF || 2 * ascii > count)) {
+            return encoding;
+        }
+    }
+    return {};
+}
+
+std::string wide_to_utf8(std::string_view text, Encoding encoding) {
+    std::string result;
+    const std::size_t count = text.size() / encoding.unit_size;
+    result.reserve(count);
+    for (std::size_t index = 0; index < count; ++index) {
+        std::uint32_t unit = unit_at(text, index, encoding);
+        const std::uint32_t next = index + 1 < count && unit >> 10U == 0x36 ? unit_at(text, index + 1, encoding) : 0;
+        if (next >> 10U == 0x37) {
+            unit = 0x10000 + ((unit & 0x3FFU) << 10U) + (next & 0x3FFU);
+            ++index;
+        }
+        append_utf8(result, static_cast<std::int32_t>(unit));
+    }
+    return result;
+}
+
+bool is_utf8(std::string_view text) {
+    while (!text.empty()) {
+        std::int32_t code_point = 0;
+        const auto size = utf8proc_iterate(unsigned_data(text), std::ssize(text), &code_point);
+        if (size <= 0) {
+            return false;
+        }
+        text.remove_prefix(static_cast<std::size_t>(size));
+    }
+    return true;
+}
+
+char ascii_lower(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
+std::size_t edit_distance(std::string_view left, std::string_view right) {
+    std::vector<std::size_t> row(right.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : left) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t column = 1; column < row.size(); ++column) {
+            const std::size_t replace = diagonal + (letter == right[column - 1] ? 0 : 1);
+            diagonal = row[column];
+            row[column] = std::min({replace, row[column] + 1, row[column - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+} // namespace
+
+std::string_view decode_text(std::string_view file, std::string& storage) {
+    if (const Encoding encoding = detect_encoding(file); encoding.unit_size > 1) {
+        storage = wide_to_utf8(file, encoding);
+        file = storage;
+    }
+    constexpr std::string_view mark = "\xEF\xBB\xBF";
+    while (file.starts_with(mark)) {
+        file.remove_prefix(mark.size());
+    }
+    return file;
+}
+
+std::string to_utf8(std::string_view name) {
+    // Where Windows-1252 differs from Latin-1: the bytes 0x80 to 0x9F.
+    constexpr std::u16string_view windows = u"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";
+    static_assert(windows.size() == 32);
+    if (is_utf8(name)) {
+        return std::string(name);
+    }
+    std::string result;
+    for (const std::uint8_t byte : std::span(unsigned_data(name), name.size())) {
+        append_utf8(result, byte >= 0x80 && byte < 0xA0 ? windows[byte - 0x80] : byte);
+    }
+    return result;
+}
+
+std::string fold(std::string_view name) {
+    std::string text = to_utf8(name);
+    if (std::all_of(text.begin(), text.end(), [](char letter) { return static_cast<std::uint8_t>(letter) < 0x80; })) {
+        std::transform(text.begin(), text.end(), text.begin(), ascii_lower);
+        return text;
+    }
+    const auto options = static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD | UTF8PROC_COMPAT);
+    std::uint8_t* folded = nullptr;
+    const auto size = utf8proc_map(unsigned_data(text), std::ssize(text), &folded, options);
+    const std::unique_ptr<std::uint8_t, void (*)(void*)> owner(folded, std::free);
+    return size < 0 ? text : std::string(reinterpret_cast<const char*>(folded), static_cast<std::size_t>(size));
+}
+
+bool equal_ignoring_ascii_case(std::string_view left, std::string_view right) {
+    return std::equal(left.begin(), left.end(), right.begin(), right.end(),
+                      [](char a, char b) { return ascii_lower(a) == ascii_lower(b); });
+}
+
+std::string_view trim(std::string_view text) {
+    for (std::size_t size = 0; size != text.size();) {
+        size = text.size();
+        for (const std::string_view blank : {" "sv, "\t"sv, "\r"sv, "\n"sv, "\v"sv, "\f"sv, "\0"sv, "\xC2\xA0"sv}) {
+            text.remove_prefix(text.starts_with(blank) ? blank.size() : 0);
+            text.remove_suffix(text.ends_with(blank) ? blank.size() : 0);
+        }
+    }
+    return text;
+}
+
+std::string printable(std::string_view text) {
+    const std::string valid = to_utf8(text);
+    std::string result;
+    for (std::string_view rest = valid; !rest.empty();) {
+        std::int32_t code_point = 0;
+        const auto size =
+            static_cast<std::size_t>(utf8proc_iterate(unsigned_data(rest), std::ssize(rest), &code_point));
+        if (utf8proc_category(code_point) == UTF8PROC_CATEGORY_CC) {
+            result += fmt::format("\\x{:02x}", code_point);
+        } else {
+            result += rest.substr(0, size);
+        }
+        rest.remove_prefix(size);
+    }
+    return result;
+}
+
+std::string excerpt(std::string_view text) {
+    constexpr std::size_t longest = 60;
+    if (text.size() <= longest) {
+        return to_utf8(text);
+    }
+    std::size_t end = longest;
+    while (end > longest - 3 && (unsigned_data(text)[end] & 0xC0U) == 0x80) {
+        --end;
+    }
+    return to_utf8(text.substr(0, end)) + "...";
+}
+
+std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates) {
+    const std::string folded = fold(excerpt(word));
+    return *std::min_element(candidates.begin(), candidates.end(), [&](std::string_view left, std::string_view right) {
+        return edit_distance(folded, fold(left)) < edit_distance(folded, fold(right));
+    });
+}
+
+std::string join(std::span<const std::string_view> words, std::string_view separator) {
+    std::string result;
+    for (std::size_t index = 0; index < words.size(); ++index) {
+        result.append(index == 0 ? "" : separator).append(words[index]);
+    }
+    return result;
+}
+
+} // namespace kiln::pipeline

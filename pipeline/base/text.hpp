@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace kiln::pipeline {
+
+/// A text file's content without its byte order mark. UTF-16 and UTF-32, in either byte order and with or without a
+/// mark, become UTF-8 in `storage`; anything else is returned in place.
+[[nodiscard]] std::string_view decode_text(std::string_view file, std::string& storage);
+
+/// `name` if it is UTF-8, else read as Windows-1252, which includes Latin-1.
+[[nodiscard]] std::string to_utf8(std::string_view name);
+
+/// The form in which names are compared: letter case, the encoding and the way an accent is stored make no difference.
+[[nodiscard]] std::string fold(std::string_view name);
+
+[[nodiscard]] bool equal_ignoring_ascii_case(std::string_view left, std::string_view right);
+
+/// Without blanks at either end, no-break spaces among them.
+[[nodiscard]] std::string_view trim(std::string_view text);
+
+/// UTF-8 with control characters written as escapes, so that a name cannot steer a terminal or start a line.
+[[nodiscard]] std::string printable(std::string_view text);
+
+/// The start of `text`, short enough to quote in a message.
+[[nodiscard]] std::string excerpt(std::string_view text);
+
+/// The candidate that the fewest edits turn `word` into. There must be at least one.
+[[nodiscard]] std::string_view nearest(std::string_view word, std::span<const std::string_view> candidates);
+
+[[nodiscard]] std::string join(std::span<const std::string_view> words, std::string_view separator);
+
+} // namespace kiln::pipeline

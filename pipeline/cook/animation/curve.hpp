@@ -1,0 +1,57 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "cook/animation/rig.hpp"
+#include "format/components.hpp"
+
+namespace kiln::pipeline {
+
+/// Beside 1 to 16 bits, a component can be stored in these ways.
+inline constexpr int rest_width = -1;
+inline constexpr int constant_width = 0;
+inline constexpr int float_width = format::max_group_width + 1;
+
+/// One component of one joint through a clip, and the width that it is stored with.
+struct Curve {
+    /// One a frame, or a single one.
+    std::vector<float> values;
+    float rest = 0.0F;
+    float low = 0.0F;
+    float high = 0.0F;
+    int width = float_width;
+
+    /// The range is cut into equal cells, and a value is stored as the middle of its cell.
+    [[nodiscard]] float step() const { return (high - low) / static_cast<float>(1 << width); }
+    [[nodiscard]] float minimum() const { return low + step() / 2; }
+    [[nodiscard]] std::uint32_t number(std::size_t frame) const {
+        const float cell = step() > 0.0F ? (value(frame) - low) / step() : 0.0F;
+        return std::min(static_cast<std::uint32_t>(cell), (1U << width) - 1);
+    }
+
+    [[nodiscard]] float value(std::size_t frame) const { return values[values.size() == 1 ? 0 : frame]; }
+    /// As the runtime reads it back.
+    [[nodiscard]] float decoded(std::size_t frame) const {
+        if (width == rest_width || width == float_width) {
+            return width == rest_width ? rest : value(frame);
+        }
+        return minimum() + step() * static_cast<float>(number(frame));
+    }
+};
+
+/// A clip as curves: nine for each joint of its rig.
+struct ClipCurves {
+    std::size_t frame_count = 1;
+    std::vector<Curve> curves;
+
+    /// Starts a joint's curves from its baked frames: one for each of the clip's, or a single one.
+    void add_joint(std::span<const Transform> frames, const Transform& rest);
+
+    [[nodiscard]] Transform exact(std::size_t joint, std::size_t frame) const;
+    [[nodiscard]] Transform decoded(std::size_t joint, std::size_t frame) const;
+};
+
+} // namespace kiln::pipeline

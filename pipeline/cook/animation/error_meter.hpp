@@ -1,0 +1,49 @@
+#pragma once
+
+#include <vector>
+
+#include "cook/animation/curve.hpp"
+
+namespace kiln::pipeline {
+
+/// Measures how far a clip's present widths move any point within each joint's radius, in model space. It keeps each
+/// frame's matrices, so that a change to one joint costs only the joints under it.
+class ErrorMeter {
+public:
+    static constexpr std::size_t bytes_per_joint_and_frame = 3 * sizeof(glm::mat4);
+
+    /// The clip's widths may change while the meter lives; `accept_all` or `accept_joint` must then follow.
+    ErrorMeter(const Rig& rig, const ClipCurves& clip);
+
+    /// For each curve, about how many metres the worst point moves when the curve changes by one.
+    [[nodiscard]] std::vector<float> gains() const;
+
+    /// Whether every frame is within `tolerance`. The meter is of use for `accept_joint` only if so.
+    [[nodiscard]] bool accept_all(float tolerance);
+    /// Whether that still holds after a change to one joint's widths. If not, the change must be taken back.
+    [[nodiscard]] bool accept_joint(std::size_t joint, float tolerance);
+
+    /// The largest error at the frames and between them.
+    [[nodiscard]] float worst_error() const;
+    /// Joints that `accept_joint` has posed so far.
+    [[nodiscard]] std::size_t work() const { return work_; }
+
+private:
+    [[nodiscard]] std::size_t at(std::size_t frame, std::size_t joint) const { return frame * rig_.size() + joint; }
+    [[nodiscard]] std::vector<std::size_t> subtree(std::size_t joint) const;
+    /// Poses `joints` into `trial_`, the first of them from its curves. Stops at one that is past `tolerance`.
+    bool try_frame(std::size_t frame, const std::vector<std::size_t>& joints, float tolerance);
+
+    const Rig& rig_;
+    const ClipCurves& clip_;
+    std::vector<std::vector<std::size_t>> children_;
+    std::vector<glm::mat4> exact_;
+    std::vector<glm::mat4> local_;
+    std::vector<glm::mat4> decoded_;
+    std::vector<glm::mat4> trial_;
+    /// For each joint the frame that last refused a change. It is tried first, as it will likely refuse again.
+    std::vector<std::size_t> strictest_frames_;
+    std::size_t work_ = 0;
+};
+
+} // namespace kiln::pipeline

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "base/limits.hpp"
+#include "cook/animation/curve.hpp"
+
+namespace kiln::pipeline {
+
+/// A clip as the file holds it; see schemas/animation.fbs.
+struct PackedClip {
+    std::string name;
+    std::int32_t first_frame = 0;
+    std::int32_t last_frame = 0;
+    float frame_rate = 0.0F;
+    float error = 0.0F;
+    std::vector<std::uint16_t> constant_targets;
+    std::vector<float> constant_values;
+    std::vector<std::uint16_t> packed_targets;
+    std::vector<float> packed_minimums;
+    std::vector<float> packed_steps;
+    std::vector<std::uint8_t> group_widths;
+    std::vector<std::uint8_t> packed_frames;
+    std::vector<std::uint16_t> float_targets;
+    std::vector<float> float_frames;
+};
+
+/// Fills the lists of `packed`.
+void pack_curves(const ClipCurves& clip, PackedClip& packed);
+
+/// The bytes of a `.kanim`.
+[[nodiscard]] Bytes write_set(const Rig& rig, const std::vector<PackedClip>& clips, const Limits& limits);
+
+} // namespace kiln::pipeline

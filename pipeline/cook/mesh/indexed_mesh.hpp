@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "import/source_mesh.hpp"
+
+namespace kiln::pipeline {
+
+inline constexpr std::size_t max_influences = 8;
+inline constexpr int whole_weight = 65535;
+
+/// A vertex's joints, heaviest first. The weights add up to `whole_weight`; unused places are zero.
+struct VertexSkin {
+    std::array<std::uint16_t, max_influences> joints{};
+    std::array<std::uint16_t, max_influences> weights{};
+};
+
+/// Triangles over distinct vertices. A list of vertex attributes is empty if the mesh lacks that attribute.
+struct IndexedMesh {
+    std::vector<glm::vec3> positions;
+    std::vector<glm::vec3> normals;
+    std::vector<glm::vec4> tangents;
+    /// From the top left.
+    std::array<std::vector<glm::vec2>, uv_set_count> uvs;
+    std::vector<glm::vec4> colors;
+    std::vector<VertexSkin> skins;
+    /// A vertex belongs to one material slot, which is how a simplified triangle still knows its own.
+    std::vector<std::uint32_t> slots;
+
+    std::vector<std::uint32_t> indices;
+
+    /// Slots and joints are numbered without gaps. These give the source's number for each.
+    std::vector<std::uint32_t> source_slots;
+    std::vector<std::uint32_t> source_joints;
+
+    /// Calls `visit` with each list of vertex attributes that the mesh has.
+    template <class Visit>
+    void each_attribute(Visit visit) {
+        const auto visit_all = [&visit](auto&... lists) { ((lists.empty() ? void() : visit(lists)), ...); };
+        visit_all(positions, normals, tangents, uvs[0], uvs[1], colors, skins, slots);
+    }
+};
+
+/// One LOD over an IndexedMesh's vertices.
+struct Lod {
+    std::vector<std::uint32_t> indices;
+    /// Distance from the full surface, in the mesh's own space.
+    float error = 0.0F;
+};
+
+[[nodiscard]] inline Box bounds_of(const std::vector<glm::vec3>& points) {
+    Box box;
+    for (const glm::vec3& point : points) {
+        box.add(point);
+    }
+    return box;
+}
+
+[[nodiscard]] inline float longest_side(const Box& box) {
+    return glm::max(box.size().x, glm::max(box.size().y, box.size().z));
+}
+
+} // namespace kiln::pipeline

@@ -1,0 +1,109 @@
+#include "cook/mesh/lods.hpp"
+
+#include <algorithm>
+#include <optional>
+
+#include "cook/mesh/simplifier.hpp"
+#include "cook/mesh/surface_distance.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+/// Below this, a draw costs the same whatever its triangles.
+constexpr std::size_t fewest_triangles = 24;
+
+float measure(const IndexedMesh& mesh, const Lod& lod, float at_least) {
+    std::vector<TrianglePoints> triangles;
+    std::vector<bool> kept(mesh.positions.size());
+    for (std::size_t first = 0; first < lod.indices.size(); first += 3) {
+        TrianglePoints& triangle = triangles.emplace_back();
+        for (std::size_t corner = 0; corner < 3; ++corner) {
+            triangle[corner] = mesh.positions[lod.indices[first + corner]];
+            kept[lod.indices[first + corner]] = true;
+        }
+    }
+    std::vector<glm::vec3> removed;
+    for (std::size_t vertex = 0; vertex < kept.size(); ++vertex) {
+        if (!kept[vertex]) {
+            removed.push_back(mesh.positions[vertex]);
+        }
+    }
+    return Surface(std::move(triangles)).farthest(removed, at_least);
+}
+
+/// Makes one LOD from another. It keeps the UV seams until they cost too much, and from then on crosses them.
+class LodMaker {
+public:
+    LodMaker(const IndexedMesh& mesh, const LodSettings& settings)
+        : mesh_(mesh), settings_(settings), simplifier_(mesh), size_(longest_side(bounds_of(mesh.positions))) {}
+
+    [[nodiscard]] Seams seams() const { return seams_; }
+
+    std::optional<Lod> next(const Lod& finer) {
+        const auto triangles = static_cast<float>(finer.indices.size()) / 3.0F;
+        const std::size_t aim = std::max(static_cast<std::size_t>(triangles * settings_.ratio), fewest_triangles);
+        const float max_error = settings_.max_error * size_;
+        // The simplifier's estimate can be well under the measured error, so a step that goes too far is tried shorter.
+        float allowed = max_error;
+        for (int attempt = 0; attempt < 3; ++attempt) {
+            Lod lod = simplify(finer, aim, allowed);
+            if (static_cast<float>(lod.indices.size()) > 3.0F * triangles * most_kept_share(settings_)) {
+                break;
+            }
+            allowed = 0.7F * std::min(allowed, lod.error);
+            if (!lod.indices.empty()) {
+                lod.error = measure(mesh_, lod, finer.error);
+                if (lod.error <= max_error) {
+                    return lod;
+                }
+            }
+        }
+        return std::nullopt;
+    }
+
+private:
+    Lod simplify(const Lod& finer, std::size_t aim, float allowed) {
+        // As a share of the mesh's size, an error so small that crossing seams cannot be worth their damage.
+        constexpr float slight_error = 0.005F;
+        Lod kept = simplifier_.simplify(finer.indices, aim, allowed, seams_);
+        const bool reached = kept.indices.size() <= 3 * (aim + aim / 10);
+        if (seams_ == Seams::Crossed || !simplifier_.has_seams() || (reached && kept.error <= slight_error * size_)) {
+            return kept;
+        }
+        Lod crossed = simplifier_.simplify(finer.indices, aim, allowed, Seams::Crossed);
+        if (reached ? 2 * crossed.error > kept.error : crossed.indices.size() >= kept.indices.size()) {
+            return kept;
+        }
+        seams_ = Seams::Crossed;
+        return crossed;
+    }
+
+    const IndexedMesh& mesh_;
+    const LodSettings& settings_;
+    Simplifier simplifier_;
+    float size_;
+    Seams seams_ = Seams::Kept;
+};
+
+} // namespace
+
+std::vector<Lod> build_lods(IndexedMesh& mesh, const LodSettings& settings) {
+    std::vector<Lod> lods = {{mesh.indices}};
+    const auto wants_another = [&] {
+        return lods.size() < settings.max_count &&
+               static_cast<float>(lods.back().indices.size()) * most_kept_share(settings) >= 3 * fewest_triangles;
+    };
+    if (!wants_another()) {
+        return lods;
+    }
+    LodMaker maker(mesh, settings);
+    std::size_t with_seams_kept = 1;
+    while (std::optional<Lod> lod = wants_another() ? maker.next(lods.back()) : std::nullopt) {
+        lods.push_back(*std::move(lod));
+        with_seams_kept += maker.seams() == Seams::Kept ? 1 : 0;
+    }
+    mend_seams(mesh, std::span(lods).subspan(with_seams_kept));
+    return lods;
+}
+
+} // namespace kiln::pipeline

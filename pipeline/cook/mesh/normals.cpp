@@ -1,0 +1,169 @@
+#include "cook/mesh/normals.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+#include <span>
+
+#include "base/disjoint_sets.hpp"
+#include "cook/mesh/directions.hpp"
+#include "cook/mesh/distinct.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+struct FaceCorner {
+    std::uint32_t face = 0;
+    std::uint32_t corner = 0;
+};
+
+/// Makes the normals around one point after another. Each set of corners that is smooth together gets the mean of
+/// its faces' normals, weighted by their angles at the point.
+class NormalMaker {
+public:
+    NormalMaker(SourceMesh& mesh, double crease)
+        // The allowance keeps a hexagonal prism, whose sides meet at just 60 degrees, from being decided by rounding.
+        : mesh_(mesh), least_cosine_(static_cast<float>(portable::sine_cosine(crease).cosine) - 1e-4F) {
+        for (std::size_t face = 0; face < mesh.face_count(); ++face) {
+            face_normals_.emplace_back(unit_or_zero(area_normal(mesh, face)));
+        }
+        number_points();
+    }
+
+    void run() {
+        std::vector<std::uint32_t> ends(mesh_.positions.size() + 1);
+        for (const std::uint32_t position : mesh_.corners) {
+            ++ends[points_[position] + 1];
+        }
+        std::partial_sum(ends.begin(), ends.end(), ends.begin());
+        std::vector<FaceCorner> by_point(mesh_.corners.size());
+        for (std::uint32_t face = 0; face < mesh_.face_count(); ++face) {
+            for (std::uint32_t corner = mesh_.face_starts[face]; corner < mesh_.face_starts[face + 1]; ++corner) {
+                by_point[ends[points_[mesh_.corners[corner]]]++] = {face, corner};
+            }
+        }
+        for (std::size_t point = 0, first = 0; point < mesh_.positions.size(); first = ends[point++]) {
+            make_normals(std::span(by_point).subspan(first, ends[point] - first));
+        }
+    }
+
+private:
+    /// Smoothing groups are defined on the file's own positions. Without them, positions at one place are one point.
+    void number_points() {
+        if (mesh_.smoothing == Smoothing::Unknown) {
+            std::vector<glm::dvec3> places = mesh_.positions;
+            std::for_each(places.begin(), places.end(), [](glm::dvec3& place) { place += 0.0; });
+            points_ = number_distinct(places).numbers;
+        } else {
+            points_.resize(mesh_.positions.size());
+            std::iota(points_.begin(), points_.end(), 0U);
+        }
+    }
+
+    /// The positions at the corners before and after.
+    [[nodiscard]] std::array<std::uint32_t, 2> neighbours(const FaceCorner& at) const {
+        const std::uint32_t first = mesh_.face_starts[at.face];
+        const std::uint32_t last = mesh_.face_starts[at.face + 1] - 1;
+        return {mesh_.corners[at.corner == first ? last : at.corner - 1],
+                mesh_.corners[at.corner == last ? first : at.corner + 1]};
+    }
+
+    /// Lists what each corner may have in common with another: an edge, a group, or a bit of a mask.
+    void list_links(std::span<const FaceCorner> around) {
+        links_.clear();
+        for (std::uint32_t member = 0; member < around.size(); ++member) {
+            if (mesh_.smoothing == Smoothing::Unknown) {
+                for (const std::uint32_t position : neighbours(around[member])) {
+                    if (face_normals_[around[member].face] != glm::vec3(0.0F)) {
+                        links_.emplace_back(points_[position], member);
+                    }
+                }
+                continue;
+            }
+            for (std::uint32_t number = mesh_.smoothing_numbers[around[member].corner]; number != 0;) {
+                const std::uint32_t link = mesh_.smoothing == Smoothing::Masks ? std::bit_floor(number) : number;
+                links_.emplace_back(link, member);
+                number -= link;
+            }
+        }
+        std::sort(links_.begin(), links_.end());
+    }
+
+    void join_smooth_corners(std::span<const FaceCorner> around) {
+        // More than two faces at an edge are rare, but back-to-back ones make four.
+        constexpr std::size_t most_compared = 4;
+        list_links(around);
+        sets_.reset(around.size());
+        for (std::size_t link = 1; link < links_.size(); ++link) {
+            const glm::vec3& normal = face_normals_[around[links_[link].second].face];
+            for (std::size_t back = 1;
+                 back <= std::min(link, most_compared) && links_[link - back].first == links_[link].first; ++back) {
+                const std::uint32_t other = links_[link - back].second;
+                if (mesh_.smoothing != Smoothing::Unknown ||
+                    glm::dot(normal, face_normals_[around[other].face]) >= least_cosine_) {
+                    sets_.join(links_[link].second, other);
+                }
+            }
+        }
+    }
+
+    void make_normals(std::span<const FaceCorner> around) {
+        join_smooth_corners(around);
+        sums_.assign(around.size(), glm::vec3(0.0F));
+        for (std::uint32_t member = 0; member < around.size(); ++member) {
+            const glm::dvec3& here = mesh_.positions[mesh_.corners[around[member].corner]];
+            const auto [before, after] = neighbours(around[member]);
+            const float angle = angle_between(mesh_.positions[before] - here, mesh_.positions[after] - here);
+            sums_[sets_.find(member)] += face_normals_[around[member].face] * angle;
+        }
+        made_.assign(around.size(), no_index);
+        for (std::uint32_t member = 0; member < around.size(); ++member) {
+            std::uint32_t& index = mesh_.normals.indices[around[member].corner];
+            const std::uint32_t set = sets_.find(member);
+            if (index != no_index) {
+                continue;
+            }
+            // Faces that cancel out, as back-to-back ones in one group do, keep their own normals.
+            const bool cancels = glm::dot(sums_[set], sums_[set]) < 1e-10F;
+            if (cancels || made_[set] == no_index) {
+                const glm::vec3 normal = cancels ? face_normals_[around[member].face] : glm::normalize(sums_[set]);
+                made_[set] = static_cast<std::uint32_t>(mesh_.normals.values.size());
+                mesh_.normals.values.push_back(normal == glm::vec3(0.0F) ? glm::vec3(0.0F, 1.0F, 0.0F) : normal);
+            }
+            index = made_[set];
+        }
+    }
+
+    SourceMesh& mesh_;
+    float least_cosine_;
+    std::vector<glm::vec3> face_normals_;
+    /// For each position.
+    std::vector<std::uint32_t> points_;
+
+    // About the corners around the present point, and kept only for their memory.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> links_;
+    DisjointSets sets_;
+    std::vector<glm::vec3> sums_;
+    std::vector<std::uint32_t> made_;
+};
+
+} // namespace
+
+void complete_normals(SourceMesh& mesh, double crease) {
+    for (glm::vec3& normal : mesh.normals.values) {
+        normal = unit_or_zero(normal);
+    }
+    mesh.normals.indices.resize(mesh.corners.size(), no_index);
+    bool any_missing = false;
+    for (std::uint32_t& index : mesh.normals.indices) {
+        if (index == no_index || mesh.normals.values[index] == glm::vec3(0.0F)) {
+            index = no_index;
+            any_missing = true;
+        }
+    }
+    if (any_missing) {
+        NormalMaker(mesh, crease).run();
+    }
+}
+
+} // namespace kiln::pipeline

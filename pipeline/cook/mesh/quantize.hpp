@@ -1,0 +1,30 @@
+#pragma once
+
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "cook/mesh/indexed_mesh.hpp"
+#include "kiln/vertex_stream.hpp"
+#include "settings/settings.hpp"
+
+namespace kiln::pipeline {
+
+/// A VertexStream that owns its bytes, which are tightly packed.
+struct Stream {
+    Attribute attribute = Attribute::Position;
+    VertexFormat format = VertexFormat::Float32x3;
+    glm::vec4 scale{1.0F};
+    glm::vec4 offset{0.0F};
+    Bytes data;
+
+    [[nodiscard]] VertexStream view() const { return {attribute, format, size_of(format), scale, offset, data}; }
+};
+
+/// Into how many steps the layout divides a normal's components between 0 and 1.
+[[nodiscard]] float direction_steps(VertexLayout layout);
+
+/// Encodes the vertices, positions first. In the compact layout each attribute gets the smallest format that is true
+/// enough; for positions that is within `max_move`, in the mesh's space.
+[[nodiscard]] std::vector<Stream> quantize(const IndexedMesh& mesh, VertexLayout layout, double max_move);
+
+} // namespace kiln::pipeline

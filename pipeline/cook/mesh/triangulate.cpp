@@ -1,0 +1,77 @@
+#include "cook/mesh/triangulate.hpp"
+
+#include <algorithm>
+
+#include "cook/mesh/directions.hpp"
+#include "cook/mesh/ear_clipping.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+/// A triangle lower than this share of its length is a line but for rounding.
+constexpr double least_height = 1e-9;
+
+glm::dvec3 normal_of(const SourceMesh& mesh, std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+    const glm::dvec3& origin = mesh.positions[mesh.corners[a]];
+    const glm::dvec3 first = mesh.positions[mesh.corners[b]] - origin;
+    const glm::dvec3 second = mesh.positions[mesh.corners[c]] - origin;
+    const glm::dvec3 normal = glm::cross(first, second);
+    const double least = least_height * std::max(glm::dot(first, first), glm::dot(second, second));
+    return glm::dot(normal, normal) > least * least ? normal : glm::dvec3(0.0);
+}
+
+/// The face as it looks from the axis nearest its front.
+std::vector<glm::dvec2> flatten(const SourceMesh& mesh, std::size_t face) {
+    const glm::dvec3 normal = area_normal(mesh, face);
+    const glm::dvec3 size = glm::abs(normal);
+    const int axis = size.x > size.y && size.x > size.z ? 0 : size.y > size.z ? 1 : 2;
+    const glm::dvec3& origin = mesh.positions[mesh.corners[mesh.face_starts[face]]];
+    std::vector<glm::dvec2> polygon;
+    for (std::size_t corner = mesh.face_starts[face]; corner < mesh.face_starts[face + 1]; ++corner) {
+        const glm::dvec3 point = mesh.positions[mesh.corners[corner]] - origin;
+        polygon.emplace_back(point[(axis + 1) % 3],
+                             normal[axis] < 0.0 ? -point[(axis + 2) % 3] : point[(axis + 2) % 3]);
+    }
+    return polygon;
+}
+
+/// A quad is split from its first corner, as modelling programs show it, unless that folds it or leaves a line.
+bool splits_at_first_corner(const SourceMesh& mesh, std::uint32_t first) {
+    const auto agreement = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c, std::uint32_t d) {
+        return glm::dot(unit_or_zero(normal_of(mesh, a, b, c)), unit_or_zero(normal_of(mesh, a, c, d)));
+    };
+    const double usual = agreement(first, first + 1, first + 2, first + 3);
+    return usual > 0.0 || usual >= agreement(first + 1, first + 2, first + 3, first);
+}
+
+} // namespace
+
+Triangles triangulate(const SourceMesh& mesh) {
+    Triangles triangles;
+    triangles.corners.reserve(3 * mesh.triangle_count());
+    triangles.slots.reserve(mesh.triangle_count());
+    for (std::size_t face = 0; face < mesh.face_count(); ++face) {
+        const std::uint32_t first = mesh.face_starts[face];
+        const std::uint32_t size = mesh.face_starts[face + 1] - first;
+        const auto add = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
+            if (normal_of(mesh, first + a, first + b, first + c) != glm::dvec3(0.0)) {
+                triangles.corners.insert(triangles.corners.end(), {first + a, first + b, first + c});
+                triangles.slots.push_back(mesh.face_slots[face]);
+            }
+        };
+        if (size == 3) {
+            add(0, 1, 2);
+        } else if (size == 4) {
+            const std::uint32_t start = splits_at_first_corner(mesh, first) ? 0 : 1;
+            add(start, start + 1, start + 2);
+            add(start, start + 2, (start + 3) % 4);
+        } else {
+            for (const auto& [a, b, c] : clip_ears(flatten(mesh, face))) {
+                add(a, b, c);
+            }
+        }
+    }
+    return triangles;
+}
+
+} // namespace kiln::pipeline

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "import/source_mesh.hpp"
+
+namespace kiln::pipeline {
+
+struct Triangles {
+    /// The mesh's corners, three a triangle.
+    std::vector<std::uint32_t> corners;
+    /// One a triangle.
+    std::vector<std::uint32_t> slots;
+};
+
+/// Splits the faces, concave ones too, and leaves out triangles that have no area.
+[[nodiscard]] Triangles triangulate(const SourceMesh& mesh);
+
+} // namespace kiln::pipeline

@@ -1,0 +1,208 @@
+#include "cook/model/cook_model.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "base/files.hpp"
+#include "base/parallel.hpp"
+#include "cook/animation/cook_set.hpp"
+#include "cook/model/parts.hpp"
+#include "cook/scene/prepare.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+std::vector<bool> outside_groups(const SourceScene& scene, const std::vector<LodGroup>& groups) {
+    std::vector<bool> outside(scene.nodes.size(), true);
+    for (const LodGroup& group : groups) {
+        for (const std::vector<std::uint32_t>& nodes : group.lods) {
+            std::for_each(nodes.begin(), nodes.end(), [&](std::uint32_t node) { outside[node] = false; });
+        }
+    }
+    return outside;
+}
+
+/// For each mesh the slots that its faces use.
+std::vector<std::set<std::uint32_t>> slots_in_use(const SourceScene& scene) {
+    std::vector<std::set<std::uint32_t>> slots;
+    for (const SourceMesh& mesh : scene.meshes) {
+        std::set<std::uint32_t>& used = slots.emplace_back();
+        std::unique_copy(mesh.face_slots.begin(), mesh.face_slots.end(), std::inserter(used, used.end()));
+    }
+    return slots;
+}
+
+class ModelCooker {
+public:
+    ModelCooker(SourceScene scene, const ModelJob& job)
+        : scene_(std::move(scene)), job_(job), settings_(job.settings), base_(output_base(job.file, job.placement)) {}
+
+    CookedModel cook() && {
+        prepare_scene();
+        const bool wants_model = !settings_.scene.drop_mesh;
+        if (wants_model) {
+            cook_materials();
+        }
+        const std::vector<CookedMesh> meshes = cook_meshes();
+        const PlacedMeshes model(scene_, meshes);
+        const std::vector<LodChain> chains = make_chains(model, groups_, job_.diagnostics);
+        const bool has_model = wants_model && !chains.empty();
+        require_something(has_model);
+
+        const Extents extents = model.extents(all_placed(chains));
+        if (!scene_.clips.empty()) {
+            output_.files.push_back(
+                {base_ + ".kanim", cook_set(scene_, extents.radii, longest_side(extents.model), settings_.animation,
+                                            settings_.limits, job_.diagnostics)});
+        }
+        if (has_model) {
+            add_parts(model, chains, choose_model_lods(chains, settings_.mesh.lods), material_numbers_, base_, tables_,
+                      output_.files);
+            output_.files.push_back(
+                {base_ + ".kmodel", write_model(scene_, tables_, extents, origin_, settings_.limits)});
+        }
+        return std::move(output_);
+    }
+
+private:
+    void prepare_scene() {
+        drop_nodes(scene_, settings_.scene.drop_nodes);
+        convert_space(scene_, settings_.scene);
+        check_scene(scene_, settings_.limits);
+        if (!settings_.import.drop_clips) {
+            prepare_clips(scene_, settings_.animation.cuts, job_.diagnostics);
+        }
+        prepare_skins(scene_);
+        groups_ = find_artist_lods(scene_);
+        if (settings_.scene.merge) {
+            merge_static_meshes(scene_, outside_groups(scene_, groups_), std::string(stem_of(job_.file.name)),
+                                settings_.mesh.crease, settings_.limits);
+        }
+        origin_ = recentre(scene_);
+        name_joints_uniquely(scene_);
+        slots_ = slots_in_use(scene_);
+    }
+
+    /// Only those in use, so that an unused one's missing texture is not worth a warning.
+    void cook_materials() {
+        TextureLinker linker(scene_, job_, output_);
+        for (const SourceNode& node : scene_.nodes) {
+            for (const std::uint32_t slot : node.mesh == no_index ? std::set<std::uint32_t>() : slots_[node.mesh]) {
+                const std::uint32_t source = node.material_of(slot);
+                if (material_numbers_.emplace(source, tables_.materials.size()).second) {
+                    SourceMaterial plain;
+                    plain.name = "default";
+                    tables_.materials.push_back(
+                        cook_material(source == no_index ? plain : scene_.materials[source], job_, linker));
+                }
+            }
+        }
+    }
+
+    /// The UV set of a normal map on the node's mesh, if the mesh has that set.
+    [[nodiscard]] std::optional<std::size_t> normal_map_uv_set(const SourceNode& node) const {
+        for (const std::uint32_t slot : slots_[node.mesh]) {
+            for (const CookedTexture& texture :
+                 tables_.materials[material_numbers_.at(node.material_of(slot))].textures) {
+                if (texture.role == TextureRole::Normal &&
+                    !scene_.meshes[node.mesh].uvs[texture.sampling.uv_set].empty()) {
+                    return texture.sampling.uv_set;
+                }
+            }
+        }
+        return std::nullopt;
+    }
+
+    /// For each mesh; unset for one that no node draws.
+    [[nodiscard]] std::vector<std::optional<MeshNeeds>> mesh_needs() const {
+        const std::vector<glm::dmat4> matrices = rest_matrices(scene_);
+        const std::vector<bool> generated = outside_groups(scene_, groups_);
+        std::vector<std::optional<MeshNeeds>> all(scene_.meshes.size());
+        for (std::size_t index = 0; index < scene_.nodes.size(); ++index) {
+            const SourceNode& node = scene_.nodes[index];
+            if (node.mesh == no_index) {
+                continue;
+            }
+            MeshNeeds& needs =
+                all[node.mesh] ? *all[node.mesh] : all[node.mesh].emplace(MeshNeeds{0.0, std::nullopt, false});
+            // A node that is scaled to nothing at rest is there to be scaled up by a clip.
+            const double scale = mesh_scale(scene_, index, matrices);
+            needs.scale = std::max(needs.scale, scale > 0.0 ? scale : 1.0);
+            if (!settings_.scene.drop_mesh) {
+                needs.generate_lods = needs.generate_lods || generated[index];
+                needs.tangent_uv_set = needs.tangent_uv_set ? needs.tangent_uv_set : normal_map_uv_set(node);
+            }
+        }
+        return all;
+    }
+
+    /// Also where the mesh is dropped, since its vertices are where the clips' error is measured.
+    std::vector<CookedMesh> cook_meshes() {
+        constexpr float noticeable_weight = 0.01F;
+        const std::vector<std::optional<MeshNeeds>> needs = mesh_needs();
+        std::vector<CookedMesh> meshes(scene_.meshes.size());
+        parallel_for(meshes.size(), [&](std::size_t mesh) {
+            if (needs[mesh]) {
+                SourceMesh source = std::exchange(scene_.meshes[mesh], {.name = scene_.meshes[mesh].name});
+                meshes[mesh] = cook_mesh(std::move(source), *needs[mesh], settings_.mesh, settings_.limits);
+            }
+        });
+        for (std::size_t mesh = 0; mesh < meshes.size() && !settings_.scene.drop_mesh; ++mesh) {
+            if (meshes[mesh].dropped_weight > noticeable_weight) {
+                job_.diagnostics.warn(
+                    Code::InfluencesDropped,
+                    fmt::format(
+                        "mesh '{}' has vertices with more than {} joints, and loses up to {:.0f}% of their weight; "
+                        "limit the influences when skinning",
+                        scene_.meshes[mesh].name, settings_.mesh.influences, 100 * meshes[mesh].dropped_weight));
+            }
+        }
+        return meshes;
+    }
+
+    static std::vector<Placed> all_placed(const std::vector<LodChain>& chains) {
+        std::vector<Placed> placed;
+        for (const LodChain& chain : chains) {
+            for (const ChainStep& step : std::span(chain.steps).first(chain.by_artist ? chain.steps.size() : 1)) {
+                placed.insert(placed.end(), step.meshes.begin(), step.meshes.end());
+            }
+        }
+        return placed;
+    }
+
+    void require_something(bool has_model) const {
+        if (has_model || !scene_.clips.empty()) {
+            return;
+        }
+        if (settings_.scene.drop_mesh || settings_.import.drop_clips || !settings_.scene.drop_nodes.empty()) {
+            fail(Code::NoGeometry,
+                 "no triangle and no clip is left after what the settings drop; change them, or exclude the file");
+        }
+        fail(Code::NoGeometry,
+             "the file has no geometry (no face with any area) and no animation; select the mesh and export again");
+    }
+
+    SourceScene scene_;
+    const ModelJob& job_;
+    const Settings& settings_;
+    std::string base_;
+    std::vector<LodGroup> groups_;
+    glm::dvec3 origin_{0.0};
+    std::vector<std::set<std::uint32_t>> slots_;
+    MaterialNumbers material_numbers_;
+    ModelTables tables_;
+    CookedModel output_;
+};
+
+} // namespace
+
+std::string output_base(const SourceFile& source, Placement placement) {
+    return placement == Placement::Flat ? std::filesystem::path(source.name).filename().string() : source.name;
+}
+
+CookedModel cook_model(SourceScene scene, const ModelJob& job) {
+    return ModelCooker(std::move(scene), job).cook();
+}
+
+} // namespace kiln::pipeline

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cook/model/materials.hpp"
+#include "cook/model/placed_meshes.hpp"
+#include "kiln/model.hpp"
+
+namespace kiln::pipeline {
+
+/// A model as the file holds it, but for its nodes; see schemas/model.fbs.
+struct ModelTables {
+    struct MeshEntry {
+        std::string path;
+        std::uint32_t lod_count = 0;
+        std::uint32_t slot_count = 0;
+        std::uint32_t joint_count = 0;
+    };
+    struct LodEntry {
+        float error = 0.0F;
+        std::uint64_t triangles = 0;
+        std::vector<Part> parts;
+    };
+    struct SkinEntry {
+        std::vector<std::uint32_t> joints;
+        std::vector<glm::mat4> inverse_binds;
+    };
+
+    std::vector<MeshEntry> meshes;
+    std::vector<LodEntry> lods;
+    std::vector<std::uint32_t> slot_materials;
+    std::vector<CookedMaterial> materials;
+    std::vector<SkinEntry> skins;
+};
+
+/// The bytes of a `.kmodel`.
+[[nodiscard]] Bytes write_model(const SourceScene& scene, const ModelTables& tables, const Extents& extents,
+                                const glm::dvec3& origin, const Limits& limits);
+
+} // namespace kiln::pipeline

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cook/model/image_catalog.hpp"
+#include "import/file_search.hpp"
+
+namespace kiln::pipeline {
+
+/// Where outputs go in the output folder.
+enum class Placement {
+    /// At their source's place in the tree.
+    Mirrored,
+    /// All at the top.
+    Flat,
+};
+
+/// The name in the output folder to which a source's outputs add their suffixes.
+[[nodiscard]] std::string output_base(const SourceFile& source, Placement placement);
+
+/// All that cooking one model depends on.
+struct ModelJob {
+    const SourceFile& file;
+    const Settings& settings;
+    Placement placement;
+    const FileSearch& search;
+    const ImageCatalog& images;
+    Diagnostics& diagnostics;
+};
+
+struct OutputFile {
+    /// In the output folder, with '/'.
+    std::string name;
+    Bytes bytes;
+};
+
+/// An image file that a model wants cooked.
+struct TextureRequest {
+    SourceFile image;
+    TextureUse use = TextureUse::Color;
+    /// Off for a damaged image, which is asked for only so that it fails under its own name.
+    bool referred_to = true;
+};
+
+struct CookedModel {
+    /// What is referred to comes before what refers to it.
+    std::vector<OutputFile> files;
+    std::vector<TextureRequest> textures;
+};
+
+} // namespace kiln::pipeline

@@ -1,0 +1,91 @@
+#include "cook/model/placed_meshes.hpp"
+
+#include <algorithm>
+
+namespace kiln::pipeline {
+namespace {
+
+/// Instances of one mesh whose every vertex counts for the model's bounds. Further ones count with their box, so that
+/// the time stays in step with the file.
+constexpr std::size_t most_exact_instances = 32;
+
+std::array<glm::vec3, 8> corners_of(const Box& box) {
+    std::array<glm::vec3, 8> corners{};
+    for (unsigned corner = 0; corner < corners.size(); ++corner) {
+        corners[corner] = glm::mix(box.min, box.max, glm::bvec3(corner & 1U, corner & 2U, corner & 4U));
+    }
+    return corners;
+}
+
+template <class Visit>
+void each_influence(const IndexedMesh& mesh, Visit visit) {
+    for (std::size_t vertex = 0; vertex < mesh.skins.size(); ++vertex) {
+        const VertexSkin& skin = mesh.skins[vertex];
+        for (std::size_t place = 0; place < max_influences && skin.weights[place] > 0; ++place) {
+            visit(vertex, mesh.source_joints[skin.joints[place]], skin.weights[place] / double{whole_weight});
+        }
+    }
+}
+
+} // namespace
+
+std::vector<glm::vec3> PlacedMeshes::points(const Placed& placed) const {
+    const IndexedMesh& mesh = mesh_of(placed.owner).geometry;
+    std::vector<glm::vec3> points(mesh.positions.size(), glm::vec3(0.0F));
+    if (mesh.skins.empty()) {
+        std::transform(mesh.positions.begin(), mesh.positions.end(), points.begin(),
+                       [&](const glm::vec3& position) { return transform_point(rest_[placed.node], position); });
+        return points;
+    }
+    const std::vector<glm::dmat4> bones = mesh_matrices(scene_, placed.owner, rest_);
+    each_influence(mesh, [&](std::size_t vertex, std::uint32_t joint, double weight) {
+        points[vertex] += glm::vec3(transform_point(bones[joint], mesh.positions[vertex]) * weight);
+    });
+    return points;
+}
+
+void PlacedMeshes::add_skinned(const Placed& placed, Extents& extents) const {
+    const IndexedMesh& mesh = mesh_of(placed.owner).geometry;
+    const SourceSkin& skin = scene_.nodes[placed.owner].skin;
+    each_influence(mesh, [&](std::size_t vertex, std::uint32_t joint, double /*weight*/) {
+        const glm::vec3 point = transform_point(skin.inverse_binds[joint], mesh.positions[vertex]);
+        extents.boxes[skin.joints[joint]].add(point);
+        extents.radii[skin.joints[joint]] = std::max(extents.radii[skin.joints[joint]], glm::length(point));
+    });
+}
+
+Extents PlacedMeshes::extents(const std::vector<Placed>& all) const {
+    struct Seen {
+        std::size_t instances = 0;
+        Box box;
+        float radius = 0.0F;
+    };
+    Extents extents{.boxes = std::vector<Box>(scene_.nodes.size()), .radii = std::vector<float>(scene_.nodes.size())};
+    std::vector<Seen> seen(meshes_.size());
+    for (const Placed& placed : all) {
+        const IndexedMesh& mesh = mesh_of(placed.owner).geometry;
+        Seen& own = seen[scene_.nodes[placed.owner].mesh];
+        for (std::size_t vertex = 0; own.instances == 0 && vertex < mesh.positions.size(); ++vertex) {
+            own.box.add(mesh.positions[vertex]);
+            own.radius = std::max(own.radius, glm::length(mesh.positions[vertex]));
+        }
+        const bool exact = own.instances++ < most_exact_instances || !mesh.skins.empty();
+        for (const glm::vec3& point : exact ? points(placed) : std::vector<glm::vec3>()) {
+            extents.model.add(point);
+        }
+        if (!mesh.skins.empty()) {
+            add_skinned(placed, extents);
+            continue;
+        }
+        extents.radii[placed.node] = std::max(extents.radii[placed.node], own.radius);
+        for (const glm::vec3& corner : corners_of(own.box)) {
+            extents.boxes[placed.node].add(corner);
+            if (!exact) {
+                extents.model.add(transform_point(rest_[placed.node], corner));
+            }
+        }
+    }
+    return extents;
+}
+
+} // namespace kiln::pipeline

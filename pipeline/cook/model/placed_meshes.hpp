@@ -1,0 +1,50 @@
+#pragma once
+
+#include <vector>
+
+#include "cook/mesh/cook_mesh.hpp"
+#include "import/source_scene.hpp"
+
+namespace kiln::pipeline {
+
+/// A node's mesh, drawn at a node: its own, or for an artist's LOD often that of the finest one.
+struct Placed {
+    std::uint32_t owner = 0;
+    std::uint32_t node = 0;
+};
+
+/// What the vertices of a model take up.
+struct Extents {
+    /// At rest, in model space.
+    Box model;
+    /// For each node, in its own space, around the vertices that it moves.
+    std::vector<Box> boxes;
+    /// For each node, the distance to the farthest of those.
+    std::vector<float> radii;
+};
+
+/// A prepared scene with its cooked meshes, at rest.
+class PlacedMeshes {
+public:
+    PlacedMeshes(const SourceScene& scene, const std::vector<CookedMesh>& meshes)
+        : scene_(scene), meshes_(meshes), rest_(rest_matrices(scene)) {}
+
+    [[nodiscard]] const SourceScene& scene() const { return scene_; }
+    [[nodiscard]] const glm::dmat4& matrix(std::uint32_t node) const { return rest_[node]; }
+    [[nodiscard]] const CookedMesh& mesh_of(std::uint32_t owner) const { return meshes_[scene_.nodes[owner].mesh]; }
+    [[nodiscard]] double scale_of(std::uint32_t owner) const { return mesh_scale(scene_, owner, rest_); }
+
+    /// The mesh's vertices in model space.
+    [[nodiscard]] std::vector<glm::vec3> points(const Placed& placed) const;
+
+    [[nodiscard]] Extents extents(const std::vector<Placed>& all) const;
+
+private:
+    void add_skinned(const Placed& placed, Extents& extents) const;
+
+    const SourceScene& scene_;
+    const std::vector<CookedMesh>& meshes_;
+    std::vector<glm::dmat4> rest_;
+};
+
+} // namespace kiln::pipeline

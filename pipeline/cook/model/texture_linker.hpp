@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "base/unique_names.hpp"
+#include "cook/model/model_job.hpp"
+#include "import/source_scene.hpp"
+
+namespace kiln::pipeline {
+
+/// An image that a material's texture was found to be.
+struct FoundImage {
+    /// One of the two is set.
+    std::optional<SourceFile> file;
+    std::optional<std::size_t> embedded;
+    Hash hash;
+    ImageTraits traits;
+};
+
+/// Finds the images that one model's materials name, and sees to their being cooked.
+class TextureLinker {
+public:
+    TextureLinker(const SourceScene& scene, const ModelJob& job, CookedModel& output)
+        : scene_(scene), job_(job), output_(output) {}
+
+    /// Warns, and returns nothing, if the image is missing or cannot be read.
+    [[nodiscard]] std::optional<FoundImage> find(const SourceTexture& texture);
+
+    /// Cooks an embedded image, or asks for a file to be cooked. Returns the texture's path from the model.
+    [[nodiscard]] std::string link(const FoundImage& image, TextureUse use);
+
+private:
+    struct Embedded {
+        std::optional<FoundImage> found;
+        Image image;
+        std::string name;
+        std::map<TextureUse, std::string> paths;
+    };
+
+    [[nodiscard]] std::optional<FoundImage> find_embedded(std::size_t index);
+    [[nodiscard]] std::optional<FoundImage> find_file(const SourceTexture& texture);
+
+    const SourceScene& scene_;
+    const ModelJob& job_;
+    CookedModel& output_;
+    std::map<std::size_t, Embedded> embedded_;
+    UniqueNames embedded_names_;
+};
+
+} // namespace kiln::pipeline

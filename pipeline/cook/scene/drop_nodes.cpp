@@ -1,0 +1,56 @@
+#include "cook/scene/prepare.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+void keep_only(SourceScene& scene, const std::vector<bool>& kept) {
+    std::vector<std::uint32_t> numbers(scene.nodes.size(), no_index);
+    std::vector<SourceNode> nodes;
+    for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
+        if (kept[node]) {
+            numbers[node] = static_cast<std::uint32_t>(nodes.size());
+            nodes.push_back(std::move(scene.nodes[node]));
+        }
+    }
+    for (SourceNode& node : nodes) {
+        node.parent = node.parent == no_index ? no_index : numbers[node.parent];
+        for (std::uint32_t& joint : node.skin.joints) {
+            joint = numbers[joint];
+        }
+    }
+    scene.nodes = std::move(nodes);
+    for (SourceClip& clip : scene.clips) {
+        std::erase_if(clip.tracks, [&](const SourceTrack& track) { return !kept[track.node]; });
+        for (SourceTrack& track : clip.tracks) {
+            track.node = numbers[track.node];
+        }
+    }
+    std::erase_if(scene.clips, [](const SourceClip& clip) { return clip.tracks.empty(); });
+}
+
+} // namespace
+
+void drop_nodes(SourceScene& scene, std::span<const Glob> patterns) {
+    if (patterns.empty()) {
+        return;
+    }
+    std::vector<bool> dropped;
+    for (const SourceNode& node : scene.nodes) {
+        dropped.push_back(any_matches(patterns, node.name));
+    }
+    mark_descendants(scene, dropped);
+    for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
+        if (dropped[node]) {
+            scene.nodes[node].mesh = no_index;
+            scene.nodes[node].skin = {};
+        }
+    }
+    std::vector<bool> kept = skin_joints(scene);
+    for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
+        kept[node] = kept[node] || !dropped[node];
+    }
+    mark_ancestors(scene, kept);
+    keep_only(scene, kept);
+}
+
+} // namespace kiln::pipeline

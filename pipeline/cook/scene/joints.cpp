@@ -1,0 +1,45 @@
+#include <algorithm>
+
+#include "base/unique_names.hpp"
+#include "cook/scene/prepare.hpp"
+
+namespace kiln::pipeline {
+
+std::vector<bool> set_joints(const SourceScene& scene) {
+    const bool has_mesh = std::any_of(scene.nodes.begin(), scene.nodes.end(),
+                                      [](const SourceNode& node) { return node.mesh != no_index; });
+    std::vector<bool> marks = tracked_nodes(scene);
+    const std::vector<bool> of_skins = skin_joints(scene);
+    // With no mesh there is no telling which of the nodes that keep still are joints.
+    for (std::size_t node = 0; node < marks.size(); ++node) {
+        marks[node] = marks[node] || of_skins[node] || !has_mesh;
+    }
+    mark_ancestors(scene, marks);
+    return marks;
+}
+
+void name_joints_uniquely(SourceScene& scene) {
+    // Bones have the first claim to a name, so that it means the same in a character and in a file of clips.
+    enum Rank { Bone, Joint, MeshJoint, Other };
+    const std::vector<bool> joints = set_joints(scene);
+    const std::vector<bool> of_skins = skin_joints(scene);
+    std::vector<std::pair<Rank, std::size_t>> order;
+    UniqueNames all_names;
+    for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
+        const Rank of_joint = scene.nodes[node].mesh != no_index ? MeshJoint : of_skins[node] ? Bone : Joint;
+        order.emplace_back(joints[node] ? of_joint : Other, node);
+        all_names.reserve(scene.nodes[node].name);
+    }
+    std::sort(order.begin(), order.end());
+    UniqueNames joint_names;
+    for (const auto& [rank, node] : order) {
+        std::string& name = scene.nodes[node].name;
+        if (joint_names.taken(name)) {
+            name = all_names.claim(name);
+        } else if (rank != Other) {
+            joint_names.reserve(name);
+        }
+    }
+}
+
+} // namespace kiln::pipeline

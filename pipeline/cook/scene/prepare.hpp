@@ -1,0 +1,42 @@
+#pragma once
+
+// The steps between importing a scene and cooking it, in the order in which they run. Each has a file of its own.
+
+#include <span>
+#include <vector>
+
+#include "import/source_scene.hpp"
+#include "settings/settings.hpp"
+
+namespace kiln::pipeline {
+
+/// Fails if the scene is past a limit, or a position, transform or weight is not a number that a float can hold.
+void check_scene(const SourceScene& scene, const Limits& limits);
+
+/// Removes the nodes whose names match, and all under them. Those that a remaining skin needs stay, with no mesh.
+void drop_nodes(SourceScene& scene, std::span<const Glob> patterns);
+
+/// Takes every vertex, transform and clip to kiln's axes and to metres. It adds no node.
+void convert_space(SourceScene& scene, const SceneSettings& settings);
+
+/// Replaces the takes by the cuts, if there are any, and gives each clip a name of its own.
+void prepare_clips(SourceScene& scene, std::span<const ClipCut> cuts, Diagnostics& diagnostics);
+
+/// Binds vertices that have no weight to their own node, and mirrors a mesh back whose skin mirrors it at rest, so that
+/// a skinned mesh's fronts are always counter-clockwise.
+void prepare_skins(SourceScene& scene);
+
+/// Joins the meshes of the nodes in `mergeable` that never move into one mesh, on a new node of that name.
+void merge_static_meshes(SourceScene& scene, const std::vector<bool>& mergeable, const std::string& name, double crease,
+                         const Limits& limits);
+
+/// Moves geometry that is far from its origin close to it, so that floats hold it. Returns where the scene's zero was.
+[[nodiscard]] glm::dvec3 recentre(SourceScene& scene);
+
+/// Whether each node is a joint of the animation set: one that moves or that a skin uses, or one above such a node.
+[[nodiscard]] std::vector<bool> set_joints(const SourceScene& scene);
+
+/// Gives a suffix to names that would leave it unclear which node a joint is.
+void name_joints_uniquely(SourceScene& scene);
+
+} // namespace kiln::pipeline

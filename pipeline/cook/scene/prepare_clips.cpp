@@ -1,0 +1,84 @@
+#include <algorithm>
+#include <map>
+
+#include "base/text.hpp"
+#include "base/unique_names.hpp"
+#include "cook/scene/prepare.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+std::int64_t last_frame(const SourceClip& clip) {
+    return clip.first_frame + static_cast<std::int64_t>(clip.frame_count) - 1;
+}
+
+std::string without_prefix(const std::string& name) {
+    const std::size_t bar = name.rfind('|');
+    return bar == std::string::npos || bar + 1 == name.size() ? name : name.substr(bar + 1);
+}
+
+/// Blender names a take `Armature|Walk`. The prefix goes where the rest still tells the clips apart.
+void name_clips(std::vector<SourceClip>& clips) {
+    std::map<std::string, int> uses;
+    for (const SourceClip& clip : clips) {
+        ++uses[without_prefix(clip.name)];
+    }
+    UniqueNames names;
+    for (SourceClip& clip : clips) {
+        const std::string name = uses[without_prefix(clip.name)] == 1 ? without_prefix(clip.name) : clip.name;
+        clip.name = names.claim(name.empty() ? "clip" : name);
+    }
+}
+
+const SourceClip& take_for(const ClipCut& cut, const std::vector<SourceClip>& takes, Diagnostics& diagnostics) {
+    std::vector<const SourceClip*> fitting;
+    std::string described;
+    for (const SourceClip& take : takes) {
+        const std::int64_t first = cut.first.value_or(take.first_frame);
+        const std::int64_t last = cut.last ? *cut.last : last_frame(take);
+        const bool named =
+            cut.take.empty() || fold(without_prefix(cut.take)) == fold(take.name) || fold(cut.take) == fold(take.name);
+        if (named && take.first_frame <= first && first <= last && last <= last_frame(take)) {
+            fitting.push_back(&take);
+        }
+        described += fmt::format("{}'{}', frames {} to {}", described.empty() ? "" : "; ", take.name, take.first_frame,
+                                 last_frame(take));
+    }
+    if (fitting.empty()) {
+        fail(Code::ClipRange, "clip '{}' lies outside the file's animation ({}); correct it in kiln.toml", cut.name,
+             takes.empty() ? "it has none" : described);
+    }
+    if (fitting.size() > 1) {
+        diagnostics.warn(Code::ClipTake,
+                         fmt::format("clip '{}' fits {} takes and is cut from '{}'; choose one with take = \"...\"",
+                                     cut.name, fitting.size(), fitting.front()->name));
+    }
+    return *fitting.front();
+}
+
+SourceClip cut_clip(const ClipCut& cut, const SourceClip& take) {
+    const std::int32_t first = cut.first.value_or(take.first_frame);
+    const std::int64_t count = (cut.last ? *cut.last : last_frame(take)) - first + 1;
+    SourceClip clip{cut.name, first, static_cast<std::size_t>(count), take.frame_rate, {}};
+    for (const SourceTrack& track : take.tracks) {
+        const auto start = track.frames.begin() + (track.frames.size() == 1 ? 0 : first - take.first_frame);
+        add_track(clip, track.node, {start, start + (track.frames.size() == 1 ? 1 : count)});
+    }
+    return clip;
+}
+
+} // namespace
+
+void prepare_clips(SourceScene& scene, std::span<const ClipCut> cuts, Diagnostics& diagnostics) {
+    name_clips(scene.clips);
+    if (cuts.empty()) {
+        return;
+    }
+    std::vector<SourceClip> clips;
+    for (const ClipCut& cut : cuts) {
+        clips.push_back(cut_clip(cut, take_for(cut, scene.clips, diagnostics)));
+    }
+    scene.clips = std::move(clips);
+}
+
+} // namespace kiln::pipeline

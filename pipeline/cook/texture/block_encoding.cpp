@@ -1,0 +1,77 @@
+#include "cook/texture/block_encoding.hpp"
+
+#include <algorithm>
+
+#include "base/parallel.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+using format::block_side;
+
+constexpr std::size_t blocks_per_task = 1024;
+
+format::TexelBlock block_at(const Image& image, std::size_t left, std::size_t top) {
+    format::TexelBlock texels{};
+    for (std::size_t texel = 0; texel < texels.size(); ++texel) {
+        const std::size_t x = std::min<std::size_t>(left + texel % block_side, image.width - 1);
+        const std::size_t y = std::min<std::size_t>(top + texel / block_side, image.height - 1);
+        texels[texel] = image.texels[y * image.width + x];
+    }
+    return texels;
+}
+
+BitWriter encode_block(const format::TexelBlock& texels, TextureFormat format) {
+    BitWriter bits;
+    if (format == TextureFormat::Bc1) {
+        encode_bc1(texels, bits);
+    } else if (format == TextureFormat::Bc7) {
+        encode_bc7(texels, bits);
+    } else {
+        encode_bc4(texels, 0, bits);
+        if (format == TextureFormat::Bc5) {
+            encode_bc4(texels, 1, bits);
+        }
+    }
+    return bits;
+}
+
+Bytes encode_blocks(const Image& image, TextureFormat format) {
+    const std::size_t block_size = mip_size(format, 1, 1);
+    const std::size_t columns = (image.width + block_side - 1) / block_side;
+    Bytes bytes(mip_size(format, image.width, image.height));
+    parallel_runs(bytes.size() / block_size, blocks_per_task, [&](std::size_t first, std::size_t end) {
+        format::TexelBlock previous{};
+        BitWriter bits;
+        for (std::size_t block = first; block < end; ++block) {
+            // Palettes and atlases have long runs of equal blocks.
+            if (const auto texels = block_at(image, block % columns * block_side, block / columns * block_side);
+                block == first || texels != previous) {
+                bits = encode_block(texels, format);
+                previous = texels;
+            }
+            std::memcpy(&bytes[block * block_size], bits.bytes().data(), block_size);
+        }
+    });
+    return bytes;
+}
+
+} // namespace
+
+Bytes encode_image(const Image& image, TextureFormat format) {
+    if (format == TextureFormat::Rgba8) {
+        const ByteSpan texels = std::as_bytes(std::span(image.texels));
+        return {texels.begin(), texels.end()};
+    }
+    if (format != TextureFormat::R16) {
+        return encode_blocks(image, format);
+    }
+    Bytes bytes;
+    for (std::size_t texel = 0; texel < image.texels.size(); ++texel) {
+        append(bytes, image.fine_red.empty() ? static_cast<std::uint16_t>(image.texels[texel][0] * 257)
+                                             : image.fine_red[texel]);
+    }
+    return bytes;
+}
+
+} // namespace kiln::pipeline

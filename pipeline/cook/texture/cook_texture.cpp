@@ -1,0 +1,111 @@
+#include "cook/texture/cook_texture.hpp"
+
+#include "cook/sealing.hpp"
+#include "cook/texture/alpha.hpp"
+#include "cook/texture/block_encoding.hpp"
+#include "cook/texture/mips.hpp"
+#include "schemas/texture_generated.h"
+
+namespace kiln::pipeline {
+namespace {
+
+bool is_color(TextureUse use) {
+    return use == TextureUse::Color || use == TextureUse::Cutout;
+}
+
+/// What the image's alpha means in that use.
+AlphaMode alpha_in_use(const Image& image, TextureUse use, const TextureSettings& settings) {
+    if (use == TextureUse::Color || use == TextureUse::Opacity) {
+        return settings.alpha ? *settings.alpha : classify_alpha(image);
+    }
+    return use == TextureUse::Cutout ? AlphaMode::Cutout : AlphaMode::Opaque;
+}
+
+TextureFormat choose_format(const Image& image, TextureUse use, const TextureSettings& settings) {
+    if (use == TextureUse::Height) {
+        return TextureFormat::R16;
+    }
+    if (use == TextureUse::Normal) {
+        return settings.normal_format.value_or(settings.format.value_or(TextureFormat::Bc5));
+    }
+    const bool one_channel = use == TextureUse::Opacity ||
+                             (use == TextureUse::Data && is_grey(image) && classify_alpha(image) == AlphaMode::Opaque);
+    return settings.format.value_or(one_channel ? TextureFormat::Bc4 : TextureFormat::Bc7);
+}
+
+/// Puts what the use reads where the format keeps it.
+void arrange_channels(Image& mip, TextureUse use, TextureFormat format, AlphaMode alpha) {
+    // BC1 makes a clear texel black, so alpha that is not opacity must not reach it.
+    const bool drop_alpha = use == TextureUse::Opacity || (format == TextureFormat::Bc1 && alpha == AlphaMode::Opaque);
+    for (std::size_t index = 0; drop_alpha && index < mip.texels.size(); ++index) {
+        Texel& texel = mip.texels[index];
+        texel = use == TextureUse::Opacity ? Texel{texel[3], texel[3], texel[3], 255}
+                                           : Texel{texel[0], texel[1], texel[2], 255};
+    }
+}
+
+Bytes write_texture(const std::vector<Image>& mips, TextureFormat format, bool srgb, const Limits& limits) {
+    std::size_t payload = 0;
+    for (const Image& mip : mips) {
+        payload += mip_size(format, mip.width, mip.height);
+    }
+    flatbuffers::FlatBufferBuilder builder = start_file(payload, limits);
+    // What is added first ends up last: the tables and the small mips are together at the start of the file.
+    std::vector<flatbuffers::Offset<flatbuffers::Vector<std::uint8_t>>> buffers;
+    buffers.reserve(mips.size());
+    for (const Image& mip : mips) {
+        buffers.push_back(add_buffer(builder, encode_image(mip, format)));
+    }
+    std::vector<flatbuffers::Offset<schema::Mip>> tables;
+    tables.reserve(mips.size());
+    for (const auto buffer : buffers) {
+        tables.push_back(schema::CreateMip(builder, buffer));
+    }
+    const auto list = builder.CreateVector(tables);
+    schema::FinishTextureBuffer(builder, schema::CreateTexture(builder, static_cast<schema::TextureFormat>(format),
+                                                               srgb, mips[0].width, mips[0].height, 1, list));
+    return seal(builder);
+}
+
+} // namespace
+
+ImageTraits traits_of(Image image, const TextureSettings& settings) {
+    ImageTraits traits{.alpha = alpha_in_use(image, TextureUse::Color, settings), .grey = is_grey(image)};
+    brightness_to_missing_alpha(image);
+    traits.opacity = alpha_in_use(image, TextureUse::Opacity, settings);
+    return traits;
+}
+
+std::string_view texture_suffix(TextureUse use) {
+    constexpr std::array<std::string_view, 6> suffixes = {".ktex",        ".normal.ktex",  ".data.ktex",
+                                                          ".height.ktex", ".opacity.ktex", ".cutout.ktex"};
+    return suffixes[static_cast<std::size_t>(use)];
+}
+
+Bytes cook_texture(Image image, TextureUse use, const TextureSettings& settings, const Limits& limits) {
+    if (use == TextureUse::Opacity) {
+        brightness_to_missing_alpha(image);
+    }
+    if (use == TextureUse::Normal && settings.flip_green) {
+        for (Texel& texel : image.texels) {
+            texel[1] = static_cast<std::uint8_t>(255 - texel[1]);
+        }
+    }
+    const TextureFormat format = choose_format(image, use, settings);
+    const AlphaMode alpha = alpha_in_use(image, use, settings);
+    // No GPU has an sRGB form of the formats with one or two channels.
+    const bool srgb = is_color(use) && format != TextureFormat::Bc4 && format != TextureFormat::Bc5;
+    const TexelKind kind = srgb ? TexelKind::Color : use == TextureUse::Normal ? TexelKind::Normal : TexelKind::Data;
+
+    std::vector<Image> mips;
+    if (settings.mips && use != TextureUse::Height) {
+        mips = make_mips(image, {kind, alpha != AlphaMode::Opaque, alpha == AlphaMode::Cutout});
+    }
+    mips.insert(mips.begin(), std::move(image));
+    for (Image& mip : mips) {
+        arrange_channels(mip, use, format, alpha);
+    }
+    return write_texture(mips, format, srgb, limits);
+}
+
+} // namespace kiln::pipeline

@@ -1,0 +1,47 @@
+#include <assimp/MemoryIOWrapper.h>
+
+#include "base/files.hpp"
+#include "import/assimp/conversion.hpp"
+
+namespace kiln::pipeline::assimp {
+namespace {
+
+class ConfinedFiles : public Assimp::IOSystem {
+public:
+    ConfinedFiles(std::string name, ByteSpan model, const ImportContext& context)
+        : name_(std::move(name)), model_(model), context_(context) {}
+
+    bool Exists(const char* path) const override {
+        return path == name_ || !context_.search.find_file(path, context_.file).empty();
+    }
+
+    char getOsSeparator() const override { return '/'; }
+
+    Assimp::IOStream* Open(const char* path, const char* /*mode*/) override {
+        ByteSpan bytes = model_;
+        if (path != name_) {
+            const std::vector<SourceFile> found = context_.search.find_file(path, context_.file);
+            if (found.empty()) {
+                return nullptr;
+            }
+            bytes = opened_.emplace_back(read_source(found.front().path, context_.limits)).bytes();
+        }
+        return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
+    }
+
+    void Close(Assimp::IOStream* stream) override { delete stream; }
+
+private:
+    std::string name_;
+    ByteSpan model_;
+    const ImportContext& context_;
+    std::vector<Blob> opened_;
+};
+
+} // namespace
+
+std::unique_ptr<Assimp::IOSystem> confined_files(std::string name, ByteSpan model, const ImportContext& context) {
+    return std::make_unique<ConfinedFiles>(std::move(name), model, context);
+}
+
+} // namespace kiln::pipeline::assimp

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "base/limits.hpp"
+#include "format/block_palettes.hpp"
+
+namespace kiln::pipeline {
+
+using format::Texel;
+
+struct Image {
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+    /// Red, green, blue and alpha, in rows from the top.
+    std::vector<Texel> texels;
+    /// The first channel in full, if the file has 16 bits of it; else empty.
+    std::vector<std::uint16_t> fine_red;
+};
+
+/// Whether a file's name is that of an image that kiln reads: PNG, JPEG, TGA or BMP.
+[[nodiscard]] bool is_image_name(std::string_view name);
+
+/// Decodes an image by its content, whatever it is named. A sound image of a kind that kiln does not read fails with
+/// Code::TextureUnusable.
+[[nodiscard]] Image read_image(ByteSpan file, const Limits& limits);
+
+[[nodiscard]] Bytes write_png(const Image& image);
+
+} // namespace kiln::pipeline

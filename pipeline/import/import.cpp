@@ -1,0 +1,43 @@
+#include "import/import.hpp"
+
+#include <algorithm>
+
+#include "base/files.hpp"
+#include "import/assimp/assimp_import.hpp"
+#include "import/impostors.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+constexpr std::array<std::string_view, 8> extensions = {"fbx", "obj", "3ds", "gltf", "glb", "dae", "ply", "stl"};
+
+/// An extension from the list above.
+std::string format_of(ByteSpan file, std::string_view name) {
+    const std::string_view start = as_text(file);
+    if (is_model_name(name)) {
+        return extension_of(name);
+    }
+    if (start.starts_with("Kaydara FBX") || start.starts_with("; FBX")) {
+        return "fbx";
+    }
+    if (start.starts_with("MM") && describe_content(file).empty()) {
+        return "3ds";
+    }
+    if (start.starts_with("glTF") || start.starts_with("ply")) {
+        return start.starts_with("ply") ? "ply" : "glb";
+    }
+    fail_wrong_kind(file, "a model that kiln reads (FBX, OBJ, 3DS, glTF, Collada, PLY or STL)");
+}
+
+} // namespace
+
+bool is_model_name(std::string_view name) {
+    return std::find(extensions.begin(), extensions.end(), extension_of(name)) != extensions.end();
+}
+
+SourceScene import_scene(ByteSpan file, const ImportContext& context) {
+    refuse_impostor(file);
+    return import_with_assimp(file, format_of(file, context.file.name), context);
+}
+
+} // namespace kiln::pipeline

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string_view>
+
+#include "import/file_search.hpp"
+#include "import/source_scene.hpp"
+#include "settings/settings.hpp"
+
+namespace kiln::pipeline {
+
+/// What an importer works with, beside the model's bytes.
+struct ImportContext {
+    const SourceFile& file;
+    /// For the files that the model names: material libraries, buffers.
+    const FileSearch& search;
+    const ImportSettings& settings;
+    const Limits& limits;
+    Diagnostics& diagnostics;
+};
+
+/// Whether a file's name is that of a model that kiln reads.
+[[nodiscard]] bool is_model_name(std::string_view name);
+
+/// Reads a model by its extension, or by its content if the extension is unknown.
+[[nodiscard]] SourceScene import_scene(ByteSpan file, const ImportContext& context);
+
+} // namespace kiln::pipeline

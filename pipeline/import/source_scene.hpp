@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "base/limits.hpp"
+#include "import/source_material.hpp"
+#include "import/source_mesh.hpp"
+#include "import/source_transform.hpp"
+
+namespace kiln::pipeline {
+
+struct SourceSkin {
+    /// Nodes.
+    std::vector<std::uint32_t> joints;
+    /// From the mesh's space to each joint's.
+    std::vector<glm::dmat4> inverse_binds;
+
+    friend bool operator==(const SourceSkin&, const SourceSkin&) = default;
+};
+
+struct SourceNode {
+    std::string name;
+    /// An earlier node, or `no_index`.
+    std::uint32_t parent = no_index;
+    SourceTransform transform;
+    std::uint32_t mesh = no_index;
+    /// For each slot of the mesh. Slots past its end, and `no_index`, get a plain material.
+    std::vector<std::uint32_t> materials;
+    /// It has joints exactly if the mesh has influences. Vertices with no weight follow this node.
+    SourceSkin skin;
+    /// Whether the node's children are the LODs of one thing, finest first.
+    bool lod_group = false;
+    std::vector<SourceProperty> properties;
+
+    [[nodiscard]] std::uint32_t material_of(std::uint32_t slot) const {
+        return slot < materials.size() ? materials[slot] : no_index;
+    }
+};
+
+struct SourceTrack {
+    std::uint32_t node = 0;
+    /// One for each of the clip's frames, or just one if the node keeps still.
+    std::vector<SourceTransform> frames;
+};
+
+/// A take, baked. A node has one track at most, and is at rest without one.
+struct SourceClip {
+    std::string name;
+    std::int32_t first_frame = 0;
+    std::size_t frame_count = 1;
+    double frame_rate = 30.0;
+    std::vector<SourceTrack> tracks;
+};
+
+struct EmbeddedImage {
+    /// A file name, if the model gives one.
+    std::string name;
+    /// The content of an image file.
+    Bytes bytes;
+};
+
+/// What every importer fills, in the file's own axes and units. Names are UTF-8.
+struct SourceScene {
+    /// Takes the file's directions to kiln's: each column is an axis, or its opposite.
+    glm::dmat3 axes{1.0};
+    double metres_per_unit = 1.0;
+    std::vector<SourceNode> nodes;
+    std::vector<SourceMesh> meshes;
+    std::vector<SourceMaterial> materials;
+    std::vector<EmbeddedImage> images;
+    std::vector<SourceClip> clips;
+};
+
+/// (x, y, z) to (x, z, -y).
+inline const glm::dmat3 z_up_axes(1, 0, 0, 0, 0, -1, 0, 1, 0);
+
+/// The name of a node that is put above the node `name`, to hold what a plain transform cannot.
+[[nodiscard]] inline std::string helper_name(const std::string& name) {
+    return name + "#helper";
+}
+
+/// Each node's matrix from its own space to the scene's, at rest.
+[[nodiscard]] std::vector<glm::dmat4> rest_matrices(const SourceScene& scene);
+
+/// The matrices that place a node's mesh at rest: its own, or one for each joint of its skin.
+[[nodiscard]] std::vector<glm::dmat4> mesh_matrices(const SourceScene& scene, std::size_t node,
+                                                    const std::vector<glm::dmat4>& rest);
+
+/// The most that any of those enlarges it.
+[[nodiscard]] double mesh_scale(const SourceScene& scene, std::size_t node, const std::vector<glm::dmat4>& rest);
+
+/// Whether each node has a track in some clip.
+[[nodiscard]] std::vector<bool> tracked_nodes(const SourceScene& scene);
+
+/// Whether each node is a joint of some skin.
+[[nodiscard]] std::vector<bool> skin_joints(const SourceScene& scene);
+
+/// Marks also every node above, or below, one that is marked.
+void mark_ancestors(const SourceScene& scene, std::vector<bool>& marks);
+void mark_descendants(const SourceScene& scene, std::vector<bool>& marks);
+
+/// A clip with no tracks yet, whose frames cover the seconds from `start` to `end`. It fails if the frames are past
+/// their limit, or if tracks for `node_count` nodes would take the scene's clips past the limit on memory.
+[[nodiscard]] SourceClip start_clip(std::string name, double start, double end, double frame_rate,
+                                    std::size_t node_count, const SourceScene& scene, const Limits& limits);
+
+/// Adds a track, as a single frame if all are equal.
+void add_track(SourceClip& clip, std::uint32_t node, std::vector<SourceTransform> frames);
+
+} // namespace kiln::pipeline

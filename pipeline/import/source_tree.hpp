@@ -1,0 +1,84 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/diagnostics.hpp"
+#include "base/once_map.hpp"
+
+namespace kiln::pipeline {
+
+struct SourceFile {
+    /// To open it by, and for messages.
+    std::filesystem::path path;
+    /// Its place in the tree, in UTF-8 with '/'. The files of the Nth texture path are under `texture-path-N/`.
+    std::string name;
+};
+
+struct TreeSettings {
+    /// Nothing is opened outside this and the texture paths.
+    std::filesystem::path root;
+    /// The folders under the root, relative to it, in which files are listed and searched by name.
+    std::vector<std::filesystem::path> searched = {""};
+    std::vector<std::filesystem::path> texture_paths;
+    /// Whether a name in the tree is to be treated as if it were not there.
+    std::function<bool(std::string_view)> excludes = [](std::string_view) { return false; };
+};
+
+/// The folders that source files may come from. It reads each once, when first needed. Thread-safe.
+class SourceTree {
+public:
+    struct Listing {
+        /// In byte order of their names. Hidden files and folders are left out, and links to folders not followed.
+        std::vector<SourceFile> files;
+        /// Links that lead out of the tree, or nowhere.
+        std::vector<SourceFile> stray_links;
+        std::vector<std::pair<std::filesystem::path, std::error_code>> unreadable_folders;
+    };
+
+    explicit SourceTree(TreeSettings settings);
+
+    [[nodiscard]] const Listing& listing() const;
+
+    /// The plain file at `path`, if it is in the tree and so is what any links in its path lead to.
+    [[nodiscard]] std::optional<SourceFile> file_at(const std::filesystem::path& path) const;
+
+    /// The files at `relative` from `folder` when letter case is ignored, in byte order.
+    [[nodiscard]] std::vector<SourceFile> files_like(const std::filesystem::path& folder,
+                                                     const std::filesystem::path& relative) const;
+
+    /// Whether a name is that of a file in a texture path.
+    [[nodiscard]] bool in_texture_path(std::string_view name) const;
+
+private:
+    struct Root {
+        std::filesystem::path given;
+        std::filesystem::path absolute;
+        std::filesystem::path real;
+        std::string prefix;
+    };
+    /// From folded names to the names on disk.
+    using Folder = std::multimap<std::string, std::string>;
+
+    [[nodiscard]] bool really_inside(const std::filesystem::path& path) const;
+    [[nodiscard]] const Folder& folder_at(const std::filesystem::path& path) const;
+    void list_folder(const Root& root, const std::filesystem::path& relative, Listing& listing) const;
+
+    TreeSettings settings_;
+    std::vector<Root> roots_;
+    mutable OnceMap<bool, Listing> listing_;
+    mutable OnceMap<std::filesystem::path, Folder> folders_;
+};
+
+/// Absolute, and without `.`, `..` or a closing slash. Links are left as they are.
+[[nodiscard]] std::filesystem::path normal_path(const std::filesystem::path& path);
+
+/// `path` relative to `folder`, if it is that folder or lies under it. Both are normal paths.
+[[nodiscard]] std::optional<std::filesystem::path> path_under(const std::filesystem::path& folder,
+                                                              const std::filesystem::path& path);
+
+} // namespace kiln::pipeline

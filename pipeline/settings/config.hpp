@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "settings/plain_settings.hpp"
+
+namespace kiln::pipeline {
+
+struct Rule {
+    std::vector<Glob> match;
+    std::vector<Change> changes;
+    std::size_t line = 0;
+};
+
+/// A kiln.toml and the flags. Paths here are relative to the file's folder.
+struct Config {
+    /// For messages; empty if there is no file.
+    std::string file;
+    std::vector<Glob> exclude;
+    /// Applied to every file in this order: `general`, the rules that match, `flags`.
+    std::vector<Change> general;
+    std::vector<Rule> rules;
+    std::vector<Change> flags;
+
+    [[nodiscard]] Settings settings_for(std::string_view path) const;
+    /// Whether the path, or a folder above it, is excluded.
+    [[nodiscard]] bool excludes(std::string_view path) const;
+};
+
+/// Reads a kiln.toml's content. Every mistake in it is an error in `diagnostics`, with its line.
+[[nodiscard]] Config parse_config(std::string_view content, Diagnostics& diagnostics);
+
+} // namespace kiln::pipeline

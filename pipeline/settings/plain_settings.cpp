@@ -1,0 +1,129 @@
+#include "settings/plain_settings.hpp"
+
+#include <array>
+
+#include "base/text.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+using Value = SettingValue;
+
+TextureFormat to_format(const Value& value) {
+    return to_enum<TextureFormat>(value, {"rgba8", "bc1", "bc4", "bc5", "bc7"});
+}
+
+std::size_t to_influences(const Value& value) {
+    if (value != Value(4.0) && value != Value(8.0)) {
+        throw BadValue("must be 4 or 8");
+    }
+    return static_cast<std::size_t>(std::get<double>(value));
+}
+
+constexpr auto all_settings = std::to_array<PlainSetting>({
+    {"importer", ValueKind::Text, "auto, or assimp to read FBX and OBJ with Assimp too",
+     [](Settings& s, const Value& v) { s.import.importer = to_enum<Importer>(v, {"auto", "assimp"}); }},
+    {"scale", ValueKind::Number, "Metres in one of the file's units, in place of what the file says",
+     [](Settings& s, const Value& v) { s.scene.scale = to_number(v, 1e-9, 1e9); }},
+    {"up", ValueKind::Text, "The file's up axis, in place of what the file says: x, y, z, -x, -y or -z",
+     [](Settings& s, const Value& v) { s.scene.up = to_enum<UpAxis>(v, {"x", "y", "z", "-x", "-y", "-z"}); }},
+    {"drop_nodes", ValueKind::List, "Leave out nodes whose names match, with all under them",
+     [](Settings& s, const Value& v) { s.scene.drop_nodes = to_name_globs(v); }},
+    {"drop_mesh", ValueKind::Switch, "Write only the animation set",
+     [](Settings& s, const Value& v) { s.scene.drop_mesh = to_bool(v); }},
+    {"drop_clips", ValueKind::Switch, "Write no animation set",
+     [](Settings& s, const Value& v) { s.import.drop_clips = to_bool(v); }},
+    {"merge", ValueKind::Switch, "Join all meshes that never move into one",
+     [](Settings& s, const Value& v) { s.scene.merge = to_bool(v); }},
+    {"lods", ValueKind::Number, "LODs at most; 1 keeps only the original (16)",
+     [](Settings& s, const Value& v) { s.mesh.lods.max_count = static_cast<std::size_t>(to_integer(v, 1, 64)); }},
+    {"lod_ratio", ValueKind::Number, "Share of a LOD's triangles that the next one keeps (0.5)",
+     [](Settings& s, const Value& v) { s.mesh.lods.ratio = static_cast<float>(to_number(v, 0.05, 0.9)); }},
+    {"lod_error", ValueKind::Number, "Largest error of a LOD, as a share of the mesh's size (0.15)",
+     [](Settings& s, const Value& v) { s.mesh.lods.max_error = static_cast<float>(to_number(v, 0, 1)); }},
+    {"crease", ValueKind::Number, "Degrees past which an edge is hard, where a file has no normals or smoothing (60)",
+     [](Settings& s, const Value& v) { s.mesh.crease = to_number(v, 0, 180); }},
+    {"layout", ValueKind::Text, "compact, or float for one plain vertex layout in every mesh",
+     [](Settings& s, const Value& v) { s.mesh.layout = to_enum<VertexLayout>(v, {"compact", "float"}); }},
+    {"precision", ValueKind::Number, "Metres that 16-bit storage may move a vertex (0.0001)",
+     [](Settings& s, const Value& v) { s.mesh.precision = to_number(v, 0, 1); }},
+    {"influences", ValueKind::Number, "Joints a vertex at most: 4 or 8 (8)",
+     [](Settings& s, const Value& v) { s.mesh.influences = to_influences(v); }},
+    {"tolerance", ValueKind::Number, "Metres that compressing a clip may move a vertex (0.001; less under a metre)",
+     [](Settings& s, const Value& v) { s.animation.tolerance = to_number(v, 1e-7, 1); }},
+    {"reach", ValueKind::Number, "Metres from a joint with no vertices at which its error is measured (0.03)",
+     [](Settings& s, const Value& v) { s.animation.reach = to_number(v, 1e-6, 1000); }},
+    {"frame_rate", ValueKind::Number, "Frames a second at which clips are baked, in place of the file's rate",
+     [](Settings& s, const Value& v) { s.import.frame_rate = to_number(v, 1, 1000); }},
+    {"use", ValueKind::Text, "Cook an image even if no model uses it: color, normal, data or height",
+     [](Settings& s, const Value& v) {
+         s.texture.use = to_enum<TextureUse>(v, {"color", "normal", "data", "height"});
+     }},
+    {"format", ValueKind::Text, "Texture format: bc7, bc1, bc4, bc5 or rgba8 (by use)",
+     [](Settings& s, const Value& v) { s.texture.format = to_format(v); }},
+    {"normal_format", ValueKind::Text, "Format of normal maps, in place of the one above (bc5)",
+     [](Settings& s, const Value& v) { s.texture.normal_format = to_format(v); }},
+    {"alpha", ValueKind::Text, "What an image's alpha means: opaque, cutout or blend (by its pixels)",
+     [](Settings& s, const Value& v) { s.texture.alpha = to_alpha_mode(v); }},
+    {"mips", ValueKind::Switch, "Make mips (on; --mips=false makes none)",
+     [](Settings& s, const Value& v) { s.texture.mips = to_bool(v); }},
+    {"flip_green", ValueKind::Switch, "Flip the green of normal maps that were made with it pointing down",
+     [](Settings& s, const Value& v) { s.texture.flip_green = to_bool(v); }},
+});
+
+constexpr std::array all_limits = {&Limits::source_bytes, &Limits::cooked_bytes, &Limits::triangles,
+                                   &Limits::image_side,   &Limits::joints,       &Limits::nesting,
+                                   &Limits::frames,       &Limits::memory_bytes};
+
+} // namespace
+
+std::span<const PlainSetting> plain_settings() {
+    return all_settings;
+}
+
+Change change_of(const PlainSetting& setting, const SettingValue& value) {
+    Settings trial;
+    setting.set(trial, value);
+    return [set = setting.set, value](Settings& settings) { set(settings, value); };
+}
+
+Change limit_change(std::string_view name, const SettingValue& value) {
+    const Limits defaults;
+    std::vector<std::string_view> names;
+    for (const auto member : all_limits) {
+        const Limit& limit = defaults.*member;
+        if (limit.name == name) {
+            const auto amount =
+                static_cast<std::uint64_t>(to_integer(value, 1, static_cast<std::int64_t>(limit.ceiling)));
+            return [member, amount](Settings& settings) { (settings.limits.*member).value = amount; };
+        }
+        names.push_back(limit.name);
+    }
+    throw BadValue(fmt::format("is not a known limit; did you mean '{}'?", nearest(name, names)));
+}
+
+Change severity_change(std::string_view code, const SettingValue& value) {
+    const std::optional<Code> found = find_code(code);
+    if (!found) {
+        throw BadValue(fmt::format("is not a known code; did you mean '{}'?", nearest(code, code_names())));
+    }
+    const auto severity = to_enum<Severity>(value, {"off", "warning", "error"});
+    if (!is_warning(*found) && severity != Severity::Error) {
+        throw BadValue("is always an error, since the asset cannot be cooked");
+    }
+    return [found, severity](Settings& settings) { settings.severities[*found] = severity; };
+}
+
+AlphaMode to_alpha_mode(const SettingValue& value) {
+    return to_enum<AlphaMode>(value, {"opaque", "cutout", "blend"});
+}
+
+std::vector<Glob> to_name_globs(const SettingValue& value) {
+    std::vector<Glob> globs;
+    for (const std::string& pattern : to_list(value)) {
+        globs.push_back(Glob::for_names(pattern));
+    }
+    return globs;
+}
+
+} // namespace kiln::pipeline

@@ -1,0 +1,138 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/diagnostics.hpp"
+#include "base/glob.hpp"
+#include "base/limits.hpp"
+#include "import/source_material.hpp"
+#include "kiln/texture.hpp"
+
+namespace kiln::pipeline {
+
+enum class Importer { Auto, Assimp };
+enum class UpAxis { X, Y, Z, MinusX, MinusY, MinusZ };
+enum class VertexLayout { Compact, Float };
+
+struct ImportSettings {
+    Importer importer = Importer::Auto;
+    /// Frames a second at which clips are baked, in place of the file's own rate.
+    std::optional<double> frame_rate;
+    /// Skips the file's takes.
+    bool drop_clips = false;
+};
+
+struct LodSettings {
+    /// LODs at most, the original among them.
+    std::size_t max_count = 16;
+    /// Share of a LOD's triangles that the next one keeps, in (0, 1). Lower gives fewer LODs and larger jumps.
+    float ratio = 0.5F;
+    /// The chain ends before its error passes this share of the mesh's size.
+    float max_error = 0.15F;
+};
+
+struct MeshSettings {
+    /// Where a file has neither normals nor smoothing, faces that meet at more degrees than this get a hard edge.
+    double crease = 60.0;
+    VertexLayout layout = VertexLayout::Compact;
+    /// Metres that storing a position in 16 bits may move it; past that the mesh keeps floats.
+    double precision = 0.0001;
+    /// Joints a vertex at most: 4 or 8. A mesh that needs no more than four stores four.
+    std::size_t influences = 8;
+    LodSettings lods;
+};
+
+/// A clip cut from a take by frame numbers, both inclusive.
+struct ClipCut {
+    std::string name;
+    /// Where left out, the take's own.
+    std::optional<std::int32_t> first;
+    std::optional<std::int32_t> last;
+    /// Empty for the first take that has those frames.
+    std::string take;
+};
+
+struct AnimationSettings {
+    /// Metres that compression may move a vertex. Unset, it is 1 mm, or a thousandth of a model under a metre.
+    std::optional<double> tolerance;
+    /// Metres from a joint at which its error is measured, where it moves no vertex.
+    double reach = 0.03;
+    /// If there are any, they replace the takes.
+    std::vector<ClipCut> cuts;
+};
+
+/// Changes to the materials whose names match. What is unset stays as the file has it.
+struct MaterialRule {
+    std::vector<Glob> match;
+    std::optional<glm::vec3> base_color;
+    std::optional<float> opacity;
+    std::optional<glm::vec3> emissive;
+    std::optional<glm::vec3> specular;
+    std::optional<float> metallic;
+    std::optional<float> roughness;
+    std::optional<float> normal_scale;
+    std::optional<AlphaMode> alpha;
+    std::optional<float> alpha_cutoff;
+    std::optional<bool> two_sided;
+    /// By role; searched for like the file's own references. An empty name takes the texture away.
+    std::array<std::optional<std::string>, texture_role_count> textures;
+    std::vector<SourceProperty> properties;
+};
+
+struct SceneSettings {
+    /// Metres in one of the file's units, in place of what the file says.
+    std::optional<double> scale;
+    /// The file's axis that points up, in place of what the file says.
+    std::optional<UpAxis> up;
+    /// Writes only the animation set.
+    bool drop_mesh = false;
+    /// Nodes to leave out, with all that is under them.
+    std::vector<Glob> drop_nodes;
+    /// Joins all meshes that never move into one: fewer draws, but no instances and no hiding of single nodes.
+    bool merge = false;
+    /// Applied in order.
+    std::vector<MaterialRule> materials;
+};
+
+/// What an image is cooked as. Each use is a file of its own.
+enum class TextureUse {
+    Color,
+    Normal,
+    Data,
+    Height,
+    /// One channel: the image's alpha if it has any, else its brightness.
+    Opacity,
+    /// Colour, for a cut-out material whose image would not be taken for one; its mips keep their coverage.
+    Cutout,
+};
+
+struct TextureSettings {
+    /// Makes `build` cook the image even if no model uses it.
+    std::optional<TextureUse> use;
+    /// Unset, it follows from the use.
+    std::optional<TextureFormat> format;
+    /// For normal maps, in place of `format`.
+    std::optional<TextureFormat> normal_format;
+    /// What the image's alpha means, in place of what its pixels suggest. With Opaque it is kept as plain data.
+    std::optional<AlphaMode> alpha;
+    bool mips = true;
+    /// For normal maps made with green pointing down.
+    bool flip_green = false;
+};
+
+/// All that decides how one source file is cooked.
+struct Settings {
+    ImportSettings import;
+    SceneSettings scene;
+    MeshSettings mesh;
+    AnimationSettings animation;
+    TextureSettings texture;
+    Limits limits;
+    Severities severities;
+};
+
+} // namespace kiln::pipeline

@@ -1,0 +1,33 @@
+add_library(kiln_runtime STATIC
+    src/animation_set.cpp
+    src/binding.cpp
+    src/blob.cpp
+    src/block_decoding.cpp
+    src/cooked_file.cpp
+    src/hash.cpp
+    src/mesh.cpp
+    src/model.cpp
+    src/os_posix.cpp
+    src/pose.cpp
+    src/sampling.cpp
+    src/skinning.cpp
+    src/texture.cpp
+    src/vertex_stream.cpp)
+add_library(kiln::runtime ALIAS kiln_runtime)
+kiln_compile_options(kiln_runtime)
+target_compile_options(kiln_runtime PRIVATE -fno-exceptions -fno-rtti)
+target_include_directories(kiln_runtime PUBLIC include)
+target_include_directories(kiln_runtime SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
+target_link_libraries(kiln_runtime PUBLIC glm::glm tl::expected PRIVATE kiln_schemas)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    target_sources(kiln_runtime PRIVATE src/hash_avx2.cpp)
+    set_source_files_properties(src/hash_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
+    target_compile_definitions(kiln_runtime PRIVATE KILN_HAS_AVX2_PATHS)
+endif()
+
+# Facts of the formats that the pipeline's encoders share with the runtime's decoders.
+add_library(kiln_format_details INTERFACE)
+target_include_directories(kiln_format_details INTERFACE details)
+target_link_libraries(kiln_format_details INTERFACE kiln_schemas)
+target_link_libraries(kiln_runtime PRIVATE kiln_format_details)

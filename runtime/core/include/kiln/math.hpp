@@ -1,0 +1,45 @@
+#pragma once
+
+#include <limits>
+
+#include <glm/common.hpp>
+#include <glm/ext/quaternion_float.hpp>
+#include <glm/geometric.hpp>
+#include <glm/mat3x3.hpp>
+#include <glm/mat4x4.hpp>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+
+namespace kiln {
+
+/// Scales, then rotates, then translates. Space is right-handed, +Y up, in metres.
+struct Transform {
+    glm::vec3 translation{0.0F};
+    glm::quat rotation{1.0F, 0.0F, 0.0F, 0.0F};
+    glm::vec3 scale{1.0F};
+};
+
+/// An axis-aligned box; it starts empty.
+struct Box {
+    glm::vec3 min{std::numeric_limits<float>::max()};
+    glm::vec3 max{std::numeric_limits<float>::lowest()};
+
+    [[nodiscard]] bool empty() const { return min.x > max.x; }
+    [[nodiscard]] glm::vec3 size() const { return empty() ? glm::vec3(0.0F) : max - min; }
+    void add(const glm::vec3& point) {
+        min = glm::min(min, point);
+        max = glm::max(max, point);
+    }
+};
+
+[[nodiscard]] glm::mat4 to_matrix(const Transform& transform);
+
+/// Takes normals through `matrix`, up to their length. It holds under uneven and mirroring scales.
+[[nodiscard]] glm::mat3 normal_matrix(const glm::mat4& matrix);
+
+/// Whether `matrix` turns space inside out. Under such a matrix a rigid part's front faces are the clockwise ones,
+/// and its tangents' w changes sign.
+[[nodiscard]] bool mirrors(const glm::mat4& matrix);
+
+} // namespace kiln

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "kiln/cooked_file.hpp"
+#include "kiln/math.hpp"
+#include "kiln/vertex_stream.hpp"
+
+namespace kiln {
+
+namespace schema {
+struct Mesh;
+}
+
+/// Counted in indices, three a triangle.
+struct IndexRange {
+    std::uint32_t first = 0;
+    std::uint32_t count = 0;
+};
+
+struct MeshLod {
+    /// Distance from the full surface, in the mesh's own space.
+    float error = 0.0F;
+    /// The LOD uses only this many vertices, from the start of each stream.
+    std::uint32_t vertex_count = 0;
+    /// One a material slot; a range may be empty.
+    std::span<const IndexRange> ranges;
+
+    [[nodiscard]] std::size_t triangle_count() const;
+};
+
+/// A view of a `.kmesh`. Copies share the bytes, and the spans that it returns point into them.
+class Mesh {
+public:
+    [[nodiscard]] static Result<Mesh> open(const Blob& file, Trust trust = Trust::Checked);
+
+    [[nodiscard]] const Blob& file() const { return file_; }
+    [[nodiscard]] Box bounds() const;
+    [[nodiscard]] std::uint32_t vertex_count() const;
+    [[nodiscard]] std::uint32_t slot_count() const;
+    /// Joints in the skin that the vertices index; 0 for a rigid mesh.
+    [[nodiscard]] std::uint32_t joint_count() const;
+
+    [[nodiscard]] std::size_t stream_count() const;
+    [[nodiscard]] VertexStream stream(std::size_t index) const;
+    /// Every mesh has positions and normals.
+    [[nodiscard]] std::optional<VertexStream> find_stream(Attribute attribute) const;
+
+    /// Bytes an index: 2 or 4.
+    [[nodiscard]] std::uint32_t index_size() const;
+    /// The indices of all LODs, as a GPU reads them.
+    [[nodiscard]] std::span<const std::byte> index_data() const;
+    [[nodiscard]] std::uint32_t index(std::size_t position) const;
+
+    /// At least 1; finest first.
+    [[nodiscard]] std::size_t lod_count() const;
+    [[nodiscard]] MeshLod lod(std::size_t index) const;
+
+private:
+    Mesh(Blob file, const schema::Mesh* root) : file_(std::move(file)), root_(root) {}
+
+    Blob file_;
+    const schema::Mesh* root_;
+};
+
+} // namespace kiln

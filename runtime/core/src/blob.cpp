@@ -1,0 +1,24 @@
+#include "kiln/blob.hpp"
+
+#include "os.hpp"
+
+namespace kiln {
+
+Result<Blob> Blob::from_file(const std::string& path) {
+    return os::load_file(path);
+}
+
+Blob Blob::from_vector(std::vector<std::byte> bytes, std::string name) {
+    const auto owner = std::make_shared<const std::vector<std::byte>>(std::move(bytes));
+    return from_memory(*owner, std::move(name), owner);
+}
+
+Blob Blob::from_memory(std::span<const std::byte> bytes, std::string name, std::shared_ptr<const void> owner) {
+    Blob blob;
+    blob.owner_ = std::move(owner);
+    blob.bytes_ = bytes;
+    blob.name_ = std::move(name);
+    return blob;
+}
+
+} // namespace kiln

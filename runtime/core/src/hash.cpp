@@ -1,0 +1,21 @@
+#include "kiln/hash.hpp"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "hash_avx2.hpp"
+#include "os.hpp"
+
+namespace kiln {
+
+Hash hash_bytes(std::span<const std::byte> bytes) {
+#ifdef KILN_HAS_AVX2_PATHS
+    if (os::use_avx2()) {
+        return hash_bytes_avx2(bytes.data(), bytes.size());
+    }
+#endif
+    const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+    return {hash.low64, hash.high64};
+}
+
+} // namespace kiln

@@ -1,0 +1,217 @@
+#include "kiln/mesh.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "opening.hpp"
+#include "schemas/mesh_generated.h"
+
+namespace kiln {
+namespace {
+
+static_assert(static_cast<int>(Attribute::Weights1) == static_cast<int>(schema::Attribute::MAX));
+static_assert(static_cast<int>(VertexFormat::Unorm10x3_2) == static_cast<int>(schema::VertexFormat::MAX));
+
+bool holds_joints(const VertexStream& stream) {
+    return stream.attribute == Attribute::Joints0 || stream.attribute == Attribute::Joints1;
+}
+
+Fault check_stream(const VertexStream& stream, std::uint32_t vertex_count) {
+    if (stream.attribute > Attribute::Weights1 || stream.format > VertexFormat::Unorm10x3_2) {
+        return "a stream is of an unknown kind";
+    }
+    if (stream.stride < size_of(stream.format) || stream.data.size() != std::uint64_t{stream.stride} * vertex_count) {
+        return "a stream's length does not fit the vertex count";
+    }
+    const bool whole_numbers = stream.format == VertexFormat::Uint8x4 || stream.format == VertexFormat::Uint16x4;
+    if (holds_joints(stream) &&
+        !(whole_numbers && stream.scale == glm::vec4(1.0F) && stream.offset == glm::vec4(0.0F))) {
+        return "its joints are not plain whole numbers";
+    }
+    return nullptr;
+}
+
+Fault check_streams(const Mesh& mesh) {
+    unsigned present = 0;
+    const auto has = [&present](Attribute attribute) {
+        return (present >> static_cast<unsigned>(attribute) & 1U) != 0;
+    };
+    for (std::size_t index = 0; index < mesh.stream_count(); ++index) {
+        const VertexStream stream = mesh.stream(index);
+        if (const Fault fault = check_stream(stream, mesh.vertex_count())) {
+            return fault;
+        }
+        if (has(stream.attribute)) {
+            return "an attribute has two streams";
+        }
+        present |= 1U << static_cast<unsigned>(stream.attribute);
+    }
+    const bool skinned = mesh.joint_count() > 0;
+    if (!has(Attribute::Position) || !has(Attribute::Normal) || has(Attribute::Joints0) != skinned ||
+        has(Attribute::Weights0) != skinned || has(Attribute::Joints1) != has(Attribute::Weights1)) {
+        return "a stream is missing";
+    }
+    return nullptr;
+}
+
+Fault check_lods(const Mesh& mesh) {
+    if (mesh.index_size() != 2 && mesh.index_size() != 4) {
+        return "its indices are of an unknown size";
+    }
+    if (mesh.lod_count() == 0) {
+        return "it has no LOD";
+    }
+    const std::size_t index_count = mesh.index_data().size() / mesh.index_size();
+    // Ranges that overlap, or lists of them that are shared, would let a small file take long to check.
+    std::uint64_t indices_used = 0;
+    if (std::uint64_t{mesh.slot_count()} * mesh.lod_count() > mesh.file().bytes().size()) {
+        return "it has more ranges than bytes";
+    }
+    for (std::size_t index = 0; index < mesh.lod_count(); ++index) {
+        const MeshLod lod = mesh.lod(index);
+        if (lod.vertex_count > mesh.vertex_count() || lod.ranges.size() != mesh.slot_count()) {
+            return "a LOD does not fit the mesh";
+        }
+        for (const IndexRange& range : lod.ranges) {
+            indices_used += range.count;
+            if (range.count % 3 != 0 || std::uint64_t{range.first} + range.count > index_count ||
+                indices_used > index_count) {
+                return "a LOD's range lies outside the indices";
+            }
+        }
+    }
+    return nullptr;
+}
+
+template <class Number>
+Number number_at(const std::byte* numbers, std::size_t position) {
+    Number number = 0;
+    std::memcpy(&number, numbers + position * sizeof number, sizeof number);
+    return number;
+}
+
+template <class Number>
+std::uint32_t largest(const std::byte* numbers, std::size_t count) {
+    Number most = 0;
+    for (std::size_t position = 0; position < count; ++position) {
+        most = std::max(most, number_at<Number>(numbers, position));
+    }
+    return most;
+}
+
+Fault check_indices(const Mesh& mesh) {
+    const auto largest_index = mesh.index_size() == 2 ? largest<std::uint16_t> : largest<std::uint32_t>;
+    for (std::size_t index = 0; index < mesh.lod_count(); ++index) {
+        const MeshLod lod = mesh.lod(index);
+        for (const IndexRange& range : lod.ranges) {
+            const std::byte* first = mesh.index_data().data() + std::size_t{range.first} * mesh.index_size();
+            if (range.count > 0 && largest_index(first, range.count) >= lod.vertex_count) {
+                return "an index lies outside its LOD's vertices";
+            }
+        }
+    }
+    return nullptr;
+}
+
+Fault check_joints(const Mesh& mesh) {
+    for (std::size_t index = 0; index < mesh.stream_count(); ++index) {
+        const VertexStream stream = mesh.stream(index);
+        const auto largest_joint =
+            stream.format == VertexFormat::Uint8x4 ? largest<std::uint8_t> : largest<std::uint16_t>;
+        for (std::size_t vertex = 0; holds_joints(stream) && vertex < mesh.vertex_count(); ++vertex) {
+            if (largest_joint(stream.data.data() + vertex * stream.stride, 4) >= mesh.joint_count()) {
+                return "a vertex uses a joint outside the skin";
+            }
+        }
+    }
+    return nullptr;
+}
+
+} // namespace
+
+std::size_t MeshLod::triangle_count() const {
+    std::size_t indices = 0;
+    for (const IndexRange& range : ranges) {
+        indices += range.count;
+    }
+    return indices / 3;
+}
+
+Result<Mesh> Mesh::open(const Blob& file, Trust trust) {
+    const auto root = open_root<schema::Mesh>(file, FileKind::Mesh, trust);
+    if (!root) {
+        return tl::unexpected(root.error());
+    }
+    Mesh mesh(file, *root);
+    if (const Fault fault = first_fault(mesh, {check_streams, check_lods})) {
+        return damaged(file, fault);
+    }
+    if (const Fault fault = trust == Trust::Checked ? first_fault(mesh, {check_indices, check_joints}) : nullptr) {
+        return damaged(file, fault);
+    }
+    return mesh;
+}
+
+Box Mesh::bounds() const {
+    return std::bit_cast<Box>(*root_->bounds());
+}
+
+std::uint32_t Mesh::vertex_count() const {
+    return root_->vertex_count();
+}
+
+std::uint32_t Mesh::slot_count() const {
+    return root_->slot_count();
+}
+
+std::uint32_t Mesh::joint_count() const {
+    return root_->joint_count();
+}
+
+std::size_t Mesh::stream_count() const {
+    return root_->streams()->size();
+}
+
+VertexStream Mesh::stream(std::size_t index) const {
+    const schema::Stream* stream = element(root_->streams(), index);
+    return {.attribute = static_cast<Attribute>(stream->attribute()),
+            .format = static_cast<VertexFormat>(stream->format()),
+            .stride = stream->stride(),
+            .scale = std::bit_cast<glm::vec4>(*stream->scale()),
+            .offset = std::bit_cast<glm::vec4>(*stream->offset()),
+            .data = view<std::byte>(stream->data())};
+}
+
+std::optional<VertexStream> Mesh::find_stream(Attribute attribute) const {
+    for (std::size_t index = 0; index < stream_count(); ++index) {
+        if (static_cast<Attribute>(element(root_->streams(), index)->attribute()) == attribute) {
+            return stream(index);
+        }
+    }
+    return std::nullopt;
+}
+
+std::uint32_t Mesh::index_size() const {
+    return root_->index_size();
+}
+
+std::span<const std::byte> Mesh::index_data() const {
+    return view<std::byte>(root_->indices());
+}
+
+std::uint32_t Mesh::index(std::size_t position) const {
+    const std::byte* indices = index_data().data();
+    return index_size() == 2 ? number_at<std::uint16_t>(indices, position)
+                             : number_at<std::uint32_t>(indices, position);
+}
+
+std::size_t Mesh::lod_count() const {
+    return root_->lods()->size();
+}
+
+MeshLod Mesh::lod(std::size_t index) const {
+    const schema::MeshLod* lod = element(root_->lods(), index);
+    return {lod->error(), lod->vertex_count(), view<IndexRange>(lod->ranges())};
+}
+
+} // namespace kiln

@@ -1,0 +1,268 @@
+#include "kiln/model.hpp"
+
+#include <algorithm>
+
+#include "opening.hpp"
+#include "schemas/model_generated.h"
+
+namespace kiln {
+namespace {
+
+static_assert(texture_role_count == static_cast<std::size_t>(schema::TextureRole::MAX) + 1);
+
+using PropertyList = flatbuffers::Vector<flatbuffers::Offset<schema::Property>>;
+
+/// The verifier checks only that a vector's length is aligned, which is not enough for doubles.
+bool numbers_aligned(const PropertyList* properties) {
+    return properties == nullptr || std::all_of(properties->begin(), properties->end(), [](const auto* property) {
+               const auto* numbers = property->numbers();
+               return numbers == nullptr || numbers->size() == 0 ||
+                      reinterpret_cast<std::uintptr_t>(numbers->Data()) % alignof(double) == 0;
+           });
+}
+
+bool is_relative_path(std::string_view path) {
+    return !path.empty() && path.front() != '/' && path.find('\0') == std::string_view::npos;
+}
+
+bool all_below(std::span<const std::uint32_t> indices, std::size_t count) {
+    return std::all_of(indices.begin(), indices.end(), [count](std::uint32_t index) { return index < count; });
+}
+
+Fault check_nodes(const schema::Model& model) {
+    const std::size_t count = model.nodes()->size();
+    if (model.parents()->size() != count || model.rest_pose()->size() != count ||
+        model.joint_bounds()->size() != count) {
+        return "its lists of nodes differ in length";
+    }
+    for (const schema::Node* node : *model.nodes()) {
+        if (!numbers_aligned(node->properties())) {
+            return "a node's property is misaligned";
+        }
+    }
+    return check_parents(view<std::int32_t>(model.parents()));
+}
+
+Fault check_materials(const schema::Model& model) {
+    for (const schema::Material* material : *model.materials()) {
+        if (material->alpha_mode() > schema::AlphaMode::MAX || !numbers_aligned(material->properties())) {
+            return "a material has a value out of range";
+        }
+        for (const schema::MaterialTexture* texture : *material->textures()) {
+            if (texture->role() > schema::TextureRole::MAX || texture->wrap_u() > schema::Wrap::MAX ||
+                texture->wrap_v() > schema::Wrap::MAX || texture->uv_set() > 1 || texture->channel() > 3 ||
+                !is_relative_path(view(texture->path()))) {
+                return "a material's texture has a value out of range";
+            }
+        }
+    }
+    return all_below(view<std::uint32_t>(model.slot_materials()), model.materials()->size())
+               ? nullptr
+               : "a slot has a material that is not there";
+}
+
+Fault check_skins(const schema::Model& model) {
+    for (const schema::Skin* skin : *model.skins()) {
+        if (skin->joints()->size() != skin->inverse_binds()->size() ||
+            !all_below(view<std::uint32_t>(skin->joints()), model.nodes()->size())) {
+            return "a skin does not fit the nodes";
+        }
+    }
+    return nullptr;
+}
+
+bool part_fits(const Part& part, const schema::Model& model) {
+    if (part.node >= model.nodes()->size() || part.mesh >= model.meshes()->size() || part.skin < -1 ||
+        part.skin >= std::int64_t{model.skins()->size()}) {
+        return false;
+    }
+    const schema::MeshReference* mesh = model.meshes()->Get(part.mesh);
+    const std::uint32_t joints = part.skin < 0 ? 0 : element(model.skins(), part.skin)->joints()->size();
+    return part.mesh_lod < mesh->lod_count() && joints == mesh->joint_count() && (part.skin < 0 || joints > 0) &&
+           std::uint64_t{part.first_slot} + mesh->slot_count() <= model.slot_materials()->size();
+}
+
+Fault check_parts(const schema::Model& model) {
+    for (const schema::MeshReference* mesh : *model.meshes()) {
+        if (!is_relative_path(view(mesh->path()))) {
+            return "a mesh's path is not relative";
+        }
+    }
+    for (const schema::ModelLod* lod : *model.lods()) {
+        for (const Part& part : view<Part>(lod->parts())) {
+            if (!part_fits(part, model)) {
+                return "a part refers to something that is not there";
+            }
+        }
+    }
+    return model.lods()->size() == 0 ? "it has no LOD" : nullptr;
+}
+
+MaterialTexture to_public(const schema::MaterialTexture& texture) {
+    return {.path = view(texture.path()),
+            .sampling = {.uv_set = texture.uv_set(),
+                         .channel = texture.channel(),
+                         .wrap_u = static_cast<Wrap>(texture.wrap_u()),
+                         .wrap_v = static_cast<Wrap>(texture.wrap_v()),
+                         .u_row = std::bit_cast<glm::vec3>(*texture.u_row()),
+                         .v_row = std::bit_cast<glm::vec3>(*texture.v_row())}};
+}
+
+std::string describe_counts(std::size_t lods, std::size_t slots, std::size_t joints) {
+    return std::to_string(lods) + " LODs, " + std::to_string(slots) + " slots and " + std::to_string(joints) +
+           " joints";
+}
+
+} // namespace
+
+std::size_t Properties::size() const {
+    return list_ == nullptr ? 0 : static_cast<const PropertyList*>(list_)->size();
+}
+
+Property Properties::operator[](std::size_t index) const {
+    const schema::Property* property = element(static_cast<const PropertyList*>(list_), index);
+    return {view(property->name()), view(property->text()), view<double>(property->numbers())};
+}
+
+std::optional<Property> Properties::find(std::string_view name) const {
+    for (std::size_t index = 0; index < size(); ++index) {
+        if (const Property property = (*this)[index]; property.name == name) {
+            return property;
+        }
+    }
+    return std::nullopt;
+}
+
+std::string_view to_string(TextureRole role) {
+    constexpr std::array<std::string_view, texture_role_count> names = {
+        "base_color", "opacity", "normal", "metallic", "roughness", "specular", "emissive", "occlusion"};
+    return names[static_cast<std::size_t>(role)];
+}
+
+std::string_view to_string(AlphaMode mode) {
+    constexpr std::array<std::string_view, 3> names = {"opaque", "cutout", "blend"};
+    return names[static_cast<std::size_t>(mode)];
+}
+
+Result<Model> Model::open(const Blob& file, Trust trust) {
+    const auto root = open_root<schema::Model>(file, FileKind::Model, trust);
+    if (!root) {
+        return tl::unexpected(root.error());
+    }
+    if (const Fault fault = first_fault(**root, {check_nodes, check_materials, check_skins, check_parts})) {
+        return damaged(file, fault);
+    }
+    return Model(file, *root);
+}
+
+Box Model::bounds() const {
+    return std::bit_cast<Box>(*root_->bounds());
+}
+
+glm::dvec3 Model::origin() const {
+    return std::bit_cast<glm::dvec3>(*root_->origin());
+}
+
+std::string_view Model::node_name(std::size_t node) const {
+    return view(element(root_->nodes(), node)->name());
+}
+
+Properties Model::node_properties(std::size_t node) const {
+    return Properties(element(root_->nodes(), node)->properties());
+}
+
+std::optional<std::size_t> Model::find_node(std::string_view name) const {
+    for (std::size_t node = 0; node < node_count(); ++node) {
+        if (node_name(node) == name) {
+            return node;
+        }
+    }
+    return std::nullopt;
+}
+
+std::span<const std::int32_t> Model::parents() const {
+    return view<std::int32_t>(root_->parents());
+}
+
+std::span<const Transform> Model::rest_pose() const {
+    return view<Transform>(root_->rest_pose());
+}
+
+std::span<const Box> Model::joint_bounds() const {
+    return view<Box>(root_->joint_bounds());
+}
+
+std::size_t Model::lod_count() const {
+    return root_->lods()->size();
+}
+
+ModelLod Model::lod(std::size_t index) const {
+    const schema::ModelLod* lod = element(root_->lods(), index);
+    return {lod->error(), lod->triangles(), view<Part>(lod->parts())};
+}
+
+std::size_t Model::mesh_count() const {
+    return root_->meshes()->size();
+}
+
+MeshReference Model::mesh(std::size_t index) const {
+    const schema::MeshReference* mesh = element(root_->meshes(), index);
+    return {view(mesh->path()), mesh->lod_count(), mesh->slot_count(), mesh->joint_count()};
+}
+
+Result<void> Model::check_mesh(std::size_t index, const Mesh& mesh) const {
+    const MeshReference expected = this->mesh(index);
+    if (mesh.lod_count() == expected.lod_count && mesh.slot_count() == expected.slot_count &&
+        mesh.joint_count() == expected.joint_count) {
+        return {};
+    }
+    return tl::unexpected(Error{ErrorCode::Mismatch, mesh.file().name(),
+                                "it has " + describe_counts(mesh.lod_count(), mesh.slot_count(), mesh.joint_count()) +
+                                    ", but " + file_.name() + " expects " +
+                                    describe_counts(expected.lod_count, expected.slot_count, expected.joint_count) +
+                                    "; build both again"});
+}
+
+std::size_t Model::material_count() const {
+    return root_->materials()->size();
+}
+
+Material Model::material(std::size_t index) const {
+    const schema::Material* stored = element(root_->materials(), index);
+    Material material;
+    material.name = view(stored->name());
+    material.base_color = std::bit_cast<glm::vec4>(*stored->base_color());
+    material.emissive = std::bit_cast<glm::vec3>(*stored->emissive());
+    material.specular = std::bit_cast<glm::vec3>(*stored->specular());
+    material.metallic = stored->metallic();
+    material.roughness = stored->roughness();
+    material.normal_scale = stored->normal_scale();
+    material.alpha_mode = static_cast<AlphaMode>(stored->alpha_mode());
+    material.alpha_cutoff = stored->alpha_cutoff();
+    material.two_sided = stored->two_sided();
+    material.properties = Properties(stored->properties());
+    for (const schema::MaterialTexture* texture : *stored->textures()) {
+        material.textures[static_cast<std::size_t>(texture->role())] = to_public(*texture);
+    }
+    return material;
+}
+
+std::span<const std::uint32_t> Model::slot_materials(const Part& part) const {
+    return view<std::uint32_t>(root_->slot_materials()).subspan(part.first_slot, mesh(part.mesh).slot_count);
+}
+
+std::size_t Model::skin_count() const {
+    return root_->skins()->size();
+}
+
+Skin Model::skin(std::size_t index) const {
+    const schema::Skin* skin = element(root_->skins(), index);
+    return {view<std::uint32_t>(skin->joints()), view<glm::mat4>(skin->inverse_binds())};
+}
+
+Result<Mesh> open_mesh(const Model& model, std::size_t index, Trust trust) {
+    return open_file<Mesh>(resolve_reference(model.file().name(), model.mesh(index).path), trust)
+        .and_then([&](const Mesh& mesh) { return model.check_mesh(index, mesh).map([&] { return mesh; }); });
+}
+
+} // namespace kiln

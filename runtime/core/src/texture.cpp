@@ -1,0 +1,107 @@
+#include "kiln/texture.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "opening.hpp"
+#include "schemas/texture_generated.h"
+
+namespace kiln {
+namespace {
+
+static_assert(static_cast<int>(TextureFormat::R16) == static_cast<int>(schema::TextureFormat::MAX));
+
+/// Far beyond what a file can hold; it keeps the arithmetic of sizes from overflowing.
+constexpr std::uint32_t max_side = 1U << 24U;
+
+std::uint32_t side_at(std::uint32_t side, std::size_t mip) {
+    return std::max(side >> mip, 1U);
+}
+
+Fault check_texture(const schema::Texture& texture) {
+    const std::uint32_t longest = std::max(texture.width(), texture.height());
+    const bool cube = texture.faces() == 6 && texture.width() == texture.height();
+    if (texture.format() > schema::TextureFormat::MAX || texture.width() == 0 || texture.height() == 0 ||
+        longest > max_side || (texture.faces() != 1 && !cube)) {
+        return "its format or size is out of range";
+    }
+    if (texture.mips()->size() == 0 || texture.mips()->size() > static_cast<std::uint32_t>(std::bit_width(longest))) {
+        return "its count of mips does not fit its size";
+    }
+    for (std::size_t mip = 0; mip < texture.mips()->size(); ++mip) {
+        const std::size_t face_size = mip_size(static_cast<TextureFormat>(texture.format()),
+                                               side_at(texture.width(), mip), side_at(texture.height(), mip));
+        if (element(texture.mips(), mip)->data()->size() != face_size * texture.faces()) {
+            return "a mip's length does not fit its size";
+        }
+    }
+    return nullptr;
+}
+
+} // namespace
+
+Result<Texture> Texture::open(const Blob& file, Trust trust) {
+    const auto root = open_root<schema::Texture>(file, FileKind::Texture, trust);
+    if (!root) {
+        return tl::unexpected(root.error());
+    }
+    if (const Fault fault = check_texture(**root)) {
+        return damaged(file, fault);
+    }
+    return Texture(file, *root);
+}
+
+TextureFormat Texture::format() const {
+    return static_cast<TextureFormat>(root_->format());
+}
+
+bool Texture::srgb() const {
+    return root_->srgb();
+}
+
+std::uint32_t Texture::width() const {
+    return root_->width();
+}
+
+std::uint32_t Texture::height() const {
+    return root_->height();
+}
+
+std::size_t Texture::face_count() const {
+    return root_->faces();
+}
+
+std::size_t Texture::mip_count() const {
+    return root_->mips()->size();
+}
+
+Mip Texture::mip(std::size_t index, std::size_t face) const {
+    const auto faces = view<std::byte>(element(root_->mips(), index)->data());
+    const std::size_t face_size = faces.size() / face_count();
+    return {side_at(width(), index), side_at(height(), index), faces.subspan(face * face_size, face_size)};
+}
+
+std::size_t mip_size(TextureFormat format, std::uint32_t width, std::uint32_t height) {
+    const std::size_t texels = std::size_t{width} * height;
+    const std::size_t blocks = ((std::size_t{width} + 3) / 4) * ((std::size_t{height} + 3) / 4);
+    switch (format) {
+        case TextureFormat::Rgba8:
+            return texels * 4;
+        case TextureFormat::R16:
+            return texels * 2;
+        case TextureFormat::Bc1:
+        case TextureFormat::Bc4:
+            return blocks * 8;
+        case TextureFormat::Bc5:
+        case TextureFormat::Bc7:
+            return blocks * 16;
+    }
+    return 0;
+}
+
+std::string_view to_string(TextureFormat format) {
+    constexpr std::array<std::string_view, 6> names = {"rgba8", "bc1", "bc4", "bc5", "bc7", "r16"};
+    return names[static_cast<std::size_t>(format)];
+}
+
+} // namespace kiln

@@ -1,0 +1,41 @@
+add_executable(kiln_tests
+    end_to_end/build_test.cpp
+    end_to_end/commands_test.cpp
+    pipeline/base_test.cpp
+    pipeline/compression_test.cpp
+    pipeline/faces_test.cpp
+    pipeline/images_test.cpp
+    pipeline/lods_test.cpp
+    pipeline/mesh_test.cpp
+    pipeline/other_formats_test.cpp
+    pipeline/scene_test.cpp
+    pipeline/settings_test.cpp
+    pipeline/texture_search_test.cpp
+    pipeline/texture_test.cpp
+    runtime/animation_test.cpp
+    runtime/block_decoding_test.cpp
+    runtime/cooked_file_test.cpp
+    support/exported.cpp
+    support/fixtures.cpp
+    support/workspace.cpp)
+kiln_compile_options(kiln_tests)
+kiln_precompile_headers(kiln_tests <gmock/gmock.h>)
+# The tests spend their time in the code that they test, so optimising them would only slow the build.
+target_compile_options(kiln_tests PRIVATE -O0)
+target_include_directories(kiln_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_definitions(kiln_tests PRIVATE
+    KILN_PROGRAM="$<TARGET_FILE:kiln>"
+    KILN_POSE_SAMPLE="$<TARGET_FILE:pose_model>"
+    KILN_FLATC="$<TARGET_FILE:flatbuffers::flatc>"
+    KILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(kiln_tests PRIVATE
+    kiln_pipeline kiln_art_writers GTest::gmock GTest::gtest_main rapidcheck JPEG::JPEG ZLIB::ZLIB
+    nlohmann_json::nlohmann_json)
+add_dependencies(kiln_tests kiln pose_model)
+
+include(GoogleTest)
+gtest_discover_tests(kiln_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+
+add_test(NAME Portability.CallsNoMathsThatDependsOnTheCpu
+    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DLIBRARIES=$<TARGET_FILE:kiln_pipeline>;$<TARGET_FILE:kiln_runtime>"
+        -P ${CMAKE_CURRENT_SOURCE_DIR}/pipeline/portable_calls.cmake)

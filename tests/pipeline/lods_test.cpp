@@ -1,0 +1,156 @@
+#include <cmath>
+
+#include "support/fixtures.hpp"
+#include "support/workspace.hpp"
+
+namespace kiln::test {
+namespace {
+
+using Lods = Workspace;
+
+/// For a convex surface and a point outside it, the farthest of the triangles' planes is a lower bound of the distance.
+double least_distance(const Exported& surface, const glm::dvec3& point) {
+    double distance = 0.0;
+    for (std::size_t first = 0; first < surface.corners.size(); first += 3) {
+        const glm::dvec3& a = surface.corners[first].position;
+        const glm::dvec3 normal = glm::normalize(
+            glm::cross(surface.corners[first + 1].position - a, surface.corners[first + 2].position - a));
+        distance = std::max(distance, glm::dot(point - a, normal));
+    }
+    return distance;
+}
+
+/// Whether every edge, by its positions, is met by one that runs the other way.
+bool is_closed(const Exported& surface) {
+    std::map<std::array<double, 6>, int> balance;
+    for (std::size_t corner = 0; corner < surface.corners.size(); ++corner) {
+        const glm::dvec3& a = surface.corners[corner].position;
+        const glm::dvec3& b = surface.corners[corner / 3 * 3 + (corner + 1) % 3].position;
+        ++balance[{a.x, a.y, a.z, b.x, b.y, b.z}];
+        --balance[{b.x, b.y, b.z, a.x, a.y, a.z}];
+    }
+    return std::all_of(balance.begin(), balance.end(), [](const auto& edge) { return edge.second == 0; });
+}
+
+TEST_F(Lods, HalveDownToAFewDozenTrianglesOverAPrefixOfTheVertices) {
+    convert("ball.obj", obj(art::sphere(1, 32, 48)));
+    const Mesh ball = mesh("ball.obj");
+    ASSERT_EQ(model("ball.obj").lod_count(), ball.lod_count());
+    EXPECT_LT(ball.lod(ball.lod_count() - 1).triangle_count(), 60U);
+    for (std::size_t lod = 1; lod < ball.lod_count(); ++lod) {
+        const auto triangles = static_cast<double>(ball.lod(lod).triangle_count());
+        EXPECT_NEAR(triangles / static_cast<double>(ball.lod(lod - 1).triangle_count()), 0.5, 0.1);
+        // Euler's formula for a closed surface: the prefix has no vertex that the LOD does not use.
+        EXPECT_EQ(ball.lod(lod).vertex_count, triangles / 2 + 2);
+        EXPECT_GE(ball.lod(lod).error, ball.lod(lod - 1).error);
+        EXPECT_LE(ball.lod(lod).error, 0.15 * 2);
+    }
+}
+
+TEST_F(Lods, StateTheirErrorInMetresAfterTheNodesScale) {
+    FbxFile file;
+    file.set(file.add_mesh("Ball", art::sphere(1, 24, 32)), "Lcl Scaling", 10, 10, 10);
+    convert("ball.fbx", file.binary());
+    const Model ball = model("ball.fbx");
+    const std::size_t last = ball.lod_count() - 1;
+    const Exported coarse = exported("ball.fbx", {"--lod", std::to_string(last)});
+    double measured = 0.0;
+    for (const glm::dvec3& position : art::sphere(10, 24, 32).positions) {
+        measured = std::max(measured, least_distance(coarse, position));
+    }
+    EXPECT_EQ(coarse.triangles(), ball.lod(last).triangles);
+    EXPECT_NEAR(ball.lod(last).error, measured, 0.25 * measured);
+}
+
+TEST_F(Lods, TheSettingCapsTheirCount) {
+    for (const std::size_t count : {1U, 3U}) {
+        convert("ball.obj", obj(art::sphere(1, 24, 32)), {"--lods", std::to_string(count)});
+        EXPECT_EQ(model("ball.obj").lod_count(), count);
+        EXPECT_EQ(mesh("ball.obj").lod_count(), count);
+    }
+}
+
+TEST_F(Lods, LeaveNoCrackBetweenMaterialsAndKeepEachInItsPlace) {
+    const Shape ball = art::sphere(1, 24, 32);
+    std::string text = "mtllib paints.mtl\n" + obj({ball.positions, {}, {}});
+    for (std::size_t face = 0; face < ball.faces.size(); ++face) {
+        text += face == 0 ? "usemtl south\nf" : face == ball.faces.size() / 2 ? "usemtl north\nf" : "f";
+        std::for_each(ball.faces[face].begin(), ball.faces[face].end(),
+                      [&](int index) { text += fmt::format(" {}", index + 1); });
+        text += '\n';
+    }
+    write("art/paints.mtl", "newmtl south\nKd 1 0 0\nnewmtl north\nKd 0 0 1\n");
+    convert("ball.obj", text);
+    ASSERT_GE(model("ball.obj").lod_count(), 5U);
+    for (std::size_t lod = 1; lod < model("ball.obj").lod_count(); ++lod) {
+        const Exported surface = exported("ball.obj", {"--lod", std::to_string(lod)});
+        EXPECT_TRUE(is_closed(surface)) << lod;
+        for (std::size_t corner = 0; corner < surface.corners.size(); ++corner) {
+            ASSERT_GE(surface.corners[corner].position.y * (surface.materials[corner / 3] == "north" ? 1 : -1), -1e-4);
+        }
+    }
+}
+
+TEST_F(Lods, FlatShadedArtIsSimplifiedToo) {
+    convert("ball.obj", obj(art::sphere(1, 24, 32)), {"--crease", "0"});
+    const Model ball = model("ball.obj");
+    EXPECT_LT(ball.lod(ball.lod_count() - 1).triangles, ball.lod(0).triangles / 10);
+}
+
+TEST_F(Lods, OneErrorHoldsForTheWholeModel) {
+    convert("pair.obj",
+            art::obj_text({{"Large", art::sphere(1, 24, 32), ""}, {"Small", art::sphere(0.02, 24, 32), ""}}));
+    const Model pair = model("pair.obj");
+    EXPECT_LT(pair.lod(1).parts[0].mesh_lod, pair.lod(1).parts[1].mesh_lod);
+    for (std::size_t lod = 1; lod < pair.lod_count(); ++lod) {
+        EXPECT_LT(pair.lod(lod).triangles, pair.lod(lod - 1).triangles);
+        for (const Part& part : pair.lod(lod).parts) {
+            const Mesh drawn = open_mesh(pair, part.mesh).value();
+            EXPECT_LE(drawn.lod(part.mesh_lod).error, pair.lod(lod).error);
+            EXPECT_TRUE(part.mesh_lod + 1 == drawn.lod_count() ||
+                        drawn.lod(part.mesh_lod + 1).error >= pair.lod(lod).error);
+        }
+    }
+}
+
+/// A sphere of 528 triangles, one of 48, and an octahedron.
+std::array<Shape, 3> artists_rocks() {
+    return {art::sphere(1, 12, 24), art::sphere(1, 4, 8), art::sphere(1, 2, 4)};
+}
+
+TEST_F(Lods, TheArtistsAreUsedAsTheyAreAndMeasured) {
+    const auto rocks = artists_rocks();
+    convert("rock.obj",
+            art::obj_text({{"Rock_LOD2", rocks[2], ""}, {"Rock_LOD0", rocks[0], ""}, {"rock_lod1", rocks[1], ""}}));
+    const Model rock = model("rock.obj");
+    ASSERT_EQ(rock.lod_count(), 3U);
+    for (std::size_t lod = 0; lod < 3; ++lod) {
+        EXPECT_EQ(rock.lod(lod).triangles, rocks[lod].triangulated().faces.size());
+        ASSERT_EQ(rock.lod(lod).parts.size(), 1U);
+        EXPECT_EQ(rock.node_name(rock.lod(lod).parts[0].node), "Rock_LOD0");
+    }
+    // The middle of an octahedron's face is 1 / sqrt(3) from its centre.
+    EXPECT_NEAR(rock.lod(2).error, 1 - 1 / std::sqrt(3.0), 0.01);
+}
+
+TEST_F(Lods, TheArtistsMayStandSideBySide) {
+    FbxFile file;
+    for (int lod = 0; lod < 3; ++lod) {
+        file.set(file.add_mesh(fmt::format("Rock_LOD{}", lod), artists_rocks()[lod]), "Lcl Translation", 5 + 3 * lod, 0,
+                 0);
+    }
+    convert("rock.fbx", file.binary());
+    EXPECT_TRUE(has_bounds(exported("rock.fbx", {"--lod", "2"}), {4, -1, -1}, {6, 1, 1}));
+}
+
+TEST_F(Lods, AnArtistsThatIsNoSmallerIsLeftOutWithAWarning) {
+    const auto rocks = artists_rocks();
+    EXPECT_THAT(
+        convert("rock.obj",
+                art::obj_text({{"Rock_LOD0", rocks[1], ""}, {"Rock_LOD1", rocks[0], ""}, {"Rock_LOD2", rocks[2], ""}})),
+        AllOf(HasSubstr("'Rock_LOD1'"), HasSubstr("[lod-order]")));
+    EXPECT_EQ(model("rock.obj").lod_count(), 2U);
+}
+
+} // namespace
+} // namespace kiln::test

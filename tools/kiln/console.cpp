@@ -1,0 +1,78 @@
+#include "console.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/os.hpp"
+#include "base/text.hpp"
+
+namespace kiln::tool {
+namespace {
+
+constexpr std::string_view clear_line = "\r\x1b[K";
+
+bool color_refused() {
+    const char* refusal = std::getenv("NO_COLOR");
+    return refusal != nullptr && *refusal != '\0';
+}
+
+/// The end of `text`, in no more than `columns` bytes, which is never fewer than its columns.
+std::string_view tail(std::string_view text, std::size_t columns) {
+    text.remove_prefix(text.size() - std::min(text.size(), columns));
+    while (!text.empty() && (text.front() & 0xC0) == 0x80) {
+        text.remove_prefix(1);
+    }
+    return text;
+}
+
+} // namespace
+
+Console::Console() : width_(pipeline::os::terminal_width()), color_(width_ && !color_refused()) {}
+
+void Console::print(const pipeline::Diagnostic& diagnostic) {
+    clear_progress();
+    fmt::print(stderr, "{}\n", to_string(diagnostic, color_));
+}
+
+void Console::show_progress(std::size_t done, std::size_t total, std::string_view name) {
+    constexpr std::size_t bar_length = 24;
+    constexpr std::chrono::milliseconds least_interval(50);
+    const auto now = std::chrono::steady_clock::now();
+    if (!width_ || total == 0 || (showing_progress_ && now - last_shown_ < least_interval)) {
+        return;
+    }
+    const auto room = static_cast<std::size_t>(*width_ - 1);
+    std::string line =
+        fmt::format("[{:-<{}}] {}/{} ", std::string(bar_length * done / total, '#'), bar_length, done, total);
+    line.resize(std::min(line.size(), room));
+    fmt::print(stderr, "{}{}{}", clear_line, line, tail(pipeline::printable(name), room - line.size()));
+    showing_progress_ = true;
+    last_shown_ = now;
+}
+
+void Console::clear_progress() {
+    if (showing_progress_) {
+        std::fwrite(clear_line.data(), 1, clear_line.size(), stderr);
+        showing_progress_ = false;
+    }
+}
+
+bool report_failure(const std::string& file, const std::function<void()>& work) {
+    pipeline::Diagnostics diagnostics(file);
+    diagnostics.guard(work);
+    for (const pipeline::Diagnostic& diagnostic : diagnostics.all()) {
+        Console().print(diagnostic);
+    }
+    return !diagnostics.failed();
+}
+
+void print_wrong_call(std::string_view message) {
+    fmt::print(stderr, "kiln: error: {}\nRun 'kiln --help' or 'kiln COMMAND --help' for the options.\n",
+               pipeline::printable(message));
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : noun.ends_with("sh") ? "es" : "s");
+}
+
+} // namespace kiln::tool

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/diagnostics.hpp"
+#include "kiln/result.hpp"
+
+namespace kiln::tool {
+
+/// stderr. A terminal gets colour and a progress bar, a pipe neither.
+class Console {
+public:
+    Console();
+    Console(const Console&) = delete;
+    Console& operator=(const Console&) = delete;
+    ~Console() { clear_progress(); }
+
+    void print(const pipeline::Diagnostic& diagnostic);
+    void show_progress(std::size_t done, std::size_t total, std::string_view name);
+    void clear_progress();
+
+private:
+    std::optional<int> width_;
+    bool color_;
+    bool showing_progress_ = false;
+    std::chrono::steady_clock::time_point last_shown_;
+};
+
+/// Runs `work`, and prints what it throws as an error about `file`. Returns whether it threw nothing.
+bool report_failure(const std::string& file, const std::function<void()>& work);
+
+/// Says what is wrong with the command line.
+void print_wrong_call(std::string_view message);
+
+/// The value, or the runtime's error thrown as a Failure.
+template <class Value>
+Value require(Result<Value> result) {
+    if (!result) {
+        const Error& error = result.error();
+        const bool unread = error.code == ErrorCode::NotFound || error.code == ErrorCode::Unreadable;
+        throw pipeline::Failure(unread ? pipeline::Code::FileUnreadable : pipeline::Code::CookedFile,
+                                unread ? "cannot read the file: " + error.cause : error.cause, {error.file});
+    }
+    return *std::move(result);
+}
+
+/// "1 mesh", "2 meshes".
+[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
+
+} // namespace kiln::tool

@@ -1,0 +1,27 @@
+#include <map>
+
+#include "base/text.hpp"
+#include "commands.hpp"
+#include "console.hpp"
+
+namespace kiln::tool {
+
+Status run_convert(const std::vector<std::filesystem::path>& files, const CookOptions& options) {
+    std::map<std::string, std::filesystem::path> by_name;
+    for (const std::filesystem::path& file : files) {
+        if (std::error_code ignored; std::filesystem::is_directory(file, ignored)) {
+            print_wrong_call(fmt::format("{} is a folder; 'kiln build' takes a whole tree", file.string()));
+            return Status::WrongCall;
+        }
+        const auto [first, is_new] = by_name.emplace(pipeline::fold(file.filename().string()), file);
+        if (!is_new && pipeline::normal_path(first->second) != pipeline::normal_path(file)) {
+            print_wrong_call(
+                fmt::format("the names of {} and {} collide in one folder; convert them into two, or use 'kiln build'",
+                            first->second.string(), file.string()));
+            return Status::WrongCall;
+        }
+    }
+    return run_plan(pipeline::plan_files(files, options.plan), options);
+}
+
+} // namespace kiln::tool

@@ -1,0 +1,181 @@
+#include "describe.hpp"
+
+#include <charconv>
+
+#include "console.hpp"
+#include "kiln/animation_set.hpp"
+#include "kiln/model.hpp"
+#include "kiln/texture.hpp"
+
+namespace kiln::tool {
+namespace {
+
+/// The double with the float's shortest digits, so that 0.1 is not printed as 0.10000000149.
+double number(float value) {
+    const std::string digits = fmt::format("{}", value);
+    double result = 0.0;
+    std::from_chars(digits.data(), digits.data() + digits.size(), result);
+    return result;
+}
+
+template <class Vector>
+Json numbers(const Vector& vector) {
+    Json list = Json::array();
+    for (int index = 0; index < Vector::length(); ++index) {
+        list.push_back(number(vector[index]));
+    }
+    return list;
+}
+
+Json box(const Box& bounds) {
+    return Json::array({numbers(bounds.min), numbers(bounds.max)});
+}
+
+template <class Describe>
+Json list_of(std::size_t count, Describe describe_one) {
+    Json list = Json::array();
+    for (std::size_t index = 0; index < count; ++index) {
+        list.push_back(describe_one(index));
+    }
+    return list;
+}
+
+Json describe_properties(const Properties& properties) {
+    Json object = Json::object();
+    for (std::size_t index = 0; index < properties.size(); ++index) {
+        const Property property = properties[index];
+        const Json values = list_of(property.numbers.size(), [&](std::size_t at) { return property.numbers[at]; });
+        object[std::string(property.name)] = values.empty()       ? Json(property.text)
+                                             : values.size() == 1 ? values[0]
+                                                                  : values;
+    }
+    return object;
+}
+
+Json describe_node(std::string_view name, std::int32_t parent, const Transform& transform) {
+    const glm::quat& turn = transform.rotation;
+    return {{"name", name},
+            {"parent", parent},
+            {"translation", numbers(transform.translation)},
+            {"rotation", numbers(glm::vec4(turn.x, turn.y, turn.z, turn.w))},
+            {"scale", numbers(transform.scale)}};
+}
+
+Json describe_material(const Material& material) {
+    Json textures = Json::object();
+    for (std::size_t role = 0; role < texture_role_count; ++role) {
+        if (material.textures[role]) {
+            textures[std::string(to_string(static_cast<TextureRole>(role)))] = material.textures[role]->path;
+        }
+    }
+    return {{"name", material.name},
+            {"base_color", numbers(material.base_color)},
+            {"metallic", number(material.metallic)},
+            {"roughness", number(material.roughness)},
+            {"specular", numbers(material.specular)},
+            {"emissive", numbers(material.emissive)},
+            {"alpha", to_string(material.alpha_mode)},
+            {"two_sided", material.two_sided},
+            {"textures", textures},
+            {"properties", describe_properties(material.properties)}};
+}
+
+void add(const Model& model, Json& json) {
+    json["bounds"] = box(model.bounds());
+    json["origin"] = {model.origin().x, model.origin().y, model.origin().z};
+    json["lods"] = list_of(model.lod_count(), [&](std::size_t lod) {
+        return Json{{"triangles", model.lod(lod).triangles}, {"error", number(model.lod(lod).error)}};
+    });
+    json["meshes"] = list_of(model.mesh_count(), [&](std::size_t index) {
+        const MeshReference mesh = model.mesh(index);
+        return Json{
+            {"path", mesh.path}, {"lods", mesh.lod_count}, {"slots", mesh.slot_count}, {"joints", mesh.joint_count}};
+    });
+    json["materials"] =
+        list_of(model.material_count(), [&](std::size_t index) { return describe_material(model.material(index)); });
+    json["nodes"] = list_of(model.node_count(), [&](std::size_t node) {
+        Json described = describe_node(model.node_name(node), model.parents()[node], model.rest_pose()[node]);
+        described["mesh"] = nullptr;
+        described["properties"] = describe_properties(model.node_properties(node));
+        return described;
+    });
+    for (const Part& part : model.lod(0).parts) {
+        json["nodes"][part.node]["mesh"] = part.mesh;
+    }
+}
+
+void add(const Mesh& mesh, Json& json) {
+    json["bounds"] = box(mesh.bounds());
+    json["vertices"] = mesh.vertex_count();
+    json["index_size"] = mesh.index_size();
+    json["slots"] = mesh.slot_count();
+    json["joints"] = mesh.joint_count();
+    json["lods"] = list_of(mesh.lod_count(), [&](std::size_t index) {
+        const MeshLod lod = mesh.lod(index);
+        return Json{{"triangles", lod.triangle_count()}, {"vertices", lod.vertex_count}, {"error", number(lod.error)}};
+    });
+    json["streams"] = list_of(mesh.stream_count(), [&](std::size_t index) {
+        const VertexStream stream = mesh.stream(index);
+        return Json{{"attribute", to_string(stream.attribute)},
+                    {"format", to_string(stream.format)},
+                    {"stride", stream.stride},
+                    {"scale", numbers(stream.scale)},
+                    {"offset", numbers(stream.offset)}};
+    });
+}
+
+void add(const AnimationSet& set, Json& json) {
+    json["clips"] = list_of(set.clip_count(), [&](std::size_t index) {
+        const Clip clip = set.clip(index);
+        return Json{{"name", clip.name},
+                    {"duration", number(clip.duration())},
+                    {"first_frame", clip.first_frame},
+                    {"last_frame", clip.last_frame},
+                    {"frame_rate", number(clip.frame_rate)},
+                    {"bytes", clip.data.size_bytes()},
+                    {"error", number(clip.error)}};
+    });
+    json["joints"] = list_of(set.joint_count(), [&](std::size_t joint) {
+        return describe_node(set.joint_name(joint), set.parents()[joint], set.rest_pose()[joint]);
+    });
+}
+
+void add(const Texture& texture, Json& json) {
+    json["format"] = to_string(texture.format());
+    json["srgb"] = texture.srgb();
+    json["width"] = texture.width();
+    json["height"] = texture.height();
+    json["faces"] = texture.face_count();
+    json["mips"] = list_of(texture.mip_count(), [&](std::size_t index) {
+        const Mip mip = texture.mip(index);
+        return Json{{"width", mip.width}, {"height", mip.height}, {"bytes", mip.data.size() * texture.face_count()}};
+    });
+}
+
+} // namespace
+
+Json describe(const Blob& file) {
+    constexpr std::array<std::string_view, 4> kinds = {"model", "mesh", "set", "texture"};
+    const FileInfo info = require(identify(file));
+    Json json = {{"kind", kinds[static_cast<std::size_t>(info.kind)]},
+                 {"version", info.version},
+                 {"bytes", file.bytes().size()},
+                 {"hash", fmt::format("{:016x}{:016x}", info.hash.high, info.hash.low)}};
+    switch (info.kind) {
+        case FileKind::Model:
+            add(require(Model::open(file)), json);
+            break;
+        case FileKind::Mesh:
+            add(require(Mesh::open(file)), json);
+            break;
+        case FileKind::AnimationSet:
+            add(require(AnimationSet::open(file)), json);
+            break;
+        case FileKind::Texture:
+            add(require(Texture::open(file)), json);
+            break;
+    }
+    return json;
+}
+
+} // namespace kiln::tool

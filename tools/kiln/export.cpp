@@ -1,0 +1,147 @@
+#include <algorithm>
+#include <map>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "commands.hpp"
+#include "console.hpp"
+#include "cook/mesh/directions.hpp"
+#include "import/images/image.hpp"
+#include "kiln/binding.hpp"
+#include "kiln/pose.hpp"
+#include "kiln/sampling.hpp"
+#include "kiln/skinning.hpp"
+#include "kiln/texture.hpp"
+#include "obj_writer.hpp"
+
+namespace kiln::tool {
+namespace {
+
+using pipeline::Code;
+using pipeline::StagedFile;
+
+Clip choose_clip(const AnimationSet& set, const std::optional<std::string>& name) {
+    if (const std::optional<Clip> clip = name                    ? set.find_clip(*name)
+                                         : set.clip_count() == 1 ? std::optional(set.clip(0))
+                                                                 : std::nullopt) {
+        return *clip;
+    }
+    std::vector<std::string_view> names;
+    for (std::size_t clip = 0; clip < set.clip_count(); ++clip) {
+        names.push_back(set.clip(clip).name);
+    }
+    const std::string problem = name ? fmt::format("it has no clip '{}'", *name) : "it has several clips";
+    throw pipeline::Failure(Code::CookedFile,
+                            fmt::format("{}; give --clip one of: {}", problem, pipeline::join(names, ", ")),
+                            {set.file().name()});
+}
+
+std::vector<glm::mat4> node_matrices(const Model& model, const ExportOptions& options) {
+    std::vector<Transform> pose(model.rest_pose().begin(), model.rest_pose().end());
+    if (options.set || options.clip || options.seconds) {
+        const std::string own_set = std::filesystem::path(options.model).replace_extension(".kanim").string();
+        const auto set = require(open_file<AnimationSet>(options.set.value_or(own_set)));
+        std::vector<float> scratch(sample_scratch_size(set.joint_count()));
+        std::vector<Transform> set_pose(set.joint_count());
+        sample_clip(choose_clip(set, options.clip), options.seconds.value_or(0.0F), scratch, set_pose);
+        apply_pose(require(bind(model, set)), set_pose, pose);
+    }
+    std::vector<glm::mat4> matrices(model.node_count());
+    model_matrices(model.parents(), pose, matrices);
+    return matrices;
+}
+
+PosedPart pose_part(const Model& model, const Part& part, const Mesh& mesh, std::span<const glm::mat4> matrices) {
+    const std::size_t count = mesh.lod(part.mesh_lod).vertex_count;
+    PosedPart posed{std::vector<glm::vec3>(count), std::vector<glm::vec3>(count)};
+    if (part.skin >= 0) {
+        std::vector<glm::mat4> bones(mesh.joint_count());
+        bone_matrices(model.skin(static_cast<std::size_t>(part.skin)), matrices, bones);
+        skin_vertices(mesh, bones, {.positions = posed.positions, .normals = posed.normals});
+        return posed;
+    }
+    const glm::mat4& matrix = matrices[part.node];
+    const glm::dmat3 for_normals = normal_matrix(matrix);
+    const VertexStream positions = *mesh.find_stream(Attribute::Position);
+    const VertexStream normals = *mesh.find_stream(Attribute::Normal);
+    for (std::size_t vertex = 0; vertex < count; ++vertex) {
+        const glm::dvec3 normal(normals[vertex]);
+        const glm::dvec3 turned = for_normals * normal;
+        posed.positions[vertex] = matrix * glm::vec4(glm::vec3(positions[vertex]), 1.0F);
+        // A node that is scaled to nothing leaves no direction.
+        posed.normals[vertex] = pipeline::unit_or_zero(turned == glm::dvec3(0.0) ? normal : turned);
+    }
+    posed.mirrored = mirrors(matrix);
+    return posed;
+}
+
+pipeline::Bytes to_png(const Texture& texture) {
+    pipeline::Image image{texture.width(),
+                          texture.height(),
+                          std::vector<pipeline::Texel>(std::size_t{texture.width()} * texture.height()),
+                          {}};
+    decode_mip(texture.format(), texture.mip(0),
+               {image.texels.data()->data(), image.texels.size() * sizeof(pipeline::Texel)});
+    if (texture.format() == TextureFormat::Bc4) {
+        std::for_each(image.texels.begin(), image.texels.end(),
+                      [](pipeline::Texel& texel) { texel[1] = texel[2] = texel[0]; });
+    }
+    return pipeline::write_png(image);
+}
+
+/// Returns the name of each material's image.
+std::vector<std::string> stage_images(const Model& model, const std::filesystem::path& folder, const std::string& stem,
+                                      std::vector<StagedFile>& files) {
+    std::map<std::string_view, std::string> names;
+    std::vector<std::string> images;
+    for (std::size_t material = 0; material < model.material_count(); ++material) {
+        const std::optional<MaterialTexture> texture = model.material(material).texture(TextureRole::BaseColor);
+        if (texture && !names.contains(texture->path)) {
+            const std::string name = fmt::format("{}.{}.png", stem, names.size());
+            files.emplace_back(
+                folder / name,
+                to_png(require(open_file<Texture>(resolve_reference(model.file().name(), texture->path)))));
+            names.emplace(texture->path, name);
+        }
+        images.push_back(texture ? names[texture->path] : "");
+    }
+    return images;
+}
+
+void export_model(const ExportOptions& options) {
+    const auto model = require(open_file<Model>(options.model));
+    if (options.lod >= model.lod_count()) {
+        pipeline::fail(Code::CookedFile, "it has no LOD {}; give --lod a number from 0 to {}", options.lod,
+                       model.lod_count() - 1);
+    }
+    const std::vector<glm::mat4> matrices = node_matrices(model, options);
+    // Many readers end a name at a blank.
+    std::string stem = pipeline::safe_file_name(options.output.stem().string());
+    std::replace(stem.begin(), stem.end(), ' ', '_');
+
+    ObjWriter writer(model, stem + ".mtl");
+    std::vector<std::optional<Mesh>> meshes(model.mesh_count());
+    for (const Part& part : model.lod(options.lod).parts) {
+        std::optional<Mesh>& mesh = meshes[part.mesh];
+        mesh = mesh ? *mesh : require(open_mesh(model, part.mesh));
+        writer.add_part(part, *mesh, pose_part(model, part, *mesh, matrices));
+    }
+    std::vector<StagedFile> files;
+    const std::filesystem::path folder = options.output.parent_path();
+    const std::string library = writer.library(stage_images(model, folder, stem, files));
+    files.emplace_back(folder / (stem + ".mtl"), pipeline::as_bytes(library));
+    files.emplace_back(options.output, pipeline::as_bytes(writer.text()));
+    std::for_each(files.begin(), files.end(), [](StagedFile& file) { file.commit(); });
+}
+
+} // namespace
+
+Status run_export(const ExportOptions& options) {
+    if (pipeline::extension_of(options.output.string()) != "obj") {
+        print_wrong_call("export writes OBJ; give -o a name that ends in .obj");
+        return Status::WrongCall;
+    }
+    return report_failure(options.model, [&] { export_model(options); }) ? Status::Success : Status::Failed;
+}
+
+} // namespace kiln::tool

@@ -1,0 +1,104 @@
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "commands.hpp"
+#include "console.hpp"
+#include "describe.hpp"
+
+namespace kiln::tool {
+namespace {
+
+using Row = std::vector<std::string>;
+
+std::string cell(const Json& value) {
+    if (value.is_string()) {
+        return pipeline::printable(value.get_ref<const std::string&>());
+    }
+    if (value.is_number_float()) {
+        // Rounding noise would only widen the columns, but a far origin needs all its digits.
+        const double number = value.get<double>();
+        return std::abs(number) < 1e-7 ? "0" : fmt::format("{:.{}g}", number, std::abs(number) < 1e4 ? 4 : 15);
+    }
+    if (!value.is_structured()) {
+        return value.is_null() ? "" : value.dump();
+    }
+    std::string text;
+    for (const auto& item : value.items()) {
+        text += text.empty() ? "" : value.is_object() ? ", " : item.value().is_array() ? " to " : " ";
+        text += (value.is_object() ? pipeline::printable(item.key()) + "=" : "") + cell(item.value());
+    }
+    return text;
+}
+
+std::size_t columns_of(const std::string& text) {
+    return static_cast<std::size_t>(
+        std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; }));
+}
+
+/// Columns that are empty below their heading are left out.
+void print_table(const std::vector<Row>& rows, std::string_view indent) {
+    std::vector<std::size_t> widths(rows[0].size());
+    for (std::size_t column = 0; column < widths.size(); ++column) {
+        for (std::size_t row = 1; row < rows.size(); ++row) {
+            widths[column] = std::max(widths[column], columns_of(rows[row][column]));
+        }
+        widths[column] = widths[column] == 0 ? 0 : std::max(widths[column], columns_of(rows[0][column]));
+    }
+    for (const Row& row : rows) {
+        std::string line(indent);
+        for (std::size_t column = 0; column < widths.size(); ++column) {
+            line +=
+                widths[column] == 0 ? "" : row[column] + std::string(widths[column] + 2 - columns_of(row[column]), ' ');
+        }
+        fmt::print("{}\n", line.erase(line.find_last_not_of(' ') + 1));
+    }
+}
+
+bool is_table(const Json& value) {
+    return value.is_array() && (value.empty() || value[0].is_object());
+}
+
+std::vector<Row> rows_of(const Json& list) {
+    std::vector<Row> rows = {{"#"}};
+    for (const auto& column : list[0].items()) {
+        rows[0].push_back(column.key());
+    }
+    for (const Json& entry : list) {
+        Row row = {std::to_string(rows.size() - 1)};
+        std::transform(entry.begin(), entry.end(), std::back_inserter(row), cell);
+        rows.push_back(std::move(row));
+    }
+    return rows;
+}
+
+void print_tables(const Json& description) {
+    std::vector<Row> facts;
+    for (const auto& item : description.items()) {
+        if (!is_table(item.value())) {
+            facts.push_back({item.key(), cell(item.value())});
+        }
+    }
+    print_table(facts, "");
+    for (const auto& item : description.items()) {
+        if (is_table(item.value()) && !item.value().empty()) {
+            fmt::print("\n{}\n", item.key());
+            print_table(rows_of(item.value()), "  ");
+        }
+    }
+}
+
+} // namespace
+
+Status run_inspect(const std::string& file, bool as_json) {
+    const bool done = report_failure(file, [&] {
+        const Json description = describe(require(Blob::from_file(file)));
+        if (as_json) {
+            fmt::print("{}\n", description.dump(2, ' ', false, Json::error_handler_t::replace));
+        } else {
+            print_tables(description);
+        }
+    });
+    return done ? Status::Success : Status::Failed;
+}
+
+} // namespace kiln::tool

@@ -1,0 +1,59 @@
+# shellcheck shell=bash
+# Installs the two dependency stacks. Sourced by kilnw and .ci/run; everything it prints goes to stderr.
+
+system_packages=(
+    g++ cmake ninja-build ccache pkg-config
+    libassimp-dev libmeshoptimizer-dev libflatbuffers-dev flatbuffers-compiler flatbuffers-compiler-dev
+    libcli11-dev libfmt-dev libpng-dev libjpeg-dev libglm-dev libexpected-dev libxxhash-dev zlib1g-dev
+    libfast-float-dev libutf8proc-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev
+    libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
+)
+
+say() {
+    echo "kilnw: $*" >&2
+}
+
+# Prints the conda client on PATH, or fails.
+conda_client() {
+    type -P micromamba || type -P mamba || type -P conda
+}
+
+# Makes the environment that file $1 describes unless it exists, and prints its folder.
+# The folder is named after the file's content, so checkouts share it and a changed pin gets a new one.
+conda_environment() {
+    local file=$1 client prefix
+    prefix=${XDG_CACHE_HOME:-$HOME/.cache}/kiln/$(sha256sum <"$file" | cut -c1-12)
+    mkdir -p "$(dirname "$prefix")"
+    (
+        flock 9
+        [ ! -e "$prefix/.complete" ] || exit 0
+        client=$(conda_client) || { say "micromamba, mamba or conda is needed for $file"; exit 1; }
+        say "installing into $prefix: $(sed -n 's/^  - \(.*=.*\)/\1/p' "$file" | xargs)"
+        rm -rf "$prefix"
+        case $(basename "$client") in
+            micromamba) "$client" create --yes --quiet --prefix "$prefix" --file "$file" ;;
+            *) CONDA_ALWAYS_YES=true "$client" env create --quiet --prefix "$prefix" --file "$file" ;;
+        esac >&2 || exit 1
+        touch "$prefix/.complete"
+    ) 9>"$prefix.lock" || return 1
+    echo "$prefix"
+}
+
+# Installs those of the named Debian packages that are missing.
+apt_install() {
+    local missing=() package as_root=() installed
+    if ! type -P apt-get >/dev/null; then
+        say "found neither micromamba, mamba, conda nor apt; install micromamba and run this again"
+        return 1
+    fi
+    installed=$(dpkg-query --show --showformat='${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
+    for package in "$@"; do
+        grep -qxF "installed $package" <<<"$installed" || missing+=("$package")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    say "installing with apt: ${missing[*]}"
+    "${as_root[@]}" apt-get update -qq >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
