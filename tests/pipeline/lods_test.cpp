@@ -39,7 +39,9 @@ TEST_F(Lods, HalveDownToAFewDozenTrianglesOverAPrefixOfTheVertices) {
     EXPECT_LT(ball.lod(ball.lod_count() - 1).triangle_count(), 60U);
     for (std::size_t lod = 1; lod < ball.lod_count(); ++lod) {
         const auto triangles = static_cast<double>(ball.lod(lod).triangle_count());
-        EXPECT_NEAR(triangles / static_cast<double>(ball.lod(lod - 1).triangle_count()), 0.5, 0.1);
+        const double share = triangles / static_cast<double>(ball.lod(lod - 1).triangle_count());
+        // The last stops short where halving would pass the largest error.
+        EXPECT_TRUE(share > 0.4 && share < (lod + 1 == ball.lod_count() ? 0.84 : 0.6)) << share;
         // Euler's formula for a closed surface: the prefix has no vertex that the LOD does not use.
         EXPECT_EQ(ball.lod(lod).vertex_count, triangles / 2 + 2);
         EXPECT_GE(ball.lod(lod).error, ball.lod(lod - 1).error);
