@@ -63,7 +63,26 @@ add_library(kiln_pipeline STATIC
     import/assimp/materials.cpp
     import/assimp/meshes.cpp
     import/dropped_features.cpp
+    import/fbx/arrays.cpp
+    import/fbx/ascii.cpp
+    import/fbx/attaching.cpp
+    import/fbx/baking.cpp
+    import/fbx/binary.cpp
+    import/fbx/curve_reading.cpp
+    import/fbx/curves.cpp
+    import/fbx/document.cpp
+    import/fbx/fbx_import.cpp
+    import/fbx/hierarchy.cpp
+    import/fbx/inheritance.cpp
+    import/fbx/materials.cpp
+    import/fbx/meshes.cpp
+    import/fbx/properties.cpp
+    import/fbx/records.cpp
+    import/fbx/skins.cpp
     import/fbx/space.cpp
+    import/fbx/takes.cpp
+    import/fbx/textures.cpp
+    import/fbx/transforms.cpp
     import/file_search.cpp
     import/images/bmp.cpp
     import/images/image.cpp
@@ -72,11 +91,22 @@ add_library(kiln_pipeline STATIC
     import/images/tga.cpp
     import/import.cpp
     import/impostors.cpp
+    import/obj/chunk.cpp
+    import/obj/cursor.cpp
+    import/obj/geometry.cpp
+    import/obj/libraries.cpp
+    import/obj/mtl.cpp
+    import/obj/obj_import.cpp
     import/source_material.cpp
     import/source_mesh.cpp
     import/source_scene.cpp
     import/source_transform.cpp
     import/source_tree.cpp
+    import/studio/chunks.cpp
+    import/studio/keyframer.cpp
+    import/studio/objects.cpp
+    import/studio/studio_import.cpp
+    import/studio/tracks.cpp
     settings/config.cpp
     settings/config_parsing.cpp
     settings/plain_settings.cpp

@@ -4,12 +4,19 @@ add_executable(kiln_tests
     pipeline/base_test.cpp
     pipeline/compression_test.cpp
     pipeline/faces_test.cpp
+    pipeline/fbx_curves_test.cpp
+    pipeline/fbx_files_test.cpp
+    pipeline/fbx_meshes_test.cpp
+    pipeline/fbx_transforms_test.cpp
     pipeline/images_test.cpp
     pipeline/lods_test.cpp
+    pipeline/mending_test.cpp
     pipeline/mesh_test.cpp
+    pipeline/obj_test.cpp
     pipeline/other_formats_test.cpp
     pipeline/scene_test.cpp
     pipeline/settings_test.cpp
+    pipeline/studio_test.cpp
     pipeline/texture_search_test.cpp
     pipeline/texture_test.cpp
     runtime/animation_test.cpp
@@ -17,6 +24,7 @@ add_executable(kiln_tests
     runtime/cooked_file_test.cpp
     support/exported.cpp
     support/fixtures.cpp
+    support/old_fbx.cpp
     support/workspace.cpp)
 kiln_compile_options(kiln_tests)
 kiln_precompile_headers(kiln_tests <gmock/gmock.h>)
@@ -39,3 +47,6 @@ gtest_discover_tests(kiln_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PRO
 add_test(NAME Portability.CallsNoMathsThatDependsOnTheCpu
     COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DLIBRARIES=$<TARGET_FILE:kiln_pipeline>;$<TARGET_FILE:kiln_runtime>"
         -P ${CMAKE_CURRENT_SOURCE_DIR}/pipeline/portable_calls.cmake)
+
+add_subdirectory(benchmarks)
+add_subdirectory(fuzz)

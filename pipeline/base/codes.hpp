@@ -33,7 +33,7 @@ enum class Code {
     TextureDropped,
     LibraryMissing,
     MaterialMissing,
-    MaterialSyntax,
+    LineIgnored,
     BlendShape,
     DualQuaternion,
     Nurbs,

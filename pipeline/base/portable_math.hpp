@@ -21,6 +21,11 @@ struct SineCosine {
 /// `base` must be above zero.
 [[nodiscard]] double power(double base, double exponent);
 
+/// For a value above -0.5. Unlike std::lround it is one instruction, which matters for each texel.
+[[nodiscard]] inline int nearest_whole(float value) {
+    return static_cast<int>(value + 0.5F); // NOLINT(bugprone-incorrect-roundings)
+}
+
 /// In radians, within 0.0001: enough for a weight.
 [[nodiscard]] float rough_arc_cosine(float cosine);
 

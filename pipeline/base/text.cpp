@@ -120,6 +120,17 @@ std::string_view decode_text(std::string_view file, std::string& storage) {
     return file;
 }
 
+std::size_t LineCounter::line_at(std::size_t offset) {
+    if (offset < offset_) {
+        *this = LineCounter(text_);
+    }
+    for (; offset_ < std::min(offset, text_.size()); ++offset_) {
+        const bool lone_return = text_[offset_] == '\r' && text_.substr(offset_ + 1, 1) != "\n";
+        line_ += text_[offset_] == '\n' || lone_return ? 1 : 0;
+    }
+    return line_;
+}
+
 std::string to_utf8(std::string_view name) {
     // Where Windows-1252 differs from Latin-1: the bytes 0x80 to 0x9F.
     constexpr std::u16string_view windows = u"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";

@@ -11,6 +11,20 @@ namespace kiln::pipeline {
 /// mark, become UTF-8 in `storage`; anything else is returned in place.
 [[nodiscard]] std::string_view decode_text(std::string_view file, std::string& storage);
 
+/// Finds the lines of offsets into a text whose lines end in LF, CR or both. Rising offsets cost one pass in all.
+class LineCounter {
+public:
+    explicit LineCounter(std::string_view text) : text_(text) {}
+
+    /// From 1.
+    [[nodiscard]] std::size_t line_at(std::size_t offset);
+
+private:
+    std::string_view text_;
+    std::size_t offset_ = 0;
+    std::size_t line_ = 1;
+};
+
 /// `name` if it is UTF-8, else read as Windows-1252, which includes Latin-1.
 [[nodiscard]] std::string to_utf8(std::string_view name);
 

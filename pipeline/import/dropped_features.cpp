@@ -12,6 +12,12 @@ void warn_lines_and_points(Diagnostics& diagnostics, Place place) {
                      std::move(place));
 }
 
+void warn_nurbs(Diagnostics& diagnostics, std::string_view what, Place place) {
+    diagnostics.warn(Code::Nurbs,
+                     fmt::format("NURBS {} is dropped; convert it to polygons if it should be drawn", what),
+                     std::move(place));
+}
+
 void warn_extra_uv_sets(Diagnostics& diagnostics, std::string_view mesh) {
     diagnostics.warn(Code::AttributeDropped,
                      fmt::format("mesh '{}' has more than two UV sets; all but the first two are dropped", mesh));

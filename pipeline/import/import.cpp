@@ -4,7 +4,10 @@
 
 #include "base/files.hpp"
 #include "import/assimp/assimp_import.hpp"
+#include "import/fbx/fbx_import.hpp"
 #include "import/impostors.hpp"
+#include "import/obj/obj_import.hpp"
+#include "import/studio/studio_import.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -37,7 +40,15 @@ bool is_model_name(std::string_view name) {
 
 SourceScene import_scene(ByteSpan file, const ImportContext& context) {
     refuse_impostor(file);
-    return import_with_assimp(file, format_of(file, context.file.name), context);
+    const std::string format = format_of(file, context.file.name);
+    const bool own_readers = context.settings.importer == Importer::Auto;
+    if (format == "fbx" && own_readers) {
+        return import_fbx(file, context);
+    }
+    if (format == "obj" && own_readers) {
+        return import_obj(file, context);
+    }
+    return format == "3ds" ? import_3ds(file, context) : import_with_assimp(file, format, context);
 }
 
 } // namespace kiln::pipeline

@@ -18,6 +18,7 @@ std::vector<glm::dmat4> rest_matrices(const SourceScene& scene) {
 std::vector<glm::dmat4> mesh_matrices(const SourceScene& scene, std::size_t node, const std::vector<glm::dmat4>& rest) {
     const SourceSkin& skin = scene.nodes[node].skin;
     std::vector<glm::dmat4> matrices;
+    matrices.reserve(skin.joints.size());
     for (std::size_t joint = 0; joint < skin.joints.size(); ++joint) {
         matrices.push_back(rest[skin.joints[joint]] * skin.inverse_binds[joint]);
     }
@@ -68,8 +69,8 @@ void mark_descendants(const SourceScene& scene, std::vector<bool>& marks) {
     }
 }
 
-SourceClip start_clip(std::string name, double start, double end, double frame_rate, std::size_t node_count,
-                      const SourceScene& scene, const Limits& limits) {
+SourceClip ClipBudget::start_clip(std::string name, double start, double end, double frame_rate,
+                                  std::size_t node_count) {
     constexpr double farthest_frame = 1e9;
     // A take that is longer than whole frames by less than this share of one gets no further frame.
     constexpr double slack = 0.01;
@@ -79,21 +80,17 @@ SourceClip start_clip(std::string name, double start, double end, double frame_r
         fail(Code::FileMalformed, "take '{}' starts at an impossible time; set its range and export again", name);
     }
     const auto frame_count = static_cast<std::size_t>(std::min(frames, 1e18));
-    limits.frames.check(frame_count, fmt::format("frames in take '{}'", name));
-
-    std::size_t baked = frame_count * node_count;
-    for (const SourceClip& clip : scene.clips) {
-        baked += clip.frame_count * clip.tracks.size();
-    }
-    limits.memory_bytes.check(baked * sizeof(SourceTransform), "bytes of baked frames");
+    limits_.frames.check(frame_count, fmt::format("frames in take '{}'", name));
+    bytes_ += frame_count * node_count * sizeof(SourceTransform);
+    limits_.memory_bytes.check(bytes_, "bytes of baked frames");
     return {std::move(name), static_cast<std::int32_t>(first), frame_count, frame_rate, {}};
 }
 
-void add_track(SourceClip& clip, std::uint32_t node, std::vector<SourceTransform> frames) {
+SourceTrack make_track(std::uint32_t node, std::vector<SourceTransform> frames) {
     if (std::all_of(frames.begin(), frames.end(), [&](const SourceTransform& frame) { return frame == frames[0]; })) {
         frames = std::vector{frames[0]};
     }
-    clip.tracks.push_back({node, std::move(frames)});
+    return {node, std::move(frames)};
 }
 
 } // namespace kiln::pipeline

@@ -76,7 +76,9 @@ struct SourceScene {
 };
 
 /// (x, y, z) to (x, z, -y).
-inline const glm::dmat3 z_up_axes(1, 0, 0, 0, 0, -1, 0, 1, 0);
+[[nodiscard]] inline glm::dmat3 z_up_axes() {
+    return {1, 0, 0, 0, 0, -1, 0, 1, 0};
+}
 
 /// The name of a node that is put above the node `name`, to hold what a plain transform cannot.
 [[nodiscard]] inline std::string helper_name(const std::string& name) {
@@ -103,12 +105,21 @@ inline const glm::dmat3 z_up_axes(1, 0, 0, 0, 0, -1, 0, 1, 0);
 void mark_ancestors(const SourceScene& scene, std::vector<bool>& marks);
 void mark_descendants(const SourceScene& scene, std::vector<bool>& marks);
 
-/// A clip with no tracks yet, whose frames cover the seconds from `start` to `end`. It fails if the frames are past
-/// their limit, or if tracks for `node_count` nodes would take the scene's clips past the limit on memory.
-[[nodiscard]] SourceClip start_clip(std::string name, double start, double end, double frame_rate,
-                                    std::size_t node_count, const SourceScene& scene, const Limits& limits);
+/// Starts the clips of one file, and sees that they stay within the limits before any is baked.
+class ClipBudget {
+public:
+    explicit ClipBudget(const Limits& limits) : limits_(limits) {}
 
-/// Adds a track, as a single frame if all are equal.
-void add_track(SourceClip& clip, std::uint32_t node, std::vector<SourceTransform> frames);
+    /// A clip with no tracks yet, for `node_count` nodes, whose frames cover the seconds from `start` to `end`.
+    [[nodiscard]] SourceClip start_clip(std::string name, double start, double end, double frame_rate,
+                                        std::size_t node_count);
+
+private:
+    const Limits& limits_;
+    std::uint64_t bytes_ = 0;
+};
+
+/// With a single frame if all are equal.
+[[nodiscard]] SourceTrack make_track(std::uint32_t node, std::vector<SourceTransform> frames);
 
 } // namespace kiln::pipeline

@@ -79,7 +79,8 @@ const SourceTree::Folder& SourceTree::folder_at(const fs::path& path) const {
     return folders_.get(path, [&] {
         Folder folder;
         if (really_inside(path)) {
-            each_entry(path, [&](const fs::directory_entry& entry) {
+            // A folder that cannot be read has no match; the listing reports it.
+            std::ignore = each_entry(path, [&](const fs::directory_entry& entry) {
                 const std::string name = entry.path().filename().string();
                 folder.emplace(fold(name), name);
             });

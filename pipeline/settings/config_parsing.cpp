@@ -119,7 +119,7 @@ private:
         for (const auto& [key, value] : *table) {
             entries.emplace_back(&key, &value);
         }
-        std::stable_sort(entries.begin(), entries.end(), [](const auto& left, const auto& right) {
+        std::sort(entries.begin(), entries.end(), [](const auto& left, const auto& right) {
             return left.first->source().begin < right.first->source().begin;
         });
         for (const auto& [key, value] : entries) {
@@ -165,7 +165,8 @@ private:
             keys.emplace_back(setting.name,
                               [&](const toml::node& node) { changes.push_back(change_of(setting, value_of(node))); });
         }
-        for (const auto& entry : {std::pair("limits", limit_change), std::pair("diagnostics", severity_change)}) {
+        for (const auto& entry :
+             {std::make_pair("limits", &limit_change), std::make_pair("diagnostics", &severity_change)}) {
             keys.emplace_back(entry.first, [this, &changes, make = entry.second](const toml::node& table) {
                 each_key(table, [&](std::string_view name, const toml::node& node) {
                     changes.push_back(make(name, value_of(node)));

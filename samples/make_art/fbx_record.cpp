@@ -1,6 +1,7 @@
 #include "make_art/fbx_record.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include <fmt/core.h>
 #include <zlib.h>
@@ -74,10 +75,21 @@ struct AsBytes {
     }
 };
 
+/// Key data is written as its floats' bits, since some of them are not numbers but packed weights.
+FbxValue as_bits(const FbxValue& floats) {
+    std::vector<std::int32_t> bits;
+    for (const float number : std::get<std::vector<float>>(floats)) {
+        bits.push_back(std::bit_cast<std::int32_t>(number));
+    }
+    return bits;
+}
+
 void write_ascii(const FbxRecord& record, std::size_t depth, std::string& text) {
     text += std::string(depth, '\t') + record.name + ": ";
     for (std::size_t index = 0; index < record.values.size(); ++index) {
-        text += (index == 0 ? "" : ", ") + std::visit(AsText(), record.values[index]);
+        const FbxValue& value = record.values[index];
+        text +=
+            (index == 0 ? "" : ", ") + std::visit(AsText(), record.name == "KeyAttrDataFloat" ? as_bits(value) : value);
     }
     if (!record.children.empty() || depth == 0) {
         text += " {\n";

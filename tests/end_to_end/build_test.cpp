@@ -71,7 +71,7 @@ TEST_F(Build, EachCornerOfAQuadShowsItsColourFromEachFormat) {
 TEST_F(Build, ModelsShareOneTextureAtItsOwnPlaceAndTheTreeCanBeMoved) {
     write("art/texture/atlas.png", png(four_colors(16)));
     for (int index = 0; index < 20; ++index) {
-        write(fmt::format("art/fbx/{}.fbx", index), textured_fbx("C:\\Users\\An Artist\\atlas.png").binary());
+        write(fmt::format("art/fbx/{}.fbx", index), textured_fbx(R"(C:\Users\An Artist\atlas.png)").binary());
     }
     const Outcome outcome = kiln({"build", "art", "-o", "first"});
     EXPECT_THAT(outcome.out, AllOf(HasSubstr("20 models"), HasSubstr("1 texture "), HasSubstr("0 failed")));

@@ -118,5 +118,18 @@ TEST(Compression, AModelUnderAMetreGetsAThousandthOfItsSize) {
     EXPECT_GT(cook(dancing_rig(3, 5), std::nullopt, 2.0F).clip(0).error, 0.0005F);
 }
 
+TEST(Compression, AModelThatDrawsTogetherInAClipCountsAtItsSmallest) {
+    SourceScene scene{.nodes = {{.name = "a"}, {.name = "b", .transform = {.translation = {0.9, 0, 0}}}},
+                      .clips = {{"meet", 0, frames, 30.0, {}}}};
+    scene.clips[0].tracks = {{0, {SourceTransform()}}, {1, std::vector<SourceTransform>(frames)}};
+    for (std::size_t frame = 0; frame < frames; ++frame) {
+        scene.clips[0].tracks[1].frames[frame].translation.x =
+            0.9 * std::pow(1.0 - static_cast<double>(frame) / (frames - 1), 2);
+    }
+    pipeline::Diagnostics diagnostics("rig");
+    const pipeline::Bytes bytes = cook_set(scene, std::array{0.025F, 0.025F}, 0.95F, {}, {}, diagnostics);
+    EXPECT_LE(AnimationSet::open(Blob::from_vector(bytes, "set"))->clip(0).error, 0.05F / 1000);
+}
+
 } // namespace
 } // namespace kiln::test

@@ -45,7 +45,7 @@ TEST_F(TextureSearch, ThenAnotherCaseAndSeparator) {
 }
 
 TEST_F(TextureSearch, ThenTheFileNameInTheNearestFolder) {
-    const std::string reference = "C:\\Users\\artist\\wood.png";
+    const std::string reference = R"(C:\Users\artist\wood.png)";
     EXPECT_EQ(found(reference, {"wood.png", "set/a/b/wood.png", "set/models/deep/wood.png"}), "deep/wood.png");
     EXPECT_EQ(found(reference, {"wood.png", "set/a/b/wood.png"}), "../a/b/wood.png");
     EXPECT_EQ(found("D:/pine/bark.png", {"set/oak/bark.png", "set/pine/bark.png"}), "../pine/bark.png");

@@ -27,6 +27,7 @@ Clip choose_clip(const AnimationSet& set, const std::optional<std::string>& name
         return *clip;
     }
     std::vector<std::string_view> names;
+    names.reserve(set.clip_count());
     for (std::size_t clip = 0; clip < set.clip_count(); ++clip) {
         names.push_back(set.clip(clip).name);
     }

@@ -4,12 +4,12 @@
 #include "cook/animation/error_meter.hpp"
 #include "cook/animation/set_file.hpp"
 #include "cook/animation/widths.hpp"
+#include "cook/mesh/indexed_mesh.hpp"
 #include "cook/scene/prepare.hpp"
+#include "kiln/pose.hpp"
 
 namespace kiln::pipeline {
 namespace {
-
-constexpr double usual_tolerance = 0.001;
 
 /// For each node its joint, or -1.
 std::vector<std::int32_t> number_joints(const SourceScene& scene) {
@@ -46,6 +46,9 @@ Rig make_rig(const SourceScene& scene, const std::vector<std::int32_t>& joints, 
     for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
         if (const SourceNode& node = scene.nodes[index]; joints[index] >= 0) {
             const double scale = largest_scale(matrices[index]);
+            if (radii[index] > 0.0) {
+                rig.with_vertices.push_back(rig.size());
+            }
             rig.names.push_back(node.name);
             rig.parents.push_back(node.parent == no_index ? -1 : joints[node.parent]);
             rig.rest_pose.push_back(to_float(node.transform));
@@ -73,37 +76,66 @@ ClipCurves to_curves(const SourceClip& clip, const Rig& rig, const std::vector<s
     return curves;
 }
 
+/// The least that the vertices span at any frame, by the spheres around their joints. It is `rest_size` at most.
+float smallest_size(const ClipCurves& clip, const Rig& rig, float rest_size) {
+    // A model that is scaled away to nothing must not ask for endless precision.
+    constexpr float least_share = 0.02F;
+    std::vector<Transform> pose(rig.size());
+    std::vector<glm::mat4> matrices(rig.size());
+    float size = rest_size;
+    for (std::size_t frame = 0; frame < clip.frame_count && !rig.with_vertices.empty(); ++frame) {
+        for (std::size_t joint = 0; joint < rig.size(); ++joint) {
+            pose[joint] = clip.exact(joint, frame);
+        }
+        model_matrices(rig.parents, pose, matrices);
+        Box box;
+        for (const std::size_t joint : rig.with_vertices) {
+            const auto radius = static_cast<float>(rig.radii[joint] * largest_scale(matrices[joint]));
+            box.add(glm::vec3(matrices[joint][3]) - radius);
+            box.add(glm::vec3(matrices[joint][3]) + radius);
+        }
+        size = std::min(size, longest_side(box));
+    }
+    return std::max(size, rest_size * least_share);
+}
+
+float usual_tolerance(const ClipCurves& clip, const Rig& rig, float model_size) {
+    constexpr float thousandth = 0.001F;
+    return thousandth * (model_size > 0.0F ? std::min(smallest_size(clip, rig, model_size), 1.0F) : 1.0F);
+}
+
 } // namespace
 
 Bytes cook_set(const SourceScene& scene, std::span<const float> radii, float model_size,
                const AnimationSettings& settings, const Limits& limits, Diagnostics& diagnostics) {
     const std::vector<std::int32_t> joints = number_joints(scene);
     const Rig rig = make_rig(scene, joints, radii, settings.reach);
-    const double usual = usual_tolerance * (model_size > 0.0F ? std::min(model_size, 1.0F) : 1.0F);
-    const auto tolerance = static_cast<float>(settings.tolerance.value_or(usual));
     for (const SourceClip& clip : scene.clips) {
         limits.memory_bytes.check(clip.frame_count * rig.size() * ErrorMeter::bytes_per_joint_and_frame,
                                   fmt::format("bytes to compress clip '{}'", clip.name));
     }
 
     std::vector<PackedClip> clips(scene.clips.size());
+    std::vector<float> tolerances(clips.size());
     parallel_for(clips.size(), [&](std::size_t index) {
         const SourceClip& source = scene.clips[index];
         ClipCurves curves = to_curves(source, rig, joints);
+        tolerances[index] =
+            settings.tolerance ? static_cast<float>(*settings.tolerance) : usual_tolerance(curves, rig, model_size);
         clips[index] = {.name = source.name,
                         .first_frame = source.first_frame,
                         .last_frame = source.first_frame + static_cast<std::int32_t>(source.frame_count - 1),
                         .frame_rate = static_cast<float>(source.frame_rate),
-                        .error = choose_widths(curves, rig, tolerance)};
+                        .error = choose_widths(curves, rig, tolerances[index])};
         pack_curves(curves, clips[index]);
     });
-    for (const PackedClip& clip : clips) {
-        if (clip.error > tolerance) {
+    for (std::size_t index = 0; index < clips.size(); ++index) {
+        if (const PackedClip& clip = clips[index]; clip.error > tolerances[index]) {
             diagnostics.warn(
                 Code::ClipTolerance,
                 fmt::format("clip '{}' errs by {:.3g} m even uncompressed, which is past the tolerance of {:.3g} m; "
                             "keep it nearer the origin, or raise 'tolerance'",
-                            clip.name, clip.error, tolerance));
+                            clip.name, clip.error, tolerances[index]));
         }
     }
     return write_set(rig, clips, limits);

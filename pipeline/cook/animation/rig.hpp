@@ -16,6 +16,8 @@ struct Rig {
     std::vector<Transform> rest_pose;
     /// How far from each joint, in its own space, the vertices that it moves reach. Its error is measured there.
     std::vector<float> radii;
+    /// The joints that move any vertex. The others have the reach as their radius.
+    std::vector<std::size_t> with_vertices;
 
     [[nodiscard]] std::size_t size() const { return parents.size(); }
 };

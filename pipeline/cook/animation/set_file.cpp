@@ -44,8 +44,9 @@ void pack_curves(const ClipCurves& clip, PackedClip& packed) {
             (curve.width == float_width ? packed.float_targets : packed.packed_targets).push_back(target);
         }
     }
-    std::stable_sort(packed.packed_targets.begin(), packed.packed_targets.end(),
-                     [&](std::uint16_t a, std::uint16_t b) { return clip.curves[a].width > clip.curves[b].width; });
+    std::sort(packed.packed_targets.begin(), packed.packed_targets.end(), [&](std::uint16_t a, std::uint16_t b) {
+        return std::pair(clip.curves[b].width, a) < std::pair(clip.curves[a].width, b);
+    });
     for (const std::uint16_t target : packed.packed_targets) {
         const Curve& curve = clip.curves[target];
         if (packed.packed_steps.size() % group_size == 0) {

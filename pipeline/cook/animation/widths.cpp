@@ -15,7 +15,7 @@ int width_within(const Curve& curve, float allowed) {
         return rest_width;
     }
     int width = constant_width;
-    for (float error = (curve.high - curve.low) / 2; width < float_width && error > allowed; error /= 2) {
+    while (width < float_width && (curve.high - curve.low) / static_cast<float>(2 << width) > allowed) {
         ++width;
     }
     return width;

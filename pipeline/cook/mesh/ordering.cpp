@@ -33,8 +33,8 @@ void order_coarse_first(IndexedMesh& mesh, std::vector<Lod>& lods) {
 
     std::vector<std::uint32_t> numbers(mesh.positions.size(), no_index);
     std::vector<std::uint32_t> order;
-    for (auto lod = lods.rbegin(); lod != lods.rend(); ++lod) {
-        for (std::uint32_t& vertex : lod->indices) {
+    for (std::size_t lod = lods.size(); lod-- > 0;) {
+        for (std::uint32_t& vertex : lods[lod].indices) {
             if (numbers[vertex] == no_index) {
                 numbers[vertex] = static_cast<std::uint32_t>(order.size());
                 order.push_back(vertex);

@@ -76,7 +76,7 @@ Stream direction_stream(Attribute attribute, const std::vector<glm::vec<Size, fl
         const glm::uvec3 steps(glm::vec3(value) * ten_bit_steps + (ten_bit_steps + 0.5F));
         return steps.x | steps.y << 10U | steps.z << 20U | (Size == 4 && value[Size - 1] > 0.0F ? 3U << 30U : 0U);
     };
-    return {attribute, VertexFormat::Unorm10x3_2, glm::vec4(glm::vec3(scale), Size == 4 ? 2.0F : 0.0F),
+    return {attribute, VertexFormat::Unorm1010102, glm::vec4(glm::vec3(scale), Size == 4 ? 2.0F : 0.0F),
             glm::vec4(glm::vec3(-1.0F), Size == 4 ? -1.0F : 0.0F), encode_all(values, encode)};
 }
 
@@ -118,6 +118,7 @@ void add_skin_streams(const IndexedMesh& mesh, std::size_t first, VertexLayout l
         joints.data = encode_all(mesh.skins, [&](const VertexSkin& skin) { return four_of(skin.joints); });
     }
     std::vector<glm::vec4> weights;
+    weights.reserve(mesh.skins.size());
     for (const VertexSkin& skin : mesh.skins) {
         weights.push_back(glm::vec4(four_of(skin.weights)) / float{whole_weight});
     }

@@ -94,7 +94,7 @@ std::vector<std::uint32_t> used_slots(const Triangles& triangles) {
 
 template <class Vector>
 Vector finite_or_zero(Vector vector) {
-    return glm::mix(vector, Vector(0.0F), glm::isnan(vector - vector));
+    return glm::mix(vector, Vector(0.0F), glm::isnan(vector * 0.0F));
 }
 
 } // namespace

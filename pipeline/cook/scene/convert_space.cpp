@@ -8,10 +8,10 @@ glm::dmat3 axes_for(UpAxis up) {
     const glm::dmat3 x_up_axes(0, 1, 0, -1, 0, 0, 0, 0, 1);
     const std::array<glm::dmat3, 6> turns = {x_up_axes,
                                              glm::dmat3(1.0),
-                                             z_up_axes,
+                                             z_up_axes(),
                                              glm::transpose(x_up_axes),
-                                             z_up_axes * z_up_axes,
-                                             glm::transpose(z_up_axes)};
+                                             z_up_axes() * z_up_axes(),
+                                             glm::transpose(z_up_axes())};
     return turns[static_cast<std::size_t>(up)];
 }
 

@@ -35,6 +35,7 @@ void drop_nodes(SourceScene& scene, std::span<const Glob> patterns) {
         return;
     }
     std::vector<bool> dropped;
+    dropped.reserve(scene.nodes.size());
     for (const SourceNode& node : scene.nodes) {
         dropped.push_back(any_matches(patterns, node.name));
     }

@@ -62,7 +62,7 @@ SourceClip cut_clip(const ClipCut& cut, const SourceClip& take) {
     SourceClip clip{cut.name, first, static_cast<std::size_t>(count), take.frame_rate, {}};
     for (const SourceTrack& track : take.tracks) {
         const auto start = track.frames.begin() + (track.frames.size() == 1 ? 0 : first - take.first_frame);
-        add_track(clip, track.node, {start, start + (track.frames.size() == 1 ? 1 : count)});
+        clip.tracks.push_back(make_track(track.node, {start, start + (track.frames.size() == 1 ? 1 : count)}));
     }
     return clip;
 }

@@ -88,6 +88,7 @@ glm::dvec3 recentre(SourceScene& scene) {
                                                           rigid ? glm::dmat4(1.0) : node.skin.inverse_binds[0]);
     }
     std::vector<glm::dvec3> of_meshes;
+    of_meshes.reserve(scene.meshes.size());
     for (std::size_t mesh = 0; mesh < scene.meshes.size(); ++mesh) {
         of_meshes.push_back(mesh_extents[mesh].far_centre(mesh_scales[mesh]));
     }

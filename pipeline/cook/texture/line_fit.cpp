@@ -4,6 +4,8 @@
 #include <bit>
 #include <cmath>
 
+#include "base/portable_math.hpp"
+
 namespace kiln::pipeline {
 namespace {
 
@@ -34,7 +36,7 @@ Endpoint quantize(const glm::vec4& wanted, const LineFormat& format, int p_bit) 
             const float code =
                 std::clamp(wanted[channel], 0.0F, 255.0F) * static_cast<float>((1 << (bits + p_width)) - 1) / 255.0F;
             const float stored = (code - static_cast<float>(p_bit)) / static_cast<float>(1 << p_width);
-            endpoint.stored[channel] = std::min(static_cast<int>(stored + 0.5F), (1 << bits) - 1);
+            endpoint.stored[channel] = std::min(portable::nearest_whole(stored), (1 << bits) - 1);
             endpoint.decoded[channel] =
                 static_cast<float>(format::widen_to_byte(endpoint.stored[channel] << p_width | p_bit, bits + p_width));
         }
@@ -78,7 +80,7 @@ LineFit fit_between(const Ends& ends, const Points& points, TexelMask mask, cons
     const glm::vec4 to_index = span * (last / std::max(squared(span), 1.0F));
     each_texel(mask, [&](std::size_t texel) {
         const float place = std::clamp(glm::dot(points[texel] - first.decoded, to_index), 0.0F, last);
-        fit.indices[texel] = static_cast<std::uint8_t>(place + 0.5F);
+        fit.indices[texel] = static_cast<std::uint8_t>(portable::nearest_whole(place));
         const glm::ivec4 decoded(first.decoded + span * shares[format.index_bits][fit.indices[texel]] + 0.5F);
         fit.error += squared(glm::vec4(decoded) - points[texel]);
     });

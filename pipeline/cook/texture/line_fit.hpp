@@ -49,6 +49,6 @@ struct LineFit {
 };
 
 /// Chooses endpoints and indices for the texels in `mask`, of which there must be one at least.
-[[nodiscard]] LineFit fit_line(const Points& points, TexelMask mask, const LineFormat& format);
+[[nodiscard]] LineFit fit_line(const Points& all_channels, TexelMask mask, const LineFormat& format);
 
 } // namespace kiln::pipeline

@@ -135,7 +135,7 @@ float coverage_scale(const LinearImage& mip, double coverage) {
 }
 
 std::uint8_t to_byte(float value) {
-    return static_cast<std::uint8_t>(std::clamp(value, 0.0F, 1.0F) * 255.0F + 0.5F);
+    return static_cast<std::uint8_t>(portable::nearest_whole(std::clamp(value, 0.0F, 1.0F) * 255.0F));
 }
 
 Image to_bytes(const LinearImage& mip, TexelKind kind, float alpha_scale) {

@@ -79,8 +79,6 @@ public:
             read_fbx_space(source_, scene_);
         } else if (format_ == "dae") {
             read_collada_space(source_, scene_);
-        } else if (format_ == "3ds") {
-            scene_.axes = z_up_axes;
         }
         add_root(*source_.mRootNode);
         add_meshes();

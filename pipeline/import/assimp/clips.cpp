@@ -85,26 +85,26 @@ std::vector<SourceTransform> bake(const aiNodeAnim& channel, const SourceTransfo
 
 void convert_clips(const aiScene& source, std::string_view format, const NodesByName& nodes,
                    const ImportContext& context, SourceScene& scene) {
+    ClipBudget budget(context.limits);
     for (const aiAnimation* animation : std::span(source.mAnimations, source.mNumAnimations)) {
         const double ticks_per_second = animation->mTicksPerSecond > 0 ? animation->mTicksPerSecond : usual_frame_rate;
         const std::vector<double> seconds = key_seconds(*animation, ticks_per_second);
         if (seconds.empty()) {
             continue;
         }
-        const bool ticks_are_frames = format == "fbx" || format == "3ds";
+        const bool ticks_are_frames = format == "fbx";
         const double rate =
             context.settings.frame_rate.value_or(ticks_are_frames ? ticks_per_second : rate_of_keys(seconds));
         const auto [first, last] = std::minmax_element(seconds.begin(), seconds.end());
         const double start = format == "fbx" ? *first : std::min(*first, 0.0);
-        SourceClip clip =
-            start_clip(to_name(animation->mName), start, *last, rate, animation->mNumChannels, scene, context.limits);
+        SourceClip clip = budget.start_clip(to_name(animation->mName), start, *last, rate, animation->mNumChannels);
         std::vector<bool> tracked(scene.nodes.size());
         for (const aiNodeAnim* channel : std::span(animation->mChannels, animation->mNumChannels)) {
             if (const auto node = nodes.find(to_name(channel->mNodeName));
                 node != nodes.end() && !tracked[node->second]) {
                 tracked[node->second] = true;
-                add_track(clip, node->second,
-                          bake(*channel, scene.nodes[node->second].transform, clip, start, ticks_per_second));
+                clip.tracks.push_back(make_track(
+                    node->second, bake(*channel, scene.nodes[node->second].transform, clip, start, ticks_per_second)));
             }
         }
         if (!clip.tracks.empty()) {

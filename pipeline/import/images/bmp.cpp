@@ -37,7 +37,8 @@ void check_kind(const Header& header) {
     const bool mapped = header.bits <= 8 && std::has_single_bit(header.bits);
     const bool runs = (header.compression == Compression::Runs8 && header.bits == 8) ||
                       (header.compression == Compression::Runs4 && header.bits == 4);
-    if (!runs && !(header.has_masks() && direct) && !(header.compression == Compression::None && (direct || mapped))) {
+    const bool known = header.compression == Compression::None ? direct || mapped : header.has_masks() ? direct : runs;
+    if (!known) {
         fail(Code::FileMalformed,
              "the BMP has {} bits a pixel with compression {}, which kiln does not know; save it as PNG", header.bits,
              static_cast<std::uint32_t>(header.compression));
@@ -94,7 +95,7 @@ Texel pixel_at(ByteSpan row, std::size_t column, const Header& header) {
     Texel texel{};
     for (std::size_t channel = 0; channel < texel.size(); ++channel) {
         const std::uint64_t mask = header.masks[channel];
-        texel[channel] = mask == 0 ? 0 : static_cast<std::uint8_t>(((word & mask) * 255 + mask / 2) / mask);
+        texel[channel] = static_cast<std::uint8_t>(mask == 0 ? 0 : ((word & mask) * 255 + mask / 2) / mask);
     }
     return texel;
 }

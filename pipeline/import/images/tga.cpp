@@ -6,7 +6,7 @@ namespace kiln::pipeline {
 namespace {
 
 constexpr std::size_t header_size = 18;
-constexpr std::size_t longest_run = 128;
+constexpr int longest_run = 128;
 
 enum class Pixels { Mapped = 1, Color = 2, Grey = 3 };
 
@@ -106,9 +106,8 @@ Image read_tga(ByteSpan file, const Limits& limits) {
     for (auto texel = image.texels.begin(); texel != image.texels.end();) {
         const int packet = header.run_length() ? reader.read<std::uint8_t>() : 0;
         const auto count = std::min<std::ptrdiff_t>(packet % longest_run + 1, image.texels.end() - texel);
-        texel = packet >= static_cast<int>(longest_run)
-                    ? std::fill_n(texel, count, read_pixel(reader, header, map))
-                    : std::generate_n(texel, count, [&] { return read_pixel(reader, header, map); });
+        texel = packet >= longest_run ? std::fill_n(texel, count, read_pixel(reader, header, map))
+                                      : std::generate_n(texel, count, [&] { return read_pixel(reader, header, map); });
     }
     if (header.from_right()) {
         std::reverse(image.texels.begin(), image.texels.end());

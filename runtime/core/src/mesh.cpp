@@ -10,14 +10,14 @@ namespace kiln {
 namespace {
 
 static_assert(static_cast<int>(Attribute::Weights1) == static_cast<int>(schema::Attribute::MAX));
-static_assert(static_cast<int>(VertexFormat::Unorm10x3_2) == static_cast<int>(schema::VertexFormat::MAX));
+static_assert(static_cast<int>(VertexFormat::Unorm1010102) == static_cast<int>(schema::VertexFormat::MAX));
 
 bool holds_joints(const VertexStream& stream) {
     return stream.attribute == Attribute::Joints0 || stream.attribute == Attribute::Joints1;
 }
 
 Fault check_stream(const VertexStream& stream, std::uint32_t vertex_count) {
-    if (stream.attribute > Attribute::Weights1 || stream.format > VertexFormat::Unorm10x3_2) {
+    if (stream.attribute > Attribute::Weights1 || stream.format > VertexFormat::Unorm1010102) {
         return "a stream is of an unknown kind";
     }
     if (stream.stride < size_of(stream.format) || stream.data.size() != std::uint64_t{stream.stride} * vertex_count) {

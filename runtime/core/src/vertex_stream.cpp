@@ -42,7 +42,7 @@ glm::vec4 read_value(VertexFormat format, const std::byte* source) {
             return read_components<std::uint8_t, 4>(source) / 255.0F;
         case VertexFormat::Unorm16x4:
             return read_components<std::uint16_t, 4>(source) / 65535.0F;
-        case VertexFormat::Unorm10x3_2:
+        case VertexFormat::Unorm1010102:
             return read_10x3_2(source);
     }
     return glm::vec4(0.0F);
@@ -66,8 +66,8 @@ std::string_view to_string(Attribute attribute) {
 }
 
 std::string_view to_string(VertexFormat format) {
-    constexpr std::array<std::string_view, 9> names = {"float32x2", "float32x3", "float32x4", "uint8x4",    "uint16x2",
-                                                       "uint16x4",  "unorm8x4",  "unorm16x4", "unorm10x3_2"};
+    constexpr std::array<std::string_view, 9> names = {"float32x2", "float32x3", "float32x4", "uint8x4",     "uint16x2",
+                                                       "uint16x4",  "unorm8x4",  "unorm16x4", "unorm1010102"};
     return names[static_cast<std::size_t>(format)];
 }
 

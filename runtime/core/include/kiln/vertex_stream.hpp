@@ -34,7 +34,7 @@ enum class VertexFormat : std::uint8_t {
     Unorm8x4,
     Unorm16x4,
     /// One 32-bit word, with x in its lowest ten bits and w in its highest two.
-    Unorm10x3_2,
+    Unorm1010102,
 };
 
 /// One attribute of every vertex, as a GPU reads it.

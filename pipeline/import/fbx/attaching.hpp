@@ -1,0 +1,12 @@
+#pragma once
+
+#include "import/fbx/hierarchy.hpp"
+#include "import/import.hpp"
+
+namespace kiln::pipeline::fbx {
+
+/// Gives the scene's nodes their meshes, skins and materials. The meshes are read on all threads.
+void attach_meshes(const Document& document, const Hierarchy& hierarchy, const ImportContext& context,
+                   SourceScene& scene);
+
+} // namespace kiln::pipeline::fbx

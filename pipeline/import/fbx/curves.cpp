@@ -1,0 +1,93 @@
+#include "import/fbx/curves.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace kiln::pipeline::fbx {
+namespace {
+
+/// A frame this near a key is at it. Rounding must not put a frame on the wrong side of a step.
+constexpr double same_time = 1e-7;
+
+double bezier(double a, double b, double c, double d, double along) {
+    const double rest = 1.0 - along;
+    return rest * rest * (rest * a + 3.0 * along * b) + along * along * (3.0 * rest * c + along * d);
+}
+
+double cubic(const Key& from, const Key& to, double share) {
+    // With weights of a third, time runs evenly along the curve. With others, the place is found by halving.
+    double along = share;
+    if (from.after.weight != Tangent().weight || to.before.weight != Tangent().weight) {
+        along = 0.5;
+        for (double step = 0.25; step > 1e-10; step /= 2) {
+            along += bezier(0.0, from.after.weight, 1.0 - to.before.weight, 1.0, along) < share ? step : -step;
+        }
+    }
+    const double span = to.seconds - from.seconds;
+    return bezier(from.value, from.value + from.after.slope * from.after.weight * span,
+                  to.value - to.before.slope * to.before.weight * span, to.value, along);
+}
+
+double between_keys(const std::vector<Key>& keys, double seconds) {
+    const auto next = std::partition_point(keys.begin() + 1, keys.end(),
+                                           [&](const Key& key) { return key.seconds <= seconds + same_time; });
+    const Key& from = *(next - 1);
+    if (next == keys.end() || seconds <= from.seconds + same_time) {
+        return from.value;
+    }
+    const double share = (seconds - from.seconds) / (next->seconds - from.seconds);
+    switch (from.interpolation) {
+        case Interpolation::Hold:
+            return from.value;
+        case Interpolation::HoldNext:
+            return next->value;
+        case Interpolation::Linear:
+            return from.value + (double{next->value} - from.value) * share;
+        case Interpolation::Cubic:
+            break;
+    }
+    return cubic(from, *next, share);
+}
+
+/// `near` is the key at the end that `seconds` lies beyond, and `far` the one at the other end.
+double beyond_keys(const std::vector<Key>& keys, const Extrapolation& rule, const Key& near, const Key& far,
+                   float slope, double seconds) {
+    using Mode = Extrapolation::Mode;
+    if (rule.mode == Mode::KeepSlope) {
+        return near.value + slope * (seconds - near.seconds);
+    }
+    const double length = near.seconds - far.seconds;
+    const bool repeats = rule.mode == Mode::Repeat || rule.mode == Mode::Mirror || rule.mode == Mode::Accumulate;
+    if (!repeats || rule.repetitions == 0.0 || std::abs(length) < same_time) {
+        return near.value;
+    }
+    double rounds = (seconds - near.seconds) / length;
+    double done = std::floor(rounds + same_time);
+    if (rule.repetitions > 0.0 && done >= rule.repetitions) {
+        rounds = rule.repetitions;
+        done = rounds - 1.0;
+    }
+    const bool backwards = rule.mode == Mode::Mirror && std::fmod(done, 2.0) == 0.0;
+    const double value = between_keys(keys, far.seconds + length * (backwards ? 1.0 - (rounds - done) : rounds - done));
+    return rule.mode == Mode::Accumulate ? value + (done + 1.0) * (double{near.value} - far.value) : value;
+}
+
+} // namespace
+
+double Curve::evaluate(double seconds) const {
+    if (seconds < keys.front().seconds - same_time) {
+        return beyond_keys(keys, before, keys.front(), keys.back(), keys.front().after.slope, seconds);
+    }
+    if (seconds > keys.back().seconds + same_time) {
+        return beyond_keys(keys, after, keys.back(), keys.front(), keys.back().before.slope, seconds);
+    }
+    return between_keys(keys, seconds);
+}
+
+bool Curve::is_constant() const {
+    return std::all_of(keys.begin(), keys.end(), [this](const Key& key) {
+        return key.value == keys[0].value && key.before.slope == 0.0F && key.after.slope == 0.0F;
+    });
+}
+
+} // namespace kiln::pipeline::fbx

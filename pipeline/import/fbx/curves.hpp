@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "import/fbx/records.hpp"
+
+namespace kiln::pipeline::fbx {
+
+enum class Interpolation : std::uint8_t { Hold, HoldNext, Linear, Cubic };
+
+/// One side of a key. The weight is the share of the time to the neighbouring key over which the slope has its say.
+struct Tangent {
+    float slope = 0.0F;
+    float weight = 1.0F / 3.0F;
+};
+
+struct Key {
+    double seconds = 0.0;
+    float value = 0.0F;
+    /// Up to the next key.
+    Interpolation interpolation = Interpolation::Linear;
+    Tangent before;
+    Tangent after;
+};
+
+/// What a curve does before its first key, or after its last.
+struct Extrapolation {
+    /// By the format's letters.
+    enum class Mode : char { Hold = 'C', Repeat = 'R', Mirror = 'M', KeepSlope = 'K', Accumulate = 'A' };
+
+    Mode mode = Mode::Hold;
+    /// Below zero for ever.
+    double repetitions = -1.0;
+};
+
+struct Curve {
+    /// In order of time.
+    std::vector<Key> keys;
+    Extrapolation before;
+    Extrapolation after;
+
+    /// There must be a key at least.
+    [[nodiscard]] double evaluate(double seconds) const;
+    [[nodiscard]] bool is_constant() const;
+};
+
+/// Reads an `AnimationCurve` of FBX 7. `packed_as_integers` says that its floats are written as their bits.
+[[nodiscard]] Curve read_curve(Record record, double ticks_per_second, bool packed_as_integers);
+
+/// Reads a `Channel` of an FBX 6 take.
+[[nodiscard]] Curve read_old_curve(Record channel, double ticks_per_second);
+
+} // namespace kiln::pipeline::fbx

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "import/fbx/inheritance.hpp"
+#include "import/fbx/transforms.hpp"
+
+namespace kiln::pipeline::fbx {
+
+/// The document's models as nodes, each after its parent.
+struct Hierarchy {
+    // For each node:
+    std::vector<const Object*> models;
+    std::vector<NodeTransform> transforms;
+    std::vector<Inheritance> inheritance;
+
+    /// For each object its node, or `no_index`.
+    std::vector<std::uint32_t> nodes;
+};
+
+/// Adds the nodes to the scene, with the file's own local transforms. Fails if models are their own ancestors.
+[[nodiscard]] Hierarchy read_hierarchy(const Document& document, const Limits& limits, SourceScene& scene);
+
+} // namespace kiln::pipeline::fbx

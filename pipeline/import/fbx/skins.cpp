@@ -1,0 +1,76 @@
+#include "import/fbx/skins.hpp"
+
+#include <algorithm>
+
+#include <glm/gtc/type_ptr.hpp>
+
+namespace kiln::pipeline::fbx {
+namespace {
+
+std::optional<glm::dmat4> read_matrix(Record record) {
+    const std::vector<double> numbers = record.numbers<double>();
+    if (numbers.size() != 16 ||
+        std::all_of(numbers.begin(), numbers.end(), [](double number) { return number == 0.0; })) {
+        return std::nullopt;
+    }
+    return glm::dmat4(glm::dmat4x3(glm::make_mat4(numbers.data())));
+}
+
+/// In the file, a cluster's `Transform` already leads from the mesh to the bone; `TransformLink` is the bone's own.
+glm::dmat4 inverse_bind(Record cluster, const glm::dmat4& mesh_matrix) {
+    if (const std::optional<glm::dmat4> to_bone = read_matrix(cluster["Transform"])) {
+        return *to_bone;
+    }
+    return glm::inverse(read_matrix(cluster["TransformLink"]).value_or(glm::dmat4(1.0))) * mesh_matrix;
+}
+
+void warn_of_dual_quaternions(Record skin, const std::string& mesh, Diagnostics& diagnostics) {
+    const std::string_view type = skin["SkinningType"].text();
+    const std::vector<double> shares = skin["BlendWeights"].numbers<double>();
+    if (type == "DualQuaternion" ||
+        (type == "Blend" && std::any_of(shares.begin(), shares.end(), [](double share) { return share > 0.0; }))) {
+        diagnostics.warn(
+            Code::DualQuaternion,
+            fmt::format(
+                "mesh '{}' uses dual-quaternion skinning and is skinned linearly, so twisted joints look thinner; "
+                "switch it to linear to see what the game gets",
+                mesh));
+    }
+}
+
+} // namespace
+
+SourceSkin read_skin(const Object& geometry, const Hierarchy& hierarchy, const glm::dmat4& mesh_matrix,
+                     const ImportContext& context, SourceMesh& mesh) {
+    SourceSkin skin;
+    const Object* deformer = geometry.child("Deformer", "Skin");
+    if (deformer == nullptr) {
+        return skin;
+    }
+    warn_of_dual_quaternions(deformer->record, mesh.name, context.diagnostics);
+    for (const Object* cluster : deformer->children_of("Deformer", "Cluster")) {
+        const Object* bone = cluster->child("Model");
+        if (bone == nullptr || hierarchy.nodes[bone->index] == no_index ||
+            cluster->record["Indexes"].number_count() == 0) {
+            continue;
+        }
+        const auto positions = cluster->record["Indexes"].numbers<std::int32_t>();
+        const auto weights = cluster->record["Weights"].numbers<float>();
+        if (positions.size() != weights.size()) {
+            cluster->record.fail_here(fmt::format("of mesh '{}' has {} vertices and {} weights", mesh.name,
+                                                  positions.size(), weights.size()));
+        }
+        context.limits.joints.check(skin.joints.size() + 1, "or more joints in a skin");
+        // Exporters leave the weights of vertices that were deleted; those past the mesh's end move nothing.
+        for (std::size_t index = 0; index < positions.size(); ++index) {
+            if (const auto position = static_cast<std::uint32_t>(positions[index]); position < mesh.positions.size()) {
+                mesh.influences.push_back({position, static_cast<std::uint32_t>(skin.joints.size()), weights[index]});
+            }
+        }
+        skin.joints.push_back(hierarchy.nodes[bone->index]);
+        skin.inverse_binds.push_back(inverse_bind(cluster->record, mesh_matrix));
+    }
+    return skin;
+}
+
+} // namespace kiln::pipeline::fbx

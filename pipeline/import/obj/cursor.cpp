@@ -1,0 +1,134 @@
+#include "import/obj/cursor.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include <fast_float/fast_float.h>
+
+#include "base/text.hpp"
+
+namespace kiln::pipeline::obj {
+namespace {
+
+using namespace std::string_view_literals;
+
+/// Bytes of the line end at the start of `text`.
+std::size_t line_end_size(std::string_view text) {
+    return text.starts_with("\r\n") ? 2 : text.starts_with('\n') || text.starts_with('\r') ? 1 : 0;
+}
+
+} // namespace
+
+std::size_t Cursor::blank_size() const {
+    const std::string_view rest(at_, end_);
+    if (rest.starts_with('\\')) {
+        const std::size_t after = std::min(rest.find_first_not_of(" \t", 1), rest.size());
+        const std::size_t line_end = line_end_size(rest.substr(after));
+        return line_end > 0 || after == rest.size() ? after + line_end : 0;
+    }
+    // With the end-of-file mark of DOS, a no-break space, and a byte order mark where two files were joined.
+    for (const std::string_view blank :
+         {" "sv, "\t"sv, "\v"sv, "\f"sv, "\0"sv, "\x1A"sv, "\xC2\xA0"sv, "\xA0"sv, "\xEF\xBB\xBF"sv}) {
+        if (rest.starts_with(blank)) {
+            return blank.size();
+        }
+    }
+    return 0;
+}
+
+bool Cursor::at_rare_word_end() const {
+    // In a number that Windows printed, as in 1.#QNAN, a # starts no comment.
+    return *at_ == '\r' || blank_size() > 0 || (*at_ == '#' && (end_ - at_ < 2 || at_[1] < 'A' || at_[1] > 'Z'));
+}
+
+void Cursor::skip_rare_blanks() {
+    for (std::size_t size = blank_size(); size > 0; size = blank_size()) {
+        at_ += size;
+    }
+}
+
+void Cursor::skip_comment() {
+    at_ = std::find_if(at_, end_, [](char letter) { return letter == '\n' || letter == '\r'; });
+}
+
+void Cursor::skip_rest_of_line() {
+    while (has_word()) {
+        word();
+    }
+    skip_comment();
+    at_ += line_end_size({at_, end_});
+}
+
+std::optional<double> Cursor::number() {
+    const char* start = at_;
+    double value = 0.0;
+    if (const auto [stop, error] = fast_float::from_chars(at_, end_, value); error == std::errc()) {
+        at_ = stop;
+        if (at_word_end()) {
+            return value;
+        }
+        at_ = start;
+    }
+    const std::optional<double> rare = parse_number(word());
+    at_ = rare ? at_ : start;
+    return rare;
+}
+
+std::string Cursor::name() {
+    std::string text;
+    bool after_blank = true;
+    while (at_ != end_ && *at_ != '\n' && *at_ != '\r') {
+        const std::string_view rest(at_, end_);
+        if (after_blank && *at_ == '#' && trim(rest.substr(1, 1)).empty()) {
+            break;
+        }
+        // Only these blanks are sure not to be part of a character.
+        after_blank = *at_ == ' ' || *at_ == '\t' || (*at_ == '\\' && blank_size() > 0);
+        text += after_blank || *at_ == '\x1A' ? ' ' : *at_;
+        at_ += after_blank ? blank_size() : 1;
+    }
+    return std::string(trim(to_utf8(text)));
+}
+
+char Cursor::last_of_line() const {
+    Cursor ahead = *this;
+    char last = '\0';
+    while (ahead.has_word()) {
+        last = ahead.word().back();
+    }
+    return last;
+}
+
+std::optional<double> parse_number(std::string_view word) {
+    std::string text = fold(word);
+    if (text.find(".#") != std::string::npos || text.find(",#") != std::string::npos || text.find("nan") <= 1) {
+        return std::numeric_limits<double>::quiet_NaN();
+    }
+    text.erase(0, text.starts_with('+') ? 1 : 0);
+    // A comma at the end separates numbers; one inside is a decimal comma. A `d` is Fortran's exponent.
+    const bool suffixed = text.ends_with(',') || (text.ends_with('f') && !text.ends_with("inf"));
+    text.resize(text.size() - (suffixed ? 1 : 0));
+    std::replace(text.begin(), text.end(), ',', '.');
+    std::replace(text.begin(), text.end(), 'd', 'e');
+    double value = 0.0;
+    const auto [stop, error] = fast_float::from_chars(text.data(), text.data() + text.size(), value);
+    return error != std::errc::invalid_argument && stop == text.data() + text.size() ? std::optional(value)
+                                                                                     : std::nullopt;
+}
+
+std::size_t line_start_after(std::string_view text, std::size_t offset) {
+    while (true) {
+        const std::size_t end = text.find_first_of("\r\n", offset);
+        if (end == std::string_view::npos) {
+            return text.size();
+        }
+        offset = end + line_end_size(text.substr(end));
+        const std::size_t content_end = end > 0 && text.substr(end - 1, 2) == "\r\n" ? end - 1 : end;
+        if (const std::size_t last = text.substr(0, content_end).find_last_not_of(" \t");
+            last == std::string_view::npos || text[last] != '\\') {
+            return offset;
+        }
+    }
+}
+
+} // namespace kiln::pipeline::obj

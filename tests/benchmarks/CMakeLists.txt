@@ -1,0 +1,4 @@
+add_executable(kiln_import_benchmark import_benchmark.cpp)
+kiln_compile_options(kiln_import_benchmark)
+target_include_directories(kiln_import_benchmark PRIVATE ..)
+target_link_libraries(kiln_import_benchmark PRIVATE kiln_pipeline kiln_art_writers assimp::assimp benchmark::benchmark)

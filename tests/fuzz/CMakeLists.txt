@@ -1,0 +1,14 @@
+target_sources(kiln_tests PRIVATE replay_test.cpp seeds.cpp targets.cpp)
+
+# Everywhere but in the fuzz preset it is only compiled, as it has no main.
+add_library(kiln_fuzz_entry OBJECT entry.cpp)
+kiln_compile_options(kiln_fuzz_entry)
+target_include_directories(kiln_fuzz_entry PUBLIC ..)
+target_link_libraries(kiln_fuzz_entry PUBLIC kiln_pipeline)
+
+if(KILN_SANITIZERS MATCHES "fuzzer")
+    add_executable(kiln_fuzz seeds.cpp targets.cpp ../support/fixtures.cpp ../support/old_fbx.cpp)
+    kiln_compile_options(kiln_fuzz)
+    target_link_options(kiln_fuzz PRIVATE -fsanitize=fuzzer)
+    target_link_libraries(kiln_fuzz PRIVATE kiln_fuzz_entry kiln_art_writers)
+endif()

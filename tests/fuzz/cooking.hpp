@@ -1,0 +1,20 @@
+#pragma once
+
+#include "cook/model/cook_model.hpp"
+#include "support/importing.hpp"
+
+namespace kiln::fuzz {
+
+/// Cooks a model in memory, within limits that keep it quick.
+[[nodiscard]] inline pipeline::CookedModel cook(const std::string& name, pipeline::ByteSpan content) {
+    test::LoneFile lone(name);
+    lone.settings.limits.frames.value = 200;
+    lone.settings.limits.image_side.value = 256;
+    lone.settings.limits.memory_bytes.value = 16 << 20;
+    const pipeline::Config config;
+    return cook_model(import_scene(content, lone.context()),
+                      {lone.file, lone.settings, pipeline::Placement::Flat, lone.search, pipeline::ImageCatalog(config),
+                       lone.diagnostics});
+}
+
+} // namespace kiln::fuzz

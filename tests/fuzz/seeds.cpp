@@ -1,0 +1,88 @@
+#include "base/files.hpp"
+#include "format/trailer.hpp"
+#include "fuzz/cooking.hpp"
+#include "fuzz/targets.hpp"
+#include "make_art/raw_bytes.hpp"
+#include "support/fixtures.hpp"
+#include "support/old_fbx.hpp"
+
+namespace kiln::fuzz {
+namespace {
+
+using namespace std::string_literals;
+using namespace test;
+using art::raw;
+
+/// The arm, with a little of everything else.
+FbxFile busy_fbx() {
+    Arm arm;
+    FbxFile& file = arm.file;
+    const FbxFile::Id ball = file.add_mesh("Ball_LOD0", art::sphere(1, 4, 7), arm.lower);
+    file.add_mesh("Ball_LOD1", art::quad(), arm.lower);
+    file.set(ball, "InheritType", 2);
+    file.set(ball, "Lcl Rotation", 0, 30, 0);
+    file.set(ball, "GeometricScaling", 1, -1, 1);
+    FbxFile::set_property(file.record(ball), "tint", {0.5, 0.25, 1.0}, "U");
+    file.record(FbxFile::geometry_of(ball)).add("Edges", {std::vector<std::int32_t>{0, 1, 2}});
+    file.add_layer(FbxFile::geometry_of(ball), "Smoothing", "ByEdge")
+        .add("Smoothing", {std::vector<std::int32_t>{1, 0, 1}});
+    file.add_texture(file.add_material(arm.mesh, "skin", {1, 1, 1}), "NormalMap", "skin.png", png(four_colors(4)));
+    const FbxFile::Id layer = file.add_object("AnimationLayer", "Upper");
+    file.connect(layer, arm.bend - 1);
+    file.record(file.animate(layer, arm.lower, "Lcl Scaling", 1,
+                             {{0, 1, 0x6108}, {0.2, 2, 0x208}, {0.4, 1, 0x3000408}}))["Post-Extrapolation"]
+        .add("Type", {"M"});
+    return std::move(arm.file);
+}
+
+void add_cooked(const pipeline::Bytes& file, const std::string& kind, std::multimap<std::string, std::string>& all) {
+    all.emplace(kind, pipeline::as_text(file).substr(0, file.size() - sizeof(format::Trailer)));
+}
+
+void add_images(std::multimap<std::string, std::string>& all) {
+    const std::uint16_t two = 2;
+    for (const auto& [kind, bits] : {std::pair('\1', '\10'), {'\2', '\20'}, {'\12', '\40'}, {'\13', '\10'}}) {
+        all.emplace("tga", raw('\0', kind == 1, kind, std::uint16_t{0}, two, '\30', 0, two, two, bits, '\0') +
+                               std::string(24, '\1'));
+    }
+    for (const auto& [bits, compression] : {std::pair(1, 0), {4, 2}, {8, 1}, {16, 3}, {24, 0}}) {
+        all.emplace("bmp",
+                    "BM" + raw(0, 0, 66, 40, 2, 2, 1 | bits << 16, compression, 0, 0, 0, 3, 0, 0xF800, 0x7E0, 0x1F) +
+                        "\2\1\0\0\0\3\1\1\1\0\0\2\1\1\0\1"s);
+    }
+    for (const TextureFormat format :
+         {TextureFormat::Rgba8, TextureFormat::Bc1, TextureFormat::Bc5, TextureFormat::Bc7}) {
+        add_cooked(cook_texture(four_colors(6), pipeline::TextureUse::Color, {.format = format}, {}), "ktex", all);
+    }
+}
+
+} // namespace
+
+std::multimap<std::string, std::string> seeds() {
+    const FbxFile busy = busy_fbx();
+    std::multimap<std::string, std::string> all = {
+        {"fbx", busy.binary()},
+        {"fbx", busy.ascii()},
+        {"fbx", Arm(false).file.binary(7500)},
+        {"fbx", art::fbx_ascii(old_fbx(), 6100)},
+        {"fbx", art::fbx_binary(old_fbx(), 6100)},
+        {"obj", art::obj_text({{"A_LOD0", art::sphere(1, 6, 8), "a"}, {"A_LOD1", cube(), "b"}}, "a.mtl")},
+        {"obj", obj(art::sphere(1, 6, 8))},
+        {"obj",
+         "g a\r\nv 0 0 0 1 0 0\nv 2,0 0 0\nv 1 .2 0\nv 2 2e0 0\nv 0 2 1\n#MRGB ff102030\nvn 1.#QNAN 0 0\nvt 0\ns 1\nf "
+         "1/1 2//1 \\\n3 / 1 -2 -1\nl 1 2\n"},
+        {"mtl",
+         "newmtl a b\nKd 1 0,5 0\nd -halo .5\nTr 1\nNs 9\nmap_Kd -s 1 2 -clamp on a b.png -o 1\nbump -bm 2 -imfchan r "
+         "\"c.tga\"\ndisp d\n"},
+        {"3ds",
+         StudioFile{.nodes = {{.object = "$$$DUMMY", .instance = "a", .positions = {{0}, {5, {1, 0, 0}, 0, 0.5F}, {9}}},
+                              {.object = "b", .parent = 0, .rotations = {{0, {0, 0, 1}, 1}, {9, {1, 0, 0}, 7}}}}}
+             .bytes()}};
+    for (const pipeline::OutputFile& file : cook("busy.fbx", pipeline::as_bytes(busy.binary())).files) {
+        add_cooked(file.bytes, pipeline::extension_of(file.name), all);
+    }
+    add_images(all);
+    return all;
+}
+
+} // namespace kiln::fuzz

@@ -1,0 +1,165 @@
+#include "fuzz/targets.hpp"
+
+#include "cook/sealing.hpp"
+#include "fuzz/cooking.hpp"
+#include "import/images/readers.hpp"
+#include "import/obj/geometry.hpp"
+#include "import/obj/mtl.hpp"
+#include "import/studio/keyframer.hpp"
+#include "kiln/animation_set.hpp"
+#include "kiln/pose.hpp"
+#include "kiln/sampling.hpp"
+#include "kiln/skinning.hpp"
+#include "kiln/texture.hpp"
+
+namespace kiln::fuzz {
+namespace {
+
+using pipeline::ByteSpan;
+
+/// Makes the compiler keep the reads that lead to `value`, so that a sanitizer sees them.
+template <class Value>
+void use(const Value& value) {
+    asm volatile("" : : "g"(&value) : "memory");
+}
+
+/// Returns whether `work` got through.
+bool allow_refusal(const std::function<void()>& work) {
+    try {
+        work();
+        return true;
+    } catch (const pipeline::Failure&) {
+        return false;
+    }
+}
+
+void use_properties(const Properties& properties) {
+    for (std::size_t index = 0; index < properties.size(); ++index) {
+        use(hash_bytes(std::as_bytes(properties[index].numbers)));
+        use(std::string(properties[index].name).append(properties[index].text));
+    }
+}
+
+void use_resource(const Model& model) {
+    std::vector<glm::mat4> matrices(model.node_count());
+    model_matrices(model.parents(), model.rest_pose(), matrices);
+    for (std::size_t node = 0; node < model.node_count(); ++node) {
+        use(model.find_node(model.node_name(node)));
+        use_properties(model.node_properties(node));
+    }
+    for (std::size_t lod = 0; lod < model.lod_count(); ++lod) {
+        for (const Part& part : model.lod(lod).parts) {
+            std::vector<glm::mat4> bones(model.mesh(part.mesh).joint_count);
+            if (part.skin >= 0) {
+                bone_matrices(model.skin(part.skin), matrices, bones);
+            }
+            for (const std::uint32_t material : model.slot_materials(part)) {
+                use(to_string(model.material(material).alpha_mode));
+                use_properties(model.material(material).properties);
+            }
+        }
+    }
+}
+
+void use_resource(const Mesh& mesh) {
+    for (std::size_t lod = 0; lod < mesh.lod_count(); ++lod) {
+        for (const IndexRange& range : mesh.lod(lod).ranges) {
+            for (std::size_t index = 0; index < range.count * mesh.stream_count(); ++index) {
+                use(mesh.stream(index / range.count)[mesh.index(range.first + index % range.count)]);
+            }
+        }
+    }
+    // A model's skin would have to be as long, which no file of this size could hold.
+    if (mesh.joint_count() > 0 && mesh.joint_count() <= 65536) {
+        std::vector<glm::vec3> positions(mesh.vertex_count());
+        std::vector<glm::vec4> tangents(mesh.vertex_count());
+        skin_vertices(mesh, std::vector(mesh.joint_count(), glm::mat4(1.0F)), {positions, positions, tangents});
+    }
+}
+
+void use_resource(const AnimationSet& set) {
+    std::vector<float> scratch(sample_scratch_size(set.joint_count()));
+    std::vector<Transform> pose(set.joint_count());
+    for (std::size_t clip = 0; clip < set.clip_count(); ++clip) {
+        for (const float share : {0.0F, 0.37F, 2.0F}) {
+            sample_clip(set.find_clip(set.clip(clip).name).value(), share * set.clip(clip).duration(), scratch, pose);
+        }
+    }
+}
+
+void use_resource(const Texture& texture) {
+    for (std::size_t index = 0; index < texture.mip_count(); ++index) {
+        const Mip mip = texture.mip(index, texture.face_count() - 1);
+        std::vector<std::uint8_t> rgba(std::size_t{4} * mip.width * mip.height);
+        decode_mip(texture.format(), mip, rgba);
+    }
+}
+
+/// The input is the FlatBuffer alone. It gets a right trailer, or hardly any would get past the hash.
+template <class Resource>
+void fuzz_cooked(ByteSpan input) {
+    use(Resource::open(Blob::from_vector({input.begin(), input.end()}, "input")));
+    if (const Result<Resource> resource = Resource::open(Blob::from_vector(pipeline::seal(input), "input"))) {
+        use_resource(*resource);
+    }
+}
+
+/// What the pipeline writes, the runtime must accept.
+void cook_and_open(const std::string& name, ByteSpan input) {
+    pipeline::CookedModel cooked;
+    allow_refusal([&] { cooked = cook(name, input); });
+    for (const pipeline::OutputFile& output : cooked.files) {
+        const Blob file = Blob::from_memory(output.bytes, output.name);
+        const FileKind kind = identify(file).value().kind;
+        if (kind == FileKind::Model) {
+            use_resource(Model::open(file).value());
+        } else if (kind == FileKind::Mesh) {
+            use(Mesh::open(file).value());
+        } else if (kind == FileKind::AnimationSet) {
+            use_resource(AnimationSet::open(file).value());
+        }
+    }
+}
+
+void fuzz_obj(ByteSpan input) {
+    cook_and_open("input.obj", input);
+    test::LoneFile lone("input.obj");
+    allow_refusal([&] { use(pipeline::obj::parse_geometry(pipeline::as_text(input), lone.context(), 32)); });
+}
+
+/// Only the keyframer, which is the part of 3DS that Assimp does not read.
+void fuzz_keyframer(ByteSpan input) {
+    allow_refusal([&] {
+        for (const pipeline::studio::Chunk& chunk : pipeline::studio::Chunk::main_of(input).children()) {
+            for (const pipeline::studio::Node& node : read_keyframer(chunk, {}).nodes) {
+                use(std::array{node.at(0), node.at(7.5), node.at(1000)});
+            }
+        }
+    });
+}
+
+void fuzz_image(ByteSpan input, pipeline::Image (*read)(ByteSpan, const pipeline::Limits&)) {
+    pipeline::Limits limits;
+    limits.image_side.value = 1024;
+    allow_refusal([&] { use(read(input, limits)); });
+}
+
+} // namespace
+
+const std::map<std::string_view, Target>& targets() {
+    static const std::map<std::string_view, Target> all = {
+        {"fbx", [](ByteSpan input) { cook_and_open("input.fbx", input); }},
+        {"obj", fuzz_obj},
+        {"mtl", [](ByteSpan input) { use(pipeline::obj::parse_library(input, "input.mtl")); }},
+        {"3ds", fuzz_keyframer},
+        {"tga",
+         [](ByteSpan input) { fuzz_image(pipeline::looks_like_tga(input) ? input : ByteSpan(), pipeline::read_tga); }},
+        {"bmp", [](ByteSpan input) { fuzz_image(input, pipeline::read_bmp); }},
+        {"kmodel", fuzz_cooked<Model>},
+        {"kmesh", fuzz_cooked<Mesh>},
+        {"kanim", fuzz_cooked<AnimationSet>},
+        {"ktex", fuzz_cooked<Texture>}};
+    return all;
+}
+
+} // namespace kiln::fuzz
