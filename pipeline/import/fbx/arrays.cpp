@@ -1,7 +1,7 @@
 // A record's numbers, from whichever way the file holds them.
 
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <cstring>
 
 #define ZLIB_CONST
@@ -26,6 +26,30 @@ public:
 
     /// Returns whether `packed` holds exactly the bytes that `output` has room for.
     bool inflate_into(std::string_view packed, std::span<std::byte> output) {
+        constexpr std::size_t largest_kept = 64 << 10;
+        for (const Recent& recent : recent_) {
+            if (recent.packed == packed && recent.unpacked.size() == output.size()) {
+                std::copy(recent.unpacked.begin(), recent.unpacked.end(), output.begin());
+                std::swap(recent_[0], recent_[static_cast<std::size_t>(&recent - recent_.data())]);
+                return true;
+            }
+        }
+        const bool sound = inflate_anew(packed, output);
+        if (sound && output.size() <= largest_kept) {
+            std::swap(recent_[0], recent_[1]);
+            recent_[0].packed = packed;
+            recent_[0].unpacked.assign(output.begin(), output.end());
+        }
+        return sound;
+    }
+
+private:
+    struct Recent {
+        std::string packed;
+        Bytes unpacked;
+    };
+
+    bool inflate_anew(std::string_view packed, std::span<std::byte> output) {
         inflateReset(&stream_);
         stream_.next_in = reinterpret_cast<const Bytef*>(packed.data());
         stream_.avail_in = static_cast<uInt>(packed.size());
@@ -34,8 +58,9 @@ public:
         return inflate(&stream_, Z_FINISH) == Z_STREAM_END && stream_.total_out == output.size();
     }
 
-private:
     z_stream stream_{};
+    /// The latest first. Baked curves take turns between their values and their times, which are the same for all.
+    std::array<Recent, 2> recent_;
 };
 
 template <class Number>

@@ -110,6 +110,8 @@ private:
             while (!take('}')) {
                 read_record(depth + 1);
             }
+        } else if (!has_more() && tree_.entries[entry].value_count == 0) {
+            fail_cut_short();
         }
         tree_.close(entry);
     }

@@ -28,9 +28,22 @@ double cubic(const Key& from, const Key& to, double share) {
                   to.value - to.before.slope * to.before.weight * span, to.value, along);
 }
 
+/// The first key after `seconds`, or the end; never the very first.
+std::vector<Key>::const_iterator key_after(const std::vector<Key>& keys, double seconds) {
+    const auto is_reached = [seconds](const Key& key) { return key.seconds <= seconds + same_time; };
+    // Baked keys are evenly spaced, so the place can be guessed.
+    const double share = (seconds + same_time - keys.front().seconds) / (keys.back().seconds - keys.front().seconds);
+    if (share >= 0.0 && share < 1.0) {
+        const auto guess = keys.begin() + 1 + static_cast<std::ptrdiff_t>(share * static_cast<double>(keys.size() - 1));
+        if (guess != keys.end() && is_reached(*(guess - 1)) && !is_reached(*guess)) {
+            return guess;
+        }
+    }
+    return std::partition_point(keys.begin() + 1, keys.end(), is_reached);
+}
+
 double between_keys(const std::vector<Key>& keys, double seconds) {
-    const auto next = std::partition_point(keys.begin() + 1, keys.end(),
-                                           [&](const Key& key) { return key.seconds <= seconds + same_time; });
+    const auto next = key_after(keys, seconds);
     const Key& from = *(next - 1);
     if (next == keys.end() || seconds <= from.seconds + same_time) {
         return from.value;

@@ -32,7 +32,8 @@ std::span<const Value> Record::values() const {
 }
 
 std::string_view Record::text(std::size_t index) const {
-    return index < values().size() && values()[index].is_text() ? values()[index].bytes : "";
+    const std::span<const Value> all = values();
+    return index < all.size() && all[index].is_text() ? all[index].bytes : "";
 }
 
 double Record::real(std::size_t index, double fallback) const {

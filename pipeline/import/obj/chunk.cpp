@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <span>
 
 #include "base/text.hpp"
 #include "import/obj/cursor.hpp"
@@ -26,9 +27,50 @@ struct Numbers {
     std::size_t count = 0;
 };
 
+/// A face as nearly all are written: a few corners of one form, with indices from 1, one blank between them.
+struct PlainFace {
+    static constexpr std::size_t most_corners = 8;
+
+    std::array<std::array<std::uint32_t, most_corners>, list_count> indices;
+    /// How many corners have an index into each list.
+    std::array<std::size_t, list_count> counts{};
+    /// Up to the line's end.
+    std::size_t length = 0;
+
+    /// Reads what follows the keyword. Returns false for any other face. No end is looked for but the line's, so
+    /// `text` must hold a whole line.
+    bool read(const char* text) {
+        const char* at = text;
+        while (*at == ' ' && is_digit(at[1]) && counts[Positions] < most_corners) {
+            for (std::size_t list = 0; list < list_count && (list == Positions || *at == '/'); ++list) {
+                const char* digits = ++at;
+                std::uint32_t index = 0;
+                for (; is_digit(*at); ++at) {
+                    index = 10 * index + static_cast<std::uint32_t>(*at - '0');
+                }
+                if (at - digits > most_digits || (at == digits ? *at != '/' : index == 0)) {
+                    return false;
+                }
+                indices[list][counts[list]] = index - 1;
+                counts[list] += at == digits ? 0 : 1;
+            }
+        }
+        at += *at == ' ' ? 1 : 0;
+        length = static_cast<std::size_t>(at - text);
+        const auto all_or_none = [this](List list) { return counts[list] == 0 || counts[list] == counts[Positions]; };
+        return (*at == '\n' || *at == '\r') && counts[Positions] >= 3 && all_or_none(Uvs) && all_or_none(Normals);
+    }
+
+private:
+    static constexpr std::ptrdiff_t most_digits = 9;
+
+    static bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+};
+
 class ChunkParser {
 public:
-    ChunkParser(std::string_view text, bool is_last) : cursor_(text), is_last_(is_last) {}
+    ChunkParser(std::string_view text, bool is_last)
+        : cursor_(text), is_last_(is_last), last_line_(text.data() + (text.find_last_of("\r\n") + 1)) {}
 
     Chunk parse() && {
         for (; !cursor_.at_end() && !chunk_.error; cursor_.next_line()) {
@@ -49,7 +91,9 @@ private:
         if (keyword.size() == 1 && letter(0) == 'v') {
             read_position();
         } else if (keyword.size() == 1 && letter(0) == 'f') {
-            read_face();
+            if (!read_plain_face()) {
+                read_face();
+            }
         } else if (keyword.size() == 2 && letter(0) == 'v' && letter(1) == 't') {
             const Numbers numbers = read_numbers(1);
             chunk_.uvs.emplace_back(numbers.values[0], numbers.values[1]);
@@ -97,6 +141,7 @@ private:
 
     Numbers read_numbers(std::size_t least) {
         Numbers numbers;
+        numbers.count = cursor_.plain_numbers(numbers.values);
         while (numbers.count < numbers.values.size() && cursor_.has_word()) {
             const std::optional<double> number = cursor_.number();
             if (!number) {
@@ -165,6 +210,30 @@ private:
         return true;
     }
 
+    /// Only faster than `read_face`.
+    bool read_plain_face() {
+        PlainFace face;
+        if (line_ >= last_line_ || !face.read(cursor_.position())) {
+            return false;
+        }
+        const std::size_t first = chunk_.indices[Positions].of_corners.size();
+        for (std::size_t list = 0; list < list_count; ++list) {
+            Indices& indices = chunk_.indices[list];
+            if (face.counts[list] > 0 && indices.of_corners.size() < first) {
+                indices.of_corners.resize(first, no_index);
+            }
+            for (const std::uint32_t index : std::span(face.indices[list]).first(face.counts[list])) {
+                indices.of_corners.push_back(index);
+                if (index > indices.highest.index) {
+                    indices.highest = {index, std::int64_t{index} + 1, line_};
+                }
+            }
+        }
+        chunk_.face_ends.push_back(static_cast<std::uint32_t>(first + face.counts[Positions]));
+        cursor_.skip(face.length);
+        return true;
+    }
+
     void read_face() {
         std::vector<std::uint32_t>& corners = chunk_.indices[Positions].of_corners;
         const std::size_t first = corners.size();
@@ -227,6 +296,8 @@ private:
 
     Cursor cursor_;
     bool is_last_;
+    /// What follows the last line end.
+    const char* last_line_;
     /// The start of the statement being read.
     const char* line_ = nullptr;
     /// The last character of the face being read, once it has been looked for.

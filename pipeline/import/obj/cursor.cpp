@@ -59,19 +59,28 @@ void Cursor::skip_rest_of_line() {
     at_ += line_end_size({at_, end_});
 }
 
-std::optional<double> Cursor::number() {
-    const char* start = at_;
-    double value = 0.0;
-    if (const auto [stop, error] = fast_float::from_chars(at_, end_, value); error == std::errc()) {
-        at_ = stop;
-        if (at_word_end()) {
-            return value;
+// Flattened, since a call into fast_float for each number costs as much as parsing it.
+[[gnu::flatten]] std::size_t Cursor::plain_numbers(std::span<double> values) {
+    const char* at = at_;
+    std::size_t count = 0;
+    while (count < values.size() && end_ - at > 1 && (*at == ' ' || *at == '\t')) {
+        at += at[1] == ' ' ? 1 : 0; // 3ds Max writes two after the keyword.
+        const auto [stop, error] = fast_float::from_chars(at + 1, end_, values[count]);
+        if (error != std::errc() || stop == end_ || static_cast<unsigned char>(*stop) > ' ') {
+            break;
         }
-        at_ = start;
+        at = stop;
+        ++count;
     }
-    const std::optional<double> rare = parse_number(word());
-    at_ = rare ? at_ : start;
-    return rare;
+    at_ = at;
+    return count;
+}
+
+std::optional<double> Cursor::number() {
+    Cursor ahead = *this;
+    const std::optional<double> value = parse_number(ahead.word());
+    *this = value ? ahead : *this;
+    return value;
 }
 
 std::string Cursor::name() {
@@ -100,6 +109,14 @@ char Cursor::last_of_line() const {
 }
 
 std::optional<double> parse_number(std::string_view word) {
+    double value = 0.0;
+    const auto parses = [&value](std::string_view digits) {
+        const auto [stop, error] = fast_float::from_chars(digits.data(), digits.data() + digits.size(), value);
+        return error != std::errc::invalid_argument && stop == digits.data() + digits.size();
+    };
+    if (parses(word)) {
+        return value;
+    }
     std::string text = fold(word);
     if (text.find(".#") != std::string::npos || text.find(",#") != std::string::npos || text.find("nan") <= 1) {
         return std::numeric_limits<double>::quiet_NaN();
@@ -110,10 +127,7 @@ std::optional<double> parse_number(std::string_view word) {
     text.resize(text.size() - (suffixed ? 1 : 0));
     std::replace(text.begin(), text.end(), ',', '.');
     std::replace(text.begin(), text.end(), 'd', 'e');
-    double value = 0.0;
-    const auto [stop, error] = fast_float::from_chars(text.data(), text.data() + text.size(), value);
-    return error != std::errc::invalid_argument && stop == text.data() + text.size() ? std::optional(value)
-                                                                                     : std::nullopt;
+    return parses(text) ? std::optional(value) : std::nullopt;
 }
 
 std::size_t line_start_after(std::string_view text, std::size_t offset) {

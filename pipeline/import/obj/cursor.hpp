@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -41,6 +42,8 @@ public:
         return {start, at_};
     }
 
+    void skip(std::size_t count) { at_ += count; }
+
     /// Takes the character if it is next.
     bool take(char letter) {
         const bool found = at_ != end_ && *at_ == letter;
@@ -64,6 +67,10 @@ public:
 
     /// Takes the next word if it is a number, which `has_word` must have found.
     std::optional<double> number();
+
+    /// Takes numbers for as long as they are written plainly, with one blank before each, and returns their count.
+    /// It is only faster than `number`.
+    std::size_t plain_numbers(std::span<double> values);
 
     /// The rest of the line as UTF-8, without blanks at its ends. Only a `#` with blanks around it starts a comment.
     std::string name();

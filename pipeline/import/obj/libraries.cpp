@@ -67,7 +67,7 @@ bool Libraries::load_one(std::string_view name) {
 }
 
 void Libraries::load(const std::string& names, const Place& place) {
-    if (load_one(names)) {
+    if (load_one(names) || load_one(names + ".mtl")) {
         return;
     }
     for (const std::string& name : split_names(names)) {
