@@ -60,8 +60,10 @@ add_library(kiln_pipeline STATIC
     import/assimp/assimp_import.cpp
     import/assimp/clips.cpp
     import/assimp/confined_files.cpp
+    import/assimp/gltf_numbering.cpp
     import/assimp/materials.cpp
     import/assimp/meshes.cpp
+    import/assimp/screening.cpp
     import/dropped_features.cpp
     import/fbx/arrays.cpp
     import/fbx/ascii.cpp
@@ -117,5 +119,5 @@ target_include_directories(kiln_pipeline PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(kiln_pipeline
     PUBLIC kiln::runtime kiln_format_details fmt::fmt
     PRIVATE
-        assimp::assimp FastFloat::fast_float JPEG::JPEG meshoptimizer::meshoptimizer PkgConfig::utf8proc PNG::PNG
-        TBB::tbb tomlplusplus::tomlplusplus ZLIB::ZLIB)
+        assimp::assimp FastFloat::fast_float JPEG::JPEG meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
+        PkgConfig::utf8proc PNG::PNG TBB::tbb tomlplusplus::tomlplusplus ZLIB::ZLIB)

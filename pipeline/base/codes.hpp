@@ -32,6 +32,7 @@ enum class Code {
     TextureUnusable,
     TextureDropped,
     LibraryMissing,
+    LibraryAmbiguous,
     MaterialMissing,
     LineIgnored,
     BlendShape,
@@ -44,6 +45,7 @@ enum class Code {
     ClipTolerance,
     ClipTake,
     LodOrder,
+    LodSkipped,
     OutsideRoot,
     RuleUnused,
 };

@@ -35,16 +35,30 @@ Config read_config(const fs::path& root, std::vector<Diagnostic>& errors) {
 }
 
 void warn_of_unused_rules(const Config& config, const SourceTree::Listing& listing, Diagnostics& diagnostics) {
+    const auto any_file = [&listing](const auto& fits) {
+        return std::any_of(listing.files.begin(), listing.files.end(), fits);
+    };
+    const bool has_images = any_file([](const SourceFile& file) { return is_image_name(file.name); });
     for (const Rule& rule : config.rules) {
-        if (std::none_of(listing.files.begin(), listing.files.end(),
-                         [&](const SourceFile& file) { return any_matches(rule.match, file.name); })) {
-            diagnostics.warn(
-                Code::RuleUnused,
-                fmt::format(
-                    "the rule at line {} matches no file; a pattern starts at the source folder, and '**/' reaches "
-                    "into any folder",
-                    rule.line),
-                {config.file, rule.line});
+        const auto matches = [&rule](const SourceFile& file) { return any_matches(rule.match, file.name); };
+        const auto warn = [&](std::string_view why) {
+            diagnostics.warn(Code::RuleUnused, fmt::format("the rule at line {} {}", rule.line, why),
+                             {config.file, rule.line});
+        };
+        if (!any_file(matches)) {
+            warn("matches no file; a pattern starts at the source folder, and '**/' reaches into any folder");
+        } else if (rule.has_image_settings && has_images &&
+                   !any_file([&](const SourceFile& file) { return is_image_name(file.name) && matches(file); })) {
+            warn(
+                "has settings for images and matches none, so only embedded ones follow it; match the image's own "
+                "path");
+        }
+    }
+    for (const SourceFile& file : listing.files) {
+        if (fold(file.name).ends_with("/kiln.toml")) {
+            diagnostics.warn(Code::RuleUnused,
+                             fmt::format("'{}' is ignored; move its rules into the kiln.toml at the top", file.name),
+                             {file.path.string()});
         }
     }
 }
@@ -91,7 +105,7 @@ std::shared_ptr<const FileSearch> search_around(const fs::path& folder, const Pl
 
 } // namespace
 
-Plan plan_tree(const fs::path& root, const PlanOptions& options) {
+Plan plan_tree(const fs::path& root, const fs::path& output, const PlanOptions& options) {
     Plan plan;
     const auto config = std::make_shared<Config>(read_config(root, plan.diagnostics));
     config->flags = options.flags;
@@ -99,10 +113,12 @@ Plan plan_tree(const fs::path& root, const PlanOptions& options) {
     if (!plan.diagnostics.empty()) {
         return plan;
     }
-    const auto search = std::make_shared<const FileSearch>(
-        TreeSettings{.root = root, .texture_paths = options.texture_paths, .excludes = [config](std::string_view name) {
-                         return config->excludes(name);
-                     }});
+    const std::string own_output =
+        to_utf8(path_under(normal_path(root), normal_path(output)).value_or("").generic_string());
+    const auto search = std::make_shared<const FileSearch>(TreeSettings{
+        .root = root, .texture_paths = options.texture_paths, .excludes = [config, own_output](std::string_view name) {
+            return name == own_output || config->excludes(name);
+        }});
     const SourceTree::Listing& listing = search->tree().listing();
     for (const SourceFile& file : listing.files) {
         if (search->tree().in_texture_path(file.name)) {

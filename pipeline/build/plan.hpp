@@ -30,8 +30,10 @@ struct PlanOptions {
     std::vector<Change> flags;
 };
 
-/// Every model under `root`, and each image that a rule of its kiln.toml gives a use.
-[[nodiscard]] Plan plan_tree(const std::filesystem::path& root, const PlanOptions& options);
+/// Every model under `root`, and each image that a rule of its kiln.toml gives a use. An output folder inside the root
+/// is left out.
+[[nodiscard]] Plan plan_tree(const std::filesystem::path& root, const std::filesystem::path& output,
+                             const PlanOptions& options);
 
 /// The named models and images, flat. A model's root is the parent of its folder; what it refers to is searched by
 /// name only in its own folders, and in those beside them that are named like `textures` or `maps`.

@@ -117,10 +117,10 @@ private:
         return plan_.placement == Placement::Flat ? fold(name) : name;
     }
 
-    [[noreturn]] static void fail_collision(const Claim& first, const std::filesystem::path& second) {
-        fail(Code::NameCollision,
-             "{} and {} would both be written as {}; rename one, or keep their folders apart with 'kiln build'",
-             first.source.string(), second.string(), first.name);
+    [[noreturn]] void fail_collision(const Claim& first, const std::filesystem::path& second) const {
+        fail(Code::NameCollision, "{} and {} would both be written as {}; rename one{}", to_utf8(first.source.string()),
+             to_utf8(second.string()), first.name,
+             plan_.placement == Placement::Flat ? ", or keep their folders apart with 'kiln build'" : "");
     }
 
     /// Copies of one image in several folders may share a name.

@@ -132,6 +132,14 @@ std::vector<SourceFile> FileSearch::find_named(Form form, std::string_view refer
         const std::string_view stem = stem_of(name);
         const std::array<std::string, 4> keys = {name, without_dos_number(stem).append(name.substr(stem.size())),
                                                  std::string(stem), without_dos_number(stem)};
+        // Any name of eight letters could be a longer one cut, so only those that look it are taken for that.
+        const bool shortened =
+            stem.find('~') != std::string_view::npos || extension_of(holder.name) == "3ds" ||
+            std::none_of(path.begin(), path.end(), [](char letter) { return letter >= 'a' && letter <= 'z'; }) ||
+            stem == name;
+        if (!shortened && (form == Form::ShortName || form == Form::ShortStem)) {
+            continue;
+        }
         const Index& files = index(form);
         if (const auto found = files.find(keys[static_cast<std::size_t>(form)]); found != files.end()) {
             return nearest_files(found->second, path, holder, tree_);

@@ -12,6 +12,7 @@ struct Rule {
     std::vector<Glob> match;
     std::vector<Change> changes;
     std::size_t line = 0;
+    bool has_image_settings = false;
 };
 
 /// A kiln.toml and the flags. Paths here are relative to the file's folder.

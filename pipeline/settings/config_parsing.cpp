@@ -141,6 +141,9 @@ private:
                 }
                 known.push_back(key);
             }
+            if (name == "exclude") {
+                throw BadValue("belongs at the top of the file, before the first [[rule]]");
+            }
             throw BadValue(fmt::format("is an unknown key here; did you mean '{}'?", nearest(name, known)));
         });
         for (const std::string_view key : required) {
@@ -191,6 +194,10 @@ private:
             });
         });
         read_keys(table, keys, {"match"});
+        rule.has_image_settings =
+            std::any_of(plain_settings().begin(), plain_settings().end(), [&](const PlainSetting& setting) {
+                return is_for_images(setting) && table.as_table()->contains(setting.name);
+            });
         return rule;
     }
 

@@ -1,5 +1,6 @@
 #include "settings/plain_settings.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "base/text.hpp"
@@ -79,6 +80,12 @@ constexpr std::array all_limits = {&Limits::source_bytes, &Limits::cooked_bytes,
 
 std::span<const PlainSetting> plain_settings() {
     return all_settings;
+}
+
+bool is_for_images(const PlainSetting& setting) {
+    // They are the last in the table.
+    return &setting >= std::find_if(all_settings.begin(), all_settings.end(),
+                                    [](const PlainSetting& one) { return one.name == "use"; });
 }
 
 Change change_of(const PlainSetting& setting, const SettingValue& value) {

@@ -25,6 +25,9 @@ using Change = std::function<void(Settings&)>;
 
 [[nodiscard]] std::span<const PlainSetting> plain_settings();
 
+/// Whether it is read from the rules that match an image, and not from those of the models that use the image.
+[[nodiscard]] bool is_for_images(const PlainSetting& setting);
+
 /// Throws BadValue if the value does not suit the setting.
 [[nodiscard]] Change change_of(const PlainSetting& setting, const SettingValue& value);
 

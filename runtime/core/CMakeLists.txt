@@ -15,7 +15,6 @@ add_library(kiln_runtime STATIC
     src/vertex_stream.cpp)
 add_library(kiln::runtime ALIAS kiln_runtime)
 kiln_compile_options(kiln_runtime)
-target_compile_options(kiln_runtime PRIVATE -fno-exceptions -fno-rtti)
 target_include_directories(kiln_runtime PUBLIC include)
 target_include_directories(kiln_runtime SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
 target_link_libraries(kiln_runtime PUBLIC glm::glm tl::expected PRIVATE kiln_schemas)

@@ -22,6 +22,7 @@ TEST_F(Commands, AWrongCallHasStatusTwo) {
                                                 {"convert", "art/cube.obj", "-o", "out", "--lods", "none"},
                                                 {"convert", "art/cube.obj", "-o", "out", "--limit", "size=3"},
                                                 {"build", "nowhere", "-o", "out"},
+                                                {"build", "art", "-o", ""},
                                                 {"build", "art", "-o", "out", "-j", "0"},
                                                 {"export", "a.kmodel", "-o", "a.png"}}) {
         const Outcome outcome = kiln(call);

@@ -99,6 +99,34 @@ TEST_F(Lods, FlatShadedArtIsSimplifiedToo) {
     EXPECT_LT(ball.lod(ball.lod_count() - 1).triangles, ball.lod(0).triangles / 10);
 }
 
+TEST_F(Lods, ATriangleNeverSpansTwoIslandsOfAnAtlas) {
+    // Each face is an island of its own, on one of two swatches.
+    const Shape ball = art::sphere(1, 16, 24);
+    Shape painted;
+    for (const std::vector<int>& face : ball.faces) {
+        Shape island{.faces = {{}}};
+        for (const int corner : face) {
+            island.faces[0].push_back(static_cast<int>(island.positions.size()));
+            island.positions.push_back(ball.positions[corner]);
+            island.uvs.emplace_back(painted.faces.size() % 2 == 0 ? 0.25 : 0.375,
+                                    static_cast<double>(painted.faces.size()) / 4096);
+        }
+        painted.add(island);
+    }
+    convert("ball.obj", obj(painted));
+    ASSERT_GE(model("ball.obj").lod_count(), 3U);
+    const Exported coarse = exported("ball.obj", {"--lod", "2"});
+    for (std::size_t corner = 0; corner < coarse.corners.size(); ++corner) {
+        ASSERT_EQ(coarse.corners[corner].uv, coarse.corners[corner / 3 * 3].uv);
+    }
+}
+
+TEST_F(Lods, AHugeFanGetsNoneAndAWarning) {
+    EXPECT_THAT(convert("cone.obj", obj(art::lathe(std::vector<glm::dvec2>{{1, 0}, {0, 1}}, 9000))),
+                HasSubstr("[lod-skipped]"));
+    EXPECT_EQ(model("cone.obj").lod_count(), 1U);
+}
+
 TEST_F(Lods, OneErrorHoldsForTheWholeModel) {
     convert("pair.obj",
             art::obj_text({{"Large", art::sphere(1, 24, 32), ""}, {"Small", art::sphere(0.02, 24, 32), ""}}));

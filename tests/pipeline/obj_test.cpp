@@ -106,7 +106,7 @@ TEST_F(Obj, NumbersAndCornersMayBeWrittenInManyWays) {
         EXPECT_TRUE(cooked(replaced(quad, "1.5 -0.25 0", position)) == expected) << position;
     }
     for (const char* face : {"-4/-2/-1 -3/-2/-1 -2/-1/-1 -1/-1/-1", "1 / 1 / 1  2 / 1 / 1  3 / 2 / 1  4 / 2 / 1",
-                             "1/ 1/ 1 2/ 1/ 1 3/ 2/ 1 4/ 2/ 1", "1/1/ 2/1/ 3/2/ 4/2/", "1 2//1 3/2 4/2/0#done"}) {
+                             "1/ 1/ 1 2/ 1/ 1 3/ 2/ 1 4/ 2/ 1", "1/1/ 2/1/ 3/2/ 4/2/", "1 2//1 3/2 4/2/0#Done"}) {
         EXPECT_TRUE(cooked(replaced(quad, "1/1/1 2/1/1 3/2/1 4/2/1", face)) == expected) << face;
     }
     for (const char* normal : {"1.#QNAN0 1.#QNAN0 -1.#IND00", "nan -nan(ind) NaN", "0 0 0", "inf 0 0"}) {
@@ -130,6 +130,8 @@ TEST_F(Obj, ObjectsOrElseGroupsBecomeNodes) {
     EXPECT_THAT(node_names(model("a.obj")), ElementsAre("a", "left arm", "Part #2"));
     convert("b.obj", points + "o Body\ng one\nf 1 2 3\ng two\nf 1 2 4\n");
     EXPECT_THAT(node_names(model("b.obj")), ElementsAre("Body"));
+    convert("c.obj", points + "o Rock\ng Rock_LOD0\nf 1 2 3\nf 1 2 4\ng Rock_LOD1\nf 1 2 4\n");
+    EXPECT_EQ(model("c.obj").lod_count(), 2U);
 }
 
 TEST_F(Obj, VertexColoursSurviveInEachForm) {
@@ -186,6 +188,33 @@ TEST_F(Obj, LibrariesAreFoundHoweverTheyAreNamed) {
     EXPECT_THAT(convert("a.obj", painted_quad("gone.mtl")),
                 AllOf(HasSubstr("a.obj:1: warning"), HasSubstr("gone.mtl"), HasSubstr("[library-missing]")));
     EXPECT_THAT(convert("a.obj", painted_quad("")), AllOf(HasSubstr("'paint'"), HasSubstr("[material-missing]")));
+}
+
+TEST_F(Obj, AHashBeforeANumberIsPartOfAName) {
+    write("art/paints.mtl",
+          "newmtl Material # 1\nKd 0.5 0 0\nmap_Ks C:\\maps\\\nnewmtl Material # 2 #the green one\nKd 0.25 0 0\n");
+    convert("a.obj", art::obj_text({{"A", cube(), "Material # 1"}, {"B", cube(), "Material # 2"}}, "paints.mtl"));
+    EXPECT_EQ(model("a.obj").material(0).base_color.r, 0.5F);
+    EXPECT_EQ(model("a.obj").material(1).base_color.r, 0.25F);
+}
+
+TEST_F(Obj, JoinedFilesKeepTheMaterialsOfTheirOwnLibraries) {
+    write("art/a.mtl", "newmtl paint\nKd 0.5 0 0\n");
+    write("art/b.mtl", "newmtl paint\nKd 0.25 0 0\n");
+    convert("both.obj", painted_quad("a.mtl") + painted_quad("b.mtl") + painted_quad("a.mtl"));
+    const Model both = model("both.obj");
+    ASSERT_EQ(both.material_count(), 2U);
+    EXPECT_EQ(both.material(1).base_color.r, 0.25F);
+}
+
+TEST_F(Obj, AnotherAssetsLibraryIsTheLastResort) {
+    write("art/a/quad.obj", painted_quad("materials.mtl"));
+    write("art/b/materials.mtl", "newmtl paint\nKd 0.5 0 0\n");
+    write("art/c/materials.mtl", "newmtl paint\nKd 0.75 0 0\n");
+    EXPECT_THAT(build(), HasSubstr("[library-ambiguous]"));
+    write("art/a/quad.mtl", "newmtl paint\nKd 0.25 0 0\n");
+    EXPECT_EQ(build(), "");
+    EXPECT_EQ(model("a/quad.obj").material(0).base_color.r, 0.25F);
 }
 
 TEST_F(Obj, DDecidesOverTr) {

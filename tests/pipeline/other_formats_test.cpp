@@ -74,6 +74,59 @@ TEST_F(OtherFormats, GltfKeepsItsMaterial) {
     EXPECT_EQ(cloth.texture(TextureRole::Metallic)->path, "packed.png.data.ktex");
 }
 
+TEST_F(OtherFormats, GltfNodesMayShareANameOrHaveAssimpsOwn) {
+    write_gltf_triangle();
+    convert("sail.gltf", replaced(gltf_triangle, R"("name": "Tip")", R"("name": "Foot")"));
+    EXPECT_TRUE(has_bounds(posed("sail.gltf", "Rise", 0.25), {0, 0, 0}, {1, 1.5, 0}));
+
+    const std::string one_root =
+        replaced(replaced(gltf_triangle, R"("nodes": [0, 1])", R"("nodes": [1])"), R"("Foot", "children": [2])",
+                 R"("ROOT", "children": [2, 0], "translation": [5, 0, 0])");
+    convert("sail.gltf", one_root);
+    EXPECT_TRUE(has_bounds(exported("sail.gltf"), {5, 0, 0}, {6, 1, 0}));
+}
+
+TEST_F(OtherFormats, GlbHoldsItsOwnBuffer) {
+    write_gltf_triangle();
+    std::string json = replaced(gltf_triangle, R"("uri": "data.bin", )", "");
+    json.resize((json.size() + 3) / 4 * 4, ' ');
+    const std::string chunks =
+        raw(static_cast<int>(json.size())) + "JSON" + json + raw(280) + "BIN" + '\0' + read("art/data.bin");
+    const std::string glb = "glTF" + raw(2, static_cast<int>(12 + chunks.size())) + chunks;
+    convert("sail.glb", glb);
+    EXPECT_TRUE(has_bounds(posed("sail.glb", "Rise", 0.25), {0, 0, 0}, {1, 1.5, 0}));
+    EXPECT_THAT(refusal("sail.glb", glb.substr(0, glb.size() - 9)), HasSubstr("cut short"));
+}
+
+TEST_F(OtherFormats, AGltfSplinesTangentsAreNotItsValues) {
+    write_gltf_triangle();
+    // From 1 to 3 with a slope of 4 at both ends, which passes 2 in the middle as a straight line would.
+    const glm::vec3 slope(0, 4, 0);
+    write("art/data.bin", read("art/data.bin").substr(0, 256) +
+                              raw(slope, glm::vec3(0, 1, 0), slope, slope, glm::vec3(0, 3, 0), slope));
+    const std::string spline = replaced(replaced(gltf_triangle, "280", "328"), R"("output": 6)",
+                                        R"("output": 6, "interpolation": "CUBICSPLINE")");
+    convert("sail.gltf", replaced(spline, R"("count": 2, "type": "VEC3")", R"("count": 6, "type": "VEC3")"));
+    for (const double seconds : {0.0, 0.5, 1.0}) {
+        EXPECT_NEAR(posed("sail.gltf", "Rise", seconds).high().y, 1 + 2 * seconds, 2e-3);
+    }
+}
+
+TEST_F(OtherFormats, CyclesDepthAndFalseCountsNeverReachAssimp) {
+    EXPECT_THAT(refusal("a.gltf", R"({"nodes": [{"children": [1]}, {"children": [0]}]})"), HasSubstr("cycle"));
+    EXPECT_THAT(refusal("a.gltf", std::string(100000, '[')), HasSubstr("the limit 'nesting'"));
+    EXPECT_THAT(refusal("a.dae", R"(<COLLADA><node id="a"><node><instance_node url="#a"/></node></node></COLLADA>)"),
+                HasSubstr("cycle"));
+    for (const char* form : {"ascii", "binary_little_endian"}) {
+        EXPECT_THAT(
+            refusal(
+                "a.ply",
+                fmt::format("ply\nformat {} 1.0\nelement vertex 50000000\nproperty float x\nend_header\n0\n", form)),
+            HasSubstr("cut short"));
+    }
+    EXPECT_THAT(refusal("a.stl", "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\n"), HasSubstr("cut short"));
+}
+
 TEST_F(OtherFormats, ABufferOutsideTheRootIsNotOpened) {
     write_gltf_triangle();
     std::filesystem::rename(path("art/data.bin"), path("data.bin"));

@@ -72,6 +72,20 @@ TEST_F(Settings, ARuleThatMatchesNothingIsAWarning) {
     EXPECT_THAT(build(), AllOf(HasSubstr("art/kiln.toml:2: warning"), HasSubstr("[rule-unused]")));
 }
 
+TEST_F(Settings, ImageSettingsOnAModelAndASecondKilnTomlAreWarnings) {
+    write("art/a.obj", obj(cube()));
+    write("art/props/wood.png", plain_png(red));
+    write("art/props/kiln.toml", "");
+    write("art/kiln.toml", "[[rule]]\nmatch = '*.obj'\nflip_green = true\n");
+    EXPECT_THAT(build(), AllOf(HasSubstr("match the image's own path"), HasSubstr("'props/kiln.toml' is ignored")));
+}
+
+TEST_F(Settings, AnOutputFolderInsideTheSourceIsNotSource) {
+    write("art/a.obj", obj(cube()));
+    write("art/out/exported.obj", "");
+    EXPECT_EQ(kiln({"build", "art/", "-o", "./art/out/"}).status, 0);
+}
+
 TEST_F(Settings, ExcludedFilesAndFoldersAreNotBuilt) {
     write("art/a.obj", obj(cube()));
     for (const char* name :

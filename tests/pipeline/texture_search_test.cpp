@@ -60,6 +60,7 @@ TEST_F(TextureSearch, ThenAShortenedName) {
 }
 
 TEST_F(TextureSearch, ThenAnotherExtension) {
+    EXPECT_EQ(found("concrete.png", {"set/models/concrete.jpg", "set/concrete_normal.png"}), "concrete.jpg");
     EXPECT_EQ(found("wood.tga", {"set/maps/wood.png"}), "../maps/wood.png");
     EXPECT_EQ(found("wood.psd", {"set/models/wood.psd", "set/models/wood.png"}), "wood.png");
 }

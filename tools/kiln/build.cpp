@@ -48,7 +48,7 @@ Status run_build(const std::filesystem::path& source, const CookOptions& options
         print_wrong_call(fmt::format("{} is not a folder; 'kiln convert' takes single files", source.string()));
         return Status::WrongCall;
     }
-    return run_plan(pipeline::plan_tree(source, options.plan), options);
+    return run_plan(pipeline::plan_tree(source, options.output, options.plan), options);
 }
 
 } // namespace kiln::tool

@@ -72,7 +72,11 @@ void add_table_flag(CLI::App& command, const std::string& flag, const std::strin
 }
 
 void add_cook_options(CLI::App& command, CookOptions& options) {
-    command.add_option("-o,--output", options.output, "The folder to write into")->required()->type_name("DIR");
+    command.add_option("-o,--output", options.output, "The folder to write into")
+        ->required()
+        ->check(
+            [](const std::string& folder) { return std::string(folder.empty() ? "the folder's name is empty" : ""); })
+        ->type_name("DIR");
     command.add_option("-j,--jobs", options.jobs, "Threads at most (one a core)")
         ->check(CLI::Range(1, 4096).description(""))
         ->type_name("N");

@@ -32,7 +32,10 @@ CookedMesh cook_mesh(SourceMesh source, const MeshNeeds& needs, const MeshSettin
     if (mesh.indices.empty()) {
         return {};
     }
-    std::vector<Lod> lods = build_lods(mesh, needs.generate_lods ? settings.lods : LodSettings{.max_count = 1});
+    const bool wants_lods = needs.generate_lods && settings.lods.max_count > 1;
+    cooked.lods_skipped = wants_lods && has_huge_fan(mesh);
+    std::vector<Lod> lods =
+        build_lods(mesh, wants_lods && !cooked.lods_skipped ? settings.lods : LodSettings{.max_count = 1});
     order_coarse_first(mesh, lods);
     const std::vector<Stream> streams = quantize(mesh, settings.layout, settings.precision / needs.scale);
 

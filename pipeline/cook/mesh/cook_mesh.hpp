@@ -32,6 +32,8 @@ struct CookedMesh {
     std::vector<LodSummary> lods;
     /// The largest share of a vertex's weight that was on joints past the allowed count.
     float dropped_weight = 0.0F;
+    /// Set if it has none but the first because of a huge fan of triangles.
+    bool lods_skipped = false;
 };
 
 [[nodiscard]] CookedMesh cook_mesh(SourceMesh source, const MeshNeeds& needs, const MeshSettings& settings,

@@ -31,6 +31,10 @@ float measure(const IndexedMesh& mesh, const Lod& lod, float at_least) {
     return Surface(std::move(triangles)).farthest(removed, at_least);
 }
 
+bool reaches(const Lod& lod, std::size_t aim) {
+    return lod.indices.size() <= 3 * (aim + aim / 10);
+}
+
 /// Makes one LOD from another. It keeps the UV seams until they cost too much, and from then on crosses them.
 class LodMaker {
 public:
@@ -47,6 +51,9 @@ public:
         float allowed = max_error;
         for (int attempt = 0; attempt < 3; ++attempt) {
             Lod lod = simplify(finer, aim, allowed);
+            if (!reaches(lod, aim)) {
+                lod = simplifier_.simplify(finer.indices, aim, allowed, seams_, Pieces::Dropped);
+            }
             if (static_cast<float>(lod.indices.size()) > 3.0F * triangles * most_kept_share(settings_)) {
                 break;
             }
@@ -65,12 +72,12 @@ private:
     Lod simplify(const Lod& finer, std::size_t aim, float allowed) {
         // As a share of the mesh's size, an error so small that crossing seams cannot be worth their damage.
         constexpr float slight_error = 0.005F;
-        Lod kept = simplifier_.simplify(finer.indices, aim, allowed, seams_);
-        const bool reached = kept.indices.size() <= 3 * (aim + aim / 10);
+        Lod kept = simplifier_.simplify(finer.indices, aim, allowed, seams_, Pieces::Kept);
+        const bool reached = reaches(kept, aim);
         if (seams_ == Seams::Crossed || !simplifier_.has_seams() || (reached && kept.error <= slight_error * size_)) {
             return kept;
         }
-        Lod crossed = simplifier_.simplify(finer.indices, aim, allowed, Seams::Crossed);
+        Lod crossed = simplifier_.simplify(finer.indices, aim, allowed, Seams::Crossed, Pieces::Kept);
         if (reached ? 2 * crossed.error > kept.error : crossed.indices.size() >= kept.indices.size()) {
             return kept;
         }
@@ -86,6 +93,13 @@ private:
 };
 
 } // namespace
+
+bool has_huge_fan(const IndexedMesh& mesh) {
+    const Distinct places = number_distinct(mesh.positions);
+    std::vector<std::uint32_t> triangles(places.count);
+    return std::any_of(mesh.indices.begin(), mesh.indices.end(),
+                       [&](std::uint32_t vertex) { return ++triangles[places.numbers[vertex]] > largest_fan; });
+}
 
 std::vector<Lod> build_lods(IndexedMesh& mesh, const LodSettings& settings) {
     std::vector<Lod> lods = {{mesh.indices}};

@@ -71,15 +71,15 @@ Simplifier::Simplifier(const IndexedMesh& mesh)
     }
 }
 
-Lod Simplifier::simplify(std::span<const std::uint32_t> indices, std::size_t triangles, float max_error,
-                         Seams seams) const {
+Lod Simplifier::simplify(std::span<const std::uint32_t> indices, std::size_t triangles, float max_error, Seams seams,
+                         Pieces pieces) const {
     const std::vector<std::uint8_t> flags = protect_borders(mesh_, twins_[static_cast<std::size_t>(seams)].numbers);
     Lod lod{std::vector<std::uint32_t>(indices.size())};
     lod.indices.resize(meshopt_simplifyWithAttributes(
         lod.indices.data(), indices.data(), indices.size(), &mesh_.positions[0].x, mesh_.positions.size(),
         sizeof(glm::vec3), attributes_.data(), weights_.size() * sizeof(float), weights_.data(), weights_.size(),
-        flags.data(), 3 * triangles, max_error / size_, meshopt_SimplifyPermissive | meshopt_SimplifyPrune,
-        &lod.error));
+        flags.data(), 3 * triangles, max_error / size_,
+        meshopt_SimplifyPermissive | (pieces == Pieces::Dropped ? meshopt_SimplifyPrune : 0), &lod.error));
     lod.error *= size_;
     return lod;
 }
@@ -92,8 +92,8 @@ Simplifier::Simplifier(const IndexedMesh& mesh)
       twins_{number_twins(mesh, Seams::Kept), number_twins(mesh, Seams::Crossed)} {}
 
 /// Simplifies the mesh as if twins were one vertex, then gives each corner the twin that best faces its triangle's way.
-Lod Simplifier::simplify(std::span<const std::uint32_t> indices, std::size_t triangles, float max_error,
-                         Seams seams) const {
+Lod Simplifier::simplify(std::span<const std::uint32_t> indices, std::size_t triangles, float max_error, Seams seams,
+                         Pieces /*pieces*/) const {
     std::vector<std::vector<std::uint32_t> > members(mesh_.positions.size());
     std::vector<bool> listed(mesh_.positions.size());
     std::vector<glm::vec3> positions;

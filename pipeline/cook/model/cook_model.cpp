@@ -7,6 +7,7 @@
 #include "base/files.hpp"
 #include "base/parallel.hpp"
 #include "cook/animation/cook_set.hpp"
+#include "cook/mesh/lods.hpp"
 #include "cook/model/parts.hpp"
 #include "cook/scene/prepare.hpp"
 
@@ -149,6 +150,11 @@ private:
             }
         });
         for (std::size_t mesh = 0; mesh < meshes.size() && !settings_.scene.drop_mesh; ++mesh) {
+            if (meshes[mesh].lods_skipped) {
+                job_.diagnostics.warn(Code::LodSkipped, fmt::format("mesh '{}' gets no LODs, as more than {} triangles "
+                                                                    "meet at one point; split that fan into rings",
+                                                                    scene_.meshes[mesh].name, largest_fan));
+            }
             if (meshes[mesh].dropped_weight > noticeable_weight) {
                 job_.diagnostics.warn(
                     Code::InfluencesDropped,

@@ -1,6 +1,7 @@
 #include "import/assimp/assimp_import.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <map>
 
 #include <assimp/config.h>
@@ -8,6 +9,7 @@
 
 #include "base/files.hpp"
 #include "import/assimp/conversion.hpp"
+#include "import/assimp/screening.hpp"
 #include "import/fbx/space.hpp"
 
 namespace kiln::pipeline {
@@ -71,8 +73,9 @@ void read_collada_space(const aiScene& source, SourceScene& scene) {
 
 class SceneConverter {
 public:
-    SceneConverter(const aiScene& source, std::string_view format, const ImportContext& context)
-        : source_(source), format_(format), context_(context) {}
+    SceneConverter(const aiScene& source, std::string_view format, std::span<const std::string> numbered_names,
+                   const ImportContext& context)
+        : source_(source), format_(format), numbered_names_(numbered_names), context_(context) {}
 
     SourceScene convert() && {
         if (format_ == "fbx") {
@@ -107,7 +110,9 @@ private:
 
     void add_node(const aiNode& source, std::uint32_t parent, std::size_t depth) {
         context_.limits.nesting.check(depth, "nodes one inside another");
-        const std::string name = to_name(source.mName);
+        std::size_t number = numbered_names_.size();
+        std::from_chars(source.mName.data, source.mName.data + source.mName.length, number);
+        const std::string name = number < numbered_names_.size() ? numbered_names_[number] : to_name(source.mName);
         const auto [outer, inner] = decompose(to_glm(source.mTransformation));
         const bool sheared = inner && !is_animated(source);
         if (sheared) {
@@ -119,7 +124,7 @@ private:
                                 .parent = parent,
                                 .transform = sheared ? *inner : outer,
                                 .properties = to_properties(source.mMetaData)});
-        nodes_by_name_.emplace(name, index);
+        nodes_by_name_.emplace(to_name(source.mName), index);
         if (source.mNumMeshes > 0) {
             mesh_holders_.emplace_back(index, &source);
         }
@@ -158,6 +163,8 @@ private:
 
     const aiScene& source_;
     std::string_view format_;
+    /// The true names of nodes that Assimp knows by their numbers.
+    std::span<const std::string> numbered_names_;
     const ImportContext& context_;
     SourceScene scene_;
     NodesByName nodes_by_name_;
@@ -167,6 +174,17 @@ private:
 } // namespace
 
 SourceScene import_with_assimp(ByteSpan file, std::string_view format, const ImportContext& context) {
+    NumberedGltf gltf;
+    if (format.starts_with("gl")) {
+        gltf = number_gltf_nodes(file, context.limits);
+        file = gltf.file;
+    } else if (format == "dae") {
+        screen_collada(as_text(file), context.limits);
+    } else if (format == "ply") {
+        screen_ply(as_text(file));
+    } else if (format == "stl") {
+        screen_stl(as_text(file));
+    }
     // Assimp chooses its reader by the extension, and looks for a missing material library by the stem.
     const std::string name = fmt::format("{}.{}", stem_of(context.file.name), format);
     Assimp::Importer importer;
@@ -180,7 +198,7 @@ SourceScene import_with_assimp(ByteSpan file, std::string_view format, const Imp
         fail(Code::FileMalformed, "it cannot be read as {}: {}; export it again", format,
              trim(importer.GetErrorString()));
     }
-    return SceneConverter(*source, format, context).convert();
+    return SceneConverter(*source, format, gltf.node_names, context).convert();
 }
 
 } // namespace kiln::pipeline

@@ -8,13 +8,45 @@ namespace {
 
 constexpr double usual_frame_rate = 30.0;
 
-/// Older Assimp does not say how keys are joined.
+/// By Assimp's numbers.
+enum class Joining { Step = 0, Linear = 1, Spline = 3 };
+
+/// Older Assimp does not say how keys are joined, and leaves out a spline's tangents.
 template <class Key>
-bool holds_until_next(const Key& key) {
+Joining joining_of(const Key& key) {
     if constexpr (requires { key.mInterpolation; }) {
-        return static_cast<int>(key.mInterpolation) == 0;
+        return static_cast<Joining>(key.mInterpolation);
     }
-    return false;
+    return Joining::Linear;
+}
+
+/// glTF's spline comes as three keys for each time: the slope before, the value, and the slope after.
+template <class Key, class Value>
+Value sample_spline(std::span<Key> keys, double tick, double ticks_per_second) {
+    const auto raw = [&keys](std::size_t index) {
+        const auto& value = keys[index].mValue;
+        if constexpr (std::is_same_v<Value, glm::dquat>) {
+            return glm::dquat(value.w, value.x, value.y, value.z);
+        } else {
+            return to_glm(value);
+        }
+    };
+    const auto reached =
+        std::partition_point(keys.begin(), keys.end(), [tick](const Key& key) { return key.mTime <= tick; });
+    const std::size_t next = static_cast<std::size_t>(reached - keys.begin()) / 3 * 3;
+    if (next == 0 || next == keys.size()) {
+        return to_glm(keys[next == 0 ? 1 : next - 2].mValue);
+    }
+    const double ticks = keys[next].mTime - keys[next - 1].mTime;
+    const double t = (tick - keys[next - 1].mTime) / ticks;
+    const double seconds = ticks / ticks_per_second;
+    const double arrived = t * t * (3 - 2 * t);
+    const Value value = raw(next - 2) * (1 - arrived) + raw(next + 1) * arrived +
+                        raw(next - 1) * (seconds * t * (1 - t) * (1 - t)) + raw(next) * (seconds * t * t * (t - 1));
+    if constexpr (std::is_same_v<Value, glm::dquat>) {
+        return glm::normalize(value);
+    }
+    return value;
 }
 
 glm::dvec3 between(const glm::dvec3& from, const glm::dvec3& to, double share) {
@@ -25,19 +57,23 @@ glm::dquat between(const glm::dquat& from, const glm::dquat& to, double share) {
     return turn_between(from, to, share);
 }
 
-/// `slack` is how long before a key a frame may lie and still be meant for it; key times are often floats.
 template <class Key, class Value>
-Value sample(std::span<Key> keys, double tick, double slack, const Value& rest) {
+Value sample(std::span<Key> keys, double tick, double ticks_per_second, const Value& rest) {
     if (keys.empty()) {
         return rest;
     }
+    if (joining_of(keys[0]) == Joining::Spline && keys.size() % 3 == 0) {
+        return sample_spline<Key, Value>(keys, tick, ticks_per_second);
+    }
+    // Key times are often floats, so a frame this near a key is meant for it.
+    const double slack = 3e-5 * ticks_per_second;
     const auto next =
         std::partition_point(keys.begin(), keys.end(), [&](const Key& key) { return key.mTime <= tick + slack; });
     if (next == keys.begin()) {
         return to_glm(next->mValue);
     }
     const Key& key = *(next - 1);
-    if (next == keys.end() || tick <= key.mTime + slack || holds_until_next(key)) {
+    if (next == keys.end() || tick <= key.mTime + slack || joining_of(key) == Joining::Step) {
         return to_glm(key.mValue);
     }
     return between(to_glm(key.mValue), to_glm(next->mValue), (tick - key.mTime) / (next->mTime - key.mTime));
@@ -69,14 +105,14 @@ double rate_of_keys(const std::vector<double>& seconds) {
 
 std::vector<SourceTransform> bake(const aiNodeAnim& channel, const SourceTransform& rest, const SourceClip& clip,
                                   double start, double ticks_per_second) {
-    const double slack = 0.001 * ticks_per_second / clip.frame_rate;
     std::vector<SourceTransform> frames;
     for (std::size_t frame = 0; frame < clip.frame_count; ++frame) {
         const double tick = (start + static_cast<double>(frame) / clip.frame_rate) * ticks_per_second;
         frames.push_back(
-            {sample(std::span(channel.mPositionKeys, channel.mNumPositionKeys), tick, slack, rest.translation),
-             sample(std::span(channel.mRotationKeys, channel.mNumRotationKeys), tick, slack, rest.rotation),
-             sample(std::span(channel.mScalingKeys, channel.mNumScalingKeys), tick, slack, rest.scale)});
+            {sample(std::span(channel.mPositionKeys, channel.mNumPositionKeys), tick, ticks_per_second,
+                    rest.translation),
+             sample(std::span(channel.mRotationKeys, channel.mNumRotationKeys), tick, ticks_per_second, rest.rotation),
+             sample(std::span(channel.mScalingKeys, channel.mNumScalingKeys), tick, ticks_per_second, rest.scale)});
     }
     return frames;
 }

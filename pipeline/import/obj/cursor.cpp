@@ -17,6 +17,14 @@ std::size_t line_end_size(std::string_view text) {
     return text.starts_with("\r\n") ? 2 : text.starts_with('\n') || text.starts_with('\r') ? 1 : 0;
 }
 
+/// Whether the `#` that `text` starts with is as in "Material #25" or "Paint #ff0000", and starts no comment.
+bool is_part_of_name(std::string_view text) {
+    constexpr std::size_t color_digits = 6;
+    const std::size_t next = text.find_first_not_of(' ', 1);
+    const std::size_t hexadecimal = std::min(text.find_first_not_of("0123456789abcdefABCDEF", 1), text.size()) - 1;
+    return (next != std::string_view::npos && text[next] >= '0' && text[next] <= '9') || hexadecimal >= color_digits;
+}
+
 } // namespace
 
 std::size_t Cursor::blank_size() const {
@@ -37,8 +45,11 @@ std::size_t Cursor::blank_size() const {
 }
 
 bool Cursor::at_rare_word_end() const {
+    const std::string_view rest(at_, end_);
     // In a number that Windows printed, as in 1.#QNAN, a # starts no comment.
-    return *at_ == '\r' || blank_size() > 0 || (*at_ == '#' && (end_ - at_ < 2 || at_[1] < 'A' || at_[1] > 'Z'));
+    return *at_ == '\r' || blank_size() > 0 ||
+           (*at_ == '#' && !rest.starts_with("#QNAN") && !rest.starts_with("#SNAN") && !rest.starts_with("#IN") &&
+            !rest.starts_with("#R"));
 }
 
 void Cursor::skip_rare_blanks() {
@@ -88,11 +99,13 @@ std::string Cursor::name() {
     bool after_blank = true;
     while (at_ != end_ && *at_ != '\n' && *at_ != '\r') {
         const std::string_view rest(at_, end_);
-        if (after_blank && *at_ == '#' && trim(rest.substr(1, 1)).empty()) {
+        if (after_blank && *at_ == '#' && !is_part_of_name(rest)) {
             break;
         }
         // Only these blanks are sure not to be part of a character.
-        after_blank = *at_ == ' ' || *at_ == '\t' || (*at_ == '\\' && blank_size() > 0);
+        // A backslash right after a name ends a folder's path.
+        after_blank = *at_ == ' ' || *at_ == '\t' || rest.starts_with("\xC2\xA0") ||
+                      (after_blank && *at_ == '\\' && blank_size() > 0);
         text += after_blank || *at_ == '\x1A' ? ' ' : *at_;
         at_ += after_blank ? blank_size() : 1;
     }

@@ -72,7 +72,7 @@ public:
     /// It is only faster than `number`.
     std::size_t plain_numbers(std::span<double> values);
 
-    /// The rest of the line as UTF-8, without blanks at its ends. Only a `#` with blanks around it starts a comment.
+    /// The rest of the line as UTF-8, without blanks at its ends. A `#` before a number starts no comment.
     std::string name();
 
     /// The last character of the line that is not a blank.

@@ -6,6 +6,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "import/impostors.hpp"
+#include "kiln/hash.hpp"
 
 namespace kiln::pipeline::obj {
 namespace {
@@ -41,60 +42,106 @@ std::vector<std::string> split_names(const std::string& line) {
     return names;
 }
 
-} // namespace
-
-bool Libraries::load_one(std::string_view name) {
-    const std::vector<SourceFile> found = context_.search.find_file(name, context_.file);
-    if (found.empty() || !loaded_.insert(found.front().name).second) {
-        return !found.empty();
-    }
-    const std::string path = found.front().path.string();
-    const Blob file = read_source(path, context_.limits);
+std::vector<LibraryMaterial> read_library(const SourceFile& library, const Limits& limits) {
+    const Blob file = read_source(library.path, limits);
     try {
         refuse_impostor(file.bytes());
     } catch (const Failure& failure) {
         // An empty library is what exporters write for a model with no materials.
         if (failure.code() != Code::FileEmpty) {
-            fail(failure.code(), "its material library {}: {}", path, failure.what());
+            fail(failure.code(), "its material library {}: {}", library.path.string(), failure.what());
         }
     }
-    for (LibraryMaterial& entry : parse_library(file.bytes(), path)) {
-        by_name_.emplace(entry.material.name, materials_.size());
-        by_loose_name_.emplace(loose(entry.material.name), materials_.size());
-        materials_.push_back(std::move(entry));
+    return parse_library(file.bytes(), library.path.string());
+}
+
+} // namespace
+
+Libraries::Libraries(const ImportContext& context)
+    : context_(context), own_name_(fmt::format("{}.mtl", stem_of(context.file.name))) {}
+
+std::optional<SourceFile> Libraries::locate(std::string_view name, const Place& place) const {
+    const FileSearch& search = context_.search;
+    std::vector<SourceFile> found = search.find_at(name, context_.file);
+    if (found.empty()) {
+        found = search.find_file(name, context_.file);
+        // Many assets have a `materials.mtl`; the library of the model's own name is likelier than another folder's.
+        const bool elsewhere = !found.empty() && !found.front().name.starts_with(folder_of(context_.file.name));
+        if (elsewhere && !search.find_at(own_name_, context_.file).empty()) {
+            return std::nullopt;
+        }
+    }
+    const auto content = [this](const SourceFile& file) {
+        return hash_bytes(read_source(file.path, context_.limits).bytes());
+    };
+    if (found.size() > 1 && content(found[0]) != content(found[1])) {
+        context_.diagnostics.warn(
+            Code::LibraryAmbiguous,
+            fmt::format("material library '{}' may be {} or {}, which differ; the first is used. Correct the path",
+                        name, found[0].path.string(), found[1].path.string()),
+            place);
+    }
+    return found.empty() ? std::nullopt : std::optional(found.front());
+}
+
+bool Libraries::load_one(std::string_view name, const Place& place) {
+    const std::optional<SourceFile> found = locate(name, place);
+    if (!found) {
+        return false;
+    }
+    const auto [entry, is_new] = loaded_.try_emplace(found->name);
+    if (is_new) {
+        std::vector<LibraryMaterial> materials = read_library(*found, context_.limits);
+        entry->second = {materials_.size(), materials_.size() + materials.size()};
+        std::move(materials.begin(), materials.end(), std::back_inserter(materials_));
+    }
+    for (std::size_t index = entry->second.first; index < entry->second.second; ++index) {
+        by_name_[materials_[index].material.name].emplace(place.line, index);
+        by_loose_name_[loose(materials_[index].material.name)].emplace(place.line, index);
     }
     return true;
 }
 
 void Libraries::load(const std::string& names, const Place& place) {
-    if (load_one(names) || load_one(names + ".mtl")) {
+    // Some exporters name the library again before each object.
+    if (std::exchange(last_names_, names) == names || load_one(names, place) || load_one(names + ".mtl", place)) {
         return;
     }
     for (const std::string& name : split_names(names)) {
-        if (!load_one(name) && !load_one(name + ".mtl")) {
+        if (!load_one(name, place) && !load_one(name + ".mtl", place)) {
             missing_.emplace_back(trim(name), place);
+            any_missing_ = true;
         }
     }
 }
 
-const LibraryMaterial* Libraries::find(const std::string& name) const {
-    if (const auto exact = by_name_.find(name); exact != by_name_.end()) {
-        return &materials_[exact->second];
+std::optional<std::size_t> Libraries::look_up(const std::string& name, std::size_t line) const {
+    auto found = by_name_.find(name);
+    if (found == by_name_.end()) {
+        found = by_loose_name_.find(loose(name));
+        if (found == by_loose_name_.end()) {
+            return std::nullopt;
+        }
     }
-    const auto near = by_loose_name_.find(loose(name));
-    return near == by_loose_name_.end() ? nullptr : &materials_[near->second];
+    const auto later = found->second.upper_bound(line);
+    return (later == found->second.begin() ? later : std::prev(later))->second;
 }
 
-SourceMaterial Libraries::material(const std::string& name, const Place& place) {
+std::optional<std::size_t> Libraries::find(const std::string& name, std::size_t line) {
     // A model and its library are often renamed together, which leaves the old name in the model.
-    if (find(name) == nullptr && !std::exchange(tried_own_name_, true)) {
-        load_one(fmt::format("{}.mtl", stem_of(context_.file.name)));
+    if (!tried_own_name_ && !look_up(name, line)) {
+        tried_own_name_ = true;
+        load_one(own_name_, {});
     }
-    if (const LibraryMaterial* entry = find(name)) {
-        for (const Diagnostic& warning : entry->warnings.all()) {
+    return look_up(name, line);
+}
+
+SourceMaterial Libraries::material(std::optional<std::size_t> found, const std::string& name, const Place& place) {
+    if (found) {
+        for (const Diagnostic& warning : materials_[*found].warnings.all()) {
             context_.diagnostics.warn(warning.code, warning.message, warning.place);
         }
-        return entry->material;
+        return materials_[*found].material;
     }
     SourceMaterial plain;
     plain.name = name;
@@ -102,14 +149,14 @@ SourceMaterial Libraries::material(const std::string& name, const Place& place) 
     if (name == "(null)" || name == "None") {
         return plain;
     }
-    for (const auto& [library, where] : missing_) {
+    for (const auto& [library, where] : std::exchange(missing_, {})) {
         context_.diagnostics.warn(
             Code::LibraryMissing,
             fmt::format("material library '{}' was not found, so its materials are plain; put it beside the model",
                         library),
             where);
     }
-    if (missing_.empty()) {
+    if (!any_missing_) {
         context_.diagnostics.warn(
             Code::MaterialMissing,
             fmt::format("material '{}' is in no library, so it is plain; export the model with its materials", name),

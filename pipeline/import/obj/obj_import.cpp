@@ -98,7 +98,8 @@ private:
         };
         for (const Statement& statement : geometry_.statements) {
             end_run(statement.face);
-            if (statement.kind == naming) {
+            if (statement.kind == naming ||
+                (statement.kind == Kind::Group && fold(statement.text).find("_lod") != std::string::npos)) {
                 name = statement.text;
             } else if (statement.kind == Kind::Material) {
                 material = statement.text.empty() ? nullptr : &statement;
@@ -110,9 +111,12 @@ private:
     }
 
     std::uint32_t material_number(const Statement& statement) {
-        const auto [entry, is_new] = materials_by_name_.emplace(statement.text, scene_.materials.size());
+        const Place place = place_of(statement);
+        const std::optional<std::size_t> found = libraries_.find(statement.text, place.line);
+        const auto [entry, is_new] =
+            materials_.emplace(std::pair(found, found ? "" : statement.text), scene_.materials.size());
         if (is_new) {
-            scene_.materials.push_back(libraries_.material(statement.text, place_of(statement)));
+            scene_.materials.push_back(libraries_.material(found, statement.text, place));
         }
         return entry->second;
     }
@@ -178,7 +182,8 @@ private:
     /// For each node.
     std::vector<std::vector<Run>> runs_;
     std::unordered_map<std::string, std::uint32_t> nodes_by_name_;
-    std::unordered_map<std::string, std::uint32_t> materials_by_name_;
+    /// By their place in the libraries, or else by name.
+    std::map<std::pair<std::optional<std::size_t>, std::string>, std::uint32_t> materials_;
     /// By node and material.
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> slots_;
     std::array<ListCopier, 4> copiers_;

@@ -4,7 +4,8 @@
 
 namespace kiln::pipeline {
 
-/// Each `o` becomes a node; in a file with none, each `g`. Faces under one name are one mesh, wherever they stand.
+/// Each `o` becomes a node; so does each `g` in a file with none, or that is named like a LOD.
+/// Faces under one name are one mesh, wherever they stand.
 [[nodiscard]] SourceScene import_obj(ByteSpan file, const ImportContext& context);
 
 } // namespace kiln::pipeline
