@@ -111,6 +111,9 @@ TEST_F(FbxCurves, LayersAddOverrideOrBlendByTheirWeight) {
     }
     file.set(layer, "Mute", 1);
     EXPECT_EQ(x_at(0), 10);
+    file.set(layer, "Mute", 0);
+    file.set(base, "Mute", 1);
+    EXPECT_NEAR(x_at(0), 0.5, 1e-6);
 }
 
 TEST_F(FbxCurves, AnAdditiveLayerComposesRotationAndScale) {

@@ -105,6 +105,28 @@ TEST_F(FbxTransforms, AnEvenScaleThatIsNotInheritedNeedsNoHelper) {
     EXPECT_THAT(node_names(model("a.fbx")), ElementsAre("Parent", "Child"));
 }
 
+TEST_F(FbxTransforms, ASetWithHelpersPosesAModelThatNeededNone) {
+    const FbxFile::Id parent = file.add_node("Parent");
+    const FbxFile::Id child = file.add_mesh("Child", cube(), parent);
+    file.set(child, "Lcl Translation", 0, 1, 0);
+    file.set(child, "Lcl Rotation", 0, 0, 90);
+    file.set(child, "InheritType", 2);
+    convert("model.fbx", file.binary());
+    file.animate(file.add_take("Stretch", 0, 1), parent, "Lcl Scaling", 1, {{0, 1}, {1, 3}});
+    convert("clips.fbx", file.binary());
+    ASSERT_EQ(model("model.fbx").node_count(), 2U);
+    expect_cube_at(exported("model.fbx", {"--anim", "out/clips.fbx.kanim", "--time", "1"}),
+                   moved(0, 3, 0) * turned(2, 90));
+}
+
+TEST_F(FbxTransforms, ASecondSkinCountsAndALostJointIsNamed) {
+    const FbxFile::Id geometry = FbxFile::geometry_of(file.add_mesh("Quad", art::quad()));
+    file.add_cluster(file.add_skin(geometry), 999999, {0}, {1}, moved(0, 0, 0));
+    file.add_cluster(file.add_skin(geometry), file.add_node("Bone"), {2}, {1}, moved(0, 0, -4));
+    EXPECT_THAT(convert("a.fbx", file.binary()), HasSubstr("a joint that the file lacks"));
+    EXPECT_TRUE(has_point(exported("a.fbx"), {1, 1, 4}));
+}
+
 TEST_F(FbxTransforms, AxesAndUnitsFollowTheGlobalSettings) {
     file.set(file.add_mesh("Cube", cube()), "Lcl Translation", 1, 2, 3);
     file.set_global("UnitScaleFactor", 2.54);

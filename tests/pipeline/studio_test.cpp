@@ -1,6 +1,7 @@
 #include <numbers>
 
 #include "kiln/animation_set.hpp"
+#include "make_art/raw_bytes.hpp"
 #include "support/fixtures.hpp"
 #include "support/importing.hpp"
 #include "support/workspace.hpp"
@@ -77,6 +78,35 @@ TEST_F(Studio, AMirroredObjectComesOutAsItsPointsAreStored) {
             expect_brick_at(result, moved(4, 0, 0));
             EXPECT_NEAR(result.volume(), 6, 1e-2);
         }
+    }
+}
+
+TEST_F(Studio, EachFaceHasTheMaterialThatItNamesAndNoOther) {
+    const StudioFile file{.materials = {{"01 - Default", {0.5, 0.5, 0.5}}, {"Red", {1, 0, 0}}, {"RED", {0, 1, 0}}},
+                          .objects = {{"A", brick()}, {"B", brick(), "RED"}, {"C", brick(), "Gone"}}};
+    EXPECT_THAT(convert("a.3ds", file.bytes()), AllOf(HasSubstr("'Gone'"), HasSubstr("[material-missing]")));
+    EXPECT_THAT(exported("a.3ds").library, AllOf(HasSubstr("newmtl RED\nKd 0 1 0"), Not(HasSubstr("01 - Default"))));
+}
+
+TEST_F(Studio, TheTwoSidedFlagIsKept) {
+    // An empty chunk takes the place of the end of the name.
+    const std::string plain = StudioFile{.materials = {{"Leaf123456"}}, .objects = {{"A", brick(), "Leaf"}}}.bytes();
+    const auto header = [](std::uint16_t id, int size) { return art::raw(id, size); };
+    convert("a.3ds", replaced(plain, header(0xA000, 17) + "Leaf123456" + '\0',
+                              header(0xA000, 11) + "Leaf" + '\0' + header(0xA081, 6)));
+    EXPECT_TRUE(model("a.3ds").material(0).two_sided);
+}
+
+TEST_F(Studio, PointsStayAsSavedWithTooFewUvsAFlatMatrixOrANodeWithNoKeys) {
+    Shape few_uvs = brick().transformed(moved(5, 0, 0));
+    few_uvs.uvs.resize(2);
+    const StudioFile::Node placed{.object = "Brick", .positions = {{.value = {5, 0, 0}}}};
+    for (const auto& [matrix, node] :
+         {std::pair(moved(5, 0, 0) * scaled(1, 1, 0), placed),
+          {moved(5, 0, 0), {.object = "Brick", .positions = {}, .rotations = {}, .scales = {}}}}) {
+        const Exported result = converted({.objects = {{"Brick", few_uvs, "", {}, matrix}}, .nodes = {node}});
+        expect_brick_at(result, moved(5, 0, 0));
+        EXPECT_EQ(result.triangles(), 12U);
     }
 }
 

@@ -43,15 +43,20 @@ void warn_of_dual_quaternions(Record skin, const std::string& mesh, Diagnostics&
 SourceSkin read_skin(const Object& geometry, const Hierarchy& hierarchy, const glm::dmat4& mesh_matrix,
                      const ImportContext& context, SourceMesh& mesh) {
     SourceSkin skin;
-    const Object* deformer = geometry.child("Deformer", "Skin");
-    if (deformer == nullptr) {
-        return skin;
+    std::vector<const Object*> clusters;
+    for (const Object* deformer : geometry.children_of("Deformer", "Skin")) {
+        warn_of_dual_quaternions(deformer->record, mesh.name, context.diagnostics);
+        const std::vector<const Object*> own = deformer->children_of("Deformer", "Cluster");
+        std::copy_if(own.begin(), own.end(), std::back_inserter(clusters),
+                     [](const Object* cluster) { return cluster->record["Indexes"].number_count() > 0; });
     }
-    warn_of_dual_quaternions(deformer->record, mesh.name, context.diagnostics);
-    for (const Object* cluster : deformer->children_of("Deformer", "Cluster")) {
+    for (const Object* cluster : clusters) {
         const Object* bone = cluster->child("Model");
-        if (bone == nullptr || hierarchy.nodes[bone->index] == no_index ||
-            cluster->record["Indexes"].number_count() == 0) {
+        if (bone == nullptr || hierarchy.nodes[bone->index] == no_index) {
+            context.diagnostics.warn(
+                Code::InfluencesDropped,
+                fmt::format("mesh '{}' has weights on a joint that the file lacks; export it with its whole skeleton",
+                            mesh.name));
             continue;
         }
         const auto positions = cluster->record["Indexes"].numbers<std::int32_t>();

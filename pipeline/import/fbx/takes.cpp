@@ -128,6 +128,9 @@ private:
         for (const Object* layer : layers) {
             if (layer->properties.integer("Mute", 0) == 0 && (!any_solo || is_solo(layer) || layer == layers.front())) {
                 read_layer(*layer, take);
+            } else {
+                // It keeps its place, or the next would be taken for the base layer.
+                take.layers.emplace_back();
             }
         }
         const Record listed = listed_takes_.contains(take.name) ? listed_takes_[take.name]["LocalTime"] : Record();

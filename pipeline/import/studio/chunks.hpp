@@ -12,12 +12,17 @@ namespace kiln::pipeline::studio {
 enum class Id : std::uint16_t {
     Editor = 0x3D3D,
     Object = 0x4000,
+    Hidden = 0x4010,
     Mesh = 0x4100,
     Points = 0x4110,
     Faces = 0x4120,
+    FaceMaterial = 0x4130,
+    Uvs = 0x4140,
     Smoothing = 0x4150,
     Matrix = 0x4160,
     Main = 0x4D4D,
+    MaterialName = 0xA000,
+    TwoSided = 0xA081,
     Material = 0xAFFF,
     Keyframer = 0xB000,
     ObjectNode = 0xB002,
@@ -32,6 +37,7 @@ enum class Id : std::uint16_t {
     Positions = 0xB020,
     Rotations = 0xB021,
     Scales = 0xB022,
+    Morphs = 0xB026,
     NodeNumber = 0xB030,
 };
 

@@ -29,6 +29,9 @@ NumberedNode read_node(const Chunk& chunk, std::size_t place) {
             result.parent = child.read<std::uint16_t>();
         } else if (child.id() == Id::InstanceName) {
             instance = child.text();
+        } else if (child.id() == Id::Morphs) {
+            child.take(10); // Flags, before the count of keys.
+            node.morphs = child.read<std::uint32_t>() > 0;
         } else if (child.id() == Id::Pivot) {
             node.pivot = child.read<glm::vec3>();
         } else if (child.id() == Id::Positions || child.id() == Id::Rotations || child.id() == Id::Scales) {

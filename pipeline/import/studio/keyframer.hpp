@@ -14,6 +14,7 @@ struct Node {
     /// The name of the mesh that it draws; empty for a dummy, a camera or a light.
     std::string object;
     bool is_instance = false;
+    bool morphs = false;
     /// An earlier node, or `no_index`.
     std::uint32_t parent = no_index;
     /// The point of the mesh, in the mesh's own space, that is at the node.

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "base/text.hpp"
 #include "import/assimp/assimp_import.hpp"
 
 namespace kiln::pipeline::studio {
@@ -15,20 +16,39 @@ namespace {
 using PointKey = std::array<std::uint32_t, 3>;
 using FaceKey = std::array<PointKey, 3>;
 
+struct FaceFacts {
+    /// A face with no group is flat.
+    std::uint32_t smoothing = 0;
+    std::uint32_t slot = 0;
+};
+
 struct Surveyed {
     Object object;
-    std::map<FaceKey, std::uint32_t> smoothing;
+    std::map<FaceKey, FaceFacts> faces;
+    /// For each slot but the first, which is for faces with no material.
+    std::vector<std::string> material_names;
+    /// The mesh's chunk as Assimp is to get it.
+    Bytes chunk;
+};
+
+struct MaterialFacts {
+    std::string name;
+    bool two_sided = false;
 };
 
 PointKey key_of(const glm::vec3& point) {
     return std::bit_cast<PointKey>(point + 0.0F);
 }
 
+void add(Bytes& bytes, ByteSpan more) {
+    bytes.insert(bytes.end(), more.begin(), more.end());
+}
+
 Bytes wrap(Id id, ByteSpan content) {
     Bytes bytes;
     append(bytes, id);
     append(bytes, static_cast<std::uint32_t>(content.size() + chunk_header_size));
-    bytes.insert(bytes.end(), content.begin(), content.end());
+    add(bytes, content);
     return bytes;
 }
 
@@ -43,7 +63,7 @@ std::vector<glm::vec3> read_points(Chunk chunk, const std::string& name) {
     return points;
 }
 
-/// A face with no smoothing group is flat. Assimp would mend an index out of range in silence.
+/// Assimp would mend an index out of range in silence.
 void read_faces(Chunk chunk, const std::vector<glm::vec3>& points, Surveyed& surveyed) {
     std::vector<FaceKey> faces(chunk.read<std::uint16_t>());
     for (FaceKey& face : faces) {
@@ -56,16 +76,34 @@ void read_faces(Chunk chunk, const std::vector<glm::vec3>& points, Surveyed& sur
             face[corner] = key_of(points[corners[corner]]);
         }
     }
-    std::vector<std::uint32_t> masks(faces.size());
+    std::vector<FaceFacts> facts(faces.size());
     for (Chunk child : chunk.children()) {
         for (std::size_t face = 0;
-             child.id() == Id::Smoothing && face < masks.size() && child.remaining() >= sizeof masks[0]; ++face) {
-            masks[face] = child.read<std::uint32_t>();
+             child.id() == Id::Smoothing && face < facts.size() && child.remaining() >= sizeof(std::uint32_t); ++face) {
+            facts[face].smoothing = child.read<std::uint32_t>();
+        }
+        if (child.id() == Id::FaceMaterial) {
+            surveyed.material_names.push_back(child.text());
+            for (int left = child.read<std::uint16_t>(); left > 0; --left) {
+                if (const std::size_t face = child.read<std::uint16_t>(); face < facts.size()) {
+                    facts[face].slot = static_cast<std::uint32_t>(surveyed.material_names.size());
+                }
+            }
         }
     }
     for (std::size_t face = 0; face < faces.size(); ++face) {
-        surveyed.smoothing.emplace(faces[face], masks[face]);
+        surveyed.faces.emplace(faces[face], facts[face]);
     }
+}
+
+/// With fewer UVs than points, Assimp would move the faces' corners to points that have one.
+Bytes padded_uvs(Chunk chunk, std::size_t point_count) {
+    const ByteSpan uvs = chunk.take(chunk.read<std::uint16_t>() * sizeof(glm::vec2));
+    Bytes content;
+    append(content, static_cast<std::uint16_t>(uvs.empty() ? 0 : point_count));
+    add(content, uvs);
+    content.resize(sizeof(std::uint16_t) + (uvs.empty() ? 0 : point_count * sizeof(glm::vec2)));
+    return wrap(Id::Uvs, content);
 }
 
 Surveyed survey(const Chunk& mesh, const std::string& name) {
@@ -77,21 +115,25 @@ Surveyed survey(const Chunk& mesh, const std::string& name) {
         } else if (child.id() == Id::Matrix) {
             const glm::dmat4 matrix(child.read<glm::mat4x3>());
             const bool usable = std::isnormal(glm::determinant(matrix)) && std::isfinite(glm::length(matrix[3]));
-            surveyed.object.matrix = usable ? matrix : glm::dmat4(1.0);
+            surveyed.object.matrix = usable ? std::optional(matrix) : std::nullopt;
         }
     }
+    Bytes content;
     for (const Chunk& child : mesh.children()) {
         if (child.id() == Id::Faces) {
             read_faces(child, points, surveyed);
         }
+        add(content, child.id() == Id::Uvs ? ByteSpan(padded_uvs(child, points.size())) : child.bytes());
     }
+    Bytes unnamed(1);
+    add(unnamed, wrap(Id::Mesh, content));
+    surveyed.chunk = wrap(Id::Object, unnamed);
     return surveyed;
 }
 
 /// Adds one of Assimp's meshes, which has one material and its own three vertices for each face. Corners at one place
 /// get one position, since smoothing reaches across the vertices that the format doubles at UV seams.
-void add_piece(const SourceMesh& piece, std::uint32_t material, Surveyed& surveyed,
-               std::map<PointKey, std::uint32_t>& positions) {
+void add_piece(const SourceMesh& piece, Surveyed& surveyed, std::map<PointKey, std::uint32_t>& positions) {
     SourceMesh& mesh = surveyed.object.mesh;
     for (std::size_t first = 0; first + 3 <= piece.corners.size(); first += 3) {
         FaceKey face{};
@@ -106,41 +148,92 @@ void add_piece(const SourceMesh& piece, std::uint32_t material, Surveyed& survey
                 mesh.uvs[0].values.push_back(piece.uvs[0].at(first + corner, {}));
             }
         }
-        mesh.smoothing_numbers.resize(mesh.corners.size(), surveyed.smoothing[face]);
-        mesh.end_face(static_cast<std::uint32_t>(surveyed.object.materials.size()));
+        const FaceFacts& facts = surveyed.faces[face];
+        mesh.smoothing_numbers.resize(mesh.corners.size(), facts.smoothing);
+        mesh.end_face(facts.slot);
     }
-    surveyed.object.materials.push_back(material);
+}
+
+MaterialFacts survey_material(const Chunk& material) {
+    MaterialFacts facts;
+    for (Chunk child : material.children()) {
+        facts.name = child.id() == Id::MaterialName ? child.text() : facts.name;
+        facts.two_sided = facts.two_sided || child.id() == Id::TwoSided;
+    }
+    return facts;
+}
+
+void survey_object(Chunk object, std::vector<Surveyed>& all) {
+    const std::string name = object.text();
+    const std::vector<Chunk> parts = object.children();
+    for (const Chunk& part : parts) {
+        if (Surveyed surveyed = part.id() == Id::Mesh ? survey(part, name) : Surveyed(); !surveyed.faces.empty()) {
+            surveyed.object.hidden =
+                std::any_of(parts.begin(), parts.end(), [](const Chunk& one) { return one.id() == Id::Hidden; });
+            all.push_back(std::move(surveyed));
+        }
+    }
+}
+
+/// Returns the materials' numbers by name, and by folded name where no material has that name itself.
+std::map<std::string, std::uint32_t> mend_materials(const std::vector<MaterialFacts>& facts,
+                                                    std::vector<SourceMaterial>& materials) {
+    std::map<std::string, std::uint32_t> numbers;
+    materials.resize(facts.size());
+    for (std::uint32_t number = 0; number < facts.size(); ++number) {
+        materials[number].name = facts[number].name;
+        materials[number].two_sided = facts[number].two_sided;
+        // Self-illumination is a share of the material's own colour, and comes from Assimp as a grey.
+        materials[number].emissive *= glm::vec3(materials[number].base_color);
+        numbers.emplace(facts[number].name, number);
+    }
+    for (std::uint32_t number = 0; number < facts.size(); ++number) {
+        numbers.emplace(fold(facts[number].name), number);
+    }
+    return numbers;
+}
+
+Object finish_object(Surveyed surveyed, const std::map<std::string, std::uint32_t>& materials,
+                     Diagnostics& diagnostics) {
+    Object& object = surveyed.object;
+    object.mesh.name = object.name;
+    object.mesh.smoothing = Smoothing::Masks;
+    object.materials = {no_index};
+    for (const std::string& name : surveyed.material_names) {
+        const auto found = materials.find(materials.contains(name) ? name : fold(name));
+        object.materials.push_back(found == materials.end() ? no_index : found->second);
+        if (found == materials.end() && !name.empty()) {
+            diagnostics.warn(
+                Code::MaterialMissing,
+                fmt::format("material '{}' is not in the file, so it is plain; export the model with its materials",
+                            name));
+        }
+    }
+    return std::move(object);
 }
 
 } // namespace
 
 std::vector<Object> read_objects(const Chunk& editor, const ImportContext& context, SourceScene& scene) {
     // Assimp gets the materials, which must come first for it, and the meshes. With no keyframer it moves no point.
-    Bytes materials;
-    Bytes meshes;
+    Bytes content;
+    std::vector<MaterialFacts> material_facts;
     std::vector<Surveyed> all;
-    for (Chunk child : editor.children()) {
-        if (child.id() == Id::Material) {
-            materials.insert(materials.end(), child.bytes().begin(), child.bytes().end());
-        }
-        const std::string name = child.id() == Id::Object ? child.text() : "";
-        for (const Chunk& part : child.id() == Id::Object ? child.children() : std::vector<Chunk>()) {
-            if (Surveyed surveyed = part.id() == Id::Mesh ? survey(part, name) : Surveyed();
-                !surveyed.smoothing.empty()) {
-                all.push_back(std::move(surveyed));
-                Bytes unnamed(1);
-                unnamed.insert(unnamed.end(), part.bytes().begin(), part.bytes().end());
-                const Bytes object = wrap(Id::Object, unnamed);
-                meshes.insert(meshes.end(), object.begin(), object.end());
-            }
+    for (const Chunk& child : editor.children()) {
+        if (child.id() == Id::Material && child.remaining() > 0) {
+            add(content, child.bytes());
+            material_facts.push_back(survey_material(child));
+        } else if (child.id() == Id::Object) {
+            survey_object(child, all);
         }
     }
     if (all.empty()) {
         return {};
     }
-    materials.insert(materials.end(), meshes.begin(), meshes.end());
-    SourceScene read = import_with_assimp(wrap(Id::Main, wrap(Id::Editor, materials)), "3ds", context);
+    std::for_each(all.begin(), all.end(), [&content](const Surveyed& surveyed) { add(content, surveyed.chunk); });
+    SourceScene read = import_with_assimp(wrap(Id::Main, wrap(Id::Editor, content)), "3ds", context);
     scene.materials = std::move(read.materials);
+    const auto materials = mend_materials(material_facts, scene.materials);
 
     // It names each piece by the number of its object.
     std::vector<std::map<PointKey, std::uint32_t>> positions(all.size());
@@ -148,13 +241,12 @@ std::vector<Object> read_objects(const Chunk& editor, const ImportContext& conte
         const SourceMesh& piece = read.meshes.at(node.mesh);
         std::size_t number = all.size();
         std::from_chars(piece.name.data(), piece.name.data() + piece.name.size(), number);
-        add_piece(piece, node.material_of(0), all.at(number), positions.at(number));
+        add_piece(piece, all.at(number), positions.at(number));
     }
     std::vector<Object> objects;
+    objects.reserve(all.size());
     for (Surveyed& surveyed : all) {
-        surveyed.object.mesh.name = surveyed.object.name;
-        surveyed.object.mesh.smoothing = Smoothing::Masks;
-        objects.push_back(std::move(surveyed.object));
+        objects.push_back(finish_object(std::move(surveyed), materials, context.diagnostics));
     }
     return objects;
 }

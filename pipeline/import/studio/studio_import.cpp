@@ -4,6 +4,7 @@
 #include <bit>
 #include <map>
 
+#include "import/dropped_features.hpp"
 #include "import/studio/keyframer.hpp"
 #include "import/studio/objects.hpp"
 
@@ -43,9 +44,15 @@ std::vector<std::vector<std::uint32_t>> nodes_of_objects(const std::vector<Objec
 /// From the world, in which an object's points are saved, to its own space. 3ds Max saves a mirrored object with a
 /// left-handed matrix and a right-handed node; the mirror must then stay in the points, on the axis where the two
 /// differ.
-glm::dmat4 to_own_space(const Object& object, const glm::dmat4& first_node) {
-    const glm::dmat4 to_own = glm::inverse(object.matrix);
-    if (glm::determinant(object.matrix) > 0.0 || glm::determinant(first_node) < 0.0) {
+glm::dmat4 to_own_space(const Object& object, const Node& node, const glm::dmat4& first_node) {
+    // Where the matrix or the node says nothing of use, the points stay where they were saved.
+    if (!object.matrix || (node.positions.empty() && node.rotations.empty() && node.scales.empty())) {
+        const bool invertible = std::isnormal(glm::determinant(first_node));
+        return to_matrix(SourceTransform{.translation = node.pivot}) *
+               (invertible ? glm::inverse(first_node) : to_matrix(SourceTransform{.translation = -first_node[3]}));
+    }
+    const glm::dmat4 to_own = glm::inverse(*object.matrix);
+    if (glm::determinant(*object.matrix) > 0.0 || glm::determinant(first_node) < 0.0) {
         return to_own;
     }
     const glm::dmat3 difference(to_own * first_node);
@@ -65,14 +72,17 @@ void attach_objects(std::vector<Object> objects, const Keyframer& keyframer, con
     std::size_t bytes = 0;
     for (std::size_t index = 0; index < objects.size(); ++index) {
         Object& object = objects[index];
+        const std::vector<SourceProperty> properties(object.hidden ? 1 : 0, {.name = "Visibility", .numbers = {0.0}});
         if (all_nodes[index].empty()) {
             scene.nodes.push_back({.name = object.name,
                                    .mesh = static_cast<std::uint32_t>(scene.meshes.size()),
-                                   .materials = object.materials});
+                                   .materials = object.materials,
+                                   .properties = properties});
             scene.meshes.push_back(std::move(object.mesh));
             continue;
         }
-        transform_mesh(object.mesh, to_own_space(object, matrices[all_nodes[index][0]]));
+        transform_mesh(object.mesh,
+                       to_own_space(object, keyframer.nodes[all_nodes[index][0]], matrices[all_nodes[index][0]]));
         // Instances share a mesh if they have the same pivot.
         std::map<std::array<std::uint64_t, 3>, std::uint32_t> by_pivot;
         for (const std::uint32_t node : all_nodes[index]) {
@@ -87,6 +97,7 @@ void attach_objects(std::vector<Object> objects, const Keyframer& keyframer, con
             }
             scene.nodes[node].mesh = entry->second;
             scene.nodes[node].materials = object.materials;
+            scene.nodes[node].properties = properties;
         }
     }
 }
@@ -121,6 +132,9 @@ SourceScene import_3ds(ByteSpan file, const ImportContext& context) {
     Keyframer keyframer;
     for (const Chunk& chunk : Chunk::main_of(file).children()) {
         if (chunk.id() == Id::Editor) {
+            if (!objects.empty()) {
+                chunk.fail_here("is a second scene");
+            }
             objects = read_objects(chunk, context, scene);
         } else if (chunk.id() == Id::Keyframer) {
             keyframer = read_keyframer(chunk, context.limits);
@@ -129,6 +143,9 @@ SourceScene import_3ds(ByteSpan file, const ImportContext& context) {
     for (const Node& node : keyframer.nodes) {
         scene.nodes.push_back(
             {.name = node.name, .parent = node.parent, .transform = node.at(keyframer.current_frame)});
+        if (node.morphs) {
+            warn_blend_shapes(context.diagnostics, node.name);
+        }
     }
     attach_objects(std::move(objects), keyframer, context.limits, scene);
     bake_timeline(keyframer, context, scene);

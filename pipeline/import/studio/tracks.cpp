@@ -47,7 +47,7 @@ Track::Track(Chunk chunk) : repeats_((chunk.read<std::uint16_t>() & 3U) != 0) {
             // Each key turns on from the one before, clockwise about an axis of the parent's.
             const double degrees = chunk.read<float>() * (-180.0 / portable::pi);
             const glm::dvec3 axis = chunk.read<glm::vec3>();
-            key.step = glm::length(axis) > 0.0 ? glm::normalize(axis) * degrees : glm::dvec3(0.0);
+            key.step = axis != glm::dvec3(0.0) ? glm::normalize(axis) * degrees : glm::dvec3(0.0);
             key.rotation = glm::normalize(turn_by(key.step) * before.rotation);
         } else {
             key.value = chunk.read<glm::vec3>();

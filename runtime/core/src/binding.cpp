@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include <glm/gtc/quaternion.hpp>
+
 namespace kiln {
 namespace {
 
@@ -27,6 +29,11 @@ Result<Binding> bind(const Model& model, const AnimationSet& set) {
     for (std::size_t joint = 0; joint < set.joint_count(); ++joint) {
         const auto found = nodes_by_name.find(set.joint_name(joint));
         binding.nodes.push_back(found == nodes_by_name.end() ? -1 : found->second);
+        const std::int32_t parent = set.parents()[joint];
+        if (binding.nodes.back() >= 0 && parent >= 0 && binding.nodes[parent] < 0 &&
+            set.joint_name(parent).ends_with("#helper")) {
+            binding.folded_helpers.emplace_back(parent, joint);
+        }
     }
     if (std::all_of(binding.nodes.begin(), binding.nodes.end(), [](std::int32_t node) { return node < 0; })) {
         const std::string joints = first_names(set.joint_count(), [&](std::size_t at) { return set.joint_name(at); });
@@ -43,6 +50,14 @@ void apply_pose(const Binding& binding, std::span<const Transform> set_pose, std
         if (binding.nodes[joint] >= 0) {
             model_pose[binding.nodes[joint]] = set_pose[joint];
         }
+    }
+    for (const auto& [helper, joint] : binding.folded_helpers) {
+        const glm::vec3& scale = set_pose[helper].scale;
+        Transform& transform = model_pose[binding.nodes[joint]];
+        const glm::mat3 axes = glm::mat3_cast(transform.rotation);
+        transform.translation *= scale;
+        transform.scale *=
+            glm::vec3(glm::length(axes[0] * scale), glm::length(axes[1] * scale), glm::length(axes[2] * scale));
     }
 }
 
