@@ -116,12 +116,16 @@ std::vector<Number> read_text(const Record& record, const Value& array) {
     std::vector<Number> numbers;
     numbers.reserve(array.count);
     for (std::string_view rest = array.bytes; !rest.empty();) {
-        std::size_t length = rest[0] == ',' || rest[0] <= ' ' ? 1 : 0;
-        if (Value value; length == 0 && (length = parse_number(rest, value)) > 0) {
-            numbers.push_back(convert<Number>(value));
-        } else if (length == 0) {
+        if (rest[0] == ',' || rest[0] <= ' ') {
+            rest.remove_prefix(1);
+            continue;
+        }
+        Value value;
+        const std::size_t length = parse_number(rest, value);
+        if (length == 0) {
             record.fail_here("has something in its array that is not a number");
         }
+        numbers.push_back(convert<Number>(value));
         rest.remove_prefix(length);
     }
     if (numbers.size() != array.count) {

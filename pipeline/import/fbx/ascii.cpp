@@ -91,8 +91,8 @@ private:
         if (trim(rest_.substr(word_length(rest_))).empty() && !rest_.starts_with('}')) {
             fail_cut_short();
         }
-        tree_.fail_at(rest_.data(), fmt::format("{} should come before '{}'", what,
-                                                excerpt(rest_.substr(0, rest_.find_first_of("\r\n")))));
+        tree_.fail_at(rest_, fmt::format("{} should come before '{}'", what,
+                                         excerpt(rest_.substr(0, rest_.find_first_of("\r\n")))));
     }
 
     [[nodiscard]] bool at_record() const {
@@ -145,7 +145,7 @@ private:
 
     /// `*3 { a: 1,2,3 }`
     Value read_array() {
-        const char* start = rest_.data();
+        const std::string_view start = rest_;
         Value count;
         rest_.remove_prefix(parse_number(rest_, count));
         if (!take('{')) {

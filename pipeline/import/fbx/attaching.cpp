@@ -114,13 +114,14 @@ private:
         constexpr std::size_t bytes_per_corner = 100;
         copied_bytes_ += (by_matrix.size() - 1) * (mesh.corners.size() + mesh.positions.size()) * bytes_per_corner;
         context_.limits.memory_bytes.check(copied_bytes_, "bytes for instances with pivots of their own");
-        std::size_t left = by_matrix.size();
+        std::size_t place = scene_.meshes.size();
+        scene_.meshes.insert(scene_.meshes.end(), by_matrix.size() - 1, mesh);
+        scene_.meshes.push_back(std::move(mesh));
         for (const auto& [matrix, nodes] : by_matrix) {
-            std::for_each(nodes.begin(), nodes.end(), [&](std::uint32_t node) {
-                scene_.nodes[node].mesh = static_cast<std::uint32_t>(scene_.meshes.size());
-            });
-            scene_.meshes.push_back(--left == 0 ? std::move(mesh) : mesh);
-            transform_mesh(scene_.meshes.back(), std::bit_cast<glm::dmat4>(matrix));
+            for (const std::uint32_t node : nodes) {
+                scene_.nodes[node].mesh = static_cast<std::uint32_t>(place);
+            }
+            transform_mesh(scene_.meshes[place++], std::bit_cast<glm::dmat4>(matrix));
         }
     }
 
@@ -154,7 +155,8 @@ private:
         if (is_new) {
             SourceMaterial material = base == no_index ? SourceMaterial() : scene_.materials[base];
             material.name = base == no_index ? document_.name_of(texture) : material.name;
-            if ((material.texture(role) = textures_.read(texture, material.name, geometry.uv_set_names))) {
+            material.texture(role) = textures_.read(texture, material.name, geometry.uv_set_names);
+            if (material.texture(role)) {
                 material.texture(role)->may_be_heights = role == TextureRole::Normal;
             }
             scene_.materials.push_back(std::move(material));

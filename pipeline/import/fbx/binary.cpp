@@ -36,7 +36,7 @@ public:
 
 private:
     [[noreturn]] void fail_at(std::size_t offset, std::string_view fault) const {
-        tree_.fail_at(tree_.file.data() + offset, fault);
+        tree_.fail_at(tree_.file.substr(offset), fault);
     }
 
     std::uint64_t read_count() {
@@ -84,7 +84,8 @@ private:
     template <class Stored>
     Value read_number(std::size_t end) {
         Stored number{};
-        std::memcpy(&number, take_within(sizeof number, end).data(), sizeof number);
+        const std::string_view bytes = take_within(sizeof number, end);
+        std::memcpy(&number, bytes.data(), bytes.size());
         if constexpr (std::is_integral_v<Stored>) {
             return {.type = Value::Type::Integer, .bits = number};
         } else {

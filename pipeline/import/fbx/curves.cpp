@@ -19,7 +19,10 @@ double cubic(const Key& from, const Key& to, double share) {
     double along = share;
     if (from.after.weight != Tangent().weight || to.before.weight != Tangent().weight) {
         along = 0.5;
-        for (double step = 0.25; step > 1e-10; step /= 2) {
+        constexpr int halvings = 32;
+        double step = 0.5;
+        for (int round = 0; round < halvings; ++round) {
+            step /= 2;
             along += bezier(0.0, from.after.weight, 1.0 - to.before.weight, 1.0, along) < share ? step : -step;
         }
     }

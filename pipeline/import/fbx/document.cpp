@@ -28,9 +28,10 @@ std::string without_ascii_codes(std::string_view name) {
     while (!name.empty()) {
         const std::string_view number = name.starts_with(marker) ? name.substr(marker.size(), digits) : "";
         std::uint8_t code = 0;
-        const bool coded = number.size() == digits &&
-                           std::from_chars(number.data(), number.data() + digits, code).ptr == number.data() + digits &&
-                           code != 0;
+        const bool coded =
+            number.size() == digits &&
+            std::from_chars(number.data(), number.data() + number.size(), code).ptr == number.data() + digits &&
+            code != 0;
         result += coded ? static_cast<char>(code) : name[0];
         name.remove_prefix(coded ? marker.size() + digits : 1);
     }

@@ -1,5 +1,6 @@
 #include "import/fbx/fbx_import.hpp"
 
+#include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "import/dropped_features.hpp"
 #include "import/fbx/attaching.hpp"
@@ -61,9 +62,17 @@ SourceScene import_fbx(ByteSpan file, const ImportContext& context) {
     set_fbx_space(scene,
                   [&](std::string_view name, double fallback) { return document.settings().real(name, fallback); });
     const Hierarchy hierarchy = read_hierarchy(document, context.limits, scene);
-    attach_meshes(document, hierarchy, context, scene);
-    if (!context.settings.drop_clips) {
-        bake_takes(read_animation(document), hierarchy, context, scene);
+    // Both are mostly inflating, and reading the animation touches neither the scene nor the diagnostics.
+    std::optional<Animation> animation;
+    parallel_for(context.settings.drop_clips ? 1 : 2, [&](std::size_t part) {
+        if (part == 0) {
+            attach_meshes(document, hierarchy, context, scene);
+        } else {
+            animation = read_animation(document);
+        }
+    });
+    if (animation) {
+        bake_takes(*animation, hierarchy, context, scene);
     }
     resolve_inheritance(scene, hierarchy.inheritance, context.limits);
     return scene;

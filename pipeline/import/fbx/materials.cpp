@@ -104,7 +104,11 @@ public:
             std::optional<SourceTexture>& texture = material_.texture(slot.role);
             const Object* connected =
                 texture || shader_number({slot.toggle}) == 0.0 ? nullptr : connected_to(slot.property);
-            if (connected != nullptr && (texture = textures.read(*connected, material_.name, uv_set_names))) {
+            if (connected == nullptr) {
+                continue;
+            }
+            texture = textures.read(*connected, material_.name, uv_set_names);
+            if (texture) {
                 // Maya and 3ds Max have one slot for bump and normal maps.
                 texture->may_be_heights = slot.role == Role::Normal;
             }

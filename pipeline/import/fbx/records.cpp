@@ -71,7 +71,7 @@ Record::Iterator& Record::Iterator::operator++() {
 }
 
 void Record::fail_here(std::string_view fault) const {
-    tree_->fail_at(name().data(), fmt::format("'{}' {}", excerpt(name()), fault));
+    tree_->fail_at(name(), fmt::format("'{}' {}", excerpt(name()), fault));
 }
 
 std::uint32_t RecordTree::open(std::string_view name) {
@@ -84,8 +84,8 @@ void RecordTree::add(const Value& value) {
     ++entries.back().value_count;
 }
 
-void RecordTree::fail_at(const char* where, std::string_view fault) const {
-    const auto offset = static_cast<std::size_t>(where - file.data());
+void RecordTree::fail_at(std::string_view where, std::string_view fault) const {
+    const auto offset = static_cast<std::size_t>(where.data() - file.data());
     throw Failure(Code::FileMalformed,
                   fmt::format("the FBX is damaged{}: {}; export it again",
                               binary ? fmt::format(" at offset {}", offset) : "", fault),

@@ -109,7 +109,8 @@ struct RecordTree {
     void add(const Value& value);
     void close(std::uint32_t entry) { entries[entry].end = static_cast<std::uint32_t>(entries.size()); }
 
-    [[noreturn]] void fail_at(const char* where, std::string_view fault) const;
+    /// `where` is the piece of the file that the fault starts with.
+    [[noreturn]] void fail_at(std::string_view where, std::string_view fault) const;
 };
 
 inline constexpr std::string_view binary_signature = "Kaydara FBX Binary";

@@ -111,11 +111,13 @@ const Object* TextureReader::find_image(const Object& object, const std::string&
         if (next->is("LayeredTexture") && next->children_of("Texture").size() > 1) {
             warn_texture_dropped(diagnostics_, material, "second layer of a layered texture");
         }
-        for (auto link = next->children.rbegin(); link != next->children.rend(); ++link) {
-            if (link->object->is("Texture") || link->object->is("LayeredTexture")) {
-                waiting.push_back(link->object);
+        const std::ptrdiff_t first = std::ssize(waiting);
+        for (const Link& link : next->children) {
+            if (link.object->is("Texture") || link.object->is("LayeredTexture")) {
+                waiting.push_back(link.object);
             }
         }
+        std::reverse(waiting.begin() + first, waiting.end());
     }
     return nullptr;
 }

@@ -132,7 +132,8 @@ private:
         Cursor comment = cursor_;
         std::string_view paint = comment.word() == "MRGB" ? comment.word() : "";
         for (unsigned word = 0; paint.size() >= digits; paint.remove_prefix(digits)) {
-            std::from_chars(paint.data(), paint.data() + digits, word, 16);
+            const std::string_view color = paint.substr(0, digits);
+            std::from_chars(color.data(), color.data() + color.size(), word, 16);
             chunk_.painted_colors.emplace_back(glm::vec3(word >> 16U & 255U, word >> 8U & 255U, word & 255U) / 255.0F,
                                                1.0F);
         }

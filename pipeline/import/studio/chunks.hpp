@@ -10,6 +10,7 @@ namespace kiln::pipeline::studio {
 
 /// The chunks of a 3DS file that kiln reads itself.
 enum class Id : std::uint16_t {
+    Null = 0x0000,
     Editor = 0x3D3D,
     Object = 0x4000,
     Hidden = 0x4010,
