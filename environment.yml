@@ -20,6 +20,8 @@ dependencies:
   - cpp-expected=1.3.1
   - xxhash=0.8.3
   - zlib=1.3.2
+  - zstd=1.5.7
+  - libcurl=8.23.0
   - fast_float=8.1.0
   - libutf8proc=2.11.3
   - tbb-devel=2023.1.0

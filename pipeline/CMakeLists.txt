@@ -3,13 +3,30 @@ add_library(kiln_pipeline STATIC
     base/diagnostics.cpp
     base/files.cpp
     base/glob.cpp
+    base/hashing.cpp
     base/limits.cpp
     base/os_posix.cpp
     base/parallel.cpp
     base/portable_math.cpp
+    base/process_posix.cpp
     base/text.cpp
+    build/cache/folder_store.cpp
+    build/cache/http_store.cpp
+    build/cache/prune.cpp
+    build/cache/shared_cache.cpp
+    build/claims.cpp
+    build/file_hashes.cpp
+    build/fingerprint.cpp
+    build/gates.cpp
+    build/inquiry.cpp
+    build/output_folder.cpp
     build/plan.cpp
+    build/producer.cpp
+    build/record.cpp
     build/run.cpp
+    build/state_file.cpp
+    build/worker/pool.cpp
+    build/worker/worker.cpp
     cook/animation/cook_set.cpp
     cook/animation/curve.cpp
     cook/animation/error_meter.cpp
@@ -32,7 +49,6 @@ add_library(kiln_pipeline STATIC
     cook/mesh/weld.cpp
     cook/model/artist_lods.cpp
     cook/model/cook_model.cpp
-    cook/model/image_catalog.cpp
     cook/model/lod_chains.cpp
     cook/model/materials.cpp
     cook/model/model_file.cpp
@@ -119,5 +135,24 @@ target_include_directories(kiln_pipeline PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(kiln_pipeline
     PUBLIC kiln::runtime kiln_format_details fmt::fmt
     PRIVATE
-        assimp::assimp FastFloat::fast_float JPEG::JPEG meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
+        assimp::assimp CURL::libcurl FastFloat::fast_float JPEG::JPEG meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
         PkgConfig::utf8proc PNG::PNG TBB::tbb tomlplusplus::tomlplusplus ZLIB::ZLIB)
+target_include_directories(kiln_pipeline SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
+
+# The part of kiln's fingerprint that is known before it runs: all code that can change a cooked byte, and how it is built.
+file(GLOB_RECURSE code CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+    *.cpp *.hpp ../runtime/core/*.cpp ../runtime/core/*.hpp ../schemas/*.fbs ../cmake/compiler.cmake)
+list(JOIN code "\n" names)
+list(TRANSFORM code PREPEND ${PROJECT_SOURCE_DIR}/)
+set(digest ${PROJECT_BINARY_DIR}/generated/code_digest.h)
+file(CONFIGURE OUTPUT ${digest}.list CONTENT "${names}")
+add_custom_command(
+    OUTPUT ${digest}
+    COMMAND ${CMAKE_COMMAND} -DOUTPUT=${digest} -DLIST=${digest}.list -DROOT=${PROJECT_SOURCE_DIR}
+        "-DFACTS=${CMAKE_SYSTEM_PROCESSOR} ${JPEG_VERSION} ${FastFloat_VERSION}"
+        -P ${PROJECT_SOURCE_DIR}/cmake/code_digest.cmake
+    DEPENDS ${code} ${digest}.list ${PROJECT_SOURCE_DIR}/cmake/code_digest.cmake
+    COMMENT "Taking the code's fingerprint"
+    VERBATIM)
+add_custom_target(kiln_code_digest DEPENDS ${digest})
+add_dependencies(kiln_pipeline kiln_code_digest)

@@ -22,7 +22,9 @@ constexpr auto names = std::to_array<std::string_view>({"file-unreadable",
                                                         "clip-range",
                                                         "name-collision",
                                                         "write-failed",
+                                                        "texture-failed",
                                                         "cooked-file",
+                                                        "crashed",
                                                         "internal",
                                                         "texture-missing",
                                                         "texture-ambiguous",
@@ -44,6 +46,9 @@ constexpr auto names = std::to_array<std::string_view>({"file-unreadable",
                                                         "lod-order",
                                                         "lod-skipped",
                                                         "outside-root",
+                                                        "name-case",
+                                                        "budget",
+                                                        "cache",
                                                         "rule-unused"});
 static_assert(names.size() == static_cast<std::size_t>(Code::RuleUnused) + 1);
 
@@ -60,6 +65,10 @@ std::optional<Code> find_code(std::string_view name) {
 
 bool is_warning(Code code) {
     return code >= Code::TextureMissing;
+}
+
+bool is_known(Code code) {
+    return static_cast<std::size_t>(code) < names.size();
 }
 
 std::vector<std::string_view> code_names() {

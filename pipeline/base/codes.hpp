@@ -24,7 +24,9 @@ enum class Code {
     ClipRange,
     NameCollision,
     WriteFailed,
+    TextureFailed,
     CookedFile,
+    Crashed,
     Internal,
     // Warnings, which settings can silence or promote.
     TextureMissing,
@@ -47,12 +49,17 @@ enum class Code {
     LodOrder,
     LodSkipped,
     OutsideRoot,
+    NameCase,
+    Budget,
+    Cache,
     RuleUnused,
 };
 
 [[nodiscard]] std::string_view to_string(Code code);
 [[nodiscard]] std::optional<Code> find_code(std::string_view name);
 [[nodiscard]] bool is_warning(Code code);
+/// For a value that was read from a file.
+[[nodiscard]] bool is_known(Code code);
 [[nodiscard]] std::vector<std::string_view> code_names();
 
 } // namespace kiln::pipeline

@@ -5,6 +5,7 @@
 #include <map>
 #include <stdexcept>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include <fmt/core.h>
@@ -23,6 +24,8 @@ struct Place {
     std::string file;
     /// From 1; 0 where there is no line.
     std::size_t line = 0;
+
+    auto fields() { return std::tie(file, line); }
 };
 
 struct Diagnostic {
@@ -31,6 +34,8 @@ struct Diagnostic {
     Place place;
     /// What is wrong, and what to do.
     std::string message;
+
+    auto fields() { return std::tie(severity, code, place, message); }
 };
 
 /// `path:line: error: message [code]`, on one line and free of control characters whatever the names in it hold.

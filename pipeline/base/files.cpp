@@ -1,6 +1,8 @@
 #include "base/files.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdio>
 #include <system_error>
 #include <utility>
 
@@ -10,12 +12,30 @@
 namespace kiln::pipeline {
 namespace {
 
-[[noreturn]] void fail_writing(const std::filesystem::path& place, const std::error_code& error) {
-    fail(Code::WriteFailed, "cannot write {}: {}; check the folder and the free space", place.string(),
-         error.message());
+std::string parent_of(const std::string& path) {
+    const std::size_t slash = path.rfind('/');
+    return slash == std::string::npos ? "." : path.substr(0, slash + 1);
+}
+
+/// Looking for the folder first would cost a call for every file.
+template <class Write>
+auto making_folder(const std::string& folder, Write write) {
+    try {
+        return write();
+    } catch (const std::system_error& error) {
+        if (error.code() != std::errc::no_such_file_or_directory) {
+            throw;
+        }
+    }
+    std::filesystem::create_directories(folder);
+    return write();
 }
 
 } // namespace
+
+void fail_writing(const std::string& place, const std::error_code& error) {
+    fail(Code::WriteFailed, "cannot write {}: {}; check the folder and the free space", place, error.message());
+}
 
 Blob read_source(const std::filesystem::path& path, const Limits& limits) {
     std::error_code error;
@@ -29,16 +49,31 @@ Blob read_source(const std::filesystem::path& path, const Limits& limits) {
     return *std::move(blob);
 }
 
-StagedFile::StagedFile(std::filesystem::path place, ByteSpan bytes) : place_(std::move(place)) {
+Bytes read_file(const std::string& path, std::uint64_t most) {
+    Bytes bytes;
+    os::read_pieces(path, [&](ByteSpan piece) {
+        if (bytes.size() + piece.size() > most) {
+            throw std::system_error(std::make_error_code(std::errc::file_too_large));
+        }
+        bytes.insert(bytes.end(), piece.begin(), piece.end());
+    });
+    return bytes;
+}
+
+StagedFile::StagedFile(const std::filesystem::path& place, ByteSpan bytes, const std::string& folder)
+    : place_(place.string()) {
     try {
-        const std::filesystem::path folder = place_.has_parent_path() ? place_.parent_path() : ".";
-        std::filesystem::create_directories(folder);
         // What would stop the rename is found now, while an asset's other files can still be taken back.
-        if (std::filesystem::is_directory(std::filesystem::symlink_status(place_))) {
+        if (std::filesystem::is_directory(std::filesystem::symlink_status(place))) {
             throw std::system_error(std::make_error_code(std::errc::is_a_directory));
         }
-        temporary_ = os::write_temporary(folder, bytes);
+        const std::string where = folder.empty() ? parent_of(place_) : folder;
+        auto [file, path] = making_folder(where, [&] { return os::open_temporary(where); });
+        temporary_ = std::move(path);
+        os::write_at(file, 0, bytes);
+        os::finish_writing(file);
     } catch (const std::system_error& error) {
+        std::remove(temporary_.c_str());
         fail_writing(place_, error.code());
     }
 }
@@ -54,18 +89,20 @@ StagedFile& StagedFile::operator=(StagedFile&& other) noexcept {
 
 StagedFile::~StagedFile() {
     if (!temporary_.empty()) {
-        std::error_code ignored;
-        std::filesystem::remove(temporary_, ignored);
+        std::remove(temporary_.c_str());
     }
 }
 
 void StagedFile::commit() {
-    std::error_code error;
-    std::filesystem::rename(temporary_, place_, error);
-    if (error) {
-        fail_writing(place_, error);
+    try {
+        making_folder(parent_of(place_), [this] { std::filesystem::rename(temporary_, place_); });
+        temporary_.clear();
+    } catch (const std::system_error& error) {
+        if (error.code() != std::errc::cross_device_link || parent_of(temporary_) == parent_of(place_)) {
+            fail_writing(place_, error.code());
+        }
+        StagedFile(place_, read_file(temporary_)).commit();
     }
-    temporary_.clear();
 }
 
 std::string_view folder_of(std::string_view path) {
@@ -85,6 +122,13 @@ std::string_view stem_of(std::string_view path) {
 std::string extension_of(std::string_view path) {
     const std::string_view name = file_name_of(path);
     return fold(name.substr(std::min(name.size(), stem_of(name).size() + 1)));
+}
+
+std::optional<FileKind> kind_by_name(std::string_view path) {
+    // In the order of FileKind.
+    constexpr std::array<std::string_view, 4> extensions = {"kmodel", "kmesh", "kanim", "ktex"};
+    const auto* found = std::find(extensions.begin(), extensions.end(), extension_of(path));
+    return found == extensions.end() ? std::nullopt : std::optional(static_cast<FileKind>(found - extensions.begin()));
 }
 
 std::string safe_file_name(std::string_view name) {

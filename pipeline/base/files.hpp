@@ -1,24 +1,28 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "base/bytes.hpp"
 #include "base/limits.hpp"
-#include "kiln/blob.hpp"
+#include "kiln/cooked_file.hpp"
 
 namespace kiln::pipeline {
 
 /// The bytes of a source file. A failure is placed at that file.
 [[nodiscard]] Blob read_source(const std::filesystem::path& path, const Limits& limits);
 
-/// A file written beside its place, which `commit` renames into it: a reader sees the old file or all of the new one.
-/// If it is never committed, it is removed.
+/// All of a file, copied. Throws std::system_error, also where it has more than `most` bytes.
+[[nodiscard]] Bytes read_file(const std::string& path, std::uint64_t most = UINT64_MAX);
+
+/// A file written under another name, which `commit` renames into its place: a reader sees the old file or all of the
+/// new one. If it is never committed, it is removed.
 class StagedFile {
 public:
-    /// Makes the folders that are missing.
-    StagedFile(std::filesystem::path place, ByteSpan bytes);
+    /// It waits in `folder`, or else beside its place. Folders that are missing are made.
+    explicit StagedFile(const std::filesystem::path& place, ByteSpan bytes = {}, const std::string& folder = "");
     StagedFile(StagedFile&& other) noexcept;
     StagedFile& operator=(StagedFile&& other) noexcept;
     ~StagedFile();
@@ -26,9 +30,12 @@ public:
     void commit();
 
 private:
-    std::filesystem::path place_;
-    std::filesystem::path temporary_;
+    std::string place_;
+    std::string temporary_;
 };
+
+/// Fails with what stopped a file from being written.
+[[noreturn]] void fail_writing(const std::string& place, const std::error_code& error);
 
 /// Parts of a path as art files write them, with either kind of slash.
 [[nodiscard]] std::string_view file_name_of(std::string_view path);
@@ -37,6 +44,9 @@ private:
 [[nodiscard]] std::string_view stem_of(std::string_view path);
 /// In lower case, without the dot.
 [[nodiscard]] std::string extension_of(std::string_view path);
+
+/// What a cooked file of that name holds, or nothing for any other name.
+[[nodiscard]] std::optional<FileKind> kind_by_name(std::string_view path);
 
 /// `name` with only what any file system takes, and short enough to be part of a file's name.
 [[nodiscard]] std::string safe_file_name(std::string_view name);

@@ -1,39 +1,39 @@
 #include "base/glob.hpp"
 
 #include <algorithm>
-#include <vector>
+#include <utility>
 
 #include "base/text.hpp"
 
 namespace kiln::pipeline {
 namespace {
 
-/// Entry N says whether the pattern so far can match the first N bytes. One pass a token keeps any pattern quick.
-using Reach = std::vector<bool>;
+/// Entry N is 1 if the pattern so far can match the first N bytes. One pass a token keeps any pattern quick.
+using Reach = std::string;
 
-Reach after_stars(const Reach& reach, std::string_view text, bool cross_folders, bool whole_folders) {
-    Reach next(reach.size());
+void pass_stars(Reach& reach, std::string_view text, bool cross_folders, bool whole_folders) {
     bool open = false;
     for (std::size_t end = 0; end < reach.size(); ++end) {
         const bool after_slash = end > 0 && text[end - 1] == '/';
-        open = reach[end] || (open && (cross_folders || !after_slash));
-        next[end] = whole_folders ? reach[end] || (open && after_slash) : open;
+        const bool reached = reach[end] != 0;
+        open = reached || (open && (cross_folders || !after_slash));
+        reach[end] = static_cast<char>(whole_folders ? reached || (open && after_slash) : open);
     }
-    return next;
 }
 
-Reach after_letter(const Reach& reach, std::string_view text, char letter, bool of_paths) {
-    Reach next(reach.size());
-    for (std::size_t start = 0; start < text.size(); ++start) {
-        if (reach[start] && (letter == '?' ? !of_paths || text[start] != '/' : text[start] == letter)) {
+void pass_letter(Reach& reach, std::string_view text, char letter, bool of_paths) {
+    reach.back() = 0;
+    // Backwards, so that an entry is read before it is written.
+    for (std::size_t start = text.size(); start-- > 0;) {
+        const bool fits = letter == '?' ? !of_paths || text[start] != '/' : text[start] == letter;
+        if (std::exchange(reach[start], 0) != 0 && fits) {
             std::size_t end = start + 1;
             while (letter == '?' && end < text.size() && (text[end] & 0xC0) == 0x80) {
                 ++end;
             }
-            next[end] = true;
+            reach[end] = 1;
         }
     }
-    return next;
 }
 
 } // namespace
@@ -50,21 +50,37 @@ Glob Glob::for_paths(std::string_view pattern) {
 }
 
 bool Glob::matches(std::string_view text) const {
-    const std::string folded = fold(trim(text));
-    Reach reach(folded.size() + 1);
-    reach[0] = true;
-    for (std::string_view rest = pattern_; !rest.empty();) {
+    return matches_folded(fold(trim(text)));
+}
+
+bool Glob::matches_folded(std::string_view folded) const {
+    // Most patterns are told from most names by their plain start or end.
+    const std::string_view pattern = pattern_;
+    const std::string_view start = pattern.substr(0, pattern.find_first_of("*?"));
+    if (!folded.starts_with(start) || !folded.ends_with(pattern.substr(pattern.find_last_of("*?/") + 1))) {
+        return false;
+    }
+    Reach reach(folded.size() + 1, 0);
+    reach[start.size()] = 1;
+    for (std::string_view rest = pattern.substr(start.size()); !rest.empty();) {
         const bool whole_folders = of_paths_ && rest.starts_with("**/");
         const bool two_stars = rest.starts_with("**");
-        reach = rest.front() == '*' ? after_stars(reach, folded, two_stars || !of_paths_, whole_folders)
-                                    : after_letter(reach, folded, rest.front(), of_paths_);
+        if (rest.front() == '*') {
+            pass_stars(reach, folded, two_stars || !of_paths_, whole_folders);
+        } else {
+            pass_letter(reach, folded, rest.front(), of_paths_);
+        }
         rest.remove_prefix(whole_folders ? 3 : two_stars ? 2 : 1);
     }
-    return reach.back();
+    return reach.back() != 0;
 }
 
 bool any_matches(std::span<const Glob> globs, std::string_view text) {
-    return std::any_of(globs.begin(), globs.end(), [text](const Glob& glob) { return glob.matches(text); });
+    return !globs.empty() && any_matches_folded(globs, fold(trim(text)));
+}
+
+bool any_matches_folded(std::span<const Glob> globs, std::string_view folded) {
+    return std::any_of(globs.begin(), globs.end(), [folded](const Glob& glob) { return glob.matches_folded(folded); });
 }
 
 } // namespace kiln::pipeline

@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 
 namespace kiln::pipeline {
 
@@ -10,19 +11,25 @@ namespace kiln::pipeline {
 /// `**` is any run of folders. Letter case and blanks at the ends make no difference.
 class Glob {
 public:
+    Glob() = default;
     [[nodiscard]] static Glob for_names(std::string_view pattern);
     /// A backslash is taken as a `/`.
     [[nodiscard]] static Glob for_paths(std::string_view pattern);
 
     [[nodiscard]] bool matches(std::string_view text) const;
+    /// For text that has been through `trim` and `fold`.
+    [[nodiscard]] bool matches_folded(std::string_view folded) const;
+
+    auto fields() { return std::tie(pattern_, of_paths_); }
 
 private:
     Glob(std::string pattern, bool of_paths) : pattern_(std::move(pattern)), of_paths_(of_paths) {}
 
     std::string pattern_;
-    bool of_paths_;
+    bool of_paths_ = false;
 };
 
 [[nodiscard]] bool any_matches(std::span<const Glob> globs, std::string_view text);
+[[nodiscard]] bool any_matches_folded(std::span<const Glob> globs, std::string_view folded);
 
 } // namespace kiln::pipeline

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <tuple>
 
 namespace kiln::pipeline {
 
@@ -15,6 +16,8 @@ struct Limit {
 
     /// Fails, naming the limit, if `amount` is past it. `what` completes "N ...", as in "triangles in mesh 'Rock'".
     void check(std::uint64_t amount, std::string_view what) const;
+
+    auto fields() { return std::tie(value); }
 };
 
 struct Limits {
@@ -25,8 +28,14 @@ struct Limits {
     Limit joints{"joints", 4096, 65535};
     Limit nesting{"nesting", 1024, 4096};
     Limit frames{"frames", 1'000'000, 100'000'000};
-    /// Checked wherever a small file can ask for much: compressed arrays, baked clips, merged instances.
+    /// Checked ahead wherever a small file can ask for much, and watched in the process that cooks the asset.
     Limit memory_bytes{"memory_bytes", 8ULL << 30U, 1ULL << 40U};
+    Limit seconds{"seconds", 600, 1'000'000};
+
+    /// The time cannot change what is cooked, and is left out.
+    auto fields() {
+        return std::tie(source_bytes, cooked_bytes, triangles, image_side, joints, nesting, frames, memory_bytes);
+    }
 };
 
 } // namespace kiln::pipeline

@@ -1,16 +1,92 @@
 #pragma once
 
-// All that the pipeline and the tools ask of the operating system, beyond std::filesystem.
+// What the pipeline and the tools ask of the operating system's files, beyond std::filesystem. What fails throws
+// std::system_error, unless it says otherwise.
 
+#include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
+#include <string>
+#include <system_error>
+#include <utility>
+#include <vector>
 
 #include "base/bytes.hpp"
 
 namespace kiln::pipeline::os {
 
-/// Writes a new file with an unused name in `folder`, and returns its path. On failure it leaves none.
-[[nodiscard]] std::filesystem::path write_temporary(const std::filesystem::path& folder, ByteSpan bytes);
+/// Closes itself. No program that kiln starts inherits it.
+class Descriptor {
+public:
+    explicit Descriptor(int number = -1) : number_(number) {}
+    Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+    Descriptor& operator=(Descriptor&& other) noexcept {
+        std::swap(number_, other.number_);
+        return *this;
+    }
+    ~Descriptor();
+
+    [[nodiscard]] int number() const { return number_; }
+
+private:
+    int number_;
+};
+
+/// What changes whenever a file does. Times are in nanoseconds.
+struct Stamp {
+    std::uint64_t size = 0;
+    std::uint64_t inode = 0;
+    std::int64_t modified = 0;
+    /// Which no program can set back.
+    std::int64_t changed = 0;
+
+    friend bool operator==(const Stamp&, const Stamp&) = default;
+};
+
+/// Nothing unless it is a plain file, or a link to one.
+[[nodiscard]] std::optional<Stamp> stamp_of(const std::string& path);
+
+/// Whether a change from now on would give the file another stamp, as the file system's clock has moved on.
+[[nodiscard]] bool has_settled(const Stamp& stamp);
+
+enum class EntryType { File, Folder, Link, Other };
+
+struct FolderEntry {
+    std::string name;
+    EntryType type = EntryType::Other;
+};
+
+/// In no order. It sets `error` instead of throwing.
+[[nodiscard]] std::vector<FolderEntry> list_folder(const std::string& path, std::error_code& error);
+
+void read_pieces(const std::string& path, const std::function<void(ByteSpan)>& take);
+
+/// When a file was last written or, as far as its file system keeps that, read. In nanoseconds; 0 if it is not there.
+[[nodiscard]] std::int64_t last_use_of(const std::string& path);
+/// Sets a file's time to now, if that is allowed.
+void touch(const std::string& path);
+
+/// Makes a new, empty file with an unused name in `folder`, and returns it with its path.
+[[nodiscard]] std::pair<Descriptor, std::string> open_temporary(const std::string& folder);
+/// Whether a file's name is one that `open_temporary` gives.
+[[nodiscard]] bool is_temporary(std::string_view name);
+
+/// Makes the file if it is missing.
+[[nodiscard]] Descriptor open_for_writing(const std::string& path);
+void write_at(const Descriptor& file, std::uint64_t offset, ByteSpan bytes);
+void cut_at(const Descriptor& file, std::uint64_t size);
+/// Makes what was written count as written, or fails: a network file system may report a full disk only here.
+void finish_writing(const Descriptor& file);
+
+/// Waits until no other process has the file locked, calling `waiting` first if one has. The lock ends when the file is
+/// closed or the process ends, however it does.
+void lock(const Descriptor& file, const std::function<void()>& waiting);
+
+/// Makes a write past the process's limit on file sizes fail, instead of ending the process.
+void survive_size_limits();
+/// The same for a write to a server that has hung up.
+void survive_closed_pipes();
 
 /// The width of the terminal on stderr, if there is one that takes escape codes.
 [[nodiscard]] std::optional<int> terminal_width();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <map>
 #include <mutex>
 
 #include <oneapi/tbb/info.h>
@@ -11,9 +12,15 @@
 
 namespace kiln::pipeline {
 
+std::size_t core_count() {
+    return static_cast<std::size_t>(tbb::info::default_concurrency());
+}
+
 void with_jobs(std::size_t jobs, const std::function<void()>& work) {
-    const auto cores = static_cast<std::size_t>(tbb::info::default_concurrency());
-    tbb::task_arena(static_cast<int>(jobs == 0 ? cores : std::min(jobs, cores))).execute(work);
+    // Making an arena takes as long as cooking a small asset.
+    thread_local std::map<std::size_t, tbb::task_arena> arenas;
+    const std::size_t threads = jobs == 0 ? core_count() : std::min(jobs, core_count());
+    arenas.try_emplace(threads, static_cast<int>(threads)).first->second.execute(work);
 }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {

@@ -5,6 +5,9 @@
 
 namespace kiln::pipeline {
 
+/// Those that the process may use.
+[[nodiscard]] std::size_t core_count();
+
 /// Runs `work` with the loops inside it spread over `jobs` threads at most; 0 means one a core.
 void with_jobs(std::size_t jobs, const std::function<void()>& work);
 

@@ -3,9 +3,14 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "base/files.hpp"
+#include "base/hashing.hpp"
+#include "base/os.hpp"
 #include "base/text.hpp"
+#include "base/wire.hpp"
+#include "import/images/image.hpp"
 #include "import/import.hpp"
 
 namespace kiln::pipeline {
@@ -27,7 +32,7 @@ Config read_config(const fs::path& root, std::vector<Diagnostic>& errors) {
         return {};
     }
     // In byte order, lower case comes last.
-    Diagnostics diagnostics(found.back().path.string());
+    Diagnostics diagnostics(found.back().path);
     Config config;
     diagnostics.guard([&] { config = parse_config(as_text(read_source(found.back().path, {}).bytes()), diagnostics); });
     errors = diagnostics.all();
@@ -55,10 +60,10 @@ void warn_of_unused_rules(const Config& config, const SourceTree::Listing& listi
         }
     }
     for (const SourceFile& file : listing.files) {
-        if (fold(file.name).ends_with("/kiln.toml")) {
+        if (equal_ignoring_ascii_case(file_name_of(file.name), "kiln.toml") && !folder_of(file.name).empty()) {
             diagnostics.warn(Code::RuleUnused,
                              fmt::format("'{}' is ignored; move its rules into the kiln.toml at the top", file.name),
-                             {file.path.string()});
+                             {file.path});
         }
     }
 }
@@ -71,7 +76,7 @@ void report_what_was_skipped(const SourceTree::Listing& listing, Diagnostics& di
                              fmt::format("the link '{}' leads out of the source folder or nowhere, and is skipped; "
                                          "copy the files in",
                                          link.name),
-                             {link.path.string()});
+                             {link.path});
         }
     }
     for (const auto& [folder, error] : listing.unreadable_folders) {
@@ -103,44 +108,105 @@ std::shared_ptr<const FileSearch> search_around(const fs::path& folder, const Pl
     return std::make_shared<const FileSearch>(std::move(tree));
 }
 
-} // namespace
-
-Plan plan_tree(const fs::path& root, const fs::path& output, const PlanOptions& options) {
-    Plan plan;
-    const auto config = std::make_shared<Config>(read_config(root, plan.diagnostics));
-    config->flags = options.flags;
-    plan.config = config;
-    if (!plan.diagnostics.empty()) {
-        return plan;
+/// Through any links, since either folder may be reached by one.
+std::vector<std::string> names_inside(const fs::path& root, const std::vector<fs::path>& paths) {
+    std::vector<std::string> names;
+    std::error_code ignored;
+    for (const fs::path& path : paths) {
+        const fs::path real = normal_path(fs::weakly_canonical(normal_path(path), ignored));
+        if (const auto inside = path_under(fs::weakly_canonical(normal_path(root), ignored), real)) {
+            names.push_back(to_utf8(inside->generic_string()));
+        }
     }
-    const std::string own_output =
-        to_utf8(path_under(normal_path(root), normal_path(output)).value_or("").generic_string());
-    const auto search = std::make_shared<const FileSearch>(TreeSettings{
-        .root = root, .texture_paths = options.texture_paths, .excludes = [config, own_output](std::string_view name) {
-            return name == own_output || config->excludes(name);
-        }});
-    const SourceTree::Listing& listing = search->tree().listing();
-    for (const SourceFile& file : listing.files) {
-        if (search->tree().in_texture_path(file.name)) {
+    return names;
+}
+
+TreeSettings tree_settings(const fs::path& root, std::shared_ptr<const Config> config, const PlanOptions& options) {
+    return {
+        .root = root,
+        .texture_paths = options.texture_paths,
+        .excludes = [config = std::move(config), written = names_inside(root, options.written)](std::string_view name) {
+            const auto holds = [name](const std::string& folder) {
+                return name.starts_with(folder) && (name.size() == folder.size() || name[folder.size()] == '/');
+            };
+            return std::any_of(written.begin(), written.end(), holds) || config->excludes(name);
+        }};
+}
+
+std::vector<Change> flags_of(const PlanOptions& options) {
+    std::vector<Change> flags = options.flags;
+    if (options.strict) {
+        flags.emplace_back(make_strict);
+    }
+    return flags;
+}
+
+bool is_in(const std::optional<Shard>& shard, std::string_view name) {
+    return !shard || hash_text(name).low % shard->count == shard->number - 1;
+}
+
+void add_sources(const std::shared_ptr<const FileSearch>& search, const PlanOptions& options, Plan& plan,
+                 Diagnostics& diagnostics) {
+    const SourceFile* previous = nullptr;
+    for (const SourceFile& file : search->tree().listing().files) {
+        const SourceFile* twin = std::exchange(previous, &file);
+        const bool is_model = is_model_name(file.name);
+        if (search->tree().in_texture_path(file.name) || !(is_model || is_image_name(file.name)) ||
+            !is_in(options.shard, file.name)) {
             continue;
         }
-        if (is_model_name(file.name)) {
+        if (twin != nullptr && twin->name == file.name) {
+            diagnostics.error(Code::NameCollision, "another file has this name in another encoding; rename one",
+                              {file.path});
+        } else if (is_model) {
             plan.models.push_back({file, search});
-        } else if (const auto use =
-                       is_image_name(file.name) ? config->settings_for(file.name).texture.use : std::nullopt) {
+        } else if (const auto use = plan.config->settings_for(file.name).texture.use) {
             plan.images.push_back({file, *use});
         }
     }
-    Diagnostics noticed(root.string(),
-                        Config{.general = config->general, .flags = config->flags}.settings_for("").severities);
+}
+
+} // namespace
+
+Plan plan_tree(const fs::path& root, const PlanOptions& options) {
+    Plan plan;
+    const auto config = std::make_shared<Config>(read_config(root, plan.diagnostics));
+    config->flags = flags_of(options);
+    plan.config = config;
+    if (!plan.diagnostics.empty()) {
+        plan.coverage = Coverage::None;
+        return plan;
+    }
+    const auto search = std::make_shared<const FileSearch>(tree_settings(root, config, options));
+    const SourceTree::Listing& listing = search->tree().listing();
+    Diagnostics noticed(root.string(), config->settings_by({}).severities);
+    add_sources(search, options, plan, noticed);
     warn_of_unused_rules(*config, listing, noticed);
     report_what_was_skipped(listing, noticed);
     plan.diagnostics = noticed.all();
+    plan.coverage = options.shard || !listing.unreadable_folders.empty() ? Coverage::Part : Coverage::Whole;
     return plan;
 }
 
+Hash snapshot_of(const fs::path& root, const PlanOptions& options) {
+    std::vector<Diagnostic> errors;
+    const auto config = std::make_shared<const Config>(read_config(root, errors));
+    const SourceTree tree(tree_settings(root, config, options));
+    Encoder files;
+    files.put(os::stamp_of(config->file));
+    for (const SourceFile& file : tree.listing().files) {
+        // The output folder may be the source folder itself.
+        if (!kind_by_name(file.name)) {
+            files.put(file.name);
+            files.put(os::stamp_of(file.path));
+        }
+    }
+    return hash_text(files.take());
+}
+
 Plan plan_files(const std::vector<fs::path>& files, const PlanOptions& options) {
-    Plan plan{.placement = Placement::Flat, .config = std::make_shared<const Config>(Config{.flags = options.flags})};
+    Plan plan{.placement = Placement::Flat,
+              .config = std::make_shared<const Config>(Config{.flags = flags_of(options)})};
     std::map<fs::path, std::shared_ptr<const FileSearch>> searches;
     std::set<fs::path> seen;
     for (const fs::path& path : files) {
@@ -148,7 +214,8 @@ Plan plan_files(const std::vector<fs::path>& files, const PlanOptions& options) 
         if (!seen.insert(normal).second) {
             continue;
         }
-        const SourceFile file{path, to_utf8((normal.parent_path().filename() / normal.filename()).generic_string())};
+        const SourceFile file{path.string(),
+                              to_utf8((normal.parent_path().filename() / normal.filename()).generic_string())};
         if (is_image_name(file.name)) {
             plan.images.push_back({file, plan.config->settings_for(file.name).texture.use.value_or(TextureUse::Color)});
             continue;

@@ -2,38 +2,70 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "cook/model/model_job.hpp"
+#include "import/file_search.hpp"
+#include "settings/config.hpp"
 
 namespace kiln::pipeline {
 
-struct ModelSource {
+struct Source {
     SourceFile file;
+    /// For a model: where what it refers to is found.
     std::shared_ptr<const FileSearch> search;
+};
+
+struct PlannedImage {
+    SourceFile file;
+    TextureUse use = TextureUse::Color;
+};
+
+/// How much of what belongs in the output folder a plan knows of.
+enum class Coverage {
+    /// All, so what else kiln wrote there can go.
+    Whole,
+    /// It is a shard, or a folder could not be read.
+    Part,
+    /// kiln.toml has an error.
+    None,
 };
 
 /// What a build is to cook, and by which settings.
 struct Plan {
     Placement placement = Placement::Mirrored;
+    Coverage coverage = Coverage::Whole;
     std::shared_ptr<const Config> config;
-    std::vector<ModelSource> models;
+    std::vector<Source> models;
     /// Images that are cooked whether or not a model uses them.
-    std::vector<TextureRequest> images;
-    /// What was noticed on the way. With an error in kiln.toml there is nothing to cook.
+    std::vector<PlannedImage> images;
+    /// What was noticed on the way.
     std::vector<Diagnostic> diagnostics;
+};
+
+/// One of `count` parts of a tree, from 1.
+struct Shard {
+    std::size_t number = 1;
+    std::size_t count = 1;
 };
 
 struct PlanOptions {
     std::vector<std::filesystem::path> texture_paths;
     /// They win over kiln.toml.
     std::vector<Change> flags;
+    /// Makes each warning about the art an error, unless it is switched off.
+    bool strict = false;
+    /// What the build writes. Any of it that is inside the source folder is not a source.
+    std::vector<std::filesystem::path> written;
+    std::optional<Shard> shard;
 };
 
-/// Every model under `root`, and each image that a rule of its kiln.toml gives a use. An output folder inside the root
-/// is left out.
-[[nodiscard]] Plan plan_tree(const std::filesystem::path& root, const std::filesystem::path& output,
-                             const PlanOptions& options);
+/// Every model under `root`, and each image that a rule of its kiln.toml gives a use.
+[[nodiscard]] Plan plan_tree(const std::filesystem::path& root, const PlanOptions& options);
+
+/// Changes whenever a file that `plan_tree` would see is changed, added or removed.
+[[nodiscard]] Hash snapshot_of(const std::filesystem::path& root, const PlanOptions& options);
 
 /// The named models and images, flat. A model's root is the parent of its folder; what it refers to is searched by
 /// name only in its own folders, and in those beside them that are named like `textures` or `maps`.

@@ -1,251 +1,329 @@
 #include "build/run.hpp"
 
 #include <algorithm>
-#include <map>
-#include <mutex>
-#include <set>
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <thread>
+#include <unordered_set>
 
-#include "base/files.hpp"
 #include "base/parallel.hpp"
-#include "base/text.hpp"
-#include "cook/model/cook_model.hpp"
-#include "import/import.hpp"
+#include "build/claims.hpp"
+#include "build/gates.hpp"
+#include "build/producer.hpp"
 
 namespace kiln::pipeline {
 namespace {
 
-struct StagedOutput {
-    std::string name;
-    std::size_t size = 0;
-    StagedFile file;
-};
-
-/// The cooking of one source. Its outputs wait beside their places until all that they refer to is there.
-struct Action {
-    Diagnostics diagnostics;
-    std::vector<StagedOutput> outputs;
-    std::vector<TextureRequest> textures;
+/// A model, or one use of an image, on its way into the output folder.
+struct Asset {
+    ActionId id;
+    const Source* source = nullptr;
+    Diagnostics diagnostics{""};
+    Product product;
+    /// Once it is in the output folder.
+    const Run* run = nullptr;
+    double seconds = 0.0;
+    bool produced = false;
     bool finished = false;
-    /// How many of the diagnostics the observer has heard.
-    std::size_t reported = 0;
+    /// For a model: one for each texture that it refers to, and how many of those are not finished.
+    std::vector<const Asset*> textures;
+    std::size_t awaited = 0;
+    /// For a texture: the models that wait for it.
+    std::vector<Asset*> users;
 };
 
-class Build {
+/// Counts diagnostics and passes them on. Models that share a material library would each say the same about it.
+class Reporter {
 public:
-    Build(const Plan& plan, std::filesystem::path output, const Observer& observer)
-        : plan_(plan), output_(std::move(output)), observer_(observer), images_(*plan.config) {}
+    Reporter(const Observer& observer, Summary& summary) : observer_(observer), summary_(summary) {}
 
-    Summary run() && {
-        std::for_each(plan_.diagnostics.begin(), plan_.diagnostics.end(),
-                      [this](const Diagnostic& one) { report(one); });
-        for (const ModelSource& model : plan_.models) {
-            models_.push_back(action_for(model.file));
-        }
-        run_all(models_, [this](std::size_t index) { cook_source_model(plan_.models[index], models_[index]); });
-        gather_requests();
-        run_all(textures_, [this](std::size_t index) { cook_source_image(requests_[index], textures_[index]); });
-        std::for_each(textures_.begin(), textures_.end(), [this](Action& texture) { commit(texture); });
-        for (Action& model : models_) {
-            require_textures(model);
-            commit(model);
-        }
-        return summary_;
-    }
-
-private:
-    /// Who has a name in the output folder.
-    struct Claim {
-        std::filesystem::path source;
-        std::string name;
-        /// Into the textures' actions, if the claim is for an image file.
-        std::optional<std::size_t> texture;
-    };
-
-    [[nodiscard]] Action action_for(const SourceFile& file) const {
-        return {Diagnostics(file.path.string(), plan_.config->settings_for(file.name).severities)};
-    }
-
-    [[nodiscard]] std::string name_of(const TextureRequest& request) const {
-        return output_base(request.image, plan_.placement).append(texture_suffix(request.use));
-    }
-
-    void run_all(std::vector<Action>& actions, const std::function<void(std::size_t)>& cook) {
-        std::mutex mutex;
-        std::size_t first_unreported = 0;
-        parallel_for(actions.size(), [&](std::size_t index) {
-            Action& action = actions[index];
-            if (!action.diagnostics.guard([&] { cook(index); })) {
-                action.outputs.clear();
-            }
-            const std::scoped_lock lock(mutex);
-            action.finished = true;
-            for (; first_unreported < actions.size() && actions[first_unreported].finished; ++first_unreported) {
-                report_news(actions[first_unreported]);
-            }
-            observer_.progress(++done_, models_.size() + textures_.size(), action.diagnostics.file());
-        });
-    }
-
-    void stage(const std::string& name, const Bytes& bytes, Action& action) const {
-        action.outputs.push_back({name, bytes.size(), StagedFile(output_ / name, bytes)});
-    }
-
-    void cook_source_model(const ModelSource& source, Action& action) const {
-        const Settings settings = plan_.config->settings_for(source.file.name);
-        SourceScene scene =
-            import_scene(read_source(source.file.path, settings.limits).bytes(),
-                         {source.file, *source.search, settings.import, settings.limits, action.diagnostics});
-        CookedModel cooked = cook_model(
-            std::move(scene), {source.file, settings, plan_.placement, *source.search, images_, action.diagnostics});
-        action.textures = std::move(cooked.textures);
-        for (std::size_t index = 0; index < cooked.files.size() && !action.diagnostics.failed(); ++index) {
-            stage(cooked.files[index].name, cooked.files[index].bytes, action);
-        }
-    }
-
-    void cook_source_image(const TextureRequest& request, Action& action) const {
-        if (action.diagnostics.failed()) {
-            return;
-        }
-        const Settings settings = plan_.config->settings_for(request.image.name);
-        Image image = read_image(read_source(request.image.path, settings.limits).bytes(), settings.limits);
-        stage(name_of(request), cook_texture(std::move(image), request.use, settings.texture, settings.limits), action);
-    }
-
-    /// A flat folder must also survive being copied to where letter case is ignored.
-    [[nodiscard]] std::string key_of(const std::string& name) const {
-        return plan_.placement == Placement::Flat ? fold(name) : name;
-    }
-
-    [[noreturn]] void fail_collision(const Claim& first, const std::filesystem::path& second) const {
-        fail(Code::NameCollision, "{} and {} would both be written as {}; rename one{}", to_utf8(first.source.string()),
-             to_utf8(second.string()), first.name,
-             plan_.placement == Placement::Flat ? ", or keep their folders apart with 'kiln build'" : "");
-    }
-
-    /// Copies of one image in several folders may share a name.
-    void check_name(const TextureRequest& request, const std::map<std::string, Claim>& claims) const {
-        const auto claim = claims.find(key_of(name_of(request)));
-        if (claim == claims.end() || claim->second.source == request.image.path) {
-            return;
-        }
-        const SourceFile other{claim->second.source, request.image.name};
-        if (!is_image_name(other.path.string()) || claim->second.name != name_of(request) ||
-            images_.facts(other).hash != images_.facts(request.image).hash) {
-            fail_collision(claim->second, request.image.path);
-        }
-    }
-
-    void add_request(const TextureRequest& request) {
-        const std::string name = name_of(request);
-        if (claims_.try_emplace(key_of(name), Claim{request.image.path, name, textures_.size()}).second) {
-            requests_.push_back(request);
-            textures_.push_back(action_for(request.image));
-        }
-    }
-
-    /// All of a model's names are checked before any is taken, so a model that fails here asks for nothing.
-    void claim_names(const ModelSource& source, const Action& model) {
-        std::map<std::string, Claim> own;
-        for (const StagedOutput& output : model.outputs) {
-            if (const auto claim = claims_.find(key_of(output.name)); claim != claims_.end()) {
-                fail_collision(claim->second, source.file.path);
-            }
-            own.try_emplace(key_of(output.name), Claim{source.file.path, output.name});
-        }
-        for (const TextureRequest& request : model.textures) {
-            check_name(request, claims_);
-            check_name(request, own);
-            own.try_emplace(key_of(name_of(request)), Claim{request.image.path, name_of(request)});
-        }
-        std::for_each(model.textures.begin(), model.textures.end(),
-                      [this](const TextureRequest& request) { add_request(request); });
-        claims_.merge(own);
-    }
-
-    /// In the plan's order, so that who loses a name does not depend on timing.
-    void gather_requests() {
-        for (std::size_t index = 0; index < models_.size(); ++index) {
-            if (Action& model = models_[index]; !model.diagnostics.failed()) {
-                model.diagnostics.guard([&] { claim_names(plan_.models[index], model); });
-            }
-        }
-        for (const TextureRequest& request : plan_.images) {
-            Action refused = action_for(request.image);
-            if (refused.diagnostics.guard([&] { check_name(request, claims_); })) {
-                add_request(request);
-            } else {
-                requests_.push_back(request);
-                textures_.push_back(std::move(refused));
-            }
-        }
-    }
-
-    void require_textures(Action& model) const {
-        for (const TextureRequest& request : model.textures) {
-            if (!model.diagnostics.failed() && request.referred_to &&
-                textures_[*claims_.at(key_of(name_of(request))).texture].diagnostics.failed()) {
-                model.diagnostics.error(Code::WriteFailed, fmt::format("its texture {} failed; mend that first",
-                                                                       request.image.path.string()));
-            }
-        }
-    }
-
-    void commit(Action& action) {
-        if (!action.diagnostics.failed()) {
-            action.diagnostics.guard([&] {
-                for (StagedOutput& output : action.outputs) {
-                    output.file.commit();
-                    count(output);
-                }
-            });
-        }
-        action.outputs.clear();
-        summary_.failed += action.diagnostics.failed() ? 1 : 0;
-        report_news(action);
-    }
-
-    void count(const StagedOutput& output) {
-        summary_.bytes += output.size;
-        summary_.models += output.name.ends_with(".kmodel") ? 1 : 0;
-        summary_.sets += output.name.ends_with(".kanim") ? 1 : 0;
-        summary_.meshes += output.name.ends_with(".kmesh") ? 1 : 0;
-        summary_.textures += output.name.ends_with(".ktex") ? 1 : 0;
-    }
-
-    void report_news(Action& action) {
-        for (; action.reported < action.diagnostics.all().size(); ++action.reported) {
-            report(action.diagnostics.all()[action.reported]);
-        }
-    }
-
-    /// Models that share a material library would each say the same about it.
-    void report(const Diagnostic& diagnostic) {
+    void say(const Diagnostic& diagnostic) {
         if (said_.insert(to_string(diagnostic)).second) {
             ++(diagnostic.severity == Severity::Error ? summary_.errors : summary_.warnings);
             observer_.diagnostic(diagnostic);
         }
     }
 
-    const Plan& plan_;
-    std::filesystem::path output_;
+    void say_of_build(const std::vector<Diagnostic>& diagnostics) {
+        for (const Diagnostic& diagnostic : diagnostics) {
+            say(diagnostic);
+            summary_.diagnostics.push_back(diagnostic);
+        }
+    }
+
+    void report(const Asset& asset) {
+        const Product& product = asset.product;
+        const std::vector<Diagnostic>& diagnostics = asset.diagnostics.all();
+        std::for_each(diagnostics.begin(), diagnostics.end(), [this](const Diagnostic& one) { say(one); });
+        const Origin origin = asset.diagnostics.failed() ? Origin::Failed : product.origin;
+        ++summary_.assets[static_cast<std::size_t>(origin)];
+        const Run* run = asset.run;
+        observer_.asset({asset.id, asset.source->file.path, origin, product.reason, asset.seconds,
+                         run != nullptr ? std::span(run->outputs) : std::span<const Output>(),
+                         run != nullptr ? run->measures : Measures(), diagnostics, product.inputs});
+    }
+
+private:
     const Observer& observer_;
-    ImageCatalog images_;
-    std::vector<Action> models_;
-    std::vector<Action> textures_;
-    /// One for each of the textures' actions.
-    std::vector<TextureRequest> requests_;
-    std::map<std::string, Claim> claims_;
-    std::set<std::string> said_;
-    std::size_t done_ = 0;
-    Summary summary_;
+    Summary& summary_;
+    std::unordered_set<std::string> said_;
 };
+
+/// Models are produced in any order, and claim their names in the plan's, so that who loses a name does not depend on
+/// timing. Each then waits for its textures, and is put in place after them.
+class Build {
+public:
+    Build(const Plan& plan, OutputFolder& folder, Producer& producer, const Observer& observer, Reporter& reporter)
+        : plan_(plan),
+          folder_(folder),
+          producer_(producer),
+          observer_(observer),
+          reporter_(reporter),
+          claims_(plan.placement, plan.placement == Placement::Flat || folder.ignores_case(), folder.sources()),
+          models_(plan.models.size()) {}
+
+    /// Returns the names of the sources that failed.
+    std::unordered_set<std::string> run(std::size_t thread_count) && {
+        claim_produced();
+        {
+            std::vector<std::jthread> threads;
+            while (threads.size() + 1 < thread_count) {
+                threads.emplace_back([this] { work(); });
+            }
+            work();
+        }
+        return std::move(failed_);
+    }
+
+private:
+    void work() {
+        std::unique_lock lock(mutex_);
+        while (true) {
+            changed_.wait(lock, [this] { return !ready_.empty() || started_ < models_.size() || done_ == total(); });
+            if (!ready_.empty()) {
+                Asset& asset = *ready_.front();
+                ready_.pop_front();
+                const std::size_t others = ready_.size() + models_.size() - started_;
+                lock.unlock();
+                if (!asset.produced) {
+                    produce(asset, others);
+                }
+                commit(asset);
+                lock.lock();
+                finish(asset);
+            } else if (started_ < models_.size()) {
+                const std::size_t index = started_++;
+                lock.unlock();
+                Asset& model = models_[index];
+                model.source = &plan_.models[index];
+                model.id = {model.source->file.name};
+                prepare(model);
+                produce(model, models_.size() - index - 1);
+                lock.lock();
+                model.produced = true;
+                claim_produced();
+            } else {
+                return;
+            }
+            changed_.notify_all();
+        }
+    }
+
+    [[nodiscard]] std::size_t total() const { return models_.size() + textures_.size(); }
+
+    void prepare(Asset& asset) {
+        asset.product.settings = &producer_.settings_for(asset.id);
+        asset.diagnostics = Diagnostics(asset.source->file.path, asset.product.settings->severities);
+    }
+
+    void produce(Asset& asset, std::size_t others) {
+        const auto start = std::chrono::steady_clock::now();
+        Product& product = asset.product;
+        if (asset.diagnostics.guard(
+                [&] { producer_.produce(asset.id, *asset.source, others, product, asset.diagnostics); }) &&
+            (product.made || product.origin == Origin::Fresh)) {
+            check_budget(product.run()->measures, product.settings->budget, asset.diagnostics);
+        }
+        asset.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    }
+
+    void claim_produced() {
+        for (; claimed_ < models_.size() && models_[claimed_].produced; ++claimed_) {
+            Asset& model = models_[claimed_];
+            if (!model.diagnostics.failed()) {
+                claim_for(model);
+            }
+            order_.push_back(&model);
+            if (model.awaited == 0) {
+                ready_.push_back(&model);
+            }
+        }
+        if (claimed_ == models_.size() && !std::exchange(images_claimed_, true)) {
+            std::for_each(plan_.images.begin(), plan_.images.end(),
+                          [this](const PlannedImage& image) { claim_for(image); });
+        }
+    }
+
+    /// A model's other outputs have names that only its own can collide with.
+    void claim_for(Asset& model) {
+        const Product& product = model.product;
+        const Run none;
+        const Run& run = product.run() != nullptr ? *product.run() : none;
+        std::vector<Claims::Claim> claims = {{output_base(model.id.source, plan_.placement), &model.source->file}};
+        for (const Output& output : run.outputs) {
+            if (output.name.ends_with(".ktex")) {
+                claims.push_back({output.name, &model.source->file});
+            }
+        }
+        for (std::size_t index = 0; index < run.textures.size(); ++index) {
+            if (const SourceFile& image = product.images[index]; !image.path.empty()) {
+                claims.push_back({texture_name(image.name, run.textures[index].use, plan_.placement), &image});
+            }
+        }
+        if (!claims_.take(std::move(claims), model.diagnostics)) {
+            return;
+        }
+        for (std::size_t index = 0; index < run.textures.size(); ++index) {
+            if (product.images[index].path.empty()) {
+                continue;
+            }
+            Asset& texture = texture_for(product.images[index], run.textures[index].use);
+            if (run.textures[index].referred_to) {
+                model.textures.push_back(&texture);
+                if (!texture.finished) {
+                    texture.users.push_back(&model);
+                    ++model.awaited;
+                }
+            }
+        }
+    }
+
+    void claim_for(const PlannedImage& image) {
+        Diagnostics said(image.file.path,
+                         producer_.settings_for({image.file.name, ActionKind::Texture, image.use}).severities);
+        const bool taken =
+            claims_.take({{texture_name(image.file.name, image.use, plan_.placement), &image.file}}, said);
+        // If there is anything to say, the name is a new one, and so is the asset.
+        if (said.all().empty()) {
+            texture_for(image.file, image.use);
+        } else {
+            Asset& texture = add_texture(image.file, image.use);
+            texture.diagnostics = std::move(said);
+            texture.produced = !taken;
+        }
+    }
+
+    Asset& texture_for(const SourceFile& image, TextureUse use) {
+        Asset*& texture = textures_by_name_[texture_name(image.name, use, plan_.placement)];
+        texture = texture != nullptr ? texture : &add_texture(image, use);
+        return *texture;
+    }
+
+    Asset& add_texture(const SourceFile& image, TextureUse use) {
+        Asset& texture =
+            textures_.emplace_back(Asset{{image.name, ActionKind::Texture, use}, &images_.emplace_back(Source{image})});
+        prepare(texture);
+        order_.push_back(&texture);
+        ready_.push_back(&texture);
+        return texture;
+    }
+
+    void commit(Asset& asset) {
+        Product& product = asset.product;
+        for (const Asset* texture : asset.textures) {
+            if (texture->diagnostics.failed()) {
+                asset.diagnostics.error(Code::TextureFailed, fmt::format("its texture {} failed; mend that first",
+                                                                         texture->source->file.path));
+            } else if (texture->run != nullptr) {
+                check_texture_budget(texture->id.source, texture->run->measures, product.settings->budget,
+                                     asset.diagnostics);
+            }
+        }
+        if (!asset.diagnostics.failed() && product.made) {
+            asset.diagnostics.guard([&] { asset.run = &folder_.commit(std::move(*product.made), product.staged).run; });
+        } else if (!asset.diagnostics.failed() && product.earlier != nullptr) {
+            product.earlier->wanted = true;
+            asset.run = product.origin == Origin::Fresh ? &product.earlier->run : nullptr;
+        }
+        product.made.reset();
+        product.staged.clear();
+    }
+
+    void finish(Asset& asset) {
+        asset.finished = true;
+        if (asset.diagnostics.failed()) {
+            failed_.insert(asset.id.source);
+        }
+        for (Asset* user : asset.users) {
+            if (--user->awaited == 0) {
+                ready_.push_back(user);
+            }
+        }
+        for (; !order_.empty() && order_.front()->finished; order_.pop_front()) {
+            reporter_.report(*order_.front());
+        }
+        observer_.progress(++done_, total(), asset.source->file.path);
+    }
+
+    const Plan& plan_;
+    OutputFolder& folder_;
+    Producer& producer_;
+    const Observer& observer_;
+    Reporter& reporter_;
+    Claims claims_;
+
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::vector<Asset> models_;
+    std::deque<Asset> textures_;
+    std::deque<Source> images_;
+    std::unordered_map<std::string, Asset*> textures_by_name_;
+    /// Textures to produce and put in place, and models to put in place.
+    std::deque<Asset*> ready_;
+    /// Those not yet reported, as they claimed their names.
+    std::deque<const Asset*> order_;
+    std::size_t started_ = 0;
+    std::size_t claimed_ = 0;
+    std::size_t done_ = 0;
+    bool images_claimed_ = false;
+    std::unordered_set<std::string> failed_;
+};
+
+Bookkeeping bookkeeping_for(const Plan& plan, const BuildOptions& options) {
+    return plan.placement == Placement::Flat ? Bookkeeping::None
+           : options.dry_run                 ? Bookkeeping::ReadOnly
+                                             : Bookkeeping::Kept;
+}
 
 } // namespace
 
-Summary run_build(const Plan& plan, const std::filesystem::path& output, std::size_t jobs, const Observer& observer) {
+Summary run_build(const Plan& plan, const BuildOptions& options, const Observer& observer) {
     Summary summary;
-    with_jobs(jobs, [&] { summary = Build(plan, output, observer).run(); });
+    Reporter reporter(observer, summary);
+    reporter.say_of_build(plan.diagnostics);
+    if (plan.coverage == Coverage::None) {
+        return summary;
+    }
+    Diagnostics diagnostics(options.output.string(), plan.config->settings_by({}).severities);
+    std::optional<SharedCache> cache;
+    diagnostics.guard([&] {
+        OutputFolder folder(options.output, bookkeeping_for(plan, options), observer.waiting);
+        if (options.cache && !options.dry_run) {
+            cache.emplace(*options.cache);
+        }
+        const std::size_t jobs = options.jobs != 0 ? options.jobs : core_count();
+        const std::size_t threads = std::max(jobs, cache ? cache->useful_threads() : 1);
+        Producer producer(plan, folder, cache ? &*cache : nullptr, jobs, options.dry_run);
+        const auto failed = Build(plan, folder, producer, observer, reporter).run(threads);
+        summary.removed = folder.sweep(
+            [&](const ActionId& id) { return plan.coverage == Coverage::Part || failed.contains(id.source); });
+        folder.save();
+    });
+    for (const std::string& trouble : cache ? cache->troubles() : std::vector<std::string>()) {
+        diagnostics.warn(Code::Cache, trouble, {cache->name()});
+    }
+    reporter.say_of_build(diagnostics.all());
     return summary;
 }
 

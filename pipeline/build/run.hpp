@@ -2,34 +2,39 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string_view>
 
+#include "build/cache/store.hpp"
 #include "build/plan.hpp"
+#include "build/summary.hpp"
 
 namespace kiln::pipeline {
 
-/// Hears of a build as it runs, from one thread at a time.
+struct BuildOptions {
+    std::filesystem::path output;
+    /// 0 for one a core.
+    std::size_t jobs = 0;
+    /// Finds what would be done, and writes nothing.
+    bool dry_run = false;
+    std::optional<CacheSettings> cache;
+};
+
+/// Hears of a build as it runs, from one thread at a time. Diagnostics and assets come in an order that does not
+/// depend on timing.
 struct Observer {
-    /// In an order that does not depend on timing.
     std::function<void(const Diagnostic&)> diagnostic;
-    /// The total grows once, when the models have said which textures they need.
+    std::function<void(const AssetReport&)> asset;
+    /// The total grows as models say which textures they need.
     std::function<void(std::size_t done, std::size_t total, std::string_view name)> progress;
+    /// Another build has the output folder.
+    std::function<void()> waiting;
 };
 
-struct Summary {
-    std::size_t models = 0;
-    std::size_t sets = 0;
-    std::size_t meshes = 0;
-    std::size_t textures = 0;
-    std::uint64_t bytes = 0;
-    /// Sources, of any kind.
-    std::size_t failed = 0;
-    std::size_t errors = 0;
-    std::size_t warnings = 0;
-};
-
-/// Cooks the plan into `output` on `jobs` threads, 0 for one a core. An asset that fails leaves nothing behind, and
-/// does not stop the others.
-Summary run_build(const Plan& plan, const std::filesystem::path& output, std::size_t jobs, const Observer& observer);
+/// Brings the output folder in line with the plan. An asset that fails keeps what it had there, and does not stop the
+/// others. A flat plan is always cooked whole, and leaves no state.
+///
+/// The workers are this program, started with `worker_argument`, on which it must call `serve_jobs`.
+Summary run_build(const Plan& plan, const BuildOptions& options, const Observer& observer);
 
 } // namespace kiln::pipeline

@@ -149,7 +149,7 @@ std::vector<SourceFile> FileSearch::find_named(Form form, std::string_view refer
 }
 
 std::vector<SourceFile> FileSearch::find_at(std::string_view reference, const SourceFile& holder) const {
-    const std::filesystem::path folder = holder.path.parent_path();
+    const std::filesystem::path folder = std::filesystem::path(holder.path).parent_path();
     for (const std::string& path : spellings(reference)) {
         if (std::optional<SourceFile> file = tree_.file_at(folder / path)) {
             return {*std::move(file)};

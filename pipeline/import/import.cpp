@@ -40,7 +40,7 @@ bool is_model_name(std::string_view name) {
 
 SourceScene import_scene(ByteSpan file, const ImportContext& context) {
     refuse_impostor(file);
-    const std::string format = format_of(file, context.file.name);
+    const std::string format = format_of(file, context.name);
     const bool own_readers = context.settings.importer == Importer::Auto;
     if (format == "fbx" && own_readers) {
         return import_fbx(file, context);

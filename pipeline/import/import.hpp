@@ -2,17 +2,19 @@
 
 #include <string_view>
 
-#include "import/file_search.hpp"
+#include "base/bytes.hpp"
 #include "import/source_scene.hpp"
+#include "import/sources.hpp"
 #include "settings/settings.hpp"
 
 namespace kiln::pipeline {
 
 /// What an importer works with, beside the model's bytes.
 struct ImportContext {
-    const SourceFile& file;
+    /// In the source tree.
+    const std::string& name;
     /// For the files that the model names: material libraries, buffers.
-    const FileSearch& search;
+    Sources& sources;
     const ImportSettings& settings;
     const Limits& limits;
     Diagnostics& diagnostics;

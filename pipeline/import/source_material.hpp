@@ -14,6 +14,8 @@ struct SourceProperty {
     std::string name;
     std::string text;
     std::vector<double> numbers;
+
+    auto fields() { return std::tie(name, text, numbers); }
 };
 
 struct SourceTexture {

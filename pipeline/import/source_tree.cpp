@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/hashing.hpp"
+#include "base/os.hpp"
 #include "base/text.hpp"
 
 namespace kiln::pipeline {
@@ -10,19 +12,15 @@ namespace fs = std::filesystem;
 
 namespace {
 
-template <class Visit>
-std::error_code each_entry(const fs::path& folder, Visit visit) {
-    std::error_code error;
-    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-         entry.increment(error)) {
-        visit(*entry);
-    }
-    return error;
+std::string with_slash(const fs::path& folder) {
+    const fs::path normal = (folder / "").lexically_normal();
+    return normal == "." ? "" : normal.string();
 }
 
 void sort_by_name(std::vector<SourceFile>& files) {
     std::sort(files.begin(), files.end(), [](const SourceFile& left, const SourceFile& right) {
-        return std::tie(left.name, left.path) < std::tie(right.name, right.path);
+        const int order = left.name.compare(right.name);
+        return order != 0 ? order < 0 : left.path < right.path;
     });
 }
 
@@ -67,7 +65,7 @@ std::optional<SourceFile> SourceTree::file_at(const fs::path& path) const {
         const std::optional<fs::path> relative = path_under(root.absolute, normal);
         std::error_code ignored;
         if (relative && fs::is_regular_file(normal, ignored) && really_inside(normal)) {
-            SourceFile file{(root.given / *relative).lexically_normal(),
+            SourceFile file{(root.given / *relative).lexically_normal().string(),
                             root.prefix + to_utf8(relative->generic_string())};
             return settings_.excludes(file.name) ? std::nullopt : std::optional(std::move(file));
         }
@@ -80,10 +78,11 @@ const SourceTree::Folder& SourceTree::folder_at(const fs::path& path) const {
         Folder folder;
         if (really_inside(path)) {
             // A folder that cannot be read has no match; the listing reports it.
-            std::ignore = each_entry(path, [&](const fs::directory_entry& entry) {
-                const std::string name = entry.path().filename().string();
-                folder.emplace(fold(name), name);
-            });
+            std::error_code ignored;
+            for (os::FolderEntry& entry : os::list_folder(path.string(), ignored)) {
+                std::string folded = fold(entry.name);
+                folder.emplace(std::move(folded), std::move(entry.name));
+            }
         }
         return folder;
     });
@@ -117,42 +116,62 @@ std::vector<SourceFile> SourceTree::files_like(const fs::path& folder, const fs:
     return files;
 }
 
-void SourceTree::list_folder(const Root& root, const fs::path& relative, Listing& listing) const {
-    const std::error_code error = each_entry(root.absolute / relative, [&](const fs::directory_entry& entry) {
-        const fs::path inner = relative / entry.path().filename();
-        SourceFile file{(root.given / inner).lexically_normal(), root.prefix + to_utf8(inner.generic_string())};
-        if (inner.filename().string().starts_with('.') || settings_.excludes(file.name)) {
-            return;
+bool SourceTree::list_folder(const SourceFile& folder, Listing& listing) const {
+    std::error_code error;
+    bool complete = true;
+    for (const os::FolderEntry& entry : os::list_folder(folder.path.empty() ? "." : folder.path, error)) {
+        SourceFile file{folder.path + entry.name, folder.name + to_utf8(entry.name)};
+        if (entry.name.starts_with('.') || settings_.excludes(file.name)) {
+            continue;
         }
-        std::error_code ignored;
-        const bool link = entry.is_symlink(ignored);
-        if (link && !really_inside(entry.path())) {
+        const bool link = entry.type == os::EntryType::Link;
+        if (link && !really_inside(file.path)) {
             listing.stray_links.push_back(std::move(file));
-        } else if (entry.is_regular_file(ignored)) {
+        } else if (entry.type == os::EntryType::File || (link && os::stamp_of(file.path))) {
             listing.files.push_back(std::move(file));
-        } else if (!link && entry.is_directory(ignored)) {
-            list_folder(root, inner, listing);
+        } else if (entry.type == os::EntryType::Folder) {
+            complete = list_folder({file.path + "/", file.name + "/"}, listing) && complete;
+        } else if (link) {
+            complete = false;
         }
-    });
-    if (error) {
-        listing.unreadable_folders.emplace_back(root.given / relative, error);
     }
+    if (error) {
+        listing.unreadable_folders.emplace_back(folder.path, error);
+    }
+    return complete && !error;
+}
+
+SourceTree::Listing SourceTree::list_all() const {
+    Listing listing;
+    bool complete = true;
+    std::string names;
+    for (const fs::path& folder : settings_.searched) {
+        complete = list_folder({with_slash(settings_.root / folder), to_utf8(with_slash(folder))}, listing) && complete;
+    }
+    for (const Root& root : roots_) {
+        complete = (root.prefix.empty() || list_folder({with_slash(root.given), root.prefix}, listing)) && complete;
+        names.append(root.absolute.string()).append(1, '\0');
+    }
+    sort_by_name(listing.files);
+    sort_by_name(listing.stray_links);
+    std::sort(listing.unreadable_folders.begin(), listing.unreadable_folders.end());
+    for (const SourceFile& file : listing.files) {
+        names.append(file.name).append(1, '\0');
+    }
+    listing.digest = complete && listing.stray_links.empty() ? hash_text(names) : Hash();
+    return listing;
 }
 
 const SourceTree::Listing& SourceTree::listing() const {
-    return listing_.get(true, [this] {
-        Listing listing;
-        for (const fs::path& folder : settings_.searched) {
-            list_folder(roots_.front(), folder, listing);
-        }
-        for (auto root = roots_.begin() + 1; root != roots_.end(); ++root) {
-            list_folder(*root, "", listing);
-        }
-        sort_by_name(listing.files);
-        sort_by_name(listing.stray_links);
-        std::sort(listing.unreadable_folders.begin(), listing.unreadable_folders.end());
-        return listing;
-    });
+    std::call_once(listed_, [this] { listing_ = list_all(); });
+    return listing_;
+}
+
+const SourceFile* SourceTree::listed(std::string_view name) const {
+    const std::vector<SourceFile>& files = listing().files;
+    const auto found =
+        std::partition_point(files.begin(), files.end(), [name](const SourceFile& file) { return file.name < name; });
+    return found != files.end() && found->name == name ? &*found : nullptr;
 }
 
 } // namespace kiln::pipeline

@@ -3,18 +3,20 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/diagnostics.hpp"
 #include "base/once_map.hpp"
+#include "kiln/hash.hpp"
 
 namespace kiln::pipeline {
 
 struct SourceFile {
     /// To open it by, and for messages.
-    std::filesystem::path path;
+    std::string path;
     /// Its place in the tree, in UTF-8 with '/'. The files of the Nth texture path are under `texture-path-N/`.
     std::string name;
 };
@@ -38,11 +40,17 @@ public:
         /// Links that lead out of the tree, or nowhere.
         std::vector<SourceFile> stray_links;
         std::vector<std::pair<std::filesystem::path, std::error_code>> unreadable_folders;
+        /// Of where the tree is and what files it has. While it stays, so does the answer to any search that leads into
+        /// nothing hidden. Zero if a link to a folder, or an unreadable one, may hide more.
+        Hash digest;
     };
 
     explicit SourceTree(TreeSettings settings);
 
     [[nodiscard]] const Listing& listing() const;
+
+    /// The file of that name in the listing, or null.
+    [[nodiscard]] const SourceFile* listed(std::string_view name) const;
 
     /// The plain file at `path`, if it is in the tree and so is what any links in its path lead to.
     [[nodiscard]] std::optional<SourceFile> file_at(const std::filesystem::path& path) const;
@@ -66,11 +74,14 @@ private:
 
     [[nodiscard]] bool really_inside(const std::filesystem::path& path) const;
     [[nodiscard]] const Folder& folder_at(const std::filesystem::path& path) const;
-    void list_folder(const Root& root, const std::filesystem::path& relative, Listing& listing) const;
+    /// The folder's path and name are empty or end in a slash. Returns whether nothing in it may hide more files.
+    bool list_folder(const SourceFile& folder, Listing& listing) const;
+    [[nodiscard]] Listing list_all() const;
 
     TreeSettings settings_;
     std::vector<Root> roots_;
-    mutable OnceMap<bool, Listing> listing_;
+    mutable std::once_flag listed_;
+    mutable Listing listing_;
     mutable OnceMap<std::filesystem::path, Folder> folders_;
 };
 

@@ -25,7 +25,10 @@ struct Config {
     std::vector<Rule> rules;
     std::vector<Change> flags;
 
-    [[nodiscard]] Settings settings_for(std::string_view path) const;
+    /// Their numbers, rising.
+    [[nodiscard]] std::vector<std::size_t> rules_for(std::string_view path) const;
+    [[nodiscard]] Settings settings_by(std::span<const std::size_t> rule_numbers) const;
+    [[nodiscard]] Settings settings_for(std::string_view path) const { return settings_by(rules_for(path)); }
     /// Whether the path, or a folder above it, is excluded.
     [[nodiscard]] bool excludes(std::string_view path) const;
 };

@@ -168,8 +168,8 @@ private:
             keys.emplace_back(setting.name,
                               [&](const toml::node& node) { changes.push_back(change_of(setting, value_of(node))); });
         }
-        for (const auto& entry :
-             {std::make_pair("limits", &limit_change), std::make_pair("diagnostics", &severity_change)}) {
+        for (const auto& entry : {std::make_pair("limits", &limit_change), std::make_pair("budget", &budget_change),
+                                  std::make_pair("diagnostics", &severity_change)}) {
             keys.emplace_back(entry.first, [this, &changes, make = entry.second](const toml::node& table) {
                 each_key(table, [&](std::string_view name, const toml::node& node) {
                     changes.push_back(make(name, value_of(node)));

@@ -74,7 +74,7 @@ constexpr auto all_settings = std::to_array<PlainSetting>({
 
 constexpr std::array all_limits = {&Limits::source_bytes, &Limits::cooked_bytes, &Limits::triangles,
                                    &Limits::image_side,   &Limits::joints,       &Limits::nesting,
-                                   &Limits::frames,       &Limits::memory_bytes};
+                                   &Limits::frames,       &Limits::memory_bytes, &Limits::seconds};
 
 } // namespace
 
@@ -107,6 +107,28 @@ Change limit_change(std::string_view name, const SettingValue& value) {
         names.push_back(limit.name);
     }
     throw BadValue(fmt::format("is not a known limit; did you mean '{}'?", nearest(name, names)));
+}
+
+Change budget_change(std::string_view name, const SettingValue& value) {
+    std::vector<std::string_view> names;
+    for (const auto& measure : measure_names) {
+        if (measure.first == name) {
+            const auto amount = static_cast<std::uint64_t>(to_integer(value, 0, std::int64_t{1} << 50));
+            return [member = measure.second, amount](Settings& settings) { settings.budget.*member = amount; };
+        }
+        names.push_back(measure.first);
+    }
+    throw BadValue(fmt::format("is not a known budget; did you mean '{}'?", nearest(name, names)));
+}
+
+void make_strict(Settings& settings) {
+    for (const std::string_view name : code_names()) {
+        // A cache that is down says nothing about the art.
+        if (const Code code = *find_code(name); is_warning(code) && code != Code::Cache) {
+            Severity& severity = settings.severities.try_emplace(code, Severity::Warning).first->second;
+            severity = severity == Severity::Off ? severity : Severity::Error;
+        }
+    }
 }
 
 Change severity_change(std::string_view code, const SettingValue& value) {

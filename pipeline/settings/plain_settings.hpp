@@ -34,6 +34,12 @@ using Change = std::function<void(Settings&)>;
 /// Sets the limit of that name. Throws BadValue for another name, or a value past what the limit can be.
 [[nodiscard]] Change limit_change(std::string_view name, const SettingValue& value);
 
+/// Sets the budget of that name. Throws BadValue for another name.
+[[nodiscard]] Change budget_change(std::string_view name, const SettingValue& value);
+
+/// Makes an error of each warning about the art that is not switched off.
+void make_strict(Settings& settings);
+
 /// Sets what a warning is reported as. Throws BadValue for another code, or a value but off, warning or error.
 [[nodiscard]] Change severity_change(std::string_view code, const SettingValue& value);
 

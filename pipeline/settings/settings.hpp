@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "base/diagnostics.hpp"
@@ -24,6 +25,8 @@ struct ImportSettings {
     std::optional<double> frame_rate;
     /// Skips the file's takes.
     bool drop_clips = false;
+
+    auto fields() { return std::tie(importer, frame_rate, drop_clips); }
 };
 
 struct LodSettings {
@@ -33,6 +36,8 @@ struct LodSettings {
     float ratio = 0.5F;
     /// The chain ends before its error passes this share of the mesh's size.
     float max_error = 0.15F;
+
+    auto fields() { return std::tie(max_count, ratio, max_error); }
 };
 
 struct MeshSettings {
@@ -44,6 +49,8 @@ struct MeshSettings {
     /// Joints a vertex at most: 4 or 8. A mesh that needs no more than four stores four.
     std::size_t influences = 8;
     LodSettings lods;
+
+    auto fields() { return std::tie(crease, layout, precision, influences, lods); }
 };
 
 /// A clip cut from a take by frame numbers, both inclusive.
@@ -54,6 +61,8 @@ struct ClipCut {
     std::optional<std::int32_t> last;
     /// Empty for the first take that has those frames.
     std::string take;
+
+    auto fields() { return std::tie(name, first, last, take); }
 };
 
 struct AnimationSettings {
@@ -63,6 +72,8 @@ struct AnimationSettings {
     double reach = 0.03;
     /// If there are any, they replace the takes.
     std::vector<ClipCut> cuts;
+
+    auto fields() { return std::tie(tolerance, reach, cuts); }
 };
 
 /// Changes to the materials whose names match. What is unset stays as the file has it.
@@ -81,6 +92,11 @@ struct MaterialRule {
     /// By role; searched for like the file's own references. An empty name takes the texture away.
     std::array<std::optional<std::string>, texture_role_count> textures;
     std::vector<SourceProperty> properties;
+
+    auto fields() {
+        return std::tie(match, base_color, opacity, emissive, specular, metallic, roughness, normal_scale, alpha,
+                        alpha_cutoff, two_sided, textures, properties);
+    }
 };
 
 struct SceneSettings {
@@ -96,6 +112,8 @@ struct SceneSettings {
     bool merge = false;
     /// Applied in order.
     std::vector<MaterialRule> materials;
+
+    auto fields() { return std::tie(scale, up, drop_mesh, drop_nodes, merge, materials); }
 };
 
 /// What an image is cooked as. Each use is a file of its own.
@@ -122,7 +140,29 @@ struct TextureSettings {
     bool mips = true;
     /// For normal maps made with green pointing down.
     bool flip_green = false;
+
+    /// The use is the action's, and is left out.
+    auto fields() { return std::tie(format, normal_format, alpha, mips, flip_green); }
 };
+
+/// What a budget counts in an asset, or allows it. In a budget 0 is no bound.
+struct Measures {
+    /// Of the finest LOD.
+    std::uint64_t triangles = 0;
+    /// The longest side of any texture that it holds or uses.
+    std::uint64_t texture_size = 0;
+    /// Of its largest skin, or of its animation set.
+    std::uint64_t joints = 0;
+    /// Of its own cooked files together.
+    std::uint64_t bytes = 0;
+};
+
+/// By their keys in kiln.toml.
+inline constexpr std::array<std::pair<std::string_view, std::uint64_t Measures::*>, 4> measure_names = {
+    {{"triangles", &Measures::triangles},
+     {"texture_size", &Measures::texture_size},
+     {"joints", &Measures::joints},
+     {"bytes", &Measures::bytes}}};
 
 /// All that decides how one source file is cooked.
 struct Settings {
@@ -132,7 +172,11 @@ struct Settings {
     AnimationSettings animation;
     TextureSettings texture;
     Limits limits;
-    Severities severities;
+    Measures budget;
+    Severities severities = {{Code::Budget, Severity::Error}};
+
+    /// What a worker is sent and an action's key is made of. Budgets and severities judge the result afterwards.
+    auto fields() { return std::tie(import, scene, mesh, animation, texture, limits); }
 };
 
 } // namespace kiln::pipeline

@@ -15,9 +15,9 @@ add_library(kiln_runtime STATIC
     src/vertex_stream.cpp)
 add_library(kiln::runtime ALIAS kiln_runtime)
 kiln_compile_options(kiln_runtime)
-target_include_directories(kiln_runtime PUBLIC include)
+target_include_directories(kiln_runtime PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_include_directories(kiln_runtime SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
-target_link_libraries(kiln_runtime PUBLIC glm::glm tl::expected PRIVATE kiln_schemas)
+target_link_libraries(kiln_runtime PUBLIC glm::glm tl::expected )
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     target_sources(kiln_runtime PRIVATE src/hash_avx2.cpp)
@@ -29,4 +29,5 @@ endif()
 add_library(kiln_format_details INTERFACE)
 target_include_directories(kiln_format_details INTERFACE details)
 target_link_libraries(kiln_format_details INTERFACE kiln_schemas)
-target_link_libraries(kiln_runtime PRIVATE kiln_format_details)
+# The runtime uses only the headers of FlatBuffers, so an installed one needs none of it.
+target_link_libraries(kiln_runtime PRIVATE $<BUILD_INTERFACE:kiln_format_details>)

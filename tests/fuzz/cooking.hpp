@@ -11,10 +11,9 @@ namespace kiln::fuzz {
     lone.settings.limits.frames.value = 200;
     lone.settings.limits.image_side.value = 256;
     lone.settings.limits.memory_bytes.value = 16 << 20;
-    const pipeline::Config config;
+
     return cook_model(import_scene(content, lone.context()),
-                      {lone.file, lone.settings, pipeline::Placement::Flat, lone.search, pipeline::ImageCatalog(config),
-                       lone.diagnostics});
+                      {lone.name, lone.settings, pipeline::Placement::Flat, lone.sources, lone.diagnostics});
 }
 
 } // namespace kiln::fuzz

@@ -1,4 +1,5 @@
 #include "base/files.hpp"
+#include "cook/texture/cook_texture.hpp"
 #include "format/trailer.hpp"
 #include "fuzz/cooking.hpp"
 #include "fuzz/targets.hpp"

@@ -67,7 +67,7 @@ TEST_F(TextureSearch, ThenAnotherExtension) {
 
 TEST_F(TextureSearch, ATieTakesTheFirstAndWarnsUnlessTheyAreEqual) {
     EXPECT_EQ(found("wood.png", {"set/b/wood.png", "set/a/wood.png"}), "../a/wood.png");
-    EXPECT_THAT(said, AllOf(HasSubstr("art/set/b/wood.png"), HasSubstr("[texture-ambiguous]")));
+    EXPECT_THAT(said, AllOf(HasSubstr("set/a/wood.png or set/b/wood.png"), HasSubstr("[texture-ambiguous]")));
     write("art/set/b/wood.png", read("art/set/a/wood.png"));
     EXPECT_EQ(build(), "");
 }

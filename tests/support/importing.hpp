@@ -6,17 +6,31 @@
 
 namespace kiln::test {
 
+/// A folder with nothing in it.
+class NoSources : public pipeline::Sources {
+public:
+    using Names = std::vector<std::string>;
+
+    Names find_at(std::string_view /*reference*/, const std::string& /*holder*/) override { return {}; }
+    Names find_file(std::string_view /*reference*/, const std::string& /*holder*/) override { return {}; }
+    Names find_image(std::span<const std::string> /*references*/, const std::string& /*holder*/) override { return {}; }
+    Blob read(const std::string& /*name*/) override { return {}; }
+    bool same_content(const std::string& /*one*/, const std::string& /*other*/) override { return false; }
+    pipeline::ImageFacts image_facts(const std::string& /*name*/) override { return {}; }
+    pipeline::TextureSettings image_settings() override { return {}; }
+};
+
 /// What an importer needs, for a model in no folder.
 struct LoneFile {
-    explicit LoneFile(const std::string& name) : file{name, name}, diagnostics(name) {}
+    explicit LoneFile(const std::string& file) : name(file), diagnostics(file) {}
 
-    pipeline::SourceFile file;
-    pipeline::FileSearch search{{.root = "/no/such/folder", .searched = {}}};
+    std::string name;
+    NoSources sources;
     pipeline::Settings settings;
     pipeline::Diagnostics diagnostics;
 
     [[nodiscard]] pipeline::ImportContext context() {
-        return {file, search, settings.import, settings.limits, diagnostics};
+        return {name, sources, settings.import, settings.limits, diagnostics};
     }
     [[nodiscard]] pipeline::SourceScene import(std::string_view content) {
         return import_scene(pipeline::as_bytes(content), context());

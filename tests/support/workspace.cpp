@@ -40,8 +40,9 @@ std::map<std::string, std::string> Workspace::files_in(const std::string& folder
     std::map<std::string, std::string> files;
     std::error_code missing;
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path(folder), missing)) {
-        if (!entry.is_directory()) {
-            files[entry.path().lexically_relative(path(folder)).string()] = read(entry.path().string());
+        const std::string name = entry.path().lexically_relative(path(folder)).string();
+        if (!entry.is_directory() && name != ".kiln/state" && name != ".kiln/lock") {
+            files[name] = read(entry.path().string());
         }
     }
     return files;

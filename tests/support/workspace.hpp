@@ -35,7 +35,7 @@ protected:
     [[nodiscard]] std::filesystem::path path(const std::string& name) const { return root_ / name; }
     void write(const std::string& name, const std::string& content) const;
     [[nodiscard]] std::string read(const std::string& name) const;
-    /// Every file under a folder, hidden ones too, by its name there.
+    /// Every file under a folder, hidden ones too but not a build's state, by its name there.
     [[nodiscard]] std::map<std::string, std::string> files_in(const std::string& folder) const;
     [[nodiscard]] Words names_in(const std::string& folder) const;
 

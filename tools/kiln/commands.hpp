@@ -7,17 +7,22 @@
 #include <string>
 #include <vector>
 
-#include "build/plan.hpp"
+#include "build/run.hpp"
 
 namespace kiln::tool {
 
 enum class Status { Success = 0, Failed = 1, WrongCall = 2 };
 
+/// For `build` and `convert`. A path is empty where that file is not wanted.
 struct CookOptions {
-    std::filesystem::path output;
-    /// 0 for one a core.
-    std::size_t jobs = 0;
     pipeline::PlanOptions plan;
+    pipeline::BuildOptions build;
+
+    bool explain = false;
+    bool watch = false;
+    std::filesystem::path report;
+    std::filesystem::path junit;
+    std::filesystem::path depfile;
 };
 
 struct ExportOptions {
@@ -29,13 +34,14 @@ struct ExportOptions {
     std::optional<float> seconds;
 };
 
-Status run_build(const std::filesystem::path& source, const CookOptions& options);
+enum class DiffFormat { Text, Json, Markdown };
+
+Status run_build(const std::filesystem::path& source, CookOptions options);
 Status run_convert(const std::vector<std::filesystem::path>& files, const CookOptions& options);
+Status run_diff(const std::string& before, const std::string& after, DiffFormat format);
 Status run_export(const ExportOptions& options);
 Status run_inspect(const std::string& file, bool as_json);
+Status run_prune(const std::string& folder, std::uint64_t most_bytes);
 Status run_verify(const std::vector<std::filesystem::path>& paths);
-
-/// Runs a plan with a progress bar and a closing summary; what `build` and `convert` share.
-Status run_plan(const pipeline::Plan& plan, const CookOptions& options);
 
 } // namespace kiln::tool

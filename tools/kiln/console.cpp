@@ -2,7 +2,9 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <fstream>
 
+#include "base/files.hpp"
 #include "base/os.hpp"
 #include "base/text.hpp"
 
@@ -69,6 +71,38 @@ bool report_failure(const std::string& file, const std::function<void()>& work) 
 void print_wrong_call(std::string_view message) {
     fmt::print(stderr, "kiln: error: {}\nRun 'kiln --help' or 'kiln COMMAND --help' for the options.\n",
                pipeline::printable(message));
+}
+
+std::string readable_size(std::uint64_t bytes) {
+    const auto size = static_cast<double>(bytes);
+    return size < 1e6   ? fmt::format("{:.1f} kB", size / 1e3)
+           : size < 1e9 ? fmt::format("{:.1f} MB", size / 1e6)
+                        : fmt::format("{:.2f} GB", size / 1e9);
+}
+
+std::string markup_text(std::string_view text) {
+    std::string result;
+    for (const char letter : pipeline::printable(text)) {
+        result += std::string_view("<>&\"'").find(letter) == std::string_view::npos ? std::string(1, letter)
+                                                                                    : fmt::format("&#{};", int{letter});
+        // XML has no way at all to write these two.
+        if (result.ends_with("\uFFFE") || result.ends_with("\uFFFF")) {
+            result.replace(result.size() - 3, 3, "\uFFFD");
+        }
+    }
+    return result;
+}
+
+void write_result(const std::filesystem::path& path, std::string_view text) {
+    std::error_code ignored;
+    if (!std::filesystem::is_symlink(path, ignored) && !std::filesystem::is_other(path, ignored)) {
+        pipeline::StagedFile(path, pipeline::as_bytes(text)).commit();
+        return;
+    }
+    std::fflush(stdout);
+    if (!(std::ofstream(path, std::ios::binary) << text << std::flush)) {
+        pipeline::fail_writing(path.string(), {errno, std::generic_category()});
+    }
 }
 
 std::string counted(std::size_t count, std::string_view noun) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -46,6 +47,15 @@ Value require(Result<Value> result) {
     }
     return *std::move(result);
 }
+
+/// "1.5 kB", "20.0 MB".
+[[nodiscard]] std::string readable_size(std::uint64_t bytes);
+
+/// For XML or HTML, in an element or in quotes.
+[[nodiscard]] std::string markup_text(std::string_view text);
+
+/// Writes a file that the command line asked for: whole or not at all, unless it is a device or a pipe.
+void write_result(const std::filesystem::path& path, std::string_view text);
 
 /// "1 mesh", "2 meshes".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);

@@ -1,8 +1,9 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "commands.hpp"
 #include "console.hpp"
+#include "cooking.hpp"
+#include "depfile.hpp"
 
 namespace kiln::tool {
 
@@ -21,7 +22,16 @@ Status run_convert(const std::vector<std::filesystem::path>& files, const CookOp
             return Status::WrongCall;
         }
     }
-    return run_plan(pipeline::plan_files(files, options.plan), options);
+    const pipeline::Plan plan = pipeline::plan_files(files, options.plan);
+    Depfile depfile(plan, options.build.output);
+    const Status status =
+        run_plan(plan, options, [&depfile](const pipeline::AssetReport& asset) { depfile.add(asset); });
+    if (status != Status::Success || options.depfile.empty()) {
+        return status;
+    }
+    return report_failure(options.depfile.string(), [&] { write_result(options.depfile, depfile.text()); })
+               ? status
+               : Status::Failed;
 }
 
 } // namespace kiln::tool

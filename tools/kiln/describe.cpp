@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "base/hashing.hpp"
 #include "console.hpp"
 #include "kiln/animation_set.hpp"
 #include "kiln/model.hpp"
@@ -160,7 +161,7 @@ Json describe(const Blob& file) {
     Json json = {{"kind", kinds[static_cast<std::size_t>(info.kind)]},
                  {"version", info.version},
                  {"bytes", file.bytes().size()},
-                 {"hash", fmt::format("{:016x}{:016x}", info.hash.high, info.hash.low)}};
+                 {"hash", pipeline::to_hex(info.hash)}};
     switch (info.kind) {
         case FileKind::Model:
             add(require(Model::open(file)), json);

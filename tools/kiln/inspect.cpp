@@ -93,7 +93,7 @@ Status run_inspect(const std::string& file, bool as_json) {
     const bool done = report_failure(file, [&] {
         const Json description = describe(require(Blob::from_file(file)));
         if (as_json) {
-            fmt::print("{}\n", description.dump(2, ' ', false, Json::error_handler_t::replace));
+            fmt::print("{}\n", to_text(description));
         } else {
             print_tables(description);
         }

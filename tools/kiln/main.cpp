@@ -1,97 +1,29 @@
-// The command line. The only file that knows CLI11.
-
-#include <algorithm>
-#include <charconv>
+// The command line.
 
 #include <CLI/CLI.hpp>
 
+#include "base/os.hpp"
+#include "build/worker/protocol.hpp"
+#include "build/worker/worker.hpp"
 #include "commands.hpp"
 #include "console.hpp"
+#include "cook_flags.hpp"
 
 namespace kiln::tool {
 namespace {
 
-using pipeline::SettingValue;
-using pipeline::ValueKind;
-using Paths = std::vector<std::filesystem::path>;
-
-SettingValue number_or_text(const std::string& text) {
-    double number = 0.0;
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    return error == std::errc() && end == text.data() + text.size() ? SettingValue(number) : SettingValue(text);
-}
-
-template <class Make>
-void add_change(CookOptions& options, const std::string& subject, Make make) {
-    try {
-        options.plan.flags.push_back(make());
-    } catch (const pipeline::BadValue& bad) {
-        throw CLI::ValidationError(fmt::format("{} {}", subject, bad.what()));
-    }
-}
-
-void add_setting_flag(CLI::App& command, const pipeline::PlainSetting& setting, CookOptions& options) {
-    std::string flag = "--" + std::string(setting.name);
-    std::replace(flag.begin(), flag.end(), '_', '-');
-    const auto set = [&options, &setting, flag](const SettingValue& value) {
-        add_change(options, flag, [&] { return pipeline::change_of(setting, value); });
-    };
-    const std::string help(setting.help);
-    CLI::Option* option = nullptr;
-    if (setting.kind == ValueKind::Switch) {
-        option = command.add_flag_function(flag, [set](std::int64_t count) { set(count > 0); }, help);
-    } else if (setting.kind == ValueKind::List) {
-        option = command.add_option_function<std::vector<std::string>>(flag, set, help)
-                     ->type_name("GLOB")
-                     ->allow_extra_args(false);
-    } else if (setting.kind == ValueKind::Number) {
-        option = command
-                     .add_option_function<std::string>(
-                         flag, [set](const std::string& text) { set(number_or_text(text)); }, help)
-                     ->type_name("NUMBER");
-    } else {
-        option = command.add_option_function<std::string>(flag, set, help)->type_name("WORD");
-    }
-    option->group("Settings");
-}
-
-/// A flag of the form NAME=VALUE, for one of kiln.toml's tables.
-void add_table_flag(CLI::App& command, const std::string& flag, const std::string& form, const std::string& help,
-                    pipeline::Change (*make)(std::string_view, const SettingValue&), CookOptions& options) {
-    const auto read = [=, &options](const std::vector<std::string>& entries) {
-        for (const std::string& entry : entries) {
-            const std::string name = entry.substr(0, entry.find('='));
-            const std::string value = entry.substr(std::min(entry.size(), name.size() + 1));
-            add_change(options, fmt::format("{}: '{}'", flag, name), [&] { return make(name, number_or_text(value)); });
-        }
-    };
-    command.add_option_function<std::vector<std::string>>(flag, read, help)
-        ->type_name(form)
-        ->allow_extra_args(false)
-        ->group("Settings");
-}
-
-void add_cook_options(CLI::App& command, CookOptions& options) {
-    command.add_option("-o,--output", options.output, "The folder to write into")
-        ->required()
-        ->check(
-            [](const std::string& folder) { return std::string(folder.empty() ? "the folder's name is empty" : ""); })
-        ->type_name("DIR");
-    command.add_option("-j,--jobs", options.jobs, "Threads at most (one a core)")
-        ->check(CLI::Range(1, 4096).description(""))
-        ->type_name("N");
-    command.add_option("--texture-path", options.plan.texture_paths, "A further folder to search for textures")
-        ->check(CLI::Validator(CLI::ExistingDirectory).description(""))
-        ->allow_extra_args(false)
-        ->type_name("DIR");
-    for (const pipeline::PlainSetting& setting : pipeline::plain_settings()) {
-        add_setting_flag(command, setting, options);
-    }
-    add_table_flag(command, "--diagnostic", "CODE=LEVEL", "Report a warning's code as off, warning or error",
-                   pipeline::severity_change, options);
-    add_table_flag(command, "--limit", "NAME=N", "Change a limit, as in triangles=100000", pipeline::limit_change,
-                   options);
-}
+/// What the command line said, and what came of it.
+struct Call {
+    Status status = Status::WrongCall;
+    std::string path;
+    std::string other_path;
+    std::vector<std::filesystem::path> paths;
+    bool as_json = false;
+    bool as_markdown = false;
+    std::string size;
+    CookOptions cook;
+    ExportOptions exporting;
+};
 
 void add_export_options(CLI::App& command, ExportOptions& options) {
     command.add_option("MODEL", options.model, "A .kmodel")->required()->type_name("");
@@ -106,44 +38,70 @@ void add_export_options(CLI::App& command, ExportOptions& options) {
     command.add_option("--time", options.seconds, "From the clip's start; it clamps (0)")->type_name("SECONDS");
 }
 
+void add_cooking_commands(CLI::App& app, Call& call) {
+    CLI::App* convert = app.add_subcommand("convert", "Cook models or images, flat into a folder");
+    convert->add_option("FILE", call.paths, "FBX, OBJ, 3DS, glTF, Collada, PLY, STL, or an image")
+        ->required()
+        ->type_name("");
+    convert->add_option("--depfile", call.cook.depfile, "Write the files that were read as a rule for Make or Ninja")
+        ->type_name("FILE");
+    add_cook_flags(*convert, call.cook);
+    convert->callback([&call] { call.status = run_convert(call.paths, call.cook); });
+
+    CLI::App* build =
+        app.add_subcommand("build", "Cook what changed in a tree, by its kiln.toml; flags win over its rules");
+    build->add_option("SRC", call.path, "The source folder")->required()->type_name("");
+    add_cook_flags(*build, call.cook);
+    add_build_flags(*build, call.cook);
+    build->callback([&call] { call.status = run_build(call.path, call.cook); });
+
+    CLI::App* cache = app.add_subcommand("cache", "Look after a shared cache")->require_subcommand(1);
+    CLI::App* prune = cache->add_subcommand("prune", "Remove what was used longest ago");
+    prune->add_option("DIR,--cache", call.path, "The cache's folder")->required()->type_name("");
+    prune->add_option("--max-size", call.size, "What may stay, as in 500M or 20G")->required()->type_name("SIZE");
+    prune->callback([&call] { call.status = run_prune(call.path, to_size("--max-size", call.size)); });
+}
+
+void add_reading_commands(CLI::App& app, Call& call) {
+    CLI::App* inspect = app.add_subcommand("inspect", "Show what a cooked file holds");
+    inspect->add_option("FILE", call.path, "A .kmodel, .kmesh, .kanim or .ktex")->required()->type_name("");
+    inspect->add_flag("--json", call.as_json, "Print JSON in place of tables");
+    inspect->callback([&call] { call.status = run_inspect(call.path, call.as_json); });
+
+    CLI::App* verify = app.add_subcommand("verify", "Check cooked files, and all that they refer to");
+    verify->add_option("PATH", call.paths, "Cooked files, or folders of them")->required()->type_name("");
+    verify->callback([&call] { call.status = run_verify(call.paths); });
+
+    CLI::App* diff = app.add_subcommand("diff", "Say what changed between two builds; status 1 if anything did");
+    diff->add_option("OLD", call.path, "An output folder, or a cooked file")->required()->type_name("");
+    diff->add_option("NEW", call.other_path, "The same, from the later build")->required()->type_name("");
+    CLI::Option* json = diff->add_flag("--json", call.as_json, "Print JSON");
+    diff->add_flag("--markdown", call.as_markdown, "Print a table for a pull request")->excludes(json);
+    diff->callback([&call] {
+        call.status = run_diff(call.path, call.other_path,
+                               call.as_json       ? DiffFormat::Json
+                               : call.as_markdown ? DiffFormat::Markdown
+                                                  : DiffFormat::Text);
+    });
+
+    CLI::App* exporter = app.add_subcommand("export", "Write a model as OBJ, at a LOD and in a pose");
+    add_export_options(*exporter, call.exporting);
+    exporter->callback([&call] { call.status = run_export(call.exporting); });
+}
+
 Status run(int count, char** arguments) {
+    if (count == 2 && std::string_view(arguments[1]) == pipeline::worker_argument) {
+        pipeline::serve_jobs();
+        return Status::Success;
+    }
+    pipeline::os::survive_size_limits();
     CLI::App app("kiln turns art into files that a game uses in place.", "kiln");
     app.set_version_flag("--version", "kiln " KILN_VERSION);
     app.require_subcommand(0, 1);
     app.footer("Exit status: 0 success; 1 an asset or a check failed; 2 a wrong call.");
-
-    Status status = Status::WrongCall;
-    CookOptions cook;
-    Paths paths;
-    std::string path;
-    bool as_json = false;
-    ExportOptions exporting;
-
-    CLI::App* convert = app.add_subcommand("convert", "Cook models or images, flat into a folder");
-    convert->add_option("FILE", paths, "FBX, OBJ, 3DS, glTF, Collada, PLY, STL, or an image")
-        ->required()
-        ->type_name("");
-    add_cook_options(*convert, cook);
-    convert->callback([&] { status = run_convert(paths, cook); });
-
-    CLI::App* build = app.add_subcommand("build", "Cook a whole tree by its kiln.toml; flags win over its rules");
-    build->add_option("SRC", path, "The source folder")->required()->type_name("");
-    add_cook_options(*build, cook);
-    build->callback([&] { status = run_build(path, cook); });
-
-    CLI::App* inspect = app.add_subcommand("inspect", "Show what a cooked file holds");
-    inspect->add_option("FILE", path, "A .kmodel, .kmesh, .kanim or .ktex")->required()->type_name("");
-    inspect->add_flag("--json", as_json, "Print JSON in place of tables");
-    inspect->callback([&] { status = run_inspect(path, as_json); });
-
-    CLI::App* verify = app.add_subcommand("verify", "Check cooked files, and all that they refer to");
-    verify->add_option("PATH", paths, "Cooked files, or folders of them")->required()->type_name("");
-    verify->callback([&] { status = run_verify(paths); });
-
-    CLI::App* exporter = app.add_subcommand("export", "Write a model as OBJ, at a LOD and in a pose");
-    add_export_options(*exporter, exporting);
-    exporter->callback([&] { status = run_export(exporting); });
-
+    Call call;
+    add_cooking_commands(app, call);
+    add_reading_commands(app, call);
     try {
         app.parse(count, arguments);
     } catch (const CLI::Success& request) {
@@ -156,7 +114,7 @@ Status run(int count, char** arguments) {
     if (app.get_subcommands().empty()) {
         fmt::print(stderr, "{}", app.help());
     }
-    return status;
+    return call.status;
 }
 
 } // namespace

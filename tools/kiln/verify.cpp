@@ -4,6 +4,7 @@
 #include "base/files.hpp"
 #include "commands.hpp"
 #include "console.hpp"
+#include "cooked_tree.hpp"
 #include "kiln/animation_set.hpp"
 #include "kiln/model.hpp"
 #include "kiln/texture.hpp"
@@ -13,36 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 using pipeline::Code;
-
-std::optional<FileKind> kind_by_name(const fs::path& path) {
-    const std::map<std::string, FileKind> kinds = {{"kmodel", FileKind::Model},
-                                                   {"kmesh", FileKind::Mesh},
-                                                   {"kanim", FileKind::AnimationSet},
-                                                   {"ktex", FileKind::Texture}};
-    const auto found = kinds.find(pipeline::extension_of(path.string()));
-    return found == kinds.end() ? std::nullopt : std::optional(found->second);
-}
-
-std::vector<fs::path> cooked_files_in(const fs::path& folder) {
-    std::vector<fs::path> files;
-    std::error_code error;
-    for (fs::recursive_directory_iterator entry(folder, error); !error && entry != fs::end(entry);
-         entry.increment(error)) {
-        if (entry->path().filename() == ".kiln") {
-            entry.disable_recursion_pending();
-        } else if (std::error_code ignored; kind_by_name(entry->path()) && !entry->is_directory(ignored)) {
-            files.push_back(entry->path());
-        }
-    }
-    if (error) {
-        pipeline::fail(Code::FileUnreadable, "cannot read all of the folder: {}", error.message());
-    }
-    if (files.empty()) {
-        pipeline::fail(Code::CookedFile, "the folder holds no cooked file; give the output of 'kiln build'");
-    }
-    std::sort(files.begin(), files.end());
-    return files;
-}
 
 /// Checks each file once, however many models refer to it.
 class Verifier {
@@ -112,14 +83,16 @@ Status run_verify(const std::vector<fs::path>& paths) {
     Verifier verifier;
     bool all_listed = true;
     for (const fs::path& path : paths) {
-        std::vector<fs::path> files = {path};
-        if (std::error_code ignored; fs::is_directory(path, ignored)) {
-            files.clear();
-            all_listed = report_failure(path.string(), [&] { files = cooked_files_in(path); }) && all_listed;
-        }
-        for (const fs::path& file : files) {
-            verifier.verify(file, kind_by_name(file));
-        }
+        const auto verify_all = [&] {
+            const CookedTree tree(path.string());
+            if (tree.names().empty()) {
+                pipeline::fail(Code::CookedFile, "the folder holds no cooked file; give the output of 'kiln build'");
+            }
+            for (const std::string& name : tree.names()) {
+                verifier.verify(tree.is_single() ? path : path / name, pipeline::kind_by_name(name));
+            }
+        };
+        all_listed = report_failure(path.string(), verify_all) && all_listed;
     }
     fmt::print("Checked {}: {} failed.\n", counted(verifier.files(), "file"), verifier.failures());
     return all_listed && verifier.failures() == 0 ? Status::Success : Status::Failed;

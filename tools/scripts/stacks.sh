@@ -4,10 +4,13 @@
 system_packages=(
     g++ cmake ninja-build ccache pkg-config
     libassimp-dev libmeshoptimizer-dev libflatbuffers-dev flatbuffers-compiler flatbuffers-compiler-dev
-    libcli11-dev libfmt-dev libpng-dev libjpeg-dev libglm-dev libexpected-dev libxxhash-dev zlib1g-dev
-    libfast-float-dev libutf8proc-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev
+    libcli11-dev libfmt-dev libpng-dev libjpeg-dev libglm-dev libexpected-dev libxxhash-dev zlib1g-dev libzstd-dev
+    libfast-float-dev libutf8proc-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev libcurl4-openssl-dev
     libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
 )
+
+# Tests that need one of these are skipped without it. conda-forge's nginx has no WebDAV module.
+test_packages=(nginx-light make)
 
 say() {
     echo "kilnw: $*" >&2

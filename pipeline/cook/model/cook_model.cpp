@@ -37,7 +37,7 @@ std::vector<std::set<std::uint32_t>> slots_in_use(const SourceScene& scene) {
 class ModelCooker {
 public:
     ModelCooker(SourceScene scene, const ModelJob& job)
-        : scene_(std::move(scene)), job_(job), settings_(job.settings), base_(output_base(job.file, job.placement)) {}
+        : scene_(std::move(scene)), job_(job), settings_(job.settings), base_(output_base(job.name, job.placement)) {}
 
     CookedModel cook() && {
         prepare_scene();
@@ -77,7 +77,7 @@ private:
         prepare_skins(scene_);
         groups_ = find_artist_lods(scene_);
         if (settings_.scene.merge) {
-            merge_static_meshes(scene_, outside_groups(scene_, groups_), std::string(stem_of(job_.file.name)),
+            merge_static_meshes(scene_, outside_groups(scene_, groups_), std::string(stem_of(job_.name)),
                                 settings_.mesh.crease, settings_.limits);
         }
         origin_ = recentre(scene_);
@@ -203,8 +203,8 @@ private:
 
 } // namespace
 
-std::string output_base(const SourceFile& source, Placement placement) {
-    return placement == Placement::Flat ? std::filesystem::path(source.name).filename().string() : source.name;
+std::string output_base(const std::string& source, Placement placement) {
+    return placement == Placement::Flat ? source.substr(source.rfind('/') + 1) : source;
 }
 
 CookedModel cook_model(SourceScene scene, const ModelJob& job) {

@@ -13,10 +13,10 @@ using Rules = std::vector<const MaterialRule*>;
 
 /// Returns for each role whether a rule gave its texture.
 std::array<bool, texture_role_count> apply_texture_rules(SourceMaterial& material, const Rules& rules,
-                                                         const SourceFile& model) {
+                                                         const std::string& model) {
     // A rule's path may start at the model's folder, or at the root, where the rule is written.
     std::string to_root;
-    for (const char letter : model.name) {
+    for (const char letter : model) {
         to_root += letter == '/' ? "../" : "";
     }
     std::array<bool, texture_role_count> given{};
@@ -146,7 +146,7 @@ CookedMaterial cook_material(SourceMaterial source, const ModelJob& job, Texture
             rules.push_back(&rule);
         }
     }
-    const auto given_by_rule = apply_texture_rules(source, rules, job.file);
+    const auto given_by_rule = apply_texture_rules(source, rules, job.name);
     FoundImages images = find_images(source, linker, job.diagnostics);
     for (std::size_t role = 0; role < texture_role_count; ++role) {
         if (images[role] && (source.textures_replace_factors || given_by_rule[role])) {
@@ -159,7 +159,7 @@ CookedMaterial cook_material(SourceMaterial source, const ModelJob& job, Texture
     make_finite(source);
     // Naming the base colour's image for the opacity too is how exporters say that its alpha counts.
     if (auto &color = image_of(images, TextureRole::BaseColor), &opacity = image_of(images, TextureRole::Opacity);
-        color && opacity && color->hash == opacity->hash) {
+        color && opacity && linker.same_content(*color, *opacity)) {
         opacity.reset();
     }
 

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "cook/model/image_catalog.hpp"
-#include "import/file_search.hpp"
+#include "base/bytes.hpp"
+#include "import/sources.hpp"
 
 namespace kiln::pipeline {
 
@@ -17,15 +17,15 @@ enum class Placement {
 };
 
 /// The name in the output folder to which a source's outputs add their suffixes.
-[[nodiscard]] std::string output_base(const SourceFile& source, Placement placement);
+[[nodiscard]] std::string output_base(const std::string& source, Placement placement);
 
 /// All that cooking one model depends on.
 struct ModelJob {
-    const SourceFile& file;
+    /// In the source tree.
+    const std::string& name;
     const Settings& settings;
     Placement placement;
-    const FileSearch& search;
-    const ImageCatalog& images;
+    Sources& sources;
     Diagnostics& diagnostics;
 };
 
@@ -37,10 +37,12 @@ struct OutputFile {
 
 /// An image file that a model wants cooked.
 struct TextureRequest {
-    SourceFile image;
+    std::string image;
     TextureUse use = TextureUse::Color;
     /// Off for a damaged image, which is asked for only so that it fails under its own name.
     bool referred_to = true;
+
+    auto fields() { return std::tie(image, use, referred_to); }
 };
 
 struct CookedModel {

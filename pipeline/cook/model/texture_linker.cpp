@@ -26,8 +26,7 @@ std::optional<FoundImage> TextureLinker::find_embedded(std::size_t index) {
     embedded.name += embedded_names_.claim(fold(embedded.name)).substr(fold(embedded.name).size());
     try {
         embedded.image = read_image(source.bytes, job_.settings.limits);
-        embedded.found = {std::nullopt, index, hash_bytes(source.bytes),
-                          traits_of(embedded.image, job_.settings.texture)};
+        embedded.found = {std::nullopt, index, traits_of(embedded.image, job_.sources.image_settings())};
     } catch (const Failure& failure) {
         const std::string message = fmt::format("embedded image '{}': {}", embedded.name, failure.what());
         if (failure.code() != Code::TextureUnusable) {
@@ -40,9 +39,8 @@ std::optional<FoundImage> TextureLinker::find_embedded(std::size_t index) {
 
 std::optional<FoundImage> TextureLinker::find_file(const SourceTexture& texture) {
     const std::string& reference = texture.references.front();
-    const SourceFile holder =
-        texture.place.file.empty() ? job_.file : job_.search.tree().file_at(texture.place.file).value_or(job_.file);
-    const std::vector<SourceFile> files = job_.search.find_image(texture.references, holder);
+    const std::vector<std::string> files =
+        job_.sources.find_image(texture.references, texture.place.file.empty() ? job_.name : texture.place.file);
     if (files.empty()) {
         job_.diagnostics.warn(
             Code::TextureMissing,
@@ -51,35 +49,52 @@ std::optional<FoundImage> TextureLinker::find_file(const SourceTexture& texture)
             texture.place);
         return std::nullopt;
     }
-    const ImageFacts& facts = job_.images.facts(files.front());
-    const auto rival = std::find_if(files.begin(), files.end(),
-                                    [&](const SourceFile& file) { return job_.images.facts(file).hash != facts.hash; });
+    const auto rival = std::find_if(files.begin() + 1, files.end(), [&](const std::string& file) {
+        return !job_.sources.same_content(files.front(), file);
+    });
     if (rival != files.end()) {
         job_.diagnostics.warn(
             Code::TextureAmbiguous,
             fmt::format(
                 "texture '{}' may be {} or {}, which differ; the first is used. Rename one, or correct the path",
-                reference, files.front().path.string(), rival->path.string()),
+                reference, files.front(), *rival),
             texture.place);
     }
-    if (!facts.failure) {
-        return FoundImage{files.front(), std::nullopt, facts.hash, facts.traits};
+    const ImageFacts facts = job_.sources.image_facts(files.front());
+    if (facts.fault.empty()) {
+        return FoundImage{files.front(), std::nullopt, facts.traits};
     }
-    const bool damaged = facts.failure->code() != Code::TextureUnusable;
-    if (damaged) {
-        output_.textures.push_back({.image = files.front(), .referred_to = false});
+    if (facts.damaged) {
+        request({.image = files.front(), .referred_to = false});
     }
-    job_.diagnostics.warn(Code::TextureUnusable,
-                          fmt::format("texture {} is left out: {}", files.front().path.string(),
-                                      damaged ? "it cannot be read" : facts.failure->what()),
-                          texture.place);
+    job_.diagnostics.warn(
+        Code::TextureUnusable,
+        fmt::format("texture {} is left out: {}", files.front(), facts.damaged ? "it cannot be read" : facts.fault),
+        texture.place);
     return std::nullopt;
 }
 
+bool TextureLinker::same_content(const FoundImage& one, const FoundImage& other) const {
+    if (one.file && other.file) {
+        return one.file == other.file || job_.sources.same_content(*one.file, *other.file);
+    }
+    const auto hash_of = [this](const FoundImage& image) {
+        return image.file ? hash_bytes(job_.sources.read(*image.file).bytes())
+                          : hash_bytes(scene_.images[*image.embedded].bytes);
+    };
+    return hash_of(one) == hash_of(other);
+}
+
+void TextureLinker::request(TextureRequest texture) {
+    if (requested_.emplace(texture.image, texture.use).second) {
+        output_.textures.push_back(std::move(texture));
+    }
+}
+
 std::string TextureLinker::link(const FoundImage& image, TextureUse use) {
-    const std::string model = output_base(job_.file, job_.placement);
+    const std::string model = output_base(job_.name, job_.placement);
     if (image.file) {
-        output_.textures.push_back({*image.file, use});
+        request({*image.file, use});
         const std::filesystem::path texture =
             "/" + output_base(*image.file, job_.placement).append(texture_suffix(use));
         return texture.lexically_relative(std::filesystem::path("/" + model).parent_path()).generic_string();
@@ -88,7 +103,8 @@ std::string TextureLinker::link(const FoundImage& image, TextureUse use) {
     std::string& path = embedded.paths[use];
     if (path.empty()) {
         const std::string name = fmt::format("{}.{}{}", model, embedded.name, texture_suffix(use));
-        output_.files.push_back({name, cook_texture(embedded.image, use, job_.settings.texture, job_.settings.limits)});
+        output_.files.push_back(
+            {name, cook_texture(embedded.image, use, job_.sources.image_settings(), job_.settings.limits)});
         path = std::filesystem::path(name).filename().string();
     }
     return path;

@@ -2,10 +2,12 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 
 #include "base/unique_names.hpp"
 #include "cook/model/model_job.hpp"
+#include "cook/texture/cook_texture.hpp"
 #include "import/source_scene.hpp"
 
 namespace kiln::pipeline {
@@ -13,9 +15,8 @@ namespace kiln::pipeline {
 /// An image that a material's texture was found to be.
 struct FoundImage {
     /// One of the two is set.
-    std::optional<SourceFile> file;
+    std::optional<std::string> file;
     std::optional<std::size_t> embedded;
-    Hash hash;
     ImageTraits traits;
 };
 
@@ -27,6 +28,8 @@ public:
 
     /// Warns, and returns nothing, if the image is missing or cannot be read.
     [[nodiscard]] std::optional<FoundImage> find(const SourceTexture& texture);
+
+    [[nodiscard]] bool same_content(const FoundImage& one, const FoundImage& other) const;
 
     /// Cooks an embedded image, or asks for a file to be cooked. Returns the texture's path from the model.
     [[nodiscard]] std::string link(const FoundImage& image, TextureUse use);
@@ -41,12 +44,14 @@ private:
 
     [[nodiscard]] std::optional<FoundImage> find_embedded(std::size_t index);
     [[nodiscard]] std::optional<FoundImage> find_file(const SourceTexture& texture);
+    void request(TextureRequest texture);
 
     const SourceScene& scene_;
     const ModelJob& job_;
     CookedModel& output_;
     std::map<std::size_t, Embedded> embedded_;
     UniqueNames embedded_names_;
+    std::set<std::pair<std::string, TextureUse>> requested_;
 };
 
 } // namespace kiln::pipeline

@@ -3,18 +3,9 @@
 #include <string_view>
 
 #include "import/images/image.hpp"
-#include "settings/settings.hpp"
+#include "import/sources.hpp"
 
 namespace kiln::pipeline {
-
-/// What a material needs to know of an image.
-struct ImageTraits {
-    /// Of the image's alpha, by the settings or else by the pixels.
-    AlphaMode alpha = AlphaMode::Opaque;
-    /// Of the image as an opacity map.
-    AlphaMode opacity = AlphaMode::Opaque;
-    bool grey = false;
-};
 
 [[nodiscard]] ImageTraits traits_of(Image image, const TextureSettings& settings);
 

@@ -101,7 +101,7 @@ private:
         }
         if (root.mNumMeshes > 0) {
             mesh_holders_.emplace_back(scene_.nodes.size(), &root);
-            scene_.nodes.push_back({.name = to_utf8(stem_of(context_.file.name))});
+            scene_.nodes.push_back({.name = to_utf8(stem_of(context_.name))});
         }
         for (const aiNode* child : std::span(root.mChildren, root.mNumChildren)) {
             add_node(*child, no_index, 1);
@@ -186,7 +186,7 @@ SourceScene import_with_assimp(ByteSpan file, std::string_view format, const Imp
         screen_stl(as_text(file));
     }
     // Assimp chooses its reader by the extension, and looks for a missing material library by the stem.
-    const std::string name = fmt::format("{}.{}", stem_of(context.file.name), format);
+    const std::string name = fmt::format("{}.{}", stem_of(context.name), format);
     Assimp::Importer importer;
     importer.SetIOHandler(confined_files(name, file, context).release());
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);

@@ -1,6 +1,5 @@
 #include <assimp/MemoryIOWrapper.h>
 
-#include "base/files.hpp"
 #include "import/assimp/conversion.hpp"
 
 namespace kiln::pipeline::assimp {
@@ -12,7 +11,7 @@ public:
         : name_(std::move(name)), model_(model), context_(context) {}
 
     bool Exists(const char* path) const override {
-        return path == name_ || !context_.search.find_file(path, context_.file).empty();
+        return path == name_ || !context_.sources.find_file(path, context_.name).empty();
     }
 
     char getOsSeparator() const override { return '/'; }
@@ -20,11 +19,11 @@ public:
     Assimp::IOStream* Open(const char* path, const char* /*mode*/) override {
         ByteSpan bytes = model_;
         if (path != name_) {
-            const std::vector<SourceFile> found = context_.search.find_file(path, context_.file);
+            const std::vector<std::string> found = context_.sources.find_file(path, context_.name);
             if (found.empty()) {
                 return nullptr;
             }
-            bytes = opened_.emplace_back(read_source(found.front().path, context_.limits)).bytes();
+            bytes = opened_.emplace_back(context_.sources.read(found.front())).bytes();
         }
         return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
     }

@@ -6,7 +6,6 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "import/impostors.hpp"
-#include "kiln/hash.hpp"
 
 namespace kiln::pipeline::obj {
 namespace {
@@ -42,56 +41,53 @@ std::vector<std::string> split_names(const std::string& line) {
     return names;
 }
 
-std::vector<LibraryMaterial> read_library(const SourceFile& library, const Limits& limits) {
-    const Blob file = read_source(library.path, limits);
+std::vector<LibraryMaterial> read_library(const std::string& library, Sources& sources) {
+    const Blob file = sources.read(library);
     try {
         refuse_impostor(file.bytes());
     } catch (const Failure& failure) {
         // An empty library is what exporters write for a model with no materials.
         if (failure.code() != Code::FileEmpty) {
-            fail(failure.code(), "its material library {}: {}", library.path.string(), failure.what());
+            fail(failure.code(), "its material library {}: {}", library, failure.what());
         }
     }
-    return parse_library(file.bytes(), library.path.string());
+    return parse_library(file.bytes(), library);
 }
 
 } // namespace
 
 Libraries::Libraries(const ImportContext& context)
-    : context_(context), own_name_(fmt::format("{}.mtl", stem_of(context.file.name))) {}
+    : context_(context), own_name_(fmt::format("{}.mtl", stem_of(context.name))) {}
 
-std::optional<SourceFile> Libraries::locate(std::string_view name, const Place& place) const {
-    const FileSearch& search = context_.search;
-    std::vector<SourceFile> found = search.find_at(name, context_.file);
+std::optional<std::string> Libraries::locate(std::string_view name, const Place& place) const {
+    Sources& sources = context_.sources;
+    std::vector<std::string> found = sources.find_at(name, context_.name);
     if (found.empty()) {
-        found = search.find_file(name, context_.file);
+        found = sources.find_file(name, context_.name);
         // Many assets have a `materials.mtl`; the library of the model's own name is likelier than another folder's.
-        const bool elsewhere = !found.empty() && !found.front().name.starts_with(folder_of(context_.file.name));
-        if (elsewhere && !search.find_at(own_name_, context_.file).empty()) {
+        const bool elsewhere = !found.empty() && !found.front().starts_with(folder_of(context_.name));
+        if (elsewhere && !sources.find_at(own_name_, context_.name).empty()) {
             return std::nullopt;
         }
     }
-    const auto content = [this](const SourceFile& file) {
-        return hash_bytes(read_source(file.path, context_.limits).bytes());
-    };
-    if (found.size() > 1 && content(found[0]) != content(found[1])) {
+    if (found.size() > 1 && !sources.same_content(found[0], found[1])) {
         context_.diagnostics.warn(
             Code::LibraryAmbiguous,
             fmt::format("material library '{}' may be {} or {}, which differ; the first is used. Correct the path",
-                        name, found[0].path.string(), found[1].path.string()),
+                        name, found[0], found[1]),
             place);
     }
     return found.empty() ? std::nullopt : std::optional(found.front());
 }
 
 bool Libraries::load_one(std::string_view name, const Place& place) {
-    const std::optional<SourceFile> found = locate(name, place);
+    const std::optional<std::string> found = locate(name, place);
     if (!found) {
         return false;
     }
-    const auto [entry, is_new] = loaded_.try_emplace(found->name);
+    const auto [entry, is_new] = loaded_.try_emplace(*found);
     if (is_new) {
-        std::vector<LibraryMaterial> materials = read_library(*found, context_.limits);
+        std::vector<LibraryMaterial> materials = read_library(*found, context_.sources);
         entry->second = {materials_.size(), materials_.size() + materials.size()};
         std::move(materials.begin(), materials.end(), std::back_inserter(materials_));
     }

@@ -31,7 +31,7 @@ private:
     /// For each name, from the line of an `mtllib` to the first material of that name there.
     using Index = std::unordered_map<std::string, std::map<std::size_t, std::size_t>>;
 
-    [[nodiscard]] std::optional<SourceFile> locate(std::string_view name, const Place& place) const;
+    [[nodiscard]] std::optional<std::string> locate(std::string_view name, const Place& place) const;
     bool load_one(std::string_view name, const Place& place);
     [[nodiscard]] std::optional<std::size_t> look_up(const std::string& name, std::size_t line) const;
 

@@ -93,7 +93,7 @@ private:
         const auto end_run = [&](std::size_t face) {
             run.first = std::exchange(run.end, face);
             if (run.end > run.first) {
-                add_run(name.empty() ? std::string(stem_of(context_.file.name)) : name, material, run);
+                add_run(name.empty() ? std::string(stem_of(context_.name)) : name, material, run);
             }
         };
         for (const Statement& statement : geometry_.statements) {

@@ -1,0 +1,54 @@
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/kiln)
+set(bundled_libraries ${CMAKE_INSTALL_LIBDIR}/kiln)
+set(bundled_headers ${CMAKE_INSTALL_INCLUDEDIR}/kiln/bundled)
+
+set_target_properties(kiln_runtime PROPERTIES EXPORT_NAME runtime)
+install(TARGETS kiln_runtime EXPORT kiln-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY runtime/core/include/ TYPE INCLUDE)
+install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln FILES_MATCHING PATTERN *.fbs)
+install(FILES LICENSE README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+if(KILN_BUILD_PIPELINE)
+    install(TARGETS kiln EXPORT kiln-targets RUNTIME_DEPENDENCY_SET needed)
+    install(PROGRAMS tools/farm/kiln_farm.py TYPE BIN RENAME kiln-farm)
+    if(KILN_BUNDLE_LIBRARIES)
+        file(RELATIVE_PATH to_libraries /prefix/${CMAKE_INSTALL_BINDIR} /prefix/${bundled_libraries})
+        set_target_properties(kiln PROPERTIES INSTALL_RPATH "$ORIGIN/${to_libraries}")
+        # The older kind of search path also holds for what the libraries themselves need.
+        target_link_options(kiln PRIVATE LINKER:--disable-new-dtags)
+        # All but the C library, which belongs with the system's loader.
+        install(RUNTIME_DEPENDENCY_SET needed DESTINATION ${bundled_libraries}
+            PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|util)\\.so"
+            DIRECTORIES ${CMAKE_BUILD_RPATH})
+        # In a folder of its own, since a game that links it must not get the others in place of the system's.
+        install(CODE "
+            set(folder \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${bundled_libraries}\")
+            file(MAKE_DIRECTORY \"\${folder}/cxx\")
+            file(CREATE_LINK ../libstdc++.so.6 \"\${folder}/cxx/libstdc++.so.6\" SYMBOLIC)")
+    else()
+        set_target_properties(kiln PROPERTIES INSTALL_RPATH "${CMAKE_BUILD_RPATH}")
+    endif()
+endif()
+
+if(KILN_BUNDLE_LIBRARIES)
+    find_path(KILN_GLM_HEADERS glm/glm.hpp REQUIRED)
+    find_path(KILN_EXPECTED_HEADERS tl/expected.hpp REQUIRED)
+    install(DIRECTORY ${KILN_GLM_HEADERS}/glm DESTINATION ${bundled_headers}/glm)
+    install(FILES ${KILN_EXPECTED_HEADERS}/tl/expected.hpp DESTINATION ${bundled_headers}/tl-expected/tl)
+endif()
+
+install(EXPORT kiln-targets NAMESPACE kiln:: DESTINATION ${package_folder})
+configure_package_config_file(cmake/kiln-config.cmake.in kiln-config.cmake INSTALL_DESTINATION ${package_folder})
+write_basic_package_version_file(kiln-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/kiln-config.cmake ${PROJECT_BINARY_DIR}/kiln-config-version.cmake
+    cmake/kiln_add_assets.cmake DESTINATION ${package_folder})
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CPACK_GENERATOR TGZ)
+    set(CPACK_PACKAGE_FILE_NAME kiln-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
+    include(CPack)
+endif()

@@ -1,0 +1,48 @@
+#include "base/hashing.hpp"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "base/os.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+struct FrameHead {
+    std::uint64_t length = 0;
+    Hash hash;
+};
+
+} // namespace
+
+Hash hash_file(const std::string& path) {
+    XXH3_state_t state{};
+    XXH3_128bits_reset(&state);
+    os::read_pieces(path, [&state](ByteSpan piece) { XXH3_128bits_update(&state, piece.data(), piece.size()); });
+    const XXH128_hash_t hash = XXH3_128bits_digest(&state);
+    return {hash.low64, hash.high64};
+}
+
+std::string to_hex(const Hash& hash) {
+    return fmt::format("{:016x}{:016x}", hash.high, hash.low);
+}
+
+std::string framed(std::string_view content) {
+    const FrameHead head{content.size(), hash_text(content)};
+    return std::string(reinterpret_cast<const char*>(&head), sizeof head).append(content);
+}
+
+std::optional<std::string_view> take_frame(std::string_view& bytes) {
+    if (bytes.size() < sizeof(FrameHead)) {
+        return std::nullopt;
+    }
+    const auto head = ByteReader(as_bytes(bytes)).read<FrameHead>();
+    const std::string_view content = bytes.substr(sizeof head, head.length);
+    if (content.size() != head.length || hash_text(content) != head.hash) {
+        return std::nullopt;
+    }
+    bytes.remove_prefix(sizeof head + content.size());
+    return content;
+}
+
+} // namespace kiln::pipeline

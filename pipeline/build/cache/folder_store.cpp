@@ -1,0 +1,53 @@
+#include "base/files.hpp"
+#include "base/os.hpp"
+#include "build/cache/store.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+class FolderStore : public Store {
+public:
+    explicit FolderStore(const CacheSettings& settings)
+        : prefix_(settings.location + "/"), read_only_(settings.read_only) {}
+
+    std::optional<Bytes> get(const std::string& name, std::uint64_t most) override {
+        const std::string path = prefix_ + name;
+        // Exceptions are slow, and misses are common.
+        if (!os::stamp_of(path)) {
+            return std::nullopt;
+        }
+        try {
+            Bytes bytes = read_file(path, most);
+            if (!read_only_) {
+                // For pruning, which takes what was used longest ago.
+                os::touch(path);
+            }
+            return bytes;
+        } catch (const std::system_error& error) {
+            if (error.code() == std::errc::no_such_file_or_directory) {
+                return std::nullopt;
+            }
+            throw StoreError(StoreError::Scope::OneFile, error.code().message());
+        }
+    }
+
+    void put(const std::string& name, ByteSpan bytes) override {
+        try {
+            StagedFile(prefix_ + name, bytes).commit();
+        } catch (const Failure& failure) {
+            throw StoreError(StoreError::Scope::Writing, failure.what());
+        }
+    }
+
+private:
+    std::string prefix_;
+    bool read_only_;
+};
+
+} // namespace
+
+std::unique_ptr<Store> open_folder_store(const CacheSettings& settings) {
+    return std::make_unique<FolderStore>(settings);
+}
+
+} // namespace kiln::pipeline

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <mutex>
+
+#include "build/cache/store.hpp"
+#include "build/record.hpp"
+
+namespace kiln::pipeline {
+
+/// The names in a cache are a hash's 32 digits and one of these. An output goes by its content's hash. A record goes by
+/// an action's key, and holds its latest runs.
+inline constexpr std::string_view output_suffix = ".output";
+inline constexpr std::string_view record_suffix = ".record";
+
+/// Runs that other builds made. All that comes from it is checked, and no call fails: whatever goes wrong is a miss,
+/// and is noted among the troubles. Thread-safe.
+class SharedCache {
+public:
+    explicit SharedCache(const CacheSettings& settings);
+
+    /// For messages; with no password.
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] Hash identity() const { return identity_; }
+    /// Waiting for a server takes no core.
+    [[nodiscard]] std::size_t useful_threads() const { return is_url(name_) ? 16 : 1; }
+    [[nodiscard]] bool takes_runs() const { return readable_ && writable_; }
+
+    /// Newest first.
+    [[nodiscard]] std::vector<Run> runs(const ActionId& id, const Key& key);
+    [[nodiscard]] std::optional<Bytes> fetch(const Output& output);
+    /// `files` are the run's outputs. Returns whether the cache now has it.
+    bool store(const ActionId& id, const Key& key, const Run& run, std::span<const Bytes> files);
+
+    /// One message for each kind of thing that went wrong.
+    [[nodiscard]] std::vector<std::string> troubles() const;
+
+private:
+    enum class Trouble { Dead, Unwritable, Damaged, Refused };
+
+    [[nodiscard]] std::optional<Bytes> get(const std::string& file, std::uint64_t most);
+    [[nodiscard]] bool put(const std::string& file, ByteSpan bytes);
+    void note(Trouble trouble, std::string message);
+    void note_damage(const std::string& file, std::string_view fault);
+
+    std::unique_ptr<Store> store_;
+    std::string name_;
+    Hash identity_;
+    std::atomic<bool> readable_ = true;
+    std::atomic<bool> writable_;
+    std::mutex mutex_;
+    std::map<Trouble, std::string> troubles_;
+};
+
+} // namespace kiln::pipeline

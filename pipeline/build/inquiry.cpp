@@ -1,0 +1,128 @@
+#include "build/inquiry.hpp"
+
+#include <algorithm>
+
+#include "base/wire.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+/// Whether a path may lead into a hidden folder or to a hidden file, which a tree's listing leaves out.
+bool may_be_hidden(std::string_view path) {
+    for (std::size_t start = 0; start < path.size();) {
+        const std::size_t end = std::min(path.find_first_of("/\\: ", start), path.size());
+        const std::string_view step = path.substr(start, end - start);
+        if ((step.starts_with('.') && step != "." && step != "..") || step.find('%') != std::string_view::npos) {
+            return true;
+        }
+        start = end + 1;
+    }
+    return false;
+}
+
+std::string describe_change(const Question& question, std::string_view answer) {
+    if (is_search(question) && !question.arguments.empty()) {
+        const auto names = decode<std::vector<std::string>>(answer).value_or(std::vector<std::string>());
+        return fmt::format("the search for '{}' now finds {}", question.arguments.front(),
+                           names.empty() ? "nothing" : names.front() + (names.size() > 1 ? " and more" : ""));
+    }
+    if (question.ask == Ask::SameContent && !question.arguments.empty()) {
+        return fmt::format("{} or {} changed", question.file, question.arguments.front());
+    }
+    return question.ask == Ask::ImageSettings ? "the settings of its embedded images changed"
+           : question.ask == Ask::ImageFacts  ? fmt::format("the transparency or kind of {} changed", question.file)
+                                              : question.file + " changed";
+}
+
+} // namespace
+
+const SourceFile* Inquiry::find(const std::string& name) const {
+    if (name == source_.file.name) {
+        return &source_.file;
+    }
+    const auto found = found_.find(name);
+    return found != found_.end() ? &found->second : source_.search ? source_.search->tree().listed(name) : nullptr;
+}
+
+const SourceFile& Inquiry::file(const std::string& name) const {
+    const SourceFile* found = find(name);
+    if (found == nullptr) {
+        fail(Code::Internal, "{} is not in the source folder", name);
+    }
+    return *found;
+}
+
+std::vector<std::string> Inquiry::search(const Question& question) {
+    const FileSearch& search = *source_.search;
+    const SourceFile& holder = file(question.file);
+    const std::string reference = question.arguments.empty() ? "" : question.arguments.front();
+    std::vector<std::string> names;
+    for (SourceFile& found : question.ask == Ask::FindAt     ? search.find_at(reference, holder)
+                             : question.ask == Ask::FindFile ? search.find_file(reference, holder)
+                                                             : search.find_image(question.arguments, holder)) {
+        names.push_back(found.name);
+        found_.try_emplace(names.back(), std::move(found));
+    }
+    return names;
+}
+
+bool Inquiry::same_content(const Question& question) {
+    const auto hash_of = [this](const std::string& name) { return hashes_.of(file(name).path, settings_.limits).hash; };
+    try {
+        return !question.arguments.empty() && hash_of(question.file) == hash_of(question.arguments.front());
+    } catch (const Failure&) {
+        // A file that cannot be read fails where it is needed.
+        return false;
+    }
+}
+
+std::string Inquiry::answer(const Question& question) {
+    switch (question.ask) {
+        case Ask::FindAt:
+        case Ask::FindFile:
+        case Ask::FindImage:
+            return encode(search(question));
+        case Ask::Content:
+            return encode(hashes_.of(file(question.file).path, settings_.limits).hash);
+        case Ask::SameContent:
+            return encode(same_content(question));
+        case Ask::ImageFacts:
+            return encode(probe_({file(question.file)}));
+        case Ask::ImageSettings:
+            return encode(settings_.texture);
+    }
+    fail(Code::Internal, "a record holds an unknown question");
+}
+
+std::string Inquiry::first_change(const Run& run, bool same_tree) {
+    for (const Input& input : run.inputs) {
+        try {
+            if (same_tree && is_search(input.question)) {
+                continue;
+            }
+            if (const std::string now = answer(input.question); now != input.answer) {
+                return describe_change(input.question, now);
+            }
+        } catch (const Failure&) {
+            return input.question.file + " cannot be read";
+        }
+    }
+    const auto lost = std::find_if(run.textures.begin(), run.textures.end(),
+                                   [this](const TextureRequest& request) { return find(request.image) == nullptr; });
+    return lost == run.textures.end() ? "" : lost->image + " is gone";
+}
+
+Hash Inquiry::tree_digest_for(const Run& run) const {
+    bool searches = false;
+    for (const Input& input : run.inputs) {
+        const Question& question = input.question;
+        if (is_search(question) && (may_be_hidden(question.file) ||
+                                    std::any_of(question.arguments.begin(), question.arguments.end(), may_be_hidden))) {
+            return {};
+        }
+        searches = searches || is_search(question);
+    }
+    return searches ? source_.search->tree().listing().digest : Hash();
+}
+
+} // namespace kiln::pipeline

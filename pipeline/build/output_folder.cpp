@@ -1,0 +1,196 @@
+#include "build/output_folder.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "base/hashing.hpp"
+#include "base/text.hpp"
+
+namespace kiln::pipeline {
+
+namespace fs = std::filesystem;
+
+OutputFolder::OutputFolder(const fs::path& path, Bookkeeping bookkeeping, const std::function<void()>& waiting)
+    : prefix_((path / "").string()), bookkeeping_(bookkeeping) {
+    if (bookkeeping == Bookkeeping::Kept) {
+        open_for_building(waiting);
+    }
+    State state = bookkeeping == Bookkeeping::None ? State() : file_.load(prefix_ + ".kiln/state");
+    ignores_case_ = bookkeeping != Bookkeeping::None && os::stamp_of(prefix_ + ".kiln/LOCK").has_value();
+    sources_.emplace(std::move(state.sources));
+    entries_ = std::move(state.entries);
+    earlier_.reserve(entries_.size());
+    for (Entry& entry : entries_) {
+        earlier_[entry.id] = &entry;
+    }
+}
+
+void OutputFolder::open_for_building(const std::function<void()>& waiting) {
+    // In one folder, what a killed build had staged is found without a search.
+    staging_ = prefix_ + ".kiln/staging";
+    try {
+        fs::create_directories(staging_);
+        lock_ = os::open_for_writing(prefix_ + ".kiln/lock");
+        os::lock(lock_, waiting);
+        std::error_code ignored;
+        for (const os::FolderEntry& left : os::list_folder(staging_, ignored)) {
+            if (os::is_temporary(left.name)) {
+                fs::remove(fs::path(staging_) / left.name, ignored);
+            }
+        }
+    } catch (const std::system_error& error) {
+        fail_writing(prefix_ + ".kiln", error.code());
+    }
+}
+
+Entry* OutputFolder::earlier(const ActionId& id) const {
+    const auto found = earlier_.find(id);
+    return found == earlier_.end() ? nullptr : found->second;
+}
+
+bool OutputFolder::has_content(const Output& output, os::Stamp& known) const {
+    const std::string path = path_of(output);
+    const std::optional<os::Stamp> stamp = os::stamp_of(path);
+    try {
+        if (stamp && (stamp == known || (stamp->size == output.size && hash_file(path) == output.hash))) {
+            known = *stamp;
+            return true;
+        }
+        return false;
+    } catch (const std::system_error&) {
+        return false;
+    }
+}
+
+const Output* OutputFolder::first_spoilt(Entry& entry) {
+    for (std::size_t index = 0; index < entry.run.outputs.size(); ++index) {
+        const os::Stamp before = entry.stamps[index];
+        if (!has_content(entry.run.outputs[index], entry.stamps[index])) {
+            return &entry.run.outputs[index];
+        }
+        if (entry.stamps[index] != before) {
+            note_change();
+        }
+    }
+    return nullptr;
+}
+
+void OutputFolder::stage(const Output& output, ByteSpan bytes, std::vector<StagedFile>& staged) const {
+    // A file that keeps its time wakes neither a game that reloads nor a build system. With no bookkeeping, it is
+    // the build system that calls, and it goes by the time.
+    os::Stamp unknown;
+    if (bookkeeping_ == Bookkeeping::None || !has_content(output, unknown)) {
+        staged.emplace_back(path_of(output), bytes, staging_);
+    }
+}
+
+const Entry& OutputFolder::commit(Entry entry, std::vector<StagedFile>& staged) {
+    entry.stamps.assign(entry.run.outputs.size(), {});
+    std::unique_lock lock(mutex_);
+    if (bookkeeping_ == Bookkeeping::Kept) {
+        file_.add(entry);
+    }
+    Entry& kept = entries_.emplace_back(std::move(entry));
+    lock.unlock();
+    note_change();
+    std::for_each(staged.begin(), staged.end(), [](StagedFile& file) { file.commit(); });
+    for (std::size_t index = 0; index < kept.stamps.size(); ++index) {
+        kept.stamps[index] = os::stamp_of(path_of(kept.run.outputs[index])).value_or(os::Stamp());
+    }
+    kept.wanted = true;
+    return kept;
+}
+
+std::string OutputFolder::comparable(const std::string& name) const {
+    return ignores_case_ ? fold(name) : name;
+}
+
+bool OutputFolder::remove(const Output& output, os::Stamp known) const {
+    if (!has_content(output, known)) {
+        return false;
+    }
+    if (bookkeeping_ == Bookkeeping::Kept) {
+        std::error_code error;
+        if (fs::remove(path_of(output), error); error) {
+            fail(Code::WriteFailed, "cannot remove {}: {}; check the folder", path_of(output), error.message());
+        }
+        // This removes only folders that are empty.
+        for (fs::path folder = fs::path(output.name).parent_path(); !folder.empty(); folder = folder.parent_path()) {
+            if (const fs::path path = prefix_ / folder; fs::is_symlink(path, error) || !fs::remove(path, error)) {
+                break;
+            }
+        }
+    }
+    return true;
+}
+
+std::vector<std::string> OutputFolder::sweep(const std::function<bool(const ActionId&)>& spares) {
+    if (std::all_of(entries_.begin(), entries_.end(), [](const Entry& entry) { return entry.wanted; })) {
+        return {};
+    }
+    std::unordered_set<ActionId, HashActionId> spared;
+    std::unordered_set<std::string> wanted_names;
+    for (const Entry& entry : entries_) {
+        if (!entry.wanted && spares(entry.id)) {
+            spared.insert(entry.id);
+            for (const TextureRequest& request : entry.run.textures) {
+                spared.insert({request.image, ActionKind::Texture, request.use});
+            }
+        }
+        for (const Output& output : entry.wanted ? std::span(entry.run.outputs) : std::span<const Output>()) {
+            wanted_names.insert(comparable(output.name));
+        }
+    }
+    std::unordered_set<ActionId, HashActionId> wanted_ids;
+    std::unordered_set<std::string> kept_names = wanted_names;
+    std::vector<Entry*> doomed;
+    // From the newest, so that an entry is met after those that replace it.
+    for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
+        const std::vector<Output>& outputs = entry->run.outputs;
+        const bool replaced =
+            wanted_ids.contains(entry->id) && std::all_of(outputs.begin(), outputs.end(), [&](const Output& output) {
+                return wanted_names.contains(comparable(output.name));
+            });
+        if (entry->wanted) {
+            wanted_ids.insert(entry->id);
+        } else if (spared.contains(entry->id) && !replaced) {
+            any_spared_ = entry->wanted = true;
+            std::for_each(outputs.begin(), outputs.end(),
+                          [&](const Output& output) { kept_names.insert(comparable(output.name)); });
+        } else {
+            doomed.push_back(&*entry);
+        }
+    }
+    // What refers goes before what is referred to.
+    std::stable_partition(doomed.begin(), doomed.end(),
+                          [](const Entry* entry) { return entry->id.kind != ActionKind::Texture; });
+    std::vector<std::string> removed;
+    for (const Entry* entry : doomed) {
+        note_change();
+        for (std::size_t index = entry->run.outputs.size(); index-- > 0;) {
+            const Output& output = entry->run.outputs[index];
+            if (!kept_names.contains(comparable(output.name)) && remove(output, entry->stamps[index])) {
+                removed.push_back(output.name);
+            }
+        }
+    }
+    std::sort(removed.begin(), removed.end());
+    removed.erase(std::unique(removed.begin(), removed.end()), removed.end());
+    return removed;
+}
+
+void OutputFolder::save() {
+    if (bookkeeping_ != Bookkeeping::Kept || !(changed_ || sources_->has_news())) {
+        return;
+    }
+    std::vector<const Entry*> wanted;
+    for (Entry& entry : entries_) {
+        if (entry.wanted) {
+            std::replace_if(entry.stamps.begin(), entry.stamps.end(), std::not_fn(os::has_settled), os::Stamp());
+            wanted.push_back(&entry);
+        }
+    }
+    file_.rewrite(sources_->notes(any_spared_), wanted);
+}
+
+} // namespace kiln::pipeline

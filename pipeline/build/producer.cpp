@@ -1,0 +1,290 @@
+#include "build/producer.hpp"
+
+#include <algorithm>
+
+#include "base/hashing.hpp"
+#include "build/fingerprint.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+Settings settings_read_by(const ActionId& id, Settings settings) {
+    if (id.kind == ActionKind::Model) {
+        // A model that embeds an image asks for these.
+        settings.texture = {};
+        return settings;
+    }
+    Settings read;
+    for (const auto limit :
+         {&Limits::source_bytes, &Limits::cooked_bytes, &Limits::image_side, &Limits::memory_bytes, &Limits::seconds}) {
+        read.limits.*limit = settings.limits.*limit;
+    }
+    if (id.use != TextureUse::Normal) {
+        settings.texture.normal_format.reset();
+        settings.texture.flip_green = false;
+    }
+    read.texture = id.kind == ActionKind::Probe ? TextureSettings{.alpha = settings.texture.alpha} : settings.texture;
+    return read;
+}
+
+class Permit {
+public:
+    explicit Permit(std::counting_semaphore<>& permits) : permits_(permits) { permits_.acquire(); }
+    Permit(const Permit&) = delete;
+    Permit& operator=(const Permit&) = delete;
+    ~Permit() { permits_.release(); }
+
+private:
+    std::counting_semaphore<>& permits_;
+};
+
+} // namespace
+
+/// The getting of one action's result.
+class Producer::Production {
+public:
+    Production(Producer& producer, const ActionId& id, const Source& source, Product& product)
+        : producer_(producer),
+          folder_(producer.folder_),
+          cache_(producer.cache_),
+          id_(id),
+          source_(source),
+          profile_(producer.profile_for(id)),
+          product_(product),
+          content_(folder_.sources().of(source.file.path, profile_.settings.limits)),
+          key_{fingerprint(), content_.hash, profile_.digest},
+          inquiry_(source, profile_.settings, folder_.sources(), producer.probe_) {}
+
+    void run(std::size_t others, Diagnostics& diagnostics) {
+        Entry* earlier = folder_.earlier(id_);
+        product_.reason = why_stale(earlier);
+        if (product_.reason.empty()) {
+            keep(*earlier);
+        } else if (producer_.dry_run_ && id_.kind != ActionKind::Probe) {
+            product_.origin = Origin::Built;
+            product_.earlier = earlier;
+            find_images();
+            return;
+        } else if (cache_ == nullptr || !fetch()) {
+            cook(others, diagnostics);
+        }
+        if (product_.run() != nullptr) {
+            repeat(product_.run()->diagnostics, diagnostics);
+            find_images();
+        }
+    }
+
+private:
+    std::string why_stale(Entry* earlier) {
+        if (earlier == nullptr) {
+            return "it was not built before";
+        }
+        if (earlier->key.fingerprint != key_.fingerprint) {
+            return "kiln itself changed";
+        }
+        if (earlier->key.source != key_.source) {
+            return "the source changed";
+        }
+        if (earlier->key.settings != key_.settings) {
+            return "its settings changed";
+        }
+        same_tree_ =
+            earlier->tree != Hash() && source_.search && earlier->tree == source_.search->tree().listing().digest;
+        if (std::string change = inquiry_.first_change(earlier->run, same_tree_); !change.empty()) {
+            return change;
+        }
+        const Output* spoilt = folder_.first_spoilt(*earlier);
+        return spoilt == nullptr ? "" : fmt::format("its output {} is missing or was changed", spoilt->name);
+    }
+
+    void keep(Entry& entry) {
+        product_.earlier = &entry;
+        if (const Hash tree = same_tree_ ? entry.tree : inquiry_.tree_digest_for(entry.run); tree != entry.tree) {
+            entry.tree = tree;
+            folder_.note_change();
+        }
+        // It was cooked with no cache, or while the cache was down.
+        if (cache_ != nullptr && cache_->takes_runs() && entry.cache != cache_->identity()) {
+            std::vector<Bytes> files;
+            for (const Output& output : entry.run.outputs) {
+                files.push_back(read_file(folder_.path_of(output)));
+            }
+            if (cache_->store(id_, key_, entry.run, files)) {
+                entry.cache = cache_->identity();
+                folder_.note_change();
+            }
+        }
+    }
+
+    bool fetch() {
+        for (Run& run : cache_->runs(id_, key_)) {
+            if (inquiry_.first_change(run, false).empty() && fetch_outputs(run)) {
+                adopt(std::move(run), Origin::Cached);
+                product_.made->cache = cache_->identity();
+                return true;
+            }
+            product_.staged.clear();
+        }
+        return false;
+    }
+
+    bool fetch_outputs(const Run& run) {
+        return std::all_of(run.outputs.begin(), run.outputs.end(), [this](const Output& output) {
+            const std::optional<Bytes> bytes = cache_->fetch(output);
+            if (bytes) {
+                folder_.stage(output, *bytes, product_.staged);
+            }
+            return bytes.has_value();
+        });
+    }
+
+    /// Many small assets go faster side by side than each on all cores; a large one must not be left last on one.
+    [[nodiscard]] std::size_t threads(std::size_t others) const {
+        constexpr std::uint64_t large = 256 << 10;
+        constexpr std::size_t threads_for_large = 4;
+        const std::size_t jobs = producer_.jobs_;
+        const bool is_large = content_.size > large || id_.kind == ActionKind::Texture;
+        return std::max(jobs / (others + 1), std::min(jobs, is_large ? threads_for_large : 1));
+    }
+
+    void cook(std::size_t others, Diagnostics& diagnostics) {
+        const Job job{id_, source_.file.path, producer_.plan_.placement, profile_.for_worker, threads(others)};
+        std::optional<Permit> permit(std::in_place,
+                                     id_.kind == ActionKind::Probe ? producer_.probes_ : producer_.cooks_);
+        JobResult result = producer_.workers_.run(job, [this](const Question& question) {
+            return Reply{inquiry_.answer(question),
+                         question.ask == Ask::Content ? inquiry_.file(question.file).path : ""};
+        });
+        permit.reset();
+        const std::vector<Diagnostic>& said = result.run.diagnostics;
+        if (std::any_of(said.begin(), said.end(),
+                        [](const Diagnostic& one) { return one.severity == Severity::Error; })) {
+            repeat(said, diagnostics);
+            return;
+        }
+        for (std::size_t index = 0; index < result.files.size(); ++index) {
+            folder_.stage(result.run.outputs[index], result.files[index], product_.staged);
+        }
+        adopt(std::move(result.run), Origin::Built);
+        if (!inputs_are_unchanged(product_.made->run)) {
+            // What was cooked may be of either content, so it is filed under neither.
+            product_.made->key.source = {};
+        } else if (cache_ != nullptr && cache_->store(id_, key_, product_.made->run, result.files)) {
+            product_.made->cache = cache_->identity();
+        }
+    }
+
+    [[nodiscard]] bool inputs_are_unchanged(const Run& run) const {
+        FileHashes& hashes = folder_.sources();
+        return hashes.is_unchanged(source_.file.path) &&
+               std::all_of(run.inputs.begin(), run.inputs.end(), [&](const Input& input) {
+                   return input.question.ask != Ask::Content ||
+                          hashes.is_unchanged(inquiry_.file(input.question.file).path);
+               });
+    }
+
+    void adopt(Run run, Origin origin) {
+        product_.origin = origin;
+        product_.inputs = {source_.file.path};
+        for (const Input& input : run.inputs) {
+            if (is_search(input.question)) {
+                const auto names = decode<std::vector<std::string>>(input.answer).value();
+                for (const std::string& name : names) {
+                    product_.inputs.push_back(inquiry_.file(name).path);
+                }
+            }
+        }
+        const Hash tree = inquiry_.tree_digest_for(run);
+        product_.made = std::make_unique<Entry>(Entry{id_, key_, std::move(run), tree});
+    }
+
+    void repeat(const std::vector<Diagnostic>& said, Diagnostics& diagnostics) const {
+        for (const Diagnostic& one : said) {
+            const SourceFile* file = inquiry_.find(one.place.file);
+            Place place{file != nullptr ? file->path : one.place.file, one.place.line};
+            if (one.severity == Severity::Error) {
+                diagnostics.error(one.code, one.message, std::move(place));
+            } else {
+                diagnostics.warn(one.code, one.message, std::move(place));
+            }
+        }
+    }
+
+    /// In a dry run an image may be gone, and then has no path.
+    void find_images() {
+        for (const TextureRequest& request :
+             product_.run() != nullptr ? std::span(product_.run()->textures) : std::span<const TextureRequest>()) {
+            const SourceFile* file = inquiry_.find(request.image);
+            product_.images.push_back(file != nullptr ? *file : SourceFile());
+        }
+    }
+
+    Producer& producer_;
+    OutputFolder& folder_;
+    SharedCache* cache_;
+    const ActionId& id_;
+    const Source& source_;
+    const Profile& profile_;
+    Product& product_;
+    FileHashes::Content content_;
+    Key key_;
+    Inquiry inquiry_;
+    bool same_tree_ = false;
+};
+
+Producer::Producer(const Plan& plan, OutputFolder& folder, SharedCache* cache, std::size_t jobs, bool dry_run)
+    : plan_(plan),
+      folder_(folder),
+      cache_(cache),
+      jobs_(jobs),
+      dry_run_(dry_run),
+      cooks_(static_cast<std::ptrdiff_t>(jobs)),
+      probes_(static_cast<std::ptrdiff_t>(jobs)),
+      probe_([this](const Source& image) { return probe(image); }) {}
+
+const Producer::Profile& Producer::profile_for(const ActionId& id) {
+    const std::vector<std::size_t> rules = plan_.config->rules_for(id.source);
+    return profiles_.get({rules, id.kind, id.use}, [&] {
+        Profile profile{plan_.config->settings_by(rules)};
+        profile.for_worker = settings_read_by(id, profile.settings);
+        profile.digest = hash_text(encode(profile.for_worker));
+        return profile;
+    });
+}
+
+void Producer::produce(const ActionId& id, const Source& source, std::size_t others, Product& product,
+                       Diagnostics& diagnostics) {
+    Production(*this, id, source, product).run(others, diagnostics);
+}
+
+ImageFacts Producer::probe(const Source& image) {
+    const auto& [facts, failure] = facts_.get(image.file.path, [&]() -> std::pair<ImageFacts, std::exception_ptr> {
+        const ActionId id{image.file.name, ActionKind::Probe};
+        Product product;
+        Diagnostics diagnostics(image.file.path);
+        if (diagnostics.guard([&] { produce(id, image, jobs_, product, diagnostics); })) {
+            const ImageFacts found = product.run()->facts;
+            if (product.made) {
+                // If it cannot be remembered, it is found again next time.
+                diagnostics.guard([&] { folder_.commit(std::move(*product.made), product.staged); });
+            } else {
+                product.earlier->wanted = true;
+            }
+            return {found, nullptr};
+        }
+        // With no reason yet, it could not even be read. Else the cause may pass, and no model must be cooked by it.
+        const Diagnostic& error = diagnostics.all().back();
+        if (product.reason.empty()) {
+            return {{.fault = error.message, .damaged = true}, nullptr};
+        }
+        return {{},
+                std::make_exception_ptr(
+                    Failure(error.code, fmt::format("its texture {}: {}", image.file.name, error.message)))};
+    });
+    if (failure) {
+        std::rethrow_exception(failure);
+    }
+    return facts;
+}
+
+} // namespace kiln::pipeline

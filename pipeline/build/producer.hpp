@@ -1,0 +1,75 @@
+#pragma once
+
+#include <atomic>
+#include <exception>
+#include <semaphore>
+
+#include "base/once_map.hpp"
+#include "build/cache/shared_cache.hpp"
+#include "build/inquiry.hpp"
+#include "build/output_folder.hpp"
+#include "build/summary.hpp"
+#include "build/worker/pool.hpp"
+
+namespace kiln::pipeline {
+
+/// An action's result, before its outputs are put in their places.
+struct Product {
+    Origin origin = Origin::Fresh;
+    /// Why it is not fresh.
+    std::string reason;
+    const Settings* settings = nullptr;
+    /// The entry that still stands, if it is fresh; in a dry run, any earlier one.
+    Entry* earlier = nullptr;
+    /// Else the new one, unless it failed.
+    std::unique_ptr<Entry> made;
+    std::vector<StagedFile> staged;
+    /// One for each of the run's texture requests.
+    std::vector<SourceFile> images;
+    /// For a new entry: the paths of the files that it depends on.
+    std::vector<std::string> inputs;
+
+    [[nodiscard]] const Run* run() const { return made ? &made->run : earlier != nullptr ? &earlier->run : nullptr; }
+};
+
+/// Gets each action's result in the cheapest way: from the output folder, from the shared cache, or from a worker.
+/// Thread-safe.
+class Producer {
+public:
+    /// `cache` may be null. `jobs` workers cook at once.
+    Producer(const Plan& plan, OutputFolder& folder, SharedCache* cache, std::size_t jobs, bool dry_run);
+
+    [[nodiscard]] const Settings& settings_for(const ActionId& id) { return profile_for(id).settings; }
+
+    /// What the run said goes to `diagnostics`, by that one's severities. `others` is how many more actions wait.
+    void produce(const ActionId& id, const Source& source, std::size_t others, Product& product,
+                 Diagnostics& diagnostics);
+
+private:
+    /// What the rules say of some files, for one kind of action.
+    struct Profile {
+        Settings settings;
+        /// Only those that the kind of action reads, so that a change to others cooks nothing.
+        Settings for_worker;
+        Hash digest;
+    };
+    class Production;
+
+    [[nodiscard]] const Profile& profile_for(const ActionId& id);
+    [[nodiscard]] ImageFacts probe(const Source& image);
+
+    const Plan& plan_;
+    OutputFolder& folder_;
+    SharedCache* cache_;
+    std::size_t jobs_;
+    bool dry_run_;
+    WorkerPool workers_;
+    std::counting_semaphore<> cooks_;
+    /// Apart from the others, which wait for them.
+    std::counting_semaphore<> probes_;
+    Inquiry::Probe probe_;
+    OnceMap<std::tuple<std::vector<std::size_t>, ActionKind, TextureUse>, Profile> profiles_;
+    OnceMap<std::string, std::pair<ImageFacts, std::exception_ptr>> facts_;
+};
+
+} // namespace kiln::pipeline

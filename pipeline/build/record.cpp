@@ -1,0 +1,55 @@
+#include "build/record.hpp"
+
+#include <algorithm>
+
+#include "cook/texture/cook_texture.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+bool is_known(TextureUse use) {
+    return use >= TextureUse::Color && use <= TextureUse::Cutout;
+}
+
+bool stays_inside(std::string_view name) {
+    return !name.starts_with('.') && !name.starts_with('/') && name.find("/../") == std::string_view::npos &&
+           name.find('\0') == std::string_view::npos;
+}
+
+bool is_output_of(std::string_view name, const ActionId& id) {
+    if (!name.starts_with(id.source) || !stays_inside(name)) {
+        return false;
+    }
+    const std::string_view suffix = name.substr(id.source.size());
+    if (id.kind == ActionKind::Texture) {
+        return suffix == texture_suffix(id.use);
+    }
+    const bool is_part = suffix.starts_with('.') && suffix.find_first_of("/\\") == std::string_view::npos &&
+                         (suffix.ends_with(".kmesh") || suffix.ends_with(".ktex"));
+    return id.kind == ActionKind::Model && (suffix == ".kmodel" || suffix == ".kanim" || is_part);
+}
+
+} // namespace
+
+bool is_possible(const Run& run, const ActionId& id) {
+    const auto all = [](const auto& values, auto holds) { return std::all_of(values.begin(), values.end(), holds); };
+    const auto is_mode = [](AlphaMode mode) { return mode <= AlphaMode::Blend; };
+    const bool asks = !run.inputs.empty() || !run.textures.empty();
+    return is_known(id.use) && run.outputs.empty() == (id.kind == ActionKind::Probe) &&
+           (id.kind == ActionKind::Model || !asks) && is_mode(run.facts.traits.alpha) &&
+           is_mode(run.facts.traits.opacity) &&
+           all(run.outputs,
+               [&id](const Output& output) {
+                   return is_output_of(output.name, id) && output.size <= Limits().cooked_bytes.ceiling;
+               }) &&
+           all(run.textures, [](const TextureRequest& request) { return is_known(request.use); }) &&
+           all(run.diagnostics, [](const Diagnostic& one) {
+               return is_known(one.code) && is_warning(one.code) && one.severity == Severity::Warning;
+           });
+}
+
+std::string texture_name(const std::string& image, TextureUse use, Placement placement) {
+    return output_base(image, placement).append(texture_suffix(use));
+}
+
+} // namespace kiln::pipeline

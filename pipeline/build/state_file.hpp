@@ -1,0 +1,36 @@
+#pragma once
+
+#include <deque>
+#include <string>
+
+#include "build/file_hashes.hpp"
+#include "build/record.hpp"
+
+namespace kiln::pipeline {
+
+struct State {
+    std::vector<FileHashes::Note> sources;
+    /// Oldest first. An action may have several, of which the last is the one to try; the others still say which files
+    /// kiln wrote.
+    std::deque<Entry> entries;
+};
+
+/// A build's state on disk: a run of frames, to which an entry is added before its outputs are put in place. A build
+/// that is killed thus leaves no file that the next one does not know.
+class StateFile {
+public:
+    /// What is damaged or cut short is left out. Of another kiln's entries only the files that they own are read.
+    [[nodiscard]] State load(const std::string& path);
+
+    void add(const Entry& entry);
+    /// Replaces the file as a whole. Nothing is added after that.
+    void rewrite(const std::vector<FileHashes::Note>& sources, const std::vector<const Entry*>& entries) const;
+
+private:
+    std::string path_;
+    os::Descriptor file_;
+    /// Of the last sound frame.
+    std::uint64_t end_ = 0;
+};
+
+} // namespace kiln::pipeline

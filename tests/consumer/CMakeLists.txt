@@ -1,0 +1,18 @@
+# A game's project, as the tests build it outside the checkout: with an installed kiln, or with FetchContent.
+cmake_minimum_required(VERSION 3.25)
+project(game LANGUAGES CXX)
+
+if(DEFINED KILN_SOURCES)
+    include(FetchContent)
+    FetchContent_Declare(kiln SOURCE_DIR ${KILN_SOURCES})
+    set(KILN_BUILD_PIPELINE OFF)
+    FetchContent_MakeAvailable(kiln)
+else()
+    find_package(kiln 0.1 REQUIRED)
+endif()
+
+kiln_add_assets(assets SOURCE "the art" OPTIONS --strict)
+
+add_executable(game game.cpp)
+target_link_libraries(game PRIVATE kiln::runtime)
+add_dependencies(game assets)

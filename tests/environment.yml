@@ -1,0 +1,10 @@
+# What the farm driver's tests run on, and what checks its code.
+name: kiln-python
+channels:
+  - conda-forge
+dependencies:
+  - python=3.13
+  - distributed=2026.8.0
+  - pytest=9.1.1
+  - ruff=0.16.9
+  - mypy=2.3.0

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "support/fixtures.hpp"
+#include "support/workspace.hpp"
+
+namespace kiln::test {
+
+/// A build's report, and what it printed.
+struct Built {
+    Outcome outcome;
+    nlohmann::json report;
+
+    /// The sources of the assets with that status, in byte order.
+    [[nodiscard]] Words with(const std::string& status) const;
+};
+
+/// A workspace with four assets in `art/`: `cube.obj`; `props/a.obj` and `props/b.obj`, which share `props/paints.mtl`;
+/// and `maps/wood.png`, which that names.
+class Studio : public Workspace {
+protected:
+    Studio();
+
+    Built rebuild(const Words& flags = {}, const std::string& output = "out") const;
+    /// Of `art/` as it now is.
+    [[nodiscard]] std::map<std::string, std::string> clean_build(const Words& flags = {}) const;
+    /// An OBJ that takes a good part of a second.
+    [[nodiscard]] static std::string slow_model();
+};
+
+} // namespace kiln::test

@@ -1,0 +1,18 @@
+#pragma once
+
+// The flags of `convert` and `build`.
+
+#include <CLI/CLI.hpp>
+
+#include "commands.hpp"
+
+namespace kiln::tool {
+
+/// Those that both have.
+void add_cook_flags(CLI::App& command, CookOptions& options);
+void add_build_flags(CLI::App& command, CookOptions& options);
+
+/// Bytes from text such as "500M", "1.5GiB" or "2 GB". Throws a CLI::ValidationError.
+[[nodiscard]] std::uint64_t to_size(const std::string& flag, const std::string& text);
+
+} // namespace kiln::tool

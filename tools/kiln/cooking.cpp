@@ -1,0 +1,108 @@
+#include "cooking.hpp"
+
+#include <chrono>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "console.hpp"
+#include "reports.hpp"
+
+namespace kiln::tool {
+namespace {
+
+using pipeline::AssetReport;
+using pipeline::Origin;
+using pipeline::printable;
+using pipeline::Summary;
+
+/// The outputs of the assets that did not fail.
+struct Tally {
+    std::size_t models = 0;
+    std::size_t meshes = 0;
+    std::size_t sets = 0;
+    std::size_t textures = 0;
+    std::uint64_t bytes = 0;
+
+    void add(const AssetReport& asset) {
+        for (const pipeline::Output& output : asset.outputs) {
+            bytes += output.size;
+            models += output.name.ends_with(".kmodel") ? 1 : 0;
+            meshes += output.name.ends_with(".kmesh") ? 1 : 0;
+            sets += output.name.ends_with(".kanim") ? 1 : 0;
+            textures += output.name.ends_with(".ktex") ? 1 : 0;
+        }
+    }
+};
+
+void explain(const AssetReport& asset, bool dry_run) {
+    if (asset.origin == Origin::Built || asset.origin == Origin::Cached) {
+        const std::string_view verb = dry_run ? "would build" : asset.origin == Origin::Built ? "built" : "fetched";
+        fmt::print("{} {}: {}\n", verb, printable(title_of(asset.id)), printable(asset.reason));
+    }
+}
+
+void print_summary(const Summary& summary, const Tally& tally, const pipeline::BuildOptions& options, double seconds) {
+    const std::string troubles =
+        fmt::format("{} failed, {}", summary.count(Origin::Failed), counted(summary.warnings, "warning"));
+    if (summary.assets == Summary().assets && summary.removed.empty()) {
+        fmt::print("{}\n",
+                   summary.errors > 0 ? "Nothing was built." : "There is nothing to build: no model was found.");
+    } else if (options.dry_run) {
+        fmt::print("A build would make {} and remove {}: {} fresh, {}.\n",
+                   counted(summary.count(Origin::Built), "asset"), counted(summary.removed.size(), "file"),
+                   summary.count(Origin::Fresh), troubles);
+    } else {
+        fmt::print("{}, {}, {} and {} ({}) are in {}.\n", counted(tally.models, "model"), counted(tally.meshes, "mesh"),
+                   counted(tally.sets, "animation set"), counted(tally.textures, "texture"), readable_size(tally.bytes),
+                   printable(options.output.string()));
+        fmt::print("{} built, {} cached, {} fresh, {}{}, in {:.2f} s.\n", summary.count(Origin::Built),
+                   summary.count(Origin::Cached), summary.count(Origin::Fresh), troubles,
+                   summary.removed.empty() ? "" : ", " + counted(summary.removed.size(), "file") + " removed", seconds);
+    }
+}
+
+} // namespace
+
+Status run_plan(const pipeline::Plan& plan, const CookOptions& options,
+                const std::function<void(const AssetReport&)>& also) {
+    const auto start = std::chrono::steady_clock::now();
+    const bool dry_run = options.build.dry_run;
+    const bool explains = options.explain || dry_run;
+    Console console;
+    Tally tally;
+    Reports reports(options);
+    const pipeline::Observer observer{
+        .diagnostic = [&](const pipeline::Diagnostic& diagnostic) { console.print(diagnostic); },
+        .asset =
+            [&](const AssetReport& asset) {
+                tally.add(asset);
+                reports.add(asset);
+                if (explains) {
+                    console.clear_progress();
+                    explain(asset, dry_run);
+                }
+                if (also) {
+                    also(asset);
+                }
+            },
+        .progress = [&](std::size_t done, std::size_t total,
+                        std::string_view name) { console.show_progress(done, total, name); },
+        .waiting =
+            [&] {
+                console.clear_progress();
+                fmt::print(stderr, "kiln: waiting for another build into {}\n",
+                           printable(options.build.output.string()));
+            }};
+    console.show_progress(0, plan.models.size() + plan.images.size(), "");
+    const Summary summary = pipeline::run_build(plan, options.build, observer);
+    console.clear_progress();
+    for (const std::string& name : explains ? std::span(summary.removed) : std::span<const std::string>()) {
+        fmt::print("{} {}: no source gives it any more\n", dry_run ? "would remove" : "removed", printable(name));
+    }
+    const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    print_summary(summary, tally, options.build, seconds);
+    const bool reported = reports.write(summary, seconds);
+    return summary.errors > 0 || !reported ? Status::Failed : Status::Success;
+}
+
+} // namespace kiln::tool

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "commands.hpp"
+
+namespace kiln::tool {
+
+/// A rule for Make and Ninja, with the files that a conversion read.
+class Depfile {
+public:
+    Depfile(const pipeline::Plan& plan, std::filesystem::path output);
+
+    void add(const pipeline::AssetReport& asset);
+    [[nodiscard]] std::string text() const;
+
+private:
+    void add_searched_folders(const pipeline::Source& model, std::set<std::string>& inputs) const;
+
+    const pipeline::Plan& plan_;
+    std::filesystem::path output_;
+    /// The paths of the files that the call named.
+    std::set<std::string> named_;
+    std::set<std::string> lacking_;
+    std::vector<std::string> targets_;
+    std::set<std::string> inputs_;
+};
+
+} // namespace kiln::tool
