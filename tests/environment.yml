@@ -3,7 +3,7 @@ name: kiln-python
 channels:
   - conda-forge
 dependencies:
-  - python=3.13
+  - python=3.11
   - distributed=2026.8.0
   - pytest=9.1.1
   - ruff=0.16.9

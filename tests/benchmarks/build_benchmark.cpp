@@ -94,8 +94,13 @@ Figures measure(int count) {
     ::sync();
     Figures figures{.cooking = run({KILN_PROGRAM, "build", "art", "-o", "out"})};
     run({KILN_PROGRAM, "build", "art", "-o", "out", "--cache", "cache"});
-    ::sync();
-    figures.cached = run({KILN_PROGRAM, "build", "art", "-o", "fetched", "--cache", "cache"});
+    std::vector<double> fetching;
+    for (const char* folder : {"first", "second", "third"}) {
+        ::sync();
+        figures.cached = run({KILN_PROGRAM, "build", "art", "-o", folder, "--cache", "cache"});
+        fetching.push_back(figures.cached.seconds);
+    }
+    figures.cached.seconds = median(fetching);
     ::sync();
     std::vector<double> own;
     std::vector<double> ninja;

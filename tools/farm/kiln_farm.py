@@ -109,7 +109,11 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     parser.add_argument("--timeout", type=positive, default=60, metavar="SECONDS", help="to wait for a worker (60)")
     parser.add_argument("--kiln", default="kiln", metavar="PROGRAM", help="kiln, here and on the workers (on PATH)")
     parser.add_argument(
-        "--gather", action="append", default=[], metavar="FLAG", help="for the last build only, as in --gather=--explain"
+        "--gather",
+        action="append",
+        default=[],
+        metavar="FLAG",
+        help="for the last build only, as in --gather=--explain",
     )
     split = arguments.index("--") if "--" in arguments else len(arguments)
     options = parser.parse_args(arguments[:split])
