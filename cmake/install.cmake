@@ -20,15 +20,19 @@ if(KILN_BUILD_PIPELINE)
         set_target_properties(kiln PROPERTIES INSTALL_RPATH "$ORIGIN/${to_libraries}")
         # The older kind of search path also holds for what the libraries themselves need.
         target_link_options(kiln PRIVATE LINKER:--disable-new-dtags)
+        install(CODE "if(POLICY CMP0207)\n cmake_policy(SET CMP0207 NEW)\n endif()")
         # All but the C library, which belongs with the system's loader.
         install(RUNTIME_DEPENDENCY_SET needed DESTINATION ${bundled_libraries}
             PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|util)\\.so"
             DIRECTORIES ${CMAKE_BUILD_RPATH})
-        # In a folder of its own, since a game that links it must not get the others in place of the system's.
+        # Those that a game links are in folders of their own, so that it gets no others in place of the system's.
         install(CODE "
             set(folder \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${bundled_libraries}\")
-            file(MAKE_DIRECTORY \"\${folder}/cxx\")
-            file(CREATE_LINK ../libstdc++.so.6 \"\${folder}/cxx/libstdc++.so.6\" SYMBOLIC)")
+            file(MAKE_DIRECTORY \"\${folder}/cxx\" \"\${folder}/codecs\")
+            file(CREATE_LINK ../libstdc++.so.6 \"\${folder}/cxx/libstdc++.so.6\" SYMBOLIC)
+            foreach(name IN ITEMS $<TARGET_SONAME_FILE_NAME:meshoptimizer::meshoptimizer> $<TARGET_SONAME_FILE_NAME:zstd::libzstd_shared>)
+                file(CREATE_LINK ../\${name} \"\${folder}/codecs/\${name}\" SYMBOLIC)
+            endforeach()")
     else()
         set_target_properties(kiln PROPERTIES INSTALL_RPATH "${CMAKE_BUILD_RPATH}")
     endif()

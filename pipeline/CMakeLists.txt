@@ -30,12 +30,14 @@ add_library(kiln_pipeline STATIC
     cook/animation/cook_set.cpp
     cook/animation/curve.cpp
     cook/animation/error_meter.cpp
+    cook/animation/merge_sets.cpp
     cook/animation/set_file.cpp
     cook/animation/widths.cpp
     cook/mesh/cook_mesh.cpp
     cook/mesh/distinct.cpp
     cook/mesh/ear_clipping.cpp
     cook/mesh/lods.cpp
+    cook/mesh/mesh_coding.cpp
     cook/mesh/mesh_file.cpp
     cook/mesh/normals.cpp
     cook/mesh/ordering.cpp
@@ -55,12 +57,15 @@ add_library(kiln_pipeline STATIC
     cook/model/model_lods.cpp
     cook/model/parts.cpp
     cook/model/placed_meshes.cpp
+    cook/model/tags.cpp
     cook/model/texture_linker.cpp
     cook/scene/check_scene.cpp
     cook/scene/convert_space.cpp
     cook/scene/drop_nodes.cpp
+    cook/scene/edit_clips.cpp
     cook/scene/joints.cpp
     cook/scene/merge.cpp
+    cook/scene/prepare.cpp
     cook/scene/prepare_clips.cpp
     cook/scene/prepare_skins.cpp
     cook/scene/recentre.cpp
@@ -125,10 +130,17 @@ add_library(kiln_pipeline STATIC
     import/studio/objects.cpp
     import/studio/studio_import.cpp
     import/studio/tracks.cpp
+    pack/compression.cpp
+    pack/pack_file.cpp
+    pack/packing.cpp
+    pack/references.cpp
+    proof/proof.cpp
+    proof/vertices.cpp
     settings/config.cpp
     settings/config_parsing.cpp
     settings/plain_settings.cpp
-    settings/setting_value.cpp)
+    settings/setting_value.cpp
+    settings/table_reader.cpp)
 kiln_compile_options(kiln_pipeline)
 kiln_precompile_headers(kiln_pipeline)
 target_include_directories(kiln_pipeline PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -136,7 +148,8 @@ target_link_libraries(kiln_pipeline
     PUBLIC kiln::runtime kiln_format_details fmt::fmt
     PRIVATE
         assimp::assimp CURL::libcurl FastFloat::fast_float JPEG::JPEG meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
-        PkgConfig::utf8proc PNG::PNG TBB::tbb tomlplusplus::tomlplusplus ZLIB::ZLIB)
+        PkgConfig::utf8proc PNG::PNG TBB::tbb tomlplusplus::tomlplusplus ZLIB::ZLIB
+        zstd::libzstd_shared)
 target_include_directories(kiln_pipeline SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
 
 # The part of kiln's fingerprint that is known before it runs: all code that can change a cooked byte, and how it is built.

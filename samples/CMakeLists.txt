@@ -13,8 +13,19 @@ add_executable(make_art make_art/main.cpp)
 kiln_compile_options(make_art)
 target_link_libraries(make_art PRIVATE kiln_art_writers kiln_pipeline)
 
+# The examples in the docs are compiled as samples too.
+foreach(page IN ITEMS animation runtime)
+    set(script ${PROJECT_SOURCE_DIR}/cmake/doc_examples.cmake)
+    set(text ${PROJECT_SOURCE_DIR}/docs/${page}.md)
+    add_custom_command(OUTPUT ${page}_examples.cpp DEPENDS ${script} ${text}
+        COMMAND ${CMAKE_COMMAND} -DINPUT=${text} -DOUTPUT=${page}_examples.cpp -P ${script})
+endforeach()
+add_library(doc_examples OBJECT animation_examples.cpp runtime_examples.cpp)
+add_executable(load_pack load_pack.cpp)
 add_executable(pose_model pose_model.cpp)
-kiln_compile_options(pose_model)
-# As many games are built; it shows that the public headers need neither.
-target_compile_options(pose_model PRIVATE -fno-exceptions -fno-rtti)
-target_link_libraries(pose_model PRIVATE kiln::runtime)
+foreach(sample IN ITEMS doc_examples load_pack pose_model)
+    kiln_compile_options(${sample})
+    # As many games are built; it shows that the public headers need neither.
+    target_compile_options(${sample} PRIVATE -fno-exceptions -fno-rtti)
+    target_link_libraries(${sample} PRIVATE kiln::runtime)
+endforeach()

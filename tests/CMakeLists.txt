@@ -4,6 +4,7 @@ add_executable(kiln_tests
     end_to_end/gates_test.cpp
     end_to_end/incremental_test.cpp
     end_to_end/isolation_test.cpp
+    end_to_end/pack_test.cpp
     end_to_end/shared_cache_test.cpp
     pipeline/base_test.cpp
     pipeline/compression_test.cpp
@@ -23,9 +24,12 @@ add_executable(kiln_tests
     pipeline/studio_test.cpp
     pipeline/texture_search_test.cpp
     pipeline/texture_test.cpp
-    runtime/animation_test.cpp
+    runtime/animator_test.cpp
     runtime/block_decoding_test.cpp
     runtime/cooked_file_test.cpp
+    runtime/sampling_test.cpp
+    runtime/scene_test.cpp
+    support/allocations.cpp
     support/background.cpp
     support/exported.cpp
     support/fixtures.cpp
@@ -40,26 +44,37 @@ target_compile_options(kiln_tests PRIVATE -O0)
 target_include_directories(kiln_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(kiln_tests PRIVATE
     KILN_PROGRAM="$<TARGET_FILE:kiln>"
+    KILN_PACK_SAMPLE="$<TARGET_FILE:load_pack>"
     KILN_POSE_SAMPLE="$<TARGET_FILE:pose_model>"
     KILN_FLATC="$<TARGET_FILE:flatbuffers::flatc>"
     KILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(kiln_tests PRIVATE
     kiln_pipeline kiln_art_writers GTest::gmock GTest::gtest_main rapidcheck JPEG::JPEG ZLIB::ZLIB
     nlohmann_json::nlohmann_json)
-add_dependencies(kiln_tests kiln pose_model)
+add_dependencies(kiln_tests kiln load_pack pose_model)
 
 include(GoogleTest)
 gtest_discover_tests(kiln_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 
+add_executable(kiln_cache_tests cache/cache_test.cpp)
+kiln_compile_options(kiln_cache_tests)
+target_include_directories(kiln_cache_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(kiln_cache_tests PRIVATE kiln::runtime GTest::gmock GTest::gtest_main)
+gtest_discover_tests(kiln_cache_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+
+# Cooking uses all of the runtime but its camera.
 add_test(NAME Portability.CallsNoMathsThatDependsOnTheCpu
-    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DLIBRARIES=$<TARGET_FILE:kiln_pipeline>;$<TARGET_FILE:kiln_runtime>"
+    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DLIBRARIES=$<TARGET_FILE:kiln_pipeline>;$<FILTER:$<TARGET_OBJECTS:kiln_runtime>,EXCLUDE,camera>"
         -P ${CMAKE_CURRENT_SOURCE_DIR}/pipeline/portable_calls.cmake)
 
-# Compiled here too, so that the warnings and clang-tidy see it.
-add_library(kiln_consumer_check OBJECT consumer/game.cpp)
+# The smallest game, with all of the runtime in it.
+add_executable(kiln_consumer_check consumer/game.cpp)
 kiln_compile_options(kiln_consumer_check)
-target_link_libraries(kiln_consumer_check PRIVATE kiln::runtime)
+target_link_libraries(kiln_consumer_check PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,kiln::runtime>)
 if(NOT KILN_SANITIZERS)
+    add_test(NAME Runtime.IsSmallAndNeedsNoneOfThePipeline
+        COMMAND ${CMAKE_COMMAND} -DREADELF=${CMAKE_READELF} -DSTRIP=${CMAKE_STRIP}
+            -DPROGRAM=$<TARGET_FILE:kiln_consumer_check> -P ${CMAKE_CURRENT_SOURCE_DIR}/runtime/small_runtime.cmake)
     # With the machine's own compiler if it has one, which may be older than kiln's.
     find_program(KILN_OTHER_COMPILER c++ PATHS /usr/bin NO_DEFAULT_PATH)
     set(check ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.sh)

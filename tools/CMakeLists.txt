@@ -14,8 +14,11 @@ add_executable(kiln
     kiln/inspect.cpp
     kiln/main.cpp
     kiln/obj_writer.cpp
+    kiln/pack.cpp
     kiln/prune.cpp
     kiln/reports.cpp
+    kiln/source_check.cpp
+    kiln/unpack.cpp
     kiln/verify.cpp)
 add_executable(kiln::kiln ALIAS kiln)
 kiln_compile_options(kiln)

@@ -26,6 +26,11 @@ enum class Code {
     WriteFailed,
     TextureFailed,
     CookedFile,
+    DanglingReference,
+    PackRoot,
+    SetMismatch,
+    NoSuchJoint,
+    SourceMismatch,
     Crashed,
     Internal,
     // Warnings, which settings can silence or promote.
@@ -52,6 +57,7 @@ enum class Code {
     NameCase,
     Budget,
     Cache,
+    State,
     RuleUnused,
 };
 

@@ -49,6 +49,12 @@ Blob read_source(const std::filesystem::path& path, const Limits& limits) {
     return *std::move(blob);
 }
 
+void fail_with(const Error& error) {
+    const bool unread = error.code == ErrorCode::NotFound || error.code == ErrorCode::Unreadable;
+    throw Failure(unread ? Code::FileUnreadable : Code::CookedFile,
+                  unread ? "cannot read the file: " + error.cause : error.cause, {error.file});
+}
+
 Bytes read_file(const std::string& path, std::uint64_t most) {
     Bytes bytes;
     os::read_pieces(path, [&](ByteSpan piece) {
@@ -61,6 +67,10 @@ Bytes read_file(const std::string& path, std::uint64_t most) {
 }
 
 StagedFile::StagedFile(const std::filesystem::path& place, ByteSpan bytes, const std::string& folder)
+    : StagedFile(place, [bytes](const os::Descriptor& file) { os::write_at(file, 0, bytes); }, folder) {}
+
+StagedFile::StagedFile(const std::filesystem::path& place, const std::function<void(const os::Descriptor&)>& write,
+                       const std::string& folder)
     : place_(place.string()) {
     try {
         // What would stop the rename is found now, while an asset's other files can still be taken back.
@@ -70,11 +80,14 @@ StagedFile::StagedFile(const std::filesystem::path& place, ByteSpan bytes, const
         const std::string where = folder.empty() ? parent_of(place_) : folder;
         auto [file, path] = making_folder(where, [&] { return os::open_temporary(where); });
         temporary_ = std::move(path);
-        os::write_at(file, 0, bytes);
+        write(file);
         os::finish_writing(file);
     } catch (const std::system_error& error) {
         std::remove(temporary_.c_str());
         fail_writing(place_, error.code());
+    } catch (...) {
+        std::remove(temporary_.c_str());
+        throw;
     }
 }
 

@@ -7,12 +7,26 @@
 
 #include "base/bytes.hpp"
 #include "base/limits.hpp"
+#include "base/os.hpp"
 #include "kiln/cooked_file.hpp"
 
 namespace kiln::pipeline {
 
 /// The bytes of a source file. A failure is placed at that file.
 [[nodiscard]] Blob read_source(const std::filesystem::path& path, const Limits& limits);
+
+/// Throws the runtime's error as a Failure.
+[[noreturn]] void fail_with(const Error& error);
+
+template <class Value>
+Value require(Result<Value> result) {
+    if (!result) {
+        fail_with(result.error());
+    }
+    if constexpr (!std::is_void_v<Value>) {
+        return *std::move(result);
+    }
+}
 
 /// All of a file, copied. Throws std::system_error, also where it has more than `most` bytes.
 [[nodiscard]] Bytes read_file(const std::string& path, std::uint64_t most = UINT64_MAX);
@@ -22,7 +36,9 @@ namespace kiln::pipeline {
 class StagedFile {
 public:
     /// It waits in `folder`, or else beside its place. Folders that are missing are made.
-    explicit StagedFile(const std::filesystem::path& place, ByteSpan bytes = {}, const std::string& folder = "");
+    StagedFile(const std::filesystem::path& place, ByteSpan bytes, const std::string& folder = "");
+    StagedFile(const std::filesystem::path& place, const std::function<void(const os::Descriptor&)>& write,
+               const std::string& folder = "");
     StagedFile(StagedFile&& other) noexcept;
     StagedFile& operator=(StagedFile&& other) noexcept;
     ~StagedFile();

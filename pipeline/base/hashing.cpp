@@ -12,6 +12,7 @@ struct FrameHead {
     std::uint64_t length = 0;
     Hash hash;
 };
+static_assert(sizeof(FrameHead) == frame_head_size);
 
 } // namespace
 

@@ -20,6 +20,8 @@ namespace kiln::pipeline {
 /// 32 digits, the high half first.
 [[nodiscard]] std::string to_hex(const Hash& hash);
 
+inline constexpr std::size_t frame_head_size = 24;
+
 /// `content` after its length and hash, so that damage to it shows.
 [[nodiscard]] std::string framed(std::string_view content);
 

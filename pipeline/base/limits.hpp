@@ -32,6 +32,9 @@ struct Limits {
     Limit memory_bytes{"memory_bytes", 8ULL << 30U, 1ULL << 40U};
     Limit seconds{"seconds", 600, 1'000'000};
 
+    /// Whether none of those on sizes is higher than the other's.
+    [[nodiscard]] bool are_within(const Limits& other) const;
+
     /// The time cannot change what is cooked, and is left out.
     auto fields() {
         return std::tie(source_bytes, cooked_bytes, triangles, image_side, joints, nesting, frames, memory_bytes);

@@ -19,8 +19,8 @@ namespace kiln::pipeline {
 
 /// Stored as its own bytes, since it has no padding.
 template <class Value>
-concept Packed = std::has_unique_object_representations_v<Value> || std::is_floating_point_v<Value> ||
-                 std::is_same_v<Value, glm::vec3>;
+concept Unpadded = std::has_unique_object_representations_v<Value> || std::is_floating_point_v<Value> ||
+                   std::is_same_v<Value, glm::vec3>;
 
 template <class Value>
 concept HasFields = requires(Value& value) { value.fields(); };
@@ -32,7 +32,7 @@ public:
         if constexpr (HasFields<Value>) {
             std::apply([this](const auto&... field) { (put(field), ...); }, const_cast<Value&>(value).fields());
         } else {
-            static_assert(Packed<Value>);
+            static_assert(Unpadded<Value>);
             bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
         }
     }
@@ -84,7 +84,7 @@ public:
         if constexpr (HasFields<Value>) {
             std::apply([this](auto&... field) { (get(field), ...); }, value.fields());
         } else {
-            static_assert(Packed<Value>);
+            static_assert(Unpadded<Value>);
             value = reader_.read<Value>();
         }
     }

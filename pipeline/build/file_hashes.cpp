@@ -59,6 +59,17 @@ bool FileHashes::is_unchanged(const std::string& path) {
     }
 }
 
+std::vector<std::string> FileHashes::used() const {
+    std::vector<std::string> paths;
+    for (const auto& [path, known] : known_) {
+        // One that could not be read never settled.
+        if (known.used || !known.settled) {
+            paths.push_back(path);
+        }
+    }
+    return paths;
+}
+
 std::vector<FileHashes::Note> FileHashes::notes(bool with_unused) const {
     std::vector<Note> notes;
     for (const auto& [path, known] : known_) {

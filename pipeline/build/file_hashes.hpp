@@ -37,6 +37,8 @@ public:
 
     /// Whether a later build would gain from having the notes.
     [[nodiscard]] bool has_news() const { return has_news_; }
+    /// The paths that `of` was asked about.
+    [[nodiscard]] std::vector<std::string> used() const;
     [[nodiscard]] std::vector<Note> notes(bool with_unused) const;
 
 private:

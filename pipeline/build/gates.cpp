@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/files.hpp"
 #include "kiln/animation_set.hpp"
 #include "kiln/model.hpp"
 #include "kiln/texture.hpp"
@@ -15,11 +16,7 @@ void raise(std::uint64_t& measure, std::uint64_t value) {
 
 template <class Resource>
 Resource opened(const OutputFile& file) {
-    Result<Resource> resource = Resource::open(Blob::from_memory(file.bytes, file.name), Trust::Trusted);
-    if (!resource) {
-        throw std::runtime_error(resource.error().message());
-    }
-    return *std::move(resource);
+    return require(Resource::open(Blob::from_memory(file.bytes, file.name), Trust::Trusted));
 }
 
 } // namespace

@@ -17,6 +17,7 @@ OutputFolder::OutputFolder(const fs::path& path, Bookkeeping bookkeeping, const 
     }
     State state = bookkeeping == Bookkeeping::None ? State() : file_.load(prefix_ + ".kiln/state");
     ignores_case_ = bookkeeping != Bookkeeping::None && os::stamp_of(prefix_ + ".kiln/LOCK").has_value();
+    changed_ = was_damaged_ = state.damaged;
     sources_.emplace(std::move(state.sources));
     entries_ = std::move(state.entries);
     earlier_.reserve(entries_.size());

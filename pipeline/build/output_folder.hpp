@@ -28,6 +28,7 @@ public:
 
     /// Whether names that differ only in letter case are one file here.
     [[nodiscard]] bool ignores_case() const { return ignores_case_; }
+    [[nodiscard]] bool was_damaged() const { return was_damaged_; }
     [[nodiscard]] std::string path_of(const Output& output) const { return prefix_ + output.name; }
     [[nodiscard]] FileHashes& sources() { return *sources_; }
 
@@ -58,6 +59,7 @@ private:
     std::string staging_;
     Bookkeeping bookkeeping_;
     bool ignores_case_ = false;
+    bool was_damaged_ = false;
     os::Descriptor lock_;
     StateFile file_;
     std::optional<FileHashes> sources_;

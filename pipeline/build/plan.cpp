@@ -9,7 +9,7 @@
 #include "base/hashing.hpp"
 #include "base/os.hpp"
 #include "base/text.hpp"
-#include "base/wire.hpp"
+
 #include "import/images/image.hpp"
 #include "import/import.hpp"
 
@@ -50,6 +50,9 @@ void warn_of_unused_rules(const Config& config, const SourceTree::Listing& listi
             diagnostics.warn(Code::RuleUnused, fmt::format("the rule at line {} {}", rule.line, why),
                              {config.file, rule.line});
         };
+        if (rule.of_set) {
+            continue;
+        }
         if (!any_file(matches)) {
             warn("matches no file; a pattern starts at the source folder, and '**/' reaches into any folder");
         } else if (rule.has_image_settings && has_images &&
@@ -145,24 +148,68 @@ bool is_in(const std::optional<Shard>& shard, std::string_view name) {
     return !shard || hash_text(name).low % shard->count == shard->number - 1;
 }
 
+/// Returns the names of the files that are cooked only as parts of sets.
+std::set<std::string_view> add_sets(const std::shared_ptr<const FileSearch>& search, const PlanOptions& options,
+                                    Plan& plan, Diagnostics& diagnostics) {
+    const Config& config = *plan.config;
+    std::set<std::string_view> taken;
+    for (const SetRule& rule : config.sets) {
+        Source set{{config.file, rule.name}, search, ActionKind::Set};
+        for (const SourceFile& file : search->tree().listing().files) {
+            if (is_model_name(file.name) && !search->tree().in_texture_path(file.name) &&
+                any_matches(rule.match, file.name)) {
+                set.members.push_back(file);
+                taken.insert(rule.only ? std::string_view(file.name) : "");
+            }
+        }
+        if (set.members.empty()) {
+            diagnostics.warn(Code::RuleUnused, fmt::format("the set '{}' matches no model file", rule.name),
+                             {config.file, config.rules[rule.rule].line});
+        } else if (is_in(options.shard, rule.name)) {
+            plan.sources.push_back(std::move(set));
+        }
+    }
+    return taken;
+}
+
 void add_sources(const std::shared_ptr<const FileSearch>& search, const PlanOptions& options, Plan& plan,
                  Diagnostics& diagnostics) {
+    const std::set<std::string_view> in_sets = add_sets(search, options, plan, diagnostics);
+    std::map<std::vector<std::size_t>, Settings> by_rules;
     const SourceFile* previous = nullptr;
     for (const SourceFile& file : search->tree().listing().files) {
         const SourceFile* twin = std::exchange(previous, &file);
-        const bool is_model = is_model_name(file.name);
-        if (search->tree().in_texture_path(file.name) || !(is_model || is_image_name(file.name)) ||
-            !is_in(options.shard, file.name)) {
+        if (search->tree().in_texture_path(file.name) || !is_in(options.shard, file.name) ||
+            file.path == plan.config->file) {
             continue;
         }
-        if (twin != nullptr && twin->name == file.name) {
+        const auto [entry, is_new] = by_rules.try_emplace(plan.config->rules_for(file.name));
+        const Settings& settings = is_new ? entry->second = plan.config->settings_by(entry->first) : entry->second;
+        const bool is_source = settings.copy || (is_model_name(file.name) && !in_sets.contains(file.name));
+        const bool is_texture = settings.texture.use && is_image_name(file.name);
+        if ((is_source || is_texture) && twin != nullptr && twin->name == file.name) {
             diagnostics.error(Code::NameCollision, "another file has this name in another encoding; rename one",
                               {file.path});
-        } else if (is_model) {
-            plan.models.push_back({file, search});
-        } else if (const auto use = plan.config->settings_for(file.name).texture.use) {
-            plan.images.push_back({file, *use});
+            continue;
         }
+        if (is_source) {
+            plan.sources.push_back({file, search, settings.copy ? ActionKind::Copy : ActionKind::Model});
+        }
+        if (is_texture) {
+            plan.images.push_back({file, *settings.texture.use});
+        }
+    }
+}
+
+/// A copy could otherwise replace a source, and be removed later as kiln's own.
+void refuse_copies_onto_sources(const fs::path& root, const PlanOptions& options, Plan& plan,
+                                Diagnostics& diagnostics) {
+    const auto is_copy = [](const Source& source) { return source.kind == ActionKind::Copy; };
+    if (!options.written.empty() && !names_inside(options.written.front(), {root}).empty() &&
+        std::erase_if(plan.sources, is_copy) > 0) {
+        diagnostics.error(
+            Code::WriteFailed,
+            "nothing is copied, since the output folder is the source folder or holds it; give -o another");
     }
 }
 
@@ -181,6 +228,7 @@ Plan plan_tree(const fs::path& root, const PlanOptions& options) {
     const SourceTree::Listing& listing = search->tree().listing();
     Diagnostics noticed(root.string(), config->settings_by({}).severities);
     add_sources(search, options, plan, noticed);
+    refuse_copies_onto_sources(root, options, plan, noticed);
     warn_of_unused_rules(*config, listing, noticed);
     report_what_was_skipped(listing, noticed);
     plan.diagnostics = noticed.all();
@@ -188,20 +236,29 @@ Plan plan_tree(const fs::path& root, const PlanOptions& options) {
     return plan;
 }
 
-Hash snapshot_of(const fs::path& root, const PlanOptions& options) {
+std::map<std::string, os::Stamp> snapshot_of(const fs::path& root, const PlanOptions& options) {
     std::vector<Diagnostic> errors;
-    const auto config = std::make_shared<const Config>(read_config(root, errors));
-    const SourceTree tree(tree_settings(root, config, options));
-    Encoder files;
-    files.put(os::stamp_of(config->file));
+    const SourceTree tree(tree_settings(root, std::make_shared<const Config>(read_config(root, errors)), options));
+    std::map<std::string, os::Stamp> files;
+    for (const SourceFile& file : SourceTree({.root = root}).files_like(root, "kiln.toml")) {
+        files[file.path] = os::stamp_of(file.path).value_or(os::Stamp());
+    }
     for (const SourceFile& file : tree.listing().files) {
         // The output folder may be the source folder itself.
         if (!kind_by_name(file.name)) {
-            files.put(file.name);
-            files.put(os::stamp_of(file.path));
+            files[file.path] = os::stamp_of(file.path).value_or(os::Stamp());
         }
     }
-    return hash_text(files.take());
+    return files;
+}
+
+std::vector<std::size_t> rules_for(const ActionId& id, const Config& config) {
+    if (id.kind != ActionKind::Set) {
+        return config.rules_for(id.source);
+    }
+    return {std::find_if(config.sets.begin(), config.sets.end(), [&id](const SetRule& set) {
+                return set.name == id.source;
+            })->rule};
 }
 
 Plan plan_files(const std::vector<fs::path>& files, const PlanOptions& options) {
@@ -222,7 +279,7 @@ Plan plan_files(const std::vector<fs::path>& files, const PlanOptions& options) 
         }
         std::shared_ptr<const FileSearch>& search = searches[normal.parent_path()];
         search = search ? search : search_around(path.parent_path(), options);
-        plan.models.push_back({file, search});
+        plan.sources.push_back({file, search});
     }
     return plan;
 }

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "cook/model/model_job.hpp"
+#include "build/record.hpp"
 #include "import/file_search.hpp"
 #include "settings/config.hpp"
 
@@ -15,6 +15,9 @@ struct Source {
     SourceFile file;
     /// For a model: where what it refers to is found.
     std::shared_ptr<const FileSearch> search;
+    ActionKind kind = ActionKind::Model;
+    /// For a set, whose own file is kiln.toml under the set's name.
+    std::vector<SourceFile> members;
 };
 
 struct PlannedImage {
@@ -37,7 +40,8 @@ struct Plan {
     Placement placement = Placement::Mirrored;
     Coverage coverage = Coverage::Whole;
     std::shared_ptr<const Config> config;
-    std::vector<Source> models;
+    /// Models, sets and copies.
+    std::vector<Source> sources;
     /// Images that are cooked whether or not a model uses them.
     std::vector<PlannedImage> images;
     /// What was noticed on the way.
@@ -56,7 +60,7 @@ struct PlanOptions {
     std::vector<Change> flags;
     /// Makes each warning about the art an error, unless it is switched off.
     bool strict = false;
-    /// What the build writes. Any of it that is inside the source folder is not a source.
+    /// What the build writes, the output folder first. Any of it that is inside the source folder is not a source.
     std::vector<std::filesystem::path> written;
     std::optional<Shard> shard;
 };
@@ -64,8 +68,12 @@ struct PlanOptions {
 /// Every model under `root`, and each image that a rule of its kiln.toml gives a use.
 [[nodiscard]] Plan plan_tree(const std::filesystem::path& root, const PlanOptions& options);
 
-/// Changes whenever a file that `plan_tree` would see is changed, added or removed.
-[[nodiscard]] Hash snapshot_of(const std::filesystem::path& root, const PlanOptions& options);
+/// The files that `plan_tree` would see, and its kiln.toml, by their paths.
+[[nodiscard]] std::map<std::string, os::Stamp> snapshot_of(const std::filesystem::path& root,
+                                                           const PlanOptions& options);
+
+/// The numbers of the rules that hold for an action.
+[[nodiscard]] std::vector<std::size_t> rules_for(const ActionId& id, const Config& config);
 
 /// The named models and images, flat. A model's root is the parent of its folder; what it refers to is searched by
 /// name only in its own folders, and in those beside them that are named like `textures` or `maps`.

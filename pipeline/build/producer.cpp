@@ -4,12 +4,13 @@
 
 #include "base/hashing.hpp"
 #include "build/fingerprint.hpp"
+#include "kiln/names.hpp"
 
 namespace kiln::pipeline {
 namespace {
 
 Settings settings_read_by(const ActionId& id, Settings settings) {
-    if (id.kind == ActionKind::Model) {
+    if (id.kind == ActionKind::Model || id.kind == ActionKind::Set) {
         // A model that embeds an image asks for these.
         settings.texture = {};
         return settings;
@@ -23,8 +24,16 @@ Settings settings_read_by(const ActionId& id, Settings settings) {
         settings.texture.normal_format.reset();
         settings.texture.flip_green = false;
     }
-    read.texture = id.kind == ActionKind::Probe ? TextureSettings{.alpha = settings.texture.alpha} : settings.texture;
+    if (id.kind != ActionKind::Copy) {
+        read.texture =
+            id.kind == ActionKind::Probe ? TextureSettings{.alpha = settings.texture.alpha} : settings.texture;
+    }
     return read;
+}
+
+bool found_as_written(const Question& question, const std::vector<std::string>& names) {
+    return names.size() == 1 && !question.arguments.empty() &&
+           plain_name(resolve_reference(question.file, question.arguments.front())) == names.front();
 }
 
 class Permit {
@@ -46,14 +55,24 @@ public:
     Production(Producer& producer, const ActionId& id, const Source& source, Product& product)
         : producer_(producer),
           folder_(producer.folder_),
-          cache_(producer.cache_),
+          cache_(id.kind == ActionKind::Copy ? nullptr : producer.cache_),
           id_(id),
           source_(source),
           profile_(producer.profile_for(id)),
           product_(product),
-          content_(folder_.sources().of(source.file.path, profile_.settings.limits)),
+          content_(source.members.empty() ? folder_.sources().of(source.file.path, profile_.settings.limits)
+                                          : FileHashes::Content()),
           key_{fingerprint(), content_.hash, profile_.digest},
-          inquiry_(source, profile_.settings, folder_.sources(), producer.probe_) {}
+          inquiry_(source, profile_.settings, folder_.sources(), producer.probe_) {
+        for (const SourceFile& file : source.members) {
+            const Profile& own = producer.profile_for({file.name});
+            const FileHashes::Content content = folder_.sources().of(file.path, own.settings.limits);
+            key_.source = hash_text(encode(key_.source, file.name, content.hash));
+            key_.settings = hash_text(encode(key_.settings, own.digest));
+            content_.size += content.size;
+            members_.push_back({file.name, file.path, own.for_worker});
+        }
+    }
 
     void run(std::size_t others, Diagnostics& diagnostics) {
         Entry* earlier = folder_.earlier(id_);
@@ -65,6 +84,8 @@ public:
             product_.earlier = earlier;
             find_images();
             return;
+        } else if (id_.kind == ActionKind::Copy) {
+            copy();
         } else if (cache_ == nullptr || !fetch()) {
             cook(others, diagnostics);
         }
@@ -83,9 +104,9 @@ private:
             return "kiln itself changed";
         }
         if (earlier->key.source != key_.source) {
-            return "the source changed";
+            return members_.empty() ? "the source changed" : "one of its files changed, came or went";
         }
-        if (earlier->key.settings != key_.settings) {
+        if (earlier->key.settings != key_.settings || !earlier->run.limits.are_within(profile_.for_worker.limits)) {
             return "its settings changed";
         }
         same_tree_ =
@@ -103,13 +124,16 @@ private:
             entry.tree = tree;
             folder_.note_change();
         }
-        // It was cooked with no cache, or while the cache was down.
+        // It was cooked with no cache or while that was down, or the cache has been pruned since.
         if (cache_ != nullptr && cache_->takes_runs() && entry.cache != cache_->identity()) {
+            const std::vector<Run> known = cache_->runs(id_, key_);
+            const bool has_it = std::any_of(known.begin(), known.end(),
+                                            [&entry](const Run& run) { return encode(run) == encode(entry.run); });
             std::vector<Bytes> files;
-            for (const Output& output : entry.run.outputs) {
+            for (const Output& output : has_it ? std::span<const Output>() : entry.run.outputs) {
                 files.push_back(read_file(folder_.path_of(output)));
             }
-            if (cache_->store(id_, key_, entry.run, files)) {
+            if (has_it || cache_->store(id_, key_, entry.run, files)) {
                 entry.cache = cache_->identity();
                 folder_.note_change();
             }
@@ -118,7 +142,8 @@ private:
 
     bool fetch() {
         for (Run& run : cache_->runs(id_, key_)) {
-            if (inquiry_.first_change(run, false).empty() && fetch_outputs(run)) {
+            if (run.limits.are_within(profile_.for_worker.limits) && inquiry_.first_change(run, false).empty() &&
+                fetch_outputs(run)) {
                 adopt(std::move(run), Origin::Cached);
                 product_.made->cache = cache_->identity();
                 return true;
@@ -148,7 +173,8 @@ private:
     }
 
     void cook(std::size_t others, Diagnostics& diagnostics) {
-        const Job job{id_, source_.file.path, producer_.plan_.placement, profile_.for_worker, threads(others)};
+        const Job job{id_,     source_.file.path, producer_.plan_.placement, profile_.for_worker, threads(others),
+                      members_};
         std::optional<Permit> permit(std::in_place,
                                      id_.kind == ActionKind::Probe ? producer_.probes_ : producer_.cooks_);
         JobResult result = producer_.workers_.run(job, [this](const Question& question) {
@@ -165,18 +191,34 @@ private:
         for (std::size_t index = 0; index < result.files.size(); ++index) {
             folder_.stage(result.run.outputs[index], result.files[index], product_.staged);
         }
-        adopt(std::move(result.run), Origin::Built);
-        if (!inputs_are_unchanged(product_.made->run)) {
-            // What was cooked may be of either content, so it is filed under neither.
-            product_.made->key.source = {};
-        } else if (cache_ != nullptr && cache_->store(id_, key_, product_.made->run, result.files)) {
+        if (adopt_own(std::move(result.run)) && cache_ != nullptr &&
+            cache_->store(id_, key_, product_.made->run, result.files)) {
             product_.made->cache = cache_->identity();
         }
     }
 
+    void copy() {
+        Run run{.outputs = {{id_.source, content_.size, content_.hash}}, .measures = {.bytes = content_.size}};
+        folder_.stage(run.outputs.front(), read_source(source_.file.path, profile_.settings.limits).bytes(),
+                      product_.staged);
+        adopt_own(std::move(run));
+    }
+
+    /// Returns false if an input changed meanwhile. What was made may then be of either content, and is filed under
+    /// neither.
+    bool adopt_own(Run run) {
+        const bool sound = inputs_are_unchanged(run);
+        run.limits = profile_.for_worker.limits;
+        adopt(std::move(run), Origin::Built);
+        product_.made->key.source = sound ? key_.source : Hash();
+        return sound;
+    }
+
     [[nodiscard]] bool inputs_are_unchanged(const Run& run) const {
         FileHashes& hashes = folder_.sources();
-        return hashes.is_unchanged(source_.file.path) &&
+        const std::span<const SourceFile> own = members_.empty() ? std::span(&source_.file, 1) : source_.members;
+        return std::all_of(own.begin(), own.end(),
+                           [&hashes](const SourceFile& file) { return hashes.is_unchanged(file.path); }) &&
                std::all_of(run.inputs.begin(), run.inputs.end(), [&](const Input& input) {
                    return input.question.ask != Ask::Content ||
                           hashes.is_unchanged(inquiry_.file(input.question.file).path);
@@ -192,6 +234,7 @@ private:
                 for (const std::string& name : names) {
                     product_.inputs.push_back(inquiry_.file(name).path);
                 }
+                product_.searched_widely = product_.searched_widely || !found_as_written(input.question, names);
             }
         }
         const Hash tree = inquiry_.tree_digest_for(run);
@@ -229,6 +272,7 @@ private:
     FileHashes::Content content_;
     Key key_;
     Inquiry inquiry_;
+    std::vector<Member> members_;
     bool same_tree_ = false;
 };
 
@@ -243,11 +287,14 @@ Producer::Producer(const Plan& plan, OutputFolder& folder, SharedCache* cache, s
       probe_([this](const Source& image) { return probe(image); }) {}
 
 const Producer::Profile& Producer::profile_for(const ActionId& id) {
-    const std::vector<std::size_t> rules = plan_.config->rules_for(id.source);
+    const std::vector<std::size_t> rules = rules_for(id, *plan_.config);
     return profiles_.get({rules, id.kind, id.use}, [&] {
         Profile profile{plan_.config->settings_by(rules)};
         profile.for_worker = settings_read_by(id, profile.settings);
-        profile.digest = hash_text(encode(profile.for_worker));
+        // To a probe, an image that is past a limit is a result.
+        Settings keyed = profile.for_worker;
+        keyed.limits = id.kind == ActionKind::Probe ? keyed.limits : Limits();
+        profile.digest = hash_text(encode(keyed));
         return profile;
     });
 }

@@ -28,6 +28,8 @@ struct Product {
     std::vector<SourceFile> images;
     /// For a new entry: the paths of the files that it depends on.
     std::vector<std::string> inputs;
+    /// Whether a file that appears may change what one of its searches finds.
+    bool searched_widely = false;
 
     [[nodiscard]] const Run* run() const { return made ? &made->run : earlier != nullptr ? &earlier->run : nullptr; }
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cook/texture/cook_texture.hpp"
+#include "kiln/names.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -11,18 +12,16 @@ bool is_known(TextureUse use) {
     return use >= TextureUse::Color && use <= TextureUse::Cutout;
 }
 
-bool stays_inside(std::string_view name) {
-    return !name.starts_with('.') && !name.starts_with('/') && name.find("/../") == std::string_view::npos &&
-           name.find('\0') == std::string_view::npos;
-}
-
 bool is_output_of(std::string_view name, const ActionId& id) {
-    if (!name.starts_with(id.source) || !stays_inside(name)) {
+    if (!name.starts_with(id.source) || !is_plain_name(name) || name.starts_with(".kiln/")) {
         return false;
     }
     const std::string_view suffix = name.substr(id.source.size());
     if (id.kind == ActionKind::Texture) {
         return suffix == texture_suffix(id.use);
+    }
+    if (id.kind == ActionKind::Set || id.kind == ActionKind::Copy) {
+        return suffix == (id.kind == ActionKind::Set ? ".kanim" : "");
     }
     const bool is_part = suffix.starts_with('.') && suffix.find_first_of("/\\") == std::string_view::npos &&
                          (suffix.ends_with(".kmesh") || suffix.ends_with(".ktex"));
@@ -36,11 +35,12 @@ bool is_possible(const Run& run, const ActionId& id) {
     const auto is_mode = [](AlphaMode mode) { return mode <= AlphaMode::Blend; };
     const bool asks = !run.inputs.empty() || !run.textures.empty();
     return is_known(id.use) && run.outputs.empty() == (id.kind == ActionKind::Probe) &&
-           (id.kind == ActionKind::Model || !asks) && is_mode(run.facts.traits.alpha) &&
+           (id.kind == ActionKind::Model || id.kind == ActionKind::Set || !asks) && is_mode(run.facts.traits.alpha) &&
            is_mode(run.facts.traits.opacity) &&
            all(run.outputs,
                [&id](const Output& output) {
-                   return is_output_of(output.name, id) && output.size <= Limits().cooked_bytes.ceiling;
+                   return is_output_of(output.name, id) &&
+                          (id.kind == ActionKind::Copy || output.size <= Limits().cooked_bytes.ceiling);
                }) &&
            all(run.textures, [](const TextureRequest& request) { return is_known(request.use); }) &&
            all(run.diagnostics, [](const Diagnostic& one) {

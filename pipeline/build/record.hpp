@@ -17,6 +17,9 @@ enum class ActionKind : std::uint8_t {
     Texture,
     /// Finds an image's facts, and writes nothing. Models depend on those, so new pixels alone do not cook them again.
     Probe,
+    /// Merges the clips of several files; it goes by the name that its rule gives it.
+    Set,
+    Copy,
 };
 
 struct ActionId {
@@ -85,8 +88,10 @@ struct Run {
     Measures measures;
     /// For a probe.
     ImageFacts facts;
+    /// Those that it was within. They are no part of the key, so that raising one cooks nothing.
+    Limits limits;
 
-    auto fields() { return std::tie(outputs, textures, inputs, diagnostics, measures, facts); }
+    auto fields() { return std::tie(outputs, textures, inputs, diagnostics, measures, facts, limits); }
 };
 
 /// A run whose outputs were put in the output folder.

@@ -11,11 +11,12 @@
 #include "build/claims.hpp"
 #include "build/gates.hpp"
 #include "build/producer.hpp"
+#include "import/import.hpp"
 
 namespace kiln::pipeline {
 namespace {
 
-/// A model, or one use of an image, on its way into the output folder.
+/// A source of the plan, here called a model, or one use of an image, on its way into the output folder.
 struct Asset {
     ActionId id;
     const Source* source = nullptr;
@@ -23,6 +24,7 @@ struct Asset {
     Product product;
     /// Once it is in the output folder.
     const Run* run = nullptr;
+    Measures measures;
     double seconds = 0.0;
     bool produced = false;
     bool finished = false;
@@ -32,6 +34,18 @@ struct Asset {
     /// For a texture: the models that wait for it.
     std::vector<Asset*> users;
 };
+
+/// A copy named like a model's output contends with that model.
+std::string owner_name(const ActionId& id) {
+    for (std::size_t dot = id.source.size();
+         id.kind == ActionKind::Copy && kind_by_name(id.source) && dot != std::string::npos && dot > 0;
+         dot = id.source.rfind('.', dot - 1)) {
+        if (is_model_name(std::string_view(id.source).substr(0, dot))) {
+            return id.source.substr(0, dot);
+        }
+    }
+    return id.source;
+}
 
 /// Counts diagnostics and passes them on. Models that share a material library would each say the same about it.
 class Reporter {
@@ -60,8 +74,8 @@ public:
         ++summary_.assets[static_cast<std::size_t>(origin)];
         const Run* run = asset.run;
         observer_.asset({asset.id, asset.source->file.path, origin, product.reason, asset.seconds,
-                         run != nullptr ? std::span(run->outputs) : std::span<const Output>(),
-                         run != nullptr ? run->measures : Measures(), diagnostics, product.inputs});
+                         run != nullptr ? std::span(run->outputs) : std::span<const Output>(), asset.measures,
+                         diagnostics, product.inputs, product.searched_widely});
     }
 
 private:
@@ -81,7 +95,7 @@ public:
           observer_(observer),
           reporter_(reporter),
           claims_(plan.placement, plan.placement == Placement::Flat || folder.ignores_case(), folder.sources()),
-          models_(plan.models.size()) {}
+          models_(plan.sources.size()) {}
 
     /// Returns the names of the sources that failed.
     std::unordered_set<std::string> run(std::size_t thread_count) && {
@@ -116,8 +130,8 @@ private:
                 const std::size_t index = started_++;
                 lock.unlock();
                 Asset& model = models_[index];
-                model.source = &plan_.models[index];
-                model.id = {model.source->file.name};
+                model.source = &plan_.sources[index];
+                model.id = {model.source->file.name, model.source->kind};
                 prepare(model);
                 produce(model, models_.size() - index - 1);
                 lock.lock();
@@ -145,6 +159,7 @@ private:
             (product.made || product.origin == Origin::Fresh)) {
             check_budget(product.run()->measures, product.settings->budget, asset.diagnostics);
         }
+        asset.measures = product.run() != nullptr ? product.run()->measures : Measures();
         asset.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     }
 
@@ -170,7 +185,7 @@ private:
         const Product& product = model.product;
         const Run none;
         const Run& run = product.run() != nullptr ? *product.run() : none;
-        std::vector<Claims::Claim> claims = {{output_base(model.id.source, plan_.placement), &model.source->file}};
+        std::vector<Claims::Claim> claims = {{output_base(owner_name(model.id), plan_.placement), &model.source->file}};
         for (const Output& output : run.outputs) {
             if (output.name.ends_with(".ktex")) {
                 claims.push_back({output.name, &model.source->file});
@@ -319,6 +334,15 @@ Summary run_build(const Plan& plan, const BuildOptions& options, const Observer&
         summary.removed = folder.sweep(
             [&](const ActionId& id) { return plan.coverage == Coverage::Part || failed.contains(id.source); });
         folder.save();
+        summary.read = options.lists_what_it_read ? folder.sources().used() : std::vector<std::string>();
+        if (folder.was_damaged()) {
+            diagnostics.warn(Code::State,
+                             "part of .kiln/state was damaged, so outputs of sources that are gone may stay; to be "
+                             "sure, build into an empty folder");
+        }
+        if (summary.errors == 0 && !options.dry_run) {
+            reporter.say_of_build(observer.finished());
+        }
     });
     for (const std::string& trouble : cache ? cache->troubles() : std::vector<std::string>()) {
         diagnostics.warn(Code::Cache, trouble, {cache->name()});

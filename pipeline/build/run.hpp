@@ -18,6 +18,8 @@ struct BuildOptions {
     /// Finds what would be done, and writes nothing.
     bool dry_run = false;
     std::optional<CacheSettings> cache;
+    /// Fills the summary's `read`.
+    bool lists_what_it_read = false;
 };
 
 /// Hears of a build as it runs, from one thread at a time. Diagnostics and assets come in an order that does not
@@ -29,6 +31,9 @@ struct Observer {
     std::function<void(std::size_t done, std::size_t total, std::string_view name)> progress;
     /// Another build has the output folder.
     std::function<void()> waiting;
+    /// It is called after a build with no error, while no other can change the folder. What it returns is said of the
+    /// build.
+    std::function<std::vector<Diagnostic>()> finished;
 };
 
 /// Brings the output folder in line with the plan. An asset that fails keeps what it had there, and does not stop the

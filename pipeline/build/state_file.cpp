@@ -46,7 +46,18 @@ State StateFile::load(const std::string& path) {
     State state;
     const Blob file = Blob::from_file(path).value_or(Blob());
     std::string_view rest = as_text(file.bytes());
-    while (const std::optional<std::string_view> frame = take_frame(rest)) {
+    bool lost = false;
+    while (!rest.empty()) {
+        const bool may_be_frame = rest.size() > frame_head_size &&
+                                  (rest[frame_head_size] == sources_tag || rest[frame_head_size] == entry_tag);
+        const std::optional<std::string_view> frame = may_be_frame ? take_frame(rest) : std::nullopt;
+        if (!frame) {
+            lost = true;
+            rest.remove_prefix(1);
+            continue;
+        }
+        state.damaged = lost;
+        end_ = file.bytes().size() - rest.size();
         if (frame->starts_with(sources_tag)) {
             state.sources =
                 decode<std::vector<FileHashes::Note>>(frame->substr(1)).value_or(std::vector<FileHashes::Note>());
@@ -54,7 +65,6 @@ State StateFile::load(const std::string& path) {
             state.entries.pop_back();
         }
     }
-    end_ = file.bytes().size() - rest.size();
     return state;
 }
 

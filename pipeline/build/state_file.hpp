@@ -13,6 +13,8 @@ struct State {
     /// Oldest first. An action may have several, of which the last is the one to try; the others still say which files
     /// kiln wrote.
     std::deque<Entry> entries;
+    /// More was wrong than a last frame that is cut short.
+    bool damaged = false;
 };
 
 /// A build's state on disk: a run of frames, to which an entry is added before its outputs are put in place. A build

@@ -38,6 +38,8 @@ struct AssetReport {
     std::span<const Diagnostic> diagnostics;
     /// The paths of the files that it depends on, unless it is fresh.
     std::span<const std::string> inputs;
+    /// Whether a file that appears may change what one of its searches finds.
+    bool searched_widely;
 };
 
 struct Summary {
@@ -49,6 +51,9 @@ struct Summary {
     std::size_t warnings = 0;
     /// What was said of no one asset.
     std::vector<Diagnostic> diagnostics;
+
+    /// The paths of the source files whose content counted.
+    std::vector<std::string> read;
 
     [[nodiscard]] std::size_t count(Origin origin) const { return assets[static_cast<std::size_t>(origin)]; }
 };

@@ -9,20 +9,18 @@
 
 #include "base/bytes.hpp"
 #include "base/limits.hpp"
-#include "format/trailer.hpp"
+#include "format/writing.hpp"
 
 namespace kiln::pipeline {
 
-/// A builder with room for `payload` bytes and the tables around them. Fails if that is past the limit.
+/// Fails if `payload` bytes and the tables around them are past the limit of a file; else returns their sum.
+std::size_t check_file_size(std::size_t payload, const Limits& limits);
+
+/// A builder with room for that.
 [[nodiscard]] flatbuffers::FlatBufferBuilder start_file(std::size_t payload, const Limits& limits);
 
 /// The finished FlatBuffer with its trailer.
-[[nodiscard]] Bytes seal(ByteSpan content);
 [[nodiscard]] Bytes seal(const flatbuffers::FlatBufferBuilder& builder);
-
-/// Adds bytes that a GPU reads in place.
-[[nodiscard]] flatbuffers::Offset<flatbuffers::Vector<std::uint8_t>> add_buffer(flatbuffers::FlatBufferBuilder& builder,
-                                                                                ByteSpan bytes);
 
 /// Adds values as the schema's struct of the same layout.
 template <class Stored, class Value>

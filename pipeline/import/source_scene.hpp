@@ -7,6 +7,7 @@
 
 #include "base/bytes.hpp"
 #include "base/limits.hpp"
+#include "format/components.hpp"
 #include "import/source_material.hpp"
 #include "import/source_mesh.hpp"
 #include "import/source_transform.hpp"
@@ -47,6 +48,12 @@ struct SourceTrack {
     std::vector<SourceTransform> frames;
 };
 
+struct SourceEvent {
+    std::string name;
+    /// From the clip's first.
+    double frame = 0.0;
+};
+
 /// A take, baked. A node has one track at most, and is at rest without one.
 struct SourceClip {
     std::string name;
@@ -54,6 +61,13 @@ struct SourceClip {
     std::size_t frame_count = 1;
     double frame_rate = 30.0;
     std::vector<SourceTrack> tracks;
+    /// The rest comes from the rules.
+    bool named_by_rule = false;
+    bool loop = false;
+    /// In order of time.
+    std::vector<SourceEvent> events;
+    /// None, or one a frame, as schemas/animation.fbs has it.
+    std::vector<glm::dvec4> travel;
 };
 
 struct EmbeddedImage {
@@ -82,7 +96,7 @@ struct SourceScene {
 
 /// The name of a node that is put above the node `name`, to hold what a plain transform cannot.
 [[nodiscard]] inline std::string helper_name(const std::string& name) {
-    return name + "#helper";
+    return std::string(name).append(format::helper_suffix);
 }
 
 /// Each node's matrix from its own space to the scene's, at rest.

@@ -119,6 +119,7 @@ std::vector<SourceFile> SourceTree::files_like(const fs::path& folder, const fs:
 bool SourceTree::list_folder(const SourceFile& folder, Listing& listing) const {
     std::error_code error;
     bool complete = true;
+    listing.folders.push_back(folder.path);
     for (const os::FolderEntry& entry : os::list_folder(folder.path.empty() ? "." : folder.path, error)) {
         SourceFile file{folder.path + entry.name, folder.name + to_utf8(entry.name)};
         if (entry.name.starts_with('.') || settings_.excludes(file.name)) {

@@ -37,6 +37,8 @@ public:
     struct Listing {
         /// In byte order of their names. Hidden files and folders are left out, and links to folders not followed.
         std::vector<SourceFile> files;
+        /// Their paths, each empty or with a closing slash.
+        std::vector<std::string> folders;
         /// Links that lead out of the tree, or nowhere.
         std::vector<SourceFile> stray_links;
         std::vector<std::pair<std::filesystem::path, std::error_code>> unreadable_folders;

@@ -13,6 +13,18 @@ struct Rule {
     std::vector<Change> changes;
     std::size_t line = 0;
     bool has_image_settings = false;
+    bool of_set = false;
+};
+
+/// Many files' clips as one animation set.
+struct SetRule {
+    /// In the output folder, without `.kanim`.
+    std::string name;
+    std::vector<Glob> match;
+    /// Its files are not also cooked each by itself.
+    bool only = false;
+    /// The number of the rule, which matches no path, that has its settings.
+    std::size_t rule = 0;
 };
 
 /// A kiln.toml and the flags. Paths here are relative to the file's folder.
@@ -24,6 +36,7 @@ struct Config {
     std::vector<Change> general;
     std::vector<Rule> rules;
     std::vector<Change> flags;
+    std::vector<SetRule> sets;
 
     /// Their numbers, rising.
     [[nodiscard]] std::vector<std::size_t> rules_for(std::string_view path) const;

@@ -1,45 +1,16 @@
-// kiln.toml to a Config. The only file that knows toml++.
+// kiln.toml to a Config.
 
 #include <algorithm>
 #include <limits>
 #include <set>
 
-#include <toml++/toml.h>
-
 #include "base/text.hpp"
+#include "kiln/names.hpp"
 #include "settings/config.hpp"
+#include "settings/table_reader.hpp"
 
 namespace kiln::pipeline {
 namespace {
-
-/// The keys that a table may have, each with what reads it.
-using Keys = std::vector<std::pair<std::string_view, std::function<void(const toml::node&)>>>;
-
-SettingValue value_of(const toml::node& node) {
-    if (node.is_boolean()) {
-        return node.value_or(false);
-    }
-    if (node.is_number()) {
-        return node.is_integer() ? static_cast<double>(node.value_or(std::int64_t{0})) : node.value_or(0.0);
-    }
-    if (node.is_string()) {
-        return node.value_or(std::string());
-    }
-    std::vector<std::string> texts;
-    std::vector<double> numbers;
-    const toml::array* array = node.as_array();
-    for (std::size_t index = 0; array != nullptr && index < array->size(); ++index) {
-        if (const toml::node& element = (*array)[index]; element.is_string()) {
-            texts.push_back(element.value_or(std::string()));
-        } else if (element.is_number()) {
-            numbers.push_back(element.value_or(0.0));
-        }
-    }
-    if (array != nullptr && texts.size() == array->size()) {
-        return texts;
-    }
-    return array != nullptr && numbers.size() == array->size() ? SettingValue(numbers) : SettingValue();
-}
 
 float to_factor(const toml::node& node, double least = 0, double most = 1) {
     return static_cast<float>(to_number(value_of(node), least, most));
@@ -89,78 +60,43 @@ SourceProperty to_property(std::string_view name, const SettingValue& value) {
     return property;
 }
 
-class ConfigReader {
-public:
-    explicit ConfigReader(Diagnostics& diagnostics) : diagnostics_(diagnostics) {}
+glm::vec3 to_vector(const toml::node& node) {
+    constexpr double largest = 1e6;
+    const SettingValue value = value_of(node);
+    const auto* numbers = std::get_if<std::vector<double>>(&value);
+    if (numbers == nullptr || numbers->size() != 3 ||
+        !std::all_of(numbers->begin(), numbers->end(), [](double number) { return std::abs(number) <= largest; })) {
+        throw BadValue("must be [x, y, z]");
+    }
+    return to_rgb(*numbers);
+}
 
-    Config read(const toml::table& root) {
-        Config config{.file = diagnostics_.file()};
+RootMotion to_root_motion(const SettingValue& value) {
+    if (const bool* flag = std::get_if<bool>(&value)) {
+        return *flag ? RootMotion::Travel : RootMotion::Keep;
+    }
+    return to_enum<RootMotion>(value, {"keep", "travel", "turn"});
+}
+
+class ConfigReader : TableReader {
+public:
+    using TableReader::TableReader;
+
+    Config read(const toml::table& root, const std::string& file) {
+        Config config{.file = file};
         Keys keys = general_keys(config.general);
         keys.emplace_back("exclude", [&](const toml::node& node) { config.exclude = to_path_globs(node); });
         keys.emplace_back("rule", [&](const toml::node& node) {
             each_table(node, [&](const toml::node& table) { config.rules.push_back(read_rule(table)); });
+        });
+        keys.emplace_back("set", [&](const toml::node& node) {
+            each_table(node, [&](const toml::node& table) { read_set(table, config); });
         });
         read_keys(root, keys);
         return config;
     }
 
 private:
-    void error(const toml::source_region& where, std::string message) {
-        diagnostics_.error(Code::Config, std::move(message), {.line = where.begin.line});
-    }
-
-    /// In the order of the file, so that errors are too.
-    void each_key(const toml::node& node, const std::function<void(std::string_view, const toml::node&)>& read) {
-        const toml::table* table = node.as_table();
-        if (table == nullptr) {
-            throw BadValue("must be a table, as in { key = value }");
-        }
-        std::vector<std::pair<const toml::key*, const toml::node*>> entries;
-        for (const auto& [key, value] : *table) {
-            entries.emplace_back(&key, &value);
-        }
-        std::sort(entries.begin(), entries.end(), [](const auto& left, const auto& right) {
-            return left.first->source().begin < right.first->source().begin;
-        });
-        for (const auto& [key, value] : entries) {
-            try {
-                read(key->str(), *value);
-            } catch (const BadValue& bad) {
-                error(key->source(), fmt::format("'{}' {}", key->str(), bad.what()));
-            }
-        }
-    }
-
-    void read_keys(const toml::node& table, const Keys& keys, std::initializer_list<std::string_view> required = {}) {
-        each_key(table, [&keys](std::string_view name, const toml::node& value) {
-            std::vector<std::string_view> known;
-            for (const auto& [key, read] : keys) {
-                if (key == name) {
-                    read(value);
-                    return;
-                }
-                known.push_back(key);
-            }
-            if (name == "exclude") {
-                throw BadValue("belongs at the top of the file, before the first [[rule]]");
-            }
-            throw BadValue(fmt::format("is an unknown key here; did you mean '{}'?", nearest(name, known)));
-        });
-        for (const std::string_view key : required) {
-            if (!table.as_table()->contains(key)) {
-                error(table.source(), fmt::format("this entry needs a '{}'", key));
-            }
-        }
-    }
-
-    static void each_table(const toml::node& node, const std::function<void(const toml::node&)>& read) {
-        const toml::array* array = node.as_array();
-        if (array == nullptr || !(array->empty() || array->is_array_of_tables())) {
-            throw BadValue("must be a list of tables: write [[name]] with two brackets, or name = [{ ... }]");
-        }
-        std::for_each(array->begin(), array->end(), read);
-    }
-
     /// What both the top of the file and a rule may set.
     Keys general_keys(std::vector<Change>& changes) {
         Keys keys;
@@ -183,8 +119,15 @@ private:
         Rule rule{.line = table.source().begin.line};
         Keys keys = general_keys(rule.changes);
         keys.emplace_back("match", [&](const toml::node& node) { rule.match = to_path_globs(node); });
-        keys.emplace_back("clips", [&](const toml::node& node) {
-            rule.changes.emplace_back([cuts = read_cuts(node)](Settings& settings) { settings.animation.cuts = cuts; });
+        keys.emplace_back("copy", [&](const toml::node& node) {
+            rule.changes.emplace_back([copy = to_bool(value_of(node))](Settings& settings) { settings.copy = copy; });
+        });
+        keys.emplace_back("clips", [&](const toml::node& node) { rule.changes.push_back(read_clips(node, true)); });
+        keys.emplace_back("tags", [&](const toml::node& node) {
+            each_table(node, [&](const toml::node& entry) {
+                rule.changes.emplace_back(
+                    [tag = read_tag(entry)](Settings& settings) { settings.scene.tags.push_back(tag); });
+            });
         });
         keys.emplace_back("materials", [&](const toml::node& node) {
             each_table(node, [&](const toml::node& entry) {
@@ -201,25 +144,100 @@ private:
         return rule;
     }
 
-    std::vector<ClipCut> read_cuts(const toml::node& list) {
-        std::vector<ClipCut> cuts;
-        std::set<std::string> names;
-        each_table(list, [&](const toml::node& table) {
-            ClipCut& cut = cuts.emplace_back();
-            read_keys(table,
-                      {{"name", [&](const toml::node& node) { cut.name = to_text(value_of(node)); }},
-                       {"first", [&](const toml::node& node) { cut.first = to_frame(node); }},
-                       {"last", [&](const toml::node& node) { cut.last = to_frame(node); }},
-                       {"take", [&](const toml::node& node) { cut.take = to_text(value_of(node)); }}},
-                      {"name"});
-            if (cut.first && cut.last && *cut.first > *cut.last) {
-                error(table.source(), fmt::format("clip '{}' has its first frame after its last", cut.name));
+    void read_set(const toml::node& table, Config& config) {
+        SetRule set{.rule = config.rules.size()};
+        Rule rule{.line = table.source().begin.line, .of_set = true};
+        Keys keys = general_keys(rule.changes);
+        std::erase_if(keys, [](const auto& key) {
+            return !std::set<std::string_view>{"tolerance", "reach", "limits", "budget", "diagnostics"}.contains(
+                key.first);
+        });
+        keys.emplace_back("name", [&](const toml::node& node) {
+            const std::string name = to_text(value_of(node));
+            set.name = name.substr(0, name.ends_with(".kanim") ? name.rfind('.') : name.size());
+            if (!is_plain_name(set.name) || set.name.starts_with('.') || set.name.find('\\') != std::string::npos) {
+                throw BadValue("must be a path inside the output folder, as in heroes/moves");
             }
-            if (!names.insert(cut.name).second) {
-                error(table.source(), fmt::format("there are two clips named '{}'; rename one", cut.name));
+            if (std::any_of(config.sets.begin(), config.sets.end(),
+                            [&set](const SetRule& other) { return other.name == set.name; })) {
+                throw BadValue("is that of an earlier set; rename one");
             }
         });
-        return cuts;
+        keys.emplace_back("match", [&](const toml::node& node) { set.match = to_path_globs(node); });
+        keys.emplace_back("only", [&](const toml::node& node) { set.only = to_bool(value_of(node)); });
+        keys.emplace_back("clips", [&](const toml::node& node) { rule.changes.push_back(read_clips(node, false)); });
+        read_keys(table, keys, {"name", "match"});
+        config.sets.push_back(std::move(set));
+        config.rules.push_back(std::move(rule));
+    }
+
+    Keys mark_keys(ClipMarks& marks) {
+        const auto read_event = [this, &marks](const toml::node& table) {
+            ClipEventRule& event = marks.events.emplace_back();
+            read_keys(table,
+                      {{"name", [&](const toml::node& node) { event.name = to_text(value_of(node)); }},
+                       {"frame", [&](const toml::node& node) { event.frame = to_number(value_of(node), -1e9, 1e9); }}},
+                      {"name", "frame"});
+        };
+        return {
+            {"loop", [&marks](const toml::node& node) { marks.loop = to_bool(value_of(node)); }},
+            {"events", [read_event](const toml::node& node) { each_table(node, read_event); }},
+            {"root_motion", [&marks](const toml::node& node) { marks.root_motion = to_root_motion(value_of(node)); }},
+            {"root", [&marks](const toml::node& node) { marks.root = to_text(value_of(node)); }}};
+    }
+
+    ClipCut read_cut(const toml::node& table) {
+        ClipCut cut;
+        Keys keys = mark_keys(cut.marks);
+        keys.insert(keys.end(), {{"name", [&](const toml::node& node) { cut.name = to_text(value_of(node)); }},
+                                 {"first", [&](const toml::node& node) { cut.first = to_frame(node); }},
+                                 {"last", [&](const toml::node& node) { cut.last = to_frame(node); }},
+                                 {"take", [&](const toml::node& node) { cut.take = to_text(value_of(node)); }}});
+        read_keys(table, keys, {"name"});
+        if (cut.first && cut.last && *cut.first > *cut.last) {
+            error(table.source(), fmt::format("clip '{}' has its first frame after its last", cut.name));
+        }
+        return cut;
+    }
+
+    ClipEdit read_edit(const toml::node& table) {
+        ClipEdit edit;
+        Keys keys = mark_keys(edit.marks);
+        keys.insert(keys.end(), {{"match", [&](const toml::node& node) { edit.match = to_name_globs(value_of(node)); }},
+                                 {"rename", [&](const toml::node& node) { edit.rename = to_text(value_of(node)); }},
+                                 {"drop", [&](const toml::node& node) { edit.drop = to_bool(value_of(node)); }}});
+        read_keys(table, keys, {"match"});
+        return edit;
+    }
+
+    /// Cuts replace those of earlier rules, and edits follow theirs.
+    Change read_clips(const toml::node& list, bool may_cut) {
+        std::vector<ClipCut> cuts;
+        std::vector<ClipEdit> edits;
+        std::set<std::string> names;
+        each_table(list, [&](const toml::node& table) {
+            if (!may_cut || table.as_table()->contains("match")) {
+                edits.push_back(read_edit(table));
+            } else if (!names.insert(cuts.emplace_back(read_cut(table)).name).second) {
+                error(table.source(), fmt::format("there are two clips named '{}'; rename one", cuts.back().name));
+            }
+        });
+        return [cuts, edits](Settings& settings) {
+            AnimationSettings& animation = settings.animation;
+            animation.cuts = cuts.empty() && !edits.empty() ? animation.cuts : cuts;
+            animation.edits.insert(animation.edits.end(), edits.begin(), edits.end());
+        };
+    }
+
+    TagRule read_tag(const toml::node& table) {
+        TagRule tag;
+        read_keys(table,
+                  {{"name", [&](const toml::node& node) { tag.name = to_text(value_of(node)); }},
+                   {"joint", [&](const toml::node& node) { tag.joint = to_text(value_of(node)); }},
+                   {"offset", [&](const toml::node& node) { tag.offset = to_vector(node); }},
+                   {"rotation", [&](const toml::node& node) { tag.rotation = to_vector(node); }}},
+                  {"name", "joint"});
+        return tag;
     }
 
     MaterialRule read_material(const toml::node& table) {
@@ -256,8 +274,6 @@ private:
                   {"match"});
         return rule;
     }
-
-    Diagnostics& diagnostics_;
 };
 
 } // namespace
@@ -266,7 +282,7 @@ Config parse_config(std::string_view content, Diagnostics& diagnostics) {
     std::string storage;
     const std::string text = to_utf8(decode_text(content, storage));
     try {
-        return ConfigReader(diagnostics).read(toml::parse(text));
+        return ConfigReader(diagnostics).read(toml::parse(text), diagnostics.file());
     } catch (const toml::parse_error& error) {
         diagnostics.error(Code::Config, fmt::format("this is not valid TOML: {}", error.description()),
                           {.line = error.source().begin.line});

@@ -53,6 +53,48 @@ struct MeshSettings {
     auto fields() { return std::tie(crease, layout, precision, influences, lods); }
 };
 
+struct ClipEventRule {
+    std::string name;
+    /// On the source's timeline.
+    double frame = 0.0;
+
+    auto fields() { return std::tie(name, frame); }
+};
+
+/// What of the root's motion is taken out of a clip, for the game to apply.
+enum class RootMotion { Keep, Travel, TravelAndTurn };
+
+/// What a rule adds to a clip.
+struct ClipMarks {
+    std::optional<bool> loop;
+    std::vector<ClipEventRule> events;
+    RootMotion root_motion = RootMotion::Keep;
+    /// Empty for the node that moves and has the most under it.
+    std::string root;
+
+    auto fields() { return std::tie(loop, events, root_motion, root); }
+};
+
+/// Changes to the clips whose names match.
+struct ClipEdit {
+    std::vector<Glob> match;
+    std::string rename;
+    bool drop = false;
+    ClipMarks marks;
+
+    auto fields() { return std::tie(match, rename, drop, marks); }
+};
+
+struct TagRule {
+    std::string name;
+    std::string joint;
+    /// Metres along the joint's axes, and degrees about them: X, then Y, then Z.
+    glm::vec3 offset{0.0F};
+    glm::vec3 rotation{0.0F};
+
+    auto fields() { return std::tie(name, joint, offset, rotation); }
+};
+
 /// A clip cut from a take by frame numbers, both inclusive.
 struct ClipCut {
     std::string name;
@@ -61,8 +103,9 @@ struct ClipCut {
     std::optional<std::int32_t> last;
     /// Empty for the first take that has those frames.
     std::string take;
+    ClipMarks marks;
 
-    auto fields() { return std::tie(name, first, last, take); }
+    auto fields() { return std::tie(name, first, last, take, marks); }
 };
 
 struct AnimationSettings {
@@ -72,8 +115,10 @@ struct AnimationSettings {
     double reach = 0.03;
     /// If there are any, they replace the takes.
     std::vector<ClipCut> cuts;
+    /// Applied in order, after the cuts.
+    std::vector<ClipEdit> edits;
 
-    auto fields() { return std::tie(tolerance, reach, cuts); }
+    auto fields() { return std::tie(tolerance, reach, cuts, edits); }
 };
 
 /// Changes to the materials whose names match. What is unset stays as the file has it.
@@ -112,8 +157,9 @@ struct SceneSettings {
     bool merge = false;
     /// Applied in order.
     std::vector<MaterialRule> materials;
+    std::vector<TagRule> tags;
 
-    auto fields() { return std::tie(scale, up, drop_mesh, drop_nodes, merge, materials); }
+    auto fields() { return std::tie(scale, up, drop_mesh, drop_nodes, merge, materials, tags); }
 };
 
 /// What an image is cooked as. Each use is a file of its own.
@@ -172,6 +218,8 @@ struct Settings {
     AnimationSettings animation;
     TextureSettings texture;
     Limits limits;
+    /// Puts the file in the output folder as it is, and does not cook it as a model.
+    bool copy = false;
     Measures budget;
     Severities severities = {{Code::Budget, Severity::Error}};
 

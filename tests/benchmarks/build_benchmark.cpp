@@ -11,9 +11,9 @@
 #include <algorithm>
 #include <chrono>
 #include <fstream>
-#include <random>
 
 #include "base/files.hpp"
+#include "benchmarks/turns.hpp"
 #include "import/images/image.hpp"
 #include "make_art/obj_text.hpp"
 
@@ -135,20 +135,13 @@ void report(const Figures& few, const Figures& many) {
 
 int main() {
     namespace fs = std::filesystem;
-    kiln::pipeline::Diagnostics diagnostics("kiln_build_benchmark");
-    const bool done = diagnostics.guard([] {
-        const fs::path folder = fs::temp_directory_path() / fmt::format("kiln-benchmark-{}", std::random_device()());
-        const auto measure_in = [&folder](const char* name, int count) {
-            fs::create_directories(folder / name);
-            fs::current_path(folder / name);
+    return kiln::test::run_in_new_folder([] {
+        const auto measure_in = [top = fs::current_path()](const char* name, int count) {
+            fs::create_directories(top / name);
+            fs::current_path(top / name);
             return kiln::test::measure(count);
         };
         const kiln::test::Figures few = measure_in("few", 1'000);
         kiln::test::report(few, measure_in("many", 10'000));
-        fs::remove_all(folder);
     });
-    if (!done) {
-        std::puts(to_string(diagnostics.all().front()).c_str());
-    }
-    return done ? 0 : 1;
 }

@@ -11,7 +11,7 @@ else()
     find_package(kiln 0.1 REQUIRED)
 endif()
 
-kiln_add_assets(assets SOURCE "the art" OPTIONS --strict)
+kiln_add_assets(assets SOURCE "the art" PACK game.kpack OPTIONS --strict --compress)
 
 add_executable(game game.cpp)
 target_link_libraries(game PRIVATE kiln::runtime)

@@ -21,7 +21,7 @@ if [ "$way" = tarball ]; then
         echo "The tarball lacks: $foreign"
         exit 1
     fi
-    options=("-DCMAKE_PREFIX_PATH=$work/kiln" -DCMAKE_DISABLE_FIND_PACKAGE_glm=ON -DCMAKE_DISABLE_FIND_PACKAGE_tl-expected=ON)
+    options=("-DCMAKE_PREFIX_PATH=$work/kiln" -DCMAKE_DISABLE_FIND_PACKAGE_{glm,tl-expected,meshoptimizer,zstd}=ON)
 else
     options=("-DKILN_SOURCES=$here/../.." "-DKILN_EXECUTABLE=$built/bin/kiln")
 fi

@@ -1,14 +1,17 @@
 #include <cstdio>
 
-#include <kiln/model.hpp>
+#include <kiln/resource_cache.hpp>
 
 int main() {
-    const auto model = kiln::open_file<kiln::Model>("assets/roof.obj.kmodel");
-    const auto mesh = model.and_then([](const kiln::Model& opened) { return kiln::open_mesh(opened, 0); });
+    kiln::Mounts mounts;
+    kiln::ResourceCache cache(mounts);
+    const auto mesh = mounts.add("game.kpack")
+                          .and_then([&] { return cache.load<kiln::Model>("roof.obj.kmodel"); })
+                          .and_then([&](const kiln::Handle<kiln::Model>& model) { return cache.load_mesh(model, 0); });
     if (!mesh) {
         std::puts(mesh.error().message().c_str());
         return 1;
     }
-    std::printf("%zu triangles\n", mesh->lod(0).triangle_count());
+    std::printf("%zu triangles\n", (*mesh)->lod(0).triangle_count());
     return 0;
 }

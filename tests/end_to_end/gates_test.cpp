@@ -149,6 +149,10 @@ protected:
             EXPECT_FALSE(converts(tool));
             EXPECT_EQ(decoded(open<Texture>("my $wood #1.png.ktex")).texels[0], color);
         }
+        write_later("art/props/paints.mtl", "newmtl paint\nmap_Kd wood.png\n");
+        EXPECT_TRUE(converts(tool));
+        write_later("art/props/wood.png", plain_png(green));
+        EXPECT_TRUE(converts(tool));
         fs::remove(path("art/props/paints.mtl"));
         EXPECT_TRUE(converts(tool));
     }

@@ -98,6 +98,26 @@ TEST_F(Incremental, ALibraryThatAppearsInAHiddenFolderIsSeen) {
     EXPECT_THAT(cooked(), ElementsAre("hidden.obj"));
 }
 
+TEST_F(Incremental, AHiddenImageIsRememberedLikeAnyOther) {
+    write("art/.maps/wood.png", plain_png(green));
+    write("art/props/paints.mtl", "newmtl paint\nmap_Kd ../.maps/wood.png\n");
+    EXPECT_THAT(cooked(), testing::Contains(".maps/wood.png"));
+    EXPECT_THAT(cooked(), IsEmpty());
+}
+
+TEST_F(Incremental, RaisingALimitCooksNothingAndLoweringOneIsHeeded) {
+    EXPECT_THAT(rebuild({"--limit", "triangles=99000000", "--limit", "memory_bytes=99000000000"}).with("built"),
+                IsEmpty());
+    EXPECT_THAT(rebuild({"--limit", "triangles=5"}).with("failed"), ElementsAre("cube.obj"));
+}
+
+TEST_F(Incremental, DamageInTheMiddleOfTheStateIsWarnedOfAndLosesOnlyThatPart) {
+    write("out/.kiln/state", read("out/.kiln/state").replace(10, 4, "oops"));
+    fs::remove(path("art/cube.obj"));
+    EXPECT_THAT(rebuild().outcome.err, HasSubstr("[state]"));
+    EXPECT_TRUE(files_in("out") == clean_build());
+}
+
 TEST_F(Incremental, AnotherKilnCooksEverythingAndStillRemovesWhatIsGone) {
     fs::remove(path("art/cube.obj"));
     const Outcome outcome = run({"env", "KILN_SALT=other", KILN_PROGRAM, "build", "art", "-o", "out", "--explain"});

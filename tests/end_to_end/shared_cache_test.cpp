@@ -57,9 +57,12 @@ TEST_F(SharedCache, EachStateOfALibraryHasItsOwnRun) {
     EXPECT_THAT(build_anew("cache").with("built"), IsEmpty());
 }
 
-TEST_F(SharedCache, WhatWasCookedWithoutItIsAddedLater) {
+TEST_F(SharedCache, WhatWasCookedWithoutItOrPrunedIsAddedLater) {
     rebuild();
     EXPECT_EQ(rebuild({"--cache", "cache"}).with("fresh").size(), 4U);
+    EXPECT_EQ(build_anew("cache").with("cached").size(), 4U);
+    kiln({"cache", "prune", "cache", "--max-size", "0"});
+    rebuild({"--cache", "cache"});
     EXPECT_EQ(build_anew("cache").with("cached").size(), 4U);
 }
 
@@ -119,7 +122,7 @@ TEST_F(SharedCache, PruningKeepsWhatWasUsedLastAndFilesOfOthers) {
     build_anew("cache");
     std::size_t size = 0;
     for (const auto& file : files_in("cache")) {
-        size += file.second.size();
+        size += file.first == "generation" ? 0 : file.second.size();
     }
     write("art/unused.obj", obj(art::sphere(1, 20, 20)));
     build_anew("cache");

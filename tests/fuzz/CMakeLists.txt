@@ -4,7 +4,7 @@ target_sources(kiln_tests PRIVATE seeds.cpp seeds_test.cpp targets.cpp)
 add_library(kiln_fuzz_entry OBJECT entry.cpp)
 kiln_compile_options(kiln_fuzz_entry)
 target_include_directories(kiln_fuzz_entry PUBLIC ..)
-target_link_libraries(kiln_fuzz_entry PUBLIC kiln_pipeline)
+target_link_libraries(kiln_fuzz_entry PUBLIC kiln_pipeline zstd::libzstd_shared)
 
 if(KILN_SANITIZERS MATCHES "fuzzer")
     add_executable(kiln_fuzz seeds.cpp targets.cpp ../support/fixtures.cpp ../support/old_fbx.cpp)

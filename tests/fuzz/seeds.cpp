@@ -1,4 +1,5 @@
 #include "base/files.hpp"
+#include "cook/mesh/mesh_coding.hpp"
 #include "cook/texture/cook_texture.hpp"
 #include "format/trailer.hpp"
 #include "fuzz/cooking.hpp"
@@ -82,6 +83,13 @@ std::multimap<std::string, std::string> seeds() {
     for (const pipeline::OutputFile& file : cook("busy.fbx", pipeline::as_bytes(busy.binary())).files) {
         add_cooked(file.bytes, pipeline::extension_of(file.name), all);
     }
+    const std::string triangles(
+        pipeline::as_text(pipeline::encode_triangles(pipeline::as_bytes(raw(0, 1, 2, 2, 1, 3)), 4)));
+    const std::string vertices(
+        pipeline::as_text(pipeline::encode_vertices(pipeline::as_bytes(std::string(64, 'v')), 8)));
+    all.emplace("compressed", raw(1 | 8 << 16, 8, static_cast<int>(vertices.size())) + vertices +
+                                  raw(2 | 4 << 16, 6, static_cast<int>(triangles.size())) + triangles +
+                                  raw(1 << 16, 4, 4, 0));
     add_images(all);
     return all;
 }

@@ -1,6 +1,9 @@
 #include "fuzz/targets.hpp"
 
+#include <zstd.h>
+
 #include "cook/sealing.hpp"
+#include "format/pack.hpp"
 #include "fuzz/cooking.hpp"
 #include "import/images/readers.hpp"
 #include "import/obj/geometry.hpp"
@@ -99,7 +102,7 @@ void use_resource(const Texture& texture) {
 template <class Resource>
 void fuzz_cooked(ByteSpan input) {
     use(Resource::open(Blob::from_vector({input.begin(), input.end()}, "input")));
-    if (const Result<Resource> resource = Resource::open(Blob::from_vector(pipeline::seal(input), "input"))) {
+    if (const Result<Resource> resource = Resource::open(Blob::from_vector(format::seal(input), "input"))) {
         use_resource(*resource);
     }
 }
@@ -155,6 +158,13 @@ const std::map<std::string_view, Target>& targets() {
         {"tga",
          [](ByteSpan input) { fuzz_image(pipeline::looks_like_tga(input) ? input : ByteSpan(), pipeline::read_tga); }},
         {"bmp", [](ByteSpan input) { fuzz_image(input, pipeline::read_bmp); }},
+        {"compressed",
+         [](ByteSpan input) {
+             pipeline::Bytes bytes(input.empty() ? 0 : 1000 + 4 * std::to_integer<std::size_t>(input.back()));
+             pipeline::Bytes stored(ZSTD_compressBound(input.size()));
+             stored.resize(ZSTD_compress(stored.data(), stored.size(), input.data(), input.size(), 1));
+             use(format::decompress(format::Storage::Mesh, stored, bytes));
+         }},
         {"kmodel", fuzz_cooked<Model>},
         {"kmesh", fuzz_cooked<Mesh>},
         {"kanim", fuzz_cooked<AnimationSet>},

@@ -14,7 +14,7 @@ namespace kiln::fuzz {
 /// anything else that it throws is passed on.
 using Target = void (*)(pipeline::ByteSpan);
 
-/// By name: fbx, obj, mtl, 3ds, tga, bmp, kmodel, kmesh, kanim and ktex.
+/// By name: fbx, obj, mtl, 3ds, tga, bmp, kmodel, kmesh, kanim, ktex, and compressed for the segments of a pack's mesh.
 [[nodiscard]] const std::map<std::string_view, Target>& targets();
 
 /// Sound inputs for each target.

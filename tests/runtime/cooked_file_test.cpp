@@ -17,7 +17,7 @@ Blob blob_of(const std::string& content) {
 
 /// The file with a trailer that fits its changed content, as only the checks of structure can then refuse it.
 Blob resealed(const std::string& file) {
-    return Blob::from_vector(pipeline::seal(pipeline::as_bytes(file).first(file.size() - trailer_size)), "bytes");
+    return Blob::from_vector(format::seal(pipeline::as_bytes(file).first(file.size() - trailer_size)), "bytes");
 }
 
 class CookedFile : public Workspace {

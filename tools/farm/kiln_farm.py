@@ -11,7 +11,8 @@ import os
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -57,7 +58,9 @@ def cook_shard(build: Build, number: int, count: int, jobs: int) -> ShardResult:
     """Runs on a worker. Its outputs are thrown away: what counts is what it adds to the cache."""
     # Dask clears a worker's folder if the worker dies.
     with tempfile.TemporaryDirectory(prefix="kiln-", dir=get_worker().local_directory) as folder:
-        command = build.command(f"{folder}/out", "--shard", f"{number}/{count}", "--jobs", str(jobs))
+        command = build.command(f"{folder}/out", "--shard", f"{number}/{count}")
+        if not any(flag.startswith(("-j", "--jobs")) for flag in build.flags):
+            command += ["--jobs", str(jobs)]
         report = run_for_report(command, Path(folder, "report.json"))
     return {
         "built": report["built"],
@@ -121,19 +124,30 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     return options
 
 
+def with_absolute_paths(flags: list[str]) -> list[str]:
+    """A worker runs in a folder of its own."""
+    option = "--texture-path"
+    words = [word for flag in flags for word in (flag.split("=", 1) if flag.startswith(option + "=") else [flag])]
+    return [os.path.abspath(word) if before == option else word for before, word in pairwise(["", *words])]
+
+
 def main(arguments: list[str]) -> int:
     options = parse(arguments)
     build = Build(
         kiln=os.path.abspath(options.kiln) if os.sep in options.kiln else options.kiln,
         source=os.path.abspath(options.source),
         cache=options.cache if "://" in options.cache else os.path.abspath(options.cache),
-        flags=options.flags,
+        flags=with_absolute_paths(options.flags),
     )
     output = os.path.abspath(options.output)
     try:
         # A wrong flag is found once, here, and an up-to-date output needs no cluster.
         with tempfile.TemporaryDirectory() as folder:
             plan = run_for_report(build.command(output, "--dry-run", "--shard", "1/1"), Path(folder, "report.json"))
+            # On no sources, so that it is quick; any reports that it writes are replaced later.
+            trial = replace(build, source=folder).command(f"{folder}/out", *options.gather, "--dry-run")
+            if (done := subprocess.run(trial, capture_output=True, check=False)).returncode == WRONG_CALL:
+                raise RuntimeError(done.stderr.decode(errors="replace").strip())
     except (OSError, RuntimeError) as error:
         say(f"error: {error}")
         return WRONG_CALL

@@ -1,10 +1,13 @@
 #include <chrono>
 #include <cstdlib>
+#include <set>
 #include <thread>
 
 #include "base/text.hpp"
 #include "console.hpp"
 #include "cooking.hpp"
+#include "import/images/image.hpp"
+#include "import/import.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -24,27 +27,49 @@ std::string prepare_cache(pipeline::CacheSettings& cache) {
     return pipeline::printable(cache.token) == cache.token ? "" : "KILN_CACHE_TOKEN holds a control character";
 }
 
+using Snapshot = std::map<std::string, pipeline::os::Stamp>;
+
+/// A log that grows among the sources is no change.
+bool differ(const Snapshot& before, const Snapshot& after, const std::set<std::string>& read) {
+    return !std::equal(before.begin(), before.end(), after.begin(), after.end(),
+                       [&read](const auto& one, const auto& other) {
+                           return one.first == other.first &&
+                                  (one.second == other.second ||
+                                   !(read.contains(one.first) || pipeline::extension_of(one.first) == "toml"));
+                       });
+}
+
 /// Looking, unlike being told, also works on a network's folders. It takes a tenth of a core at most.
-void wait_for_change(const std::filesystem::path& source, const pipeline::PlanOptions& options, Hash& seen) {
+Snapshot wait_for_change(const std::filesystem::path& source, const pipeline::PlanOptions& options,
+                         const Snapshot& built, std::set<std::string> read) {
     using Clock = std::chrono::steady_clock;
     constexpr Clock::duration least_pause = std::chrono::milliseconds(100);
-    const Hash built = seen;
-    // Until it holds still, so that a file is not cooked while it is being saved.
-    for (Hash before = built; seen == built || seen != before;) {
+    for (Snapshot before = built;;) {
         const Clock::time_point start = Clock::now();
-        before = std::exchange(seen, pipeline::snapshot_of(source, options));
-        if (seen == built || seen != before) {
-            std::this_thread::sleep_for(std::max(least_pause, 9 * (Clock::now() - start)));
+        Snapshot now = pipeline::snapshot_of(source, options);
+        for (const auto& file : now) {
+            if (!built.contains(file.first) &&
+                (pipeline::is_model_name(file.first) || pipeline::is_image_name(file.first))) {
+                read.insert(file.first);
+            }
         }
+        // Once it holds still, so that a file is not cooked while it is being saved.
+        if (differ(built, now, read) && !differ(before, now, read)) {
+            return now;
+        }
+        before = std::move(now);
+        std::this_thread::sleep_for(std::max(least_pause, 9 * (Clock::now() - start)));
     }
 }
 
-[[noreturn]] void watch(const std::filesystem::path& source, const CookOptions& options) {
+[[noreturn]] void watch(const std::filesystem::path& source, CookOptions options) {
+    options.build.lists_what_it_read = true;
     // Taken before each build, so that a change during one starts the next.
-    for (Hash seen = pipeline::snapshot_of(source, options.plan);; wait_for_change(source, options.plan, seen)) {
-        run_plan(pipeline::plan_tree(source, options.plan), options);
+    for (Snapshot seen = pipeline::snapshot_of(source, options.plan);;) {
+        const std::vector<std::string> read = run_plan(pipeline::plan_tree(source, options.plan), options).read;
         fmt::print("Watching {}; Ctrl-C stops.\n", pipeline::printable(source.string()));
         std::fflush(stdout);
+        seen = wait_for_change(source, options.plan, seen, {read.begin(), read.end()});
     }
 }
 
@@ -60,14 +85,14 @@ Status run_build(const std::filesystem::path& source, CookOptions options) {
         return Status::WrongCall;
     }
     const std::optional<pipeline::CacheSettings>& cache = options.build.cache;
-    options.plan.written = {options.build.output, options.report, options.junit,
+    options.plan.written = {options.build.output, options.pack.output, options.report, options.junit,
                             cache && !pipeline::is_url(cache->location) ? cache->location : ""};
     std::erase(options.plan.written, std::filesystem::path());
 
     if (options.watch) {
         watch(source, options);
     }
-    return run_plan(pipeline::plan_tree(source, options.plan), options);
+    return run_plan(pipeline::plan_tree(source, options.plan), options).errors > 0 ? Status::Failed : Status::Success;
 }
 
 } // namespace kiln::tool

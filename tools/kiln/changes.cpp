@@ -122,6 +122,7 @@ public:
             geometry();
             named("nodes", "node");
             named("materials", "material");
+            named("tags", "tag");
         } else if (kind == "set") {
             named("clips", "clip");
             named("joints", "joint");

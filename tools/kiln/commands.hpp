@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "build/run.hpp"
+#include "pack/packing.hpp"
 
 namespace kiln::tool {
 
@@ -18,6 +19,7 @@ struct CookOptions {
     pipeline::PlanOptions plan;
     pipeline::BuildOptions build;
 
+    pipeline::PackOptions pack;
     bool explain = false;
     bool watch = false;
     std::filesystem::path report;
@@ -32,6 +34,7 @@ struct ExportOptions {
     std::optional<std::string> set;
     std::optional<std::string> clip;
     std::optional<float> seconds;
+    bool retarget = false;
 };
 
 enum class DiffFormat { Text, Json, Markdown };
@@ -41,7 +44,11 @@ Status run_convert(const std::vector<std::filesystem::path>& files, const CookOp
 Status run_diff(const std::string& before, const std::string& after, DiffFormat format);
 Status run_export(const ExportOptions& options);
 Status run_inspect(const std::string& file, bool as_json);
+Status run_pack(const std::filesystem::path& folder, const pipeline::PackOptions& options);
+Status run_unpack(const std::string& path, const std::filesystem::path& folder);
 Status run_prune(const std::string& folder, std::uint64_t most_bytes);
-Status run_verify(const std::vector<std::filesystem::path>& paths);
+/// `source` is empty unless the build is to be compared with that.
+Status run_verify(const std::vector<std::string>& paths, const std::string& source,
+                  const pipeline::PlanOptions& options);
 
 } // namespace kiln::tool

@@ -6,8 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/diagnostics.hpp"
-#include "kiln/result.hpp"
+#include "base/files.hpp"
 
 namespace kiln::tool {
 
@@ -36,17 +35,7 @@ bool report_failure(const std::string& file, const std::function<void()>& work);
 /// Says what is wrong with the command line.
 void print_wrong_call(std::string_view message);
 
-/// The value, or the runtime's error thrown as a Failure.
-template <class Value>
-Value require(Result<Value> result) {
-    if (!result) {
-        const Error& error = result.error();
-        const bool unread = error.code == ErrorCode::NotFound || error.code == ErrorCode::Unreadable;
-        throw pipeline::Failure(unread ? pipeline::Code::FileUnreadable : pipeline::Code::CookedFile,
-                                unread ? "cannot read the file: " + error.cause : error.cause, {error.file});
-    }
-    return *std::move(result);
-}
+using pipeline::require;
 
 /// "1.5 kB", "20.0 MB".
 [[nodiscard]] std::string readable_size(std::uint64_t bytes);

@@ -24,8 +24,9 @@ Status run_convert(const std::vector<std::filesystem::path>& files, const CookOp
     }
     const pipeline::Plan plan = pipeline::plan_files(files, options.plan);
     Depfile depfile(plan, options.build.output);
-    const Status status =
+    const auto summary =
         run_plan(plan, options, [&depfile](const pipeline::AssetReport& asset) { depfile.add(asset); });
+    const Status status = summary.errors > 0 ? Status::Failed : Status::Success;
     if (status != Status::Success || options.depfile.empty()) {
         return status;
     }

@@ -138,6 +138,10 @@ void add_cook_flags(CLI::App& command, CookOptions& options) {
     command.add_option("--junit", options.junit, "Write the same as JUnit XML, a test an asset")
         ->check(refuse_empty)
         ->type_name("FILE");
+    add_setting_flags(command, options);
+}
+
+void add_setting_flags(CLI::App& command, CookOptions& options) {
     for (const pipeline::PlainSetting& setting : pipeline::plain_settings()) {
         add_setting_flag(command, setting, options);
     }
@@ -154,12 +158,32 @@ void add_build_flags(CLI::App& command, CookOptions& options) {
     CLI::Option* dry_run =
         command.add_flag("-n,--dry-run", options.build.dry_run, "Say what would be done, and change nothing");
     command.add_flag("--watch", options.watch, "Build again whenever a source changes")->excludes(dry_run);
-    command
-        .add_option_function<std::string>(
-            "--shard", [&options](const std::string& text) { options.plan.shard = to_shard(text); },
-            "Build only part I of N, from 1, and remove nothing")
-        ->type_name("I/N");
+    CLI::Option* shard =
+        command
+            .add_option_function<std::string>(
+                "--shard", [&options](const std::string& text) { options.plan.shard = to_shard(text); },
+                "Build only part I of N, from 1, and remove nothing")
+            ->type_name("I/N");
     add_cache_flags(command, options);
+    CLI::Option* pack =
+        command.add_option("--pack", options.pack.output, "Also write all that the build gives as a pack")
+            ->check(refuse_empty)
+            ->type_name("FILE")
+            ->excludes(shard);
+    for (CLI::Option* option : add_pack_flags(command, options.pack)) {
+        option->needs(pack);
+    }
+}
+
+std::vector<CLI::Option*> add_pack_flags(CLI::App& command, pipeline::PackOptions& options) {
+    return {
+        command.add_flag("--compress", options.compress, "Compress each entry; it is then unpacked when it is loaded"),
+        command.add_option("--root", options.roots, "Pack only what matches, and what that refers to")
+            ->allow_extra_args(false)
+            ->type_name("GLOB"),
+        command.add_option("--base", options.bases, "Write a patch for this pack; give earlier patches too, in order")
+            ->allow_extra_args(false)
+            ->type_name("OLD")};
 }
 
 std::uint64_t to_size(const std::string& flag, const std::string& text) {

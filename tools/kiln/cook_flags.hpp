@@ -12,6 +12,10 @@ namespace kiln::tool {
 void add_cook_flags(CLI::App& command, CookOptions& options);
 void add_build_flags(CLI::App& command, CookOptions& options);
 
+/// Those of the above that stand for keys of kiln.toml.
+void add_setting_flags(CLI::App& command, CookOptions& options);
+std::vector<CLI::Option*> add_pack_flags(CLI::App& command, pipeline::PackOptions& options);
+
 /// Bytes from text such as "500M", "1.5GiB" or "2 GB". Throws a CLI::ValidationError.
 [[nodiscard]] std::uint64_t to_size(const std::string& flag, const std::string& text);
 

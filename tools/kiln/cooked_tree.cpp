@@ -1,41 +1,76 @@
 #include "cooked_tree.hpp"
 
-#include <algorithm>
 #include <filesystem>
 
 #include "base/files.hpp"
 #include "console.hpp"
+#include "kiln/names.hpp"
+#include "pack/packing.hpp"
 
 namespace kiln::tool {
+namespace {
 
 namespace fs = std::filesystem;
 
-CookedTree::CookedTree(const std::string& argument) {
-    std::error_code error;
-    single_ = !fs::is_directory(argument, error);
-    if (single_) {
-        require(Blob::from_file(argument));
-        names_ = {argument};
-        return;
+/// The colon after a pack's path, unless the whole is a file.
+std::size_t entry_colon(const std::string& argument) {
+    std::error_code ignored;
+    std::size_t colon = fs::exists(argument, ignored) ? std::string::npos : argument.find(':');
+    while (colon != std::string::npos && !fs::is_regular_file(argument.substr(0, colon), ignored)) {
+        colon = argument.find(':', colon + 1);
     }
-    prefix_ = (fs::path(argument) / "").string();
-    for (fs::recursive_directory_iterator entry(argument, error); !error && entry != fs::end(entry);
-         entry.increment(error)) {
-        if (entry->path().filename() == ".kiln") {
-            entry.disable_recursion_pending();
-        } else if (std::error_code ignored;
-                   pipeline::kind_by_name(entry->path().string()) && !entry->is_directory(ignored)) {
-            names_.push_back(entry->path().lexically_relative(argument).generic_string());
+    return colon;
+}
+
+} // namespace
+
+CookedTree::CookedTree(const std::string& argument) {
+    if (std::error_code ignored; fs::is_directory(argument, ignored)) {
+        single_ = false;
+        prefix_ = (fs::path(argument) / "").string();
+        names_ = pipeline::packable_files(argument, {});
+    } else if (const std::size_t colon = entry_colon(argument); colon != std::string::npos) {
+        pack_ = require(Pack::open(argument.substr(0, colon)));
+        names_ = {std::string(require(pack_->find(require(plain_name(argument.substr(colon + 1))))).name)};
+    } else if (Result<Pack> pack = Pack::open(argument);
+               !pack && pack.error().code == ErrorCode::WrongKind && pipeline::extension_of(argument) != "kpack") {
+        names_ = {argument};
+    } else {
+        single_ = false;
+        pack_ = require(std::move(pack));
+        for (std::size_t index = 0; index < pack_->entry_count(); ++index) {
+            if (const PackEntry entry = require(pack_->entry(index)); !entry.removed) {
+                names_.emplace_back(entry.name);
+            }
         }
     }
-    if (error) {
-        pipeline::fail(pipeline::Code::FileUnreadable, "cannot read all of the folder: {}", error.message());
-    }
-    std::sort(names_.begin(), names_.end());
 }
 
 Result<Blob> CookedTree::open(const std::string& name) const {
-    return Blob::from_file(prefix_ + name);
+    if (!pack_) {
+        return Blob::from_file(prefix_ + name);
+    }
+    return plain_name(name)
+        .and_then([this](const std::string& plain) { return pack_->find(plain); })
+        .and_then([this](const PackEntry& entry) { return pack_->read(entry); });
+}
+
+Blob CookedTree::file() const {
+    if (!single_) {
+        pipeline::fail(pipeline::Code::CookedFile, "it is a {}; name one file in it{}", pack_ ? "pack" : "folder",
+                       pack_ ? ", as in game.kpack:props/chair.fbx.kmodel" : "");
+    }
+    return require(open(names_.front()));
+}
+
+Blob read_checked(const Pack& pack, const PackEntry& entry) {
+    Blob file = require(pack.read(entry));
+    if (hash_bytes(file.bytes()) != entry.hash) {
+        throw pipeline::Failure(pipeline::Code::CookedFile,
+                                "the file is damaged: its content does not match its hash; build or copy it again",
+                                {file.name()});
+    }
+    return file;
 }
 
 } // namespace kiln::tool

@@ -1,30 +1,41 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "kiln/blob.hpp"
+#include "kiln/pack.hpp"
 
 namespace kiln::tool {
 
-/// The cooked files that an argument stands for: a folder's, or one file and those beside it that it may refer to.
+/// The files that an argument stands for: a folder's, a pack's, or one file or `pack:entry` with all that it may refer
+/// to.
 class CookedTree {
 public:
     /// Fails if there is nothing at that path.
     explicit CookedTree(const std::string& argument);
 
-    /// Whether the argument was one file.
+    /// Whether the argument was one file or entry.
     [[nodiscard]] bool is_single() const { return single_; }
-    /// In byte order.
+    /// Null unless the files are in one.
+    [[nodiscard]] const Pack* pack() const { return pack_ ? &*pack_ : nullptr; }
+    /// In byte order; without hidden files, and packs in a folder.
     [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
 
     /// Takes one of the names, or what a reference in such a file leads to. The blob's name is for messages.
     [[nodiscard]] Result<Blob> open(const std::string& name) const;
 
+    /// The file of a single one.
+    [[nodiscard]] Blob file() const;
+
 private:
     std::string prefix_;
+    std::optional<Pack> pack_;
     std::vector<std::string> names_;
-    bool single_ = false;
+    bool single_ = true;
 };
+
+/// Fails unless the entry's bytes have its hash, whatever kind of file it is.
+[[nodiscard]] Blob read_checked(const Pack& pack, const PackEntry& entry);
 
 } // namespace kiln::tool

@@ -52,9 +52,9 @@ void print_summary(const Summary& summary, const Tally& tally, const pipeline::B
                    counted(summary.count(Origin::Built), "asset"), counted(summary.removed.size(), "file"),
                    summary.count(Origin::Fresh), troubles);
     } else {
-        fmt::print("{}, {}, {} and {} ({}) are in {}.\n", counted(tally.models, "model"), counted(tally.meshes, "mesh"),
-                   counted(tally.sets, "animation set"), counted(tally.textures, "texture"), readable_size(tally.bytes),
-                   printable(options.output.string()));
+        fmt::print("{}, {}, {} and {} ({}) are up to date in {}.\n", counted(tally.models, "model"),
+                   counted(tally.meshes, "mesh"), counted(tally.sets, "animation set"),
+                   counted(tally.textures, "texture"), readable_size(tally.bytes), printable(options.output.string()));
         fmt::print("{} built, {} cached, {} fresh, {}{}, in {:.2f} s.\n", summary.count(Origin::Built),
                    summary.count(Origin::Cached), summary.count(Origin::Fresh), troubles,
                    summary.removed.empty() ? "" : ", " + counted(summary.removed.size(), "file") + " removed", seconds);
@@ -63,12 +63,14 @@ void print_summary(const Summary& summary, const Tally& tally, const pipeline::B
 
 } // namespace
 
-Status run_plan(const pipeline::Plan& plan, const CookOptions& options,
-                const std::function<void(const AssetReport&)>& also) {
+Summary run_plan(const pipeline::Plan& plan, const CookOptions& options,
+                 const std::function<void(const AssetReport&)>& also) {
     const auto start = std::chrono::steady_clock::now();
     const bool dry_run = options.build.dry_run;
     const bool explains = options.explain || dry_run;
     Console console;
+    const bool packs = !options.pack.output.empty();
+    std::vector<std::string> outputs;
     Tally tally;
     Reports reports(options);
     const pipeline::Observer observer{
@@ -77,6 +79,9 @@ Status run_plan(const pipeline::Plan& plan, const CookOptions& options,
             [&](const AssetReport& asset) {
                 tally.add(asset);
                 reports.add(asset);
+                for (const pipeline::Output& output : packs ? asset.outputs : std::span<const pipeline::Output>()) {
+                    outputs.push_back(output.name);
+                }
                 if (explains) {
                     console.clear_progress();
                     explain(asset, dry_run);
@@ -92,17 +97,27 @@ Status run_plan(const pipeline::Plan& plan, const CookOptions& options,
                 console.clear_progress();
                 fmt::print(stderr, "kiln: waiting for another build into {}\n",
                            printable(options.build.output.string()));
+            },
+        .finished =
+            [&] {
+                console.clear_progress();
+                return packs ? pack_files(
+                                   options.build.output, [&outputs] { return outputs; }, options.pack)
+                             : std::vector<pipeline::Diagnostic>();
             }};
-    console.show_progress(0, plan.models.size() + plan.images.size(), "");
-    const Summary summary = pipeline::run_build(plan, options.build, observer);
+    console.show_progress(0, plan.sources.size() + plan.images.size(), "");
+    Summary summary = pipeline::run_build(plan, options.build, observer);
     console.clear_progress();
     for (const std::string& name : explains ? std::span(summary.removed) : std::span<const std::string>()) {
         fmt::print("{} {}: no source gives it any more\n", dry_run ? "would remove" : "removed", printable(name));
     }
     const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     print_summary(summary, tally, options.build, seconds);
-    const bool reported = reports.write(summary, seconds);
-    return summary.errors > 0 || !reported ? Status::Failed : Status::Success;
+    if (packs && summary.errors > 0 && !dry_run) {
+        fmt::print("{} was left as it was.\n", printable(options.pack.output.string()));
+    }
+    summary.errors += reports.write(summary, seconds) ? 0 : 1;
+    return summary;
 }
 
 } // namespace kiln::tool

@@ -1,7 +1,6 @@
 #include "depfile.hpp"
 
 #include "base/files.hpp"
-#include "import/images/image.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -28,7 +27,7 @@ std::string escaped(const std::string& path) {
 } // namespace
 
 Depfile::Depfile(const pipeline::Plan& plan, fs::path output) : plan_(plan), output_(std::move(output)) {
-    for (const pipeline::Source& model : plan.models) {
+    for (const pipeline::Source& model : plan.sources) {
         named_.insert(model.file.path);
     }
     for (const pipeline::PlannedImage& image : plan.images) {
@@ -42,24 +41,16 @@ void Depfile::add(const pipeline::AssetReport& asset) {
         targets_.push_back((output_ / asset.outputs.back().name).lexically_normal().string());
     }
     inputs_.insert(asset.inputs.begin(), asset.inputs.end());
-    if (std::any_of(asset.diagnostics.begin(), asset.diagnostics.end(), [](const pipeline::Diagnostic& one) {
-            return one.code == pipeline::Code::TextureMissing || one.code == pipeline::Code::LibraryMissing;
-        })) {
+    if (asset.searched_widely) {
         lacking_.insert(asset.path);
     }
 }
 
 /// A folder's time changes when a file appears in it. Those that the build itself writes in would never be at rest.
 void Depfile::add_searched_folders(const pipeline::Source& model, std::set<std::string>& inputs) const {
-    std::set<std::string_view> folders = {pipeline::folder_of(model.file.path)};
-    for (const pipeline::SourceFile& file : model.search->tree().listing().files) {
-        if (pipeline::is_image_name(file.name)) {
-            folders.insert(pipeline::folder_of(file.path));
-        }
-    }
-    for (const std::string_view folder : folders) {
+    for (const std::string_view folder : model.search->tree().listing().folders) {
         if (const fs::path path = pipeline::normal_path(folder);
-            path != pipeline::normal_path(output_) && path != pipeline::normal_path(".")) {
+            !pipeline::path_under(pipeline::normal_path(output_), path) && path != pipeline::normal_path(".")) {
             inputs.emplace(folder.substr(0, std::max<std::size_t>(folder.size(), 2) - 1));
         }
     }
@@ -67,7 +58,7 @@ void Depfile::add_searched_folders(const pipeline::Source& model, std::set<std::
 
 std::string Depfile::text() const {
     std::set<std::string> inputs = inputs_;
-    for (const pipeline::Source& model : plan_.models) {
+    for (const pipeline::Source& model : plan_.sources) {
         if (lacking_.contains(model.file.path)) {
             add_searched_folders(model, inputs);
         }

@@ -6,6 +6,7 @@
 #include "console.hpp"
 #include "kiln/animation_set.hpp"
 #include "kiln/model.hpp"
+#include "kiln/sampling.hpp"
 #include "kiln/texture.hpp"
 
 namespace kiln::tool {
@@ -94,6 +95,11 @@ void add(const Model& model, Json& json) {
     });
     json["materials"] =
         list_of(model.material_count(), [&](std::size_t index) { return describe_material(model.material(index)); });
+    json["tags"] = list_of(model.tag_count(), [&](std::size_t index) {
+        const Tag tag = model.tag(index);
+        return Json{
+            {"name", tag.name}, {"node", model.node_name(tag.node)}, {"place", numbers(glm::vec3(tag.offset[3]))}};
+    });
     json["nodes"] = list_of(model.node_count(), [&](std::size_t node) {
         Json described = describe_node(model.node_name(node), model.parents()[node], model.rest_pose()[node]);
         described["mesh"] = nullptr;
@@ -128,13 +134,19 @@ void add(const Mesh& mesh, Json& json) {
 void add(const AnimationSet& set, Json& json) {
     json["clips"] = list_of(set.clip_count(), [&](std::size_t index) {
         const Clip clip = set.clip(index);
-        return Json{{"name", clip.name},
-                    {"duration", number(clip.duration())},
-                    {"first_frame", clip.first_frame},
-                    {"last_frame", clip.last_frame},
-                    {"frame_rate", number(clip.frame_rate)},
-                    {"bytes", clip.data.size_bytes()},
-                    {"error", number(clip.error)}};
+        return Json{
+            {"name", clip.name},
+            {"duration", number(clip.duration())},
+            {"first_frame", clip.first_frame},
+            {"last_frame", clip.last_frame},
+            {"frame_rate", number(clip.frame_rate)},
+            {"bytes", clip.data.size_bytes()},
+            {"error", number(clip.error)},
+            {"loop", clip.loop},
+            {"travel", clip.travel.empty() ? Json() : numbers(sample_travel(clip, clip.duration()).translation)},
+            {"events", list_of(clip.events.size(), [&clip](std::size_t event) {
+                 return Json{{"name", clip.events[event].name}, {"time", number(clip.events[event].time)}};
+             })}};
     });
     json["joints"] = list_of(set.joint_count(), [&](std::size_t joint) {
         return describe_node(set.joint_name(joint), set.parents()[joint], set.rest_pose()[joint]);
@@ -154,6 +166,25 @@ void add(const Texture& texture, Json& json) {
 }
 
 } // namespace
+
+Json describe(const Pack& pack) {
+    const Json entries = list_of(pack.entry_count(), [&pack](std::size_t index) {
+        const PackEntry entry = require(pack.entry(index));
+        return Json{{"name", entry.name},
+                    {"bytes", entry.size},
+                    {"stored", entry.stored_size},
+                    {"offset", entry.offset},
+                    {"form", entry.removed      ? "removed"
+                             : entry.compressed ? "compressed"
+                                                : "plain"},
+                    {"hash", pipeline::to_hex(entry.hash)}};
+    });
+    return {{"kind", "pack"},
+            {"version", pack.version()},
+            {"bytes", pack.size_bytes()},
+            {"patch", pack.is_patch()},
+            {"entries", entries}};
+}
 
 Json describe(const Blob& file) {
     constexpr std::array<std::string_view, 4> kinds = {"model", "mesh", "set", "texture"};

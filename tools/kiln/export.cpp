@@ -6,8 +6,10 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "cook/mesh/directions.hpp"
+#include "cooked_tree.hpp"
 #include "import/images/image.hpp"
 #include "kiln/binding.hpp"
+#include "kiln/names.hpp"
 #include "kiln/pose.hpp"
 #include "kiln/sampling.hpp"
 #include "kiln/skinning.hpp"
@@ -21,10 +23,11 @@ using pipeline::Code;
 using pipeline::StagedFile;
 
 Clip choose_clip(const AnimationSet& set, const std::optional<std::string>& name) {
-    if (const std::optional<Clip> clip = name                    ? set.find_clip(*name)
-                                         : set.clip_count() == 1 ? std::optional(set.clip(0))
-                                                                 : std::nullopt) {
+    if (const std::optional<Clip> clip = name ? set.find_clip(*name) : std::nullopt) {
         return *clip;
+    }
+    if (set.clip_count() == 1 && (!name || *name == source_stem(set.file().name()))) {
+        return set.clip(0);
     }
     std::vector<std::string_view> names;
     names.reserve(set.clip_count());
@@ -41,11 +44,11 @@ std::vector<glm::mat4> node_matrices(const Model& model, const ExportOptions& op
     std::vector<Transform> pose(model.rest_pose().begin(), model.rest_pose().end());
     if (options.set || options.clip || options.seconds) {
         const std::string own_set = std::filesystem::path(options.model).replace_extension(".kanim").string();
-        const auto set = require(open_file<AnimationSet>(options.set.value_or(own_set)));
+        const auto set = require(AnimationSet::open(CookedTree(options.set.value_or(own_set)).file()));
         std::vector<float> scratch(sample_scratch_size(set.joint_count()));
         std::vector<Transform> set_pose(set.joint_count());
         sample_clip(choose_clip(set, options.clip), options.seconds.value_or(0.0F), scratch, set_pose);
-        apply_pose(require(bind(model, set)), set_pose, pose);
+        apply_pose(require(bind(model, set, options.retarget ? Retarget::Rotations : Retarget::None)), set_pose, pose);
     }
     std::vector<glm::mat4> matrices(model.node_count());
     model_matrices(model.parents(), pose, matrices);
@@ -90,18 +93,21 @@ pipeline::Bytes to_png(const Texture& texture) {
     return pipeline::write_png(image);
 }
 
+template <class Resource>
+Resource open_referred(const CookedTree& tree, std::string_view reference) {
+    return require(Resource::open(require(tree.open(resolve_reference(tree.names().front(), reference)))));
+}
+
 /// Returns the name of each material's image.
-std::vector<std::string> stage_images(const Model& model, const std::filesystem::path& folder, const std::string& stem,
-                                      std::vector<StagedFile>& files) {
+std::vector<std::string> stage_images(const CookedTree& tree, const Model& model, const std::filesystem::path& folder,
+                                      const std::string& stem, std::vector<StagedFile>& files) {
     std::map<std::string_view, std::string> names;
     std::vector<std::string> images;
     for (std::size_t material = 0; material < model.material_count(); ++material) {
         const std::optional<MaterialTexture> texture = model.material(material).texture(TextureRole::BaseColor);
         if (texture && !names.contains(texture->path)) {
             const std::string name = fmt::format("{}.{}.png", stem, names.size());
-            files.emplace_back(
-                folder / name,
-                to_png(require(open_file<Texture>(resolve_reference(model.file().name(), texture->path)))));
+            files.emplace_back(folder / name, to_png(open_referred<Texture>(tree, texture->path)));
             names.emplace(texture->path, name);
         }
         images.push_back(texture ? names[texture->path] : "");
@@ -110,7 +116,8 @@ std::vector<std::string> stage_images(const Model& model, const std::filesystem:
 }
 
 void export_model(const ExportOptions& options) {
-    const auto model = require(open_file<Model>(options.model));
+    const CookedTree tree(options.model);
+    const auto model = require(Model::open(tree.file()));
     if (options.lod >= model.lod_count()) {
         pipeline::fail(Code::CookedFile, "it has no LOD {}; give --lod a number from 0 to {}", options.lod,
                        model.lod_count() - 1);
@@ -124,12 +131,13 @@ void export_model(const ExportOptions& options) {
     std::vector<std::optional<Mesh>> meshes(model.mesh_count());
     for (const Part& part : model.lod(options.lod).parts) {
         std::optional<Mesh>& mesh = meshes[part.mesh];
-        mesh = mesh ? *mesh : require(open_mesh(model, part.mesh));
+        mesh = mesh ? *mesh : open_referred<Mesh>(tree, model.mesh(part.mesh).path);
+        require(model.check_mesh(part.mesh, *mesh));
         writer.add_part(part, *mesh, pose_part(model, part, *mesh, matrices));
     }
     std::vector<StagedFile> files;
     const std::filesystem::path folder = options.output.parent_path();
-    const std::string library = writer.library(stage_images(model, folder, stem, files));
+    const std::string library = writer.library(stage_images(tree, model, folder, stem, files));
     files.emplace_back(folder / (stem + ".mtl"), pipeline::as_bytes(library));
     files.emplace_back(options.output, pipeline::as_bytes(writer.text()));
     std::for_each(files.begin(), files.end(), [](StagedFile& file) { file.commit(); });

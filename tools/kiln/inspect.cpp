@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "commands.hpp"
 #include "console.hpp"
+#include "cooked_tree.hpp"
 #include "describe.hpp"
 
 namespace kiln::tool {
@@ -91,7 +92,9 @@ void print_tables(const Json& description) {
 
 Status run_inspect(const std::string& file, bool as_json) {
     const bool done = report_failure(file, [&] {
-        const Json description = describe(require(Blob::from_file(file)));
+        const CookedTree tree(file);
+        const Json description =
+            tree.pack() != nullptr && !tree.is_single() ? describe(*tree.pack()) : describe(tree.file());
         if (as_json) {
             fmt::print("{}\n", to_text(description));
         } else {

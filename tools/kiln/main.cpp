@@ -18,6 +18,7 @@ struct Call {
     std::string path;
     std::string other_path;
     std::vector<std::filesystem::path> paths;
+    std::vector<std::string> checked;
     bool as_json = false;
     bool as_markdown = false;
     std::string size;
@@ -26,7 +27,7 @@ struct Call {
 };
 
 void add_export_options(CLI::App& command, ExportOptions& options) {
-    command.add_option("MODEL", options.model, "A .kmodel")->required()->type_name("");
+    command.add_option("MODEL", options.model, "A .kmodel, or PACK:ENTRY")->required()->type_name("");
     command.add_option("-o,--output", options.output, "The OBJ to write; its MTL and images go beside it")
         ->required()
         ->type_name("FILE");
@@ -35,6 +36,8 @@ void add_export_options(CLI::App& command, ExportOptions& options) {
         ->type_name("N");
     command.add_option("--anim", options.set, "The .kanim to pose it with (the model's own)")->type_name("SET");
     command.add_option("--clip", options.clip, "The clip (the set's only one)")->type_name("NAME");
+    command.add_flag("--retarget", options.retarget,
+                     "Take only rotations and the root's motion, for a rig of other proportions");
     command.add_option("--time", options.seconds, "From the clip's start; it clamps (0)")->type_name("SECONDS");
 }
 
@@ -55,6 +58,17 @@ void add_cooking_commands(CLI::App& app, Call& call) {
     add_build_flags(*build, call.cook);
     build->callback([&call] { call.status = run_build(call.path, call.cook); });
 
+    CLI::App* pack = app.add_subcommand("pack", "Put a build's files into one, which a game uses in place");
+    pack->add_option("DIR", call.path, "The output folder of a build")->required()->type_name("");
+    pack->add_option("-o,--output", call.cook.pack.output, "The .kpack to write")->required()->type_name("FILE");
+    add_pack_flags(*pack, call.cook.pack);
+    pack->callback([&call] { call.status = run_pack(call.path, call.cook.pack); });
+
+    CLI::App* unpack = app.add_subcommand("unpack", "Write a pack's entries as files");
+    unpack->add_option("PACK", call.path, "A .kpack")->required()->type_name("");
+    unpack->add_option("-o,--output", call.other_path, "The folder to write into")->required()->type_name("DIR");
+    unpack->callback([&call] { call.status = run_unpack(call.path, call.other_path); });
+
     CLI::App* cache = app.add_subcommand("cache", "Look after a shared cache")->require_subcommand(1);
     CLI::App* prune = cache->add_subcommand("prune", "Remove what was used longest ago");
     prune->add_option("DIR,--cache", call.path, "The cache's folder")->required()->type_name("");
@@ -64,16 +78,25 @@ void add_cooking_commands(CLI::App& app, Call& call) {
 
 void add_reading_commands(CLI::App& app, Call& call) {
     CLI::App* inspect = app.add_subcommand("inspect", "Show what a cooked file holds");
-    inspect->add_option("FILE", call.path, "A .kmodel, .kmesh, .kanim or .ktex")->required()->type_name("");
+    inspect->add_option("FILE", call.path, "A .kmodel, .kmesh, .kanim, .ktex or .kpack, or PACK:ENTRY")
+        ->required()
+        ->type_name("");
     inspect->add_flag("--json", call.as_json, "Print JSON in place of tables");
     inspect->callback([&call] { call.status = run_inspect(call.path, call.as_json); });
 
     CLI::App* verify = app.add_subcommand("verify", "Check cooked files, and all that they refer to");
-    verify->add_option("PATH", call.paths, "Cooked files, or folders of them")->required()->type_name("");
-    verify->callback([&call] { call.status = run_verify(call.paths); });
+    verify->add_option("PATH", call.checked, "Cooked files, folders of them, or packs; a patch after its base")
+        ->required()
+        ->type_name("");
+    verify
+        ->add_option("--source", call.other_path,
+                     "Compare with the sources in this folder, by its kiln.toml and the settings here")
+        ->type_name("SRC");
+    add_setting_flags(*verify, call.cook);
+    verify->callback([&call] { call.status = run_verify(call.checked, call.other_path, call.cook.plan); });
 
     CLI::App* diff = app.add_subcommand("diff", "Say what changed between two builds; status 1 if anything did");
-    diff->add_option("OLD", call.path, "An output folder, or a cooked file")->required()->type_name("");
+    diff->add_option("OLD", call.path, "An output folder, a pack, or a cooked file")->required()->type_name("");
     diff->add_option("NEW", call.other_path, "The same, from the later build")->required()->type_name("");
     CLI::Option* json = diff->add_flag("--json", call.as_json, "Print JSON");
     diff->add_flag("--markdown", call.as_markdown, "Print a table for a pull request")->excludes(json);

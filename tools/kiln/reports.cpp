@@ -26,7 +26,8 @@ std::string_view name_of(pipeline::TextureUse use) {
 }
 
 std::string_view name_of(ActionKind kind) {
-    return kind == ActionKind::Model ? "model" : "texture";
+    constexpr std::array<std::string_view, 5> names = {"model", "texture", "probe", "set", "copy"};
+    return names[static_cast<std::size_t>(kind)];
 }
 
 double in_milliseconds(double seconds) {

@@ -5,67 +5,77 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "cooked_tree.hpp"
-#include "kiln/animation_set.hpp"
-#include "kiln/model.hpp"
-#include "kiln/texture.hpp"
+#include "kiln/mounts.hpp"
+#include "pack/references.hpp"
+#include "source_check.hpp"
 
 namespace kiln::tool {
 namespace {
 
-namespace fs = std::filesystem;
 using pipeline::Code;
 
 /// Checks each file once, however many models refer to it.
 class Verifier {
 public:
-    bool verify(const fs::path& path, std::optional<FileKind> kind) {
-        const auto [entry, is_new] = results_.try_emplace({path.lexically_normal(), kind});
-        if (is_new) {
-            entry->second = report_failure(path.string(), [&] { check(path.lexically_normal().string(), kind); });
-            failures_ += entry->second ? 0 : 1;
+    void verify_all(const CookedTree& tree, const std::string& argument) {
+        const Pack* pack = tree.pack();
+        has_base_ = has_base_ || (pack != nullptr && !pack->is_patch());
+        if (pack != nullptr) {
+            require(packs_.add(pack->path()));
         }
-        return entry->second;
+        for (const std::string& name : tree.names()) {
+            if (const std::optional<FileKind> kind = pipeline::kind_by_name(name);
+                kind || pack != nullptr || tree.is_single()) {
+                verify(tree, name, kind);
+            }
+        }
+        if (pack == nullptr && !tree.is_single() &&
+            std::none_of(tree.names().begin(), tree.names().end(), pipeline::kind_by_name)) {
+            throw pipeline::Failure(Code::CookedFile,
+                                    "the folder holds no cooked file; give the output of 'kiln build'", {argument});
+        }
     }
 
     [[nodiscard]] std::size_t files() const { return results_.size(); }
     [[nodiscard]] std::size_t failures() const { return failures_; }
 
 private:
-    void check(const std::string& path, std::optional<FileKind> expected) {
-        const Blob file = require(Blob::from_file(path));
-        switch (expected ? *expected : require(identify(file)).kind) {
-            case FileKind::Model:
-                check_references(require(Model::open(file)));
-                break;
-            case FileKind::Mesh:
-                require(Mesh::open(file));
-                break;
-            case FileKind::AnimationSet:
-                require(AnimationSet::open(file));
-                break;
-            case FileKind::Texture:
-                require(Texture::open(file));
-                break;
+    bool verify(const CookedTree& tree, const std::string& name, std::optional<FileKind> kind) {
+        const Result<Blob> file = open(tree, name);
+        const std::string shown =
+            std::filesystem::path(file ? file->name() : file.error().file).lexically_normal().string();
+        const auto [entry, is_new] = results_.try_emplace({shown, kind});
+        if (is_new) {
+            entry->second = report_failure(shown, [&] { check(tree, name, require(file), kind); });
+            failures_ += entry->second ? 0 : 1;
         }
+        return entry->second;
     }
 
-    void check_references(const Model& model) {
-        std::string broken;
-        const auto follow = [&](std::string_view reference, FileKind kind) {
-            const bool sound = verify(resolve_reference(model.file().name(), reference), kind);
-            broken = sound || !broken.empty() ? broken : reference;
-            return sound;
-        };
-        for (std::size_t mesh = 0; mesh < model.mesh_count(); ++mesh) {
-            if (follow(model.mesh(mesh).path, FileKind::Mesh)) {
-                require(open_mesh(model, mesh, Trust::Trusted));
-            }
+    /// A patch lies over the packs that were named before it.
+    [[nodiscard]] Result<Blob> open(const CookedTree& tree, const std::string& name) const {
+        const bool is_patch = tree.pack() != nullptr && tree.pack()->is_patch();
+        return is_patch ? packs_.open(name).map([](const MountedFile& file) { return file.blob; }) : tree.open(name);
+    }
+
+    void check(const CookedTree& tree, const std::string& name, const Blob& file, std::optional<FileKind> kind) {
+        // Reading any other file from a pack has checked it.
+        if (!kind && tree.pack() != nullptr) {
+            return;
         }
-        for (std::size_t material = 0; material < model.material_count(); ++material) {
-            for (const std::optional<MaterialTexture>& texture : model.material(material).textures) {
-                if (texture) {
-                    follow(texture->path, FileKind::Texture);
-                }
+        const bool lacks_base = tree.pack() != nullptr && tree.pack()->is_patch() && !has_base_;
+        std::string broken;
+        for (const pipeline::Reference& reference :
+             pipeline::check_cooked(file, kind ? *kind : require(identify(file)).kind)) {
+            const std::string target = resolve_reference(name, reference.path);
+            const Result<Blob> other = open(tree, target);
+            if (!other && lacks_base && other.error().code == ErrorCode::NotFound) {
+                continue;
+            }
+            if (verify(tree, target, reference.kind)) {
+                reference.check(require(other));
+            } else if (broken.empty()) {
+                broken = reference.path;
             }
         }
         if (!broken.empty()) {
@@ -73,29 +83,35 @@ private:
         }
     }
 
-    std::map<std::pair<fs::path, std::optional<FileKind>>, bool> results_;
+    Mounts packs_;
+    bool has_base_ = false;
+    std::map<std::pair<std::string, std::optional<FileKind>>, bool> results_;
     std::size_t failures_ = 0;
 };
 
 } // namespace
 
-Status run_verify(const std::vector<fs::path>& paths) {
+Status run_verify(const std::vector<std::string>& paths, const std::string& source,
+                  const pipeline::PlanOptions& options) {
+    if (std::error_code ignored;
+        !source.empty() && (paths.size() != 1 || !std::filesystem::is_directory(source, ignored))) {
+        print_wrong_call("--source takes the source folder of one build: kiln verify OUT --source SRC");
+        return Status::WrongCall;
+    }
     Verifier verifier;
-    bool all_listed = true;
-    for (const fs::path& path : paths) {
-        const auto verify_all = [&] {
-            const CookedTree tree(path.string());
-            if (tree.names().empty()) {
-                pipeline::fail(Code::CookedFile, "the folder holds no cooked file; give the output of 'kiln build'");
-            }
-            for (const std::string& name : tree.names()) {
-                verifier.verify(tree.is_single() ? path : path / name, pipeline::kind_by_name(name));
-            }
-        };
-        all_listed = report_failure(path.string(), verify_all) && all_listed;
+    bool sound = true;
+    for (const std::string& path : paths) {
+        sound = report_failure(path,
+                               [&] {
+                                   const CookedTree tree(path);
+                                   verifier.verify_all(tree, path);
+                                   sound =
+                                       (source.empty() || check_against_source(tree, path, source, options)) && sound;
+                               }) &&
+                sound;
     }
     fmt::print("Checked {}: {} failed.\n", counted(verifier.files(), "file"), verifier.failures());
-    return all_listed && verifier.failures() == 0 ? Status::Success : Status::Failed;
+    return sound && verifier.failures() == 0 ? Status::Success : Status::Failed;
 }
 
 } // namespace kiln::tool

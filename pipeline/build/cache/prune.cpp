@@ -60,6 +60,9 @@ Pruned prune_cache(const std::filesystem::path& folder, std::uint64_t most_bytes
         pruned.bytes_removed += file->size;
         ++pruned.files_removed;
     }
+    if (pruned.files_removed > 0) {
+        std::filesystem::remove(folder / generation_file, error);
+    }
     pruned.files_kept = files.size() - pruned.files_removed;
     return pruned;
 }

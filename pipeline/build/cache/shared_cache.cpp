@@ -42,6 +42,15 @@ SharedCache::SharedCache(const CacheSettings& settings)
         settings.read_only && !is_url(name_) && !std::filesystem::is_directory(name_, ignored)) {
         note(Trouble::Dead, "there is no such folder, so assets were cooked here");
     }
+    if (writable_) {
+        constexpr std::uint64_t longest_generation = 1024;
+        const std::string file(generation_file);
+        const std::optional<Bytes> found = get(file, longest_generation);
+        const std::string generation =
+            found ? std::string(as_text(*found))
+                  : std::to_string(std::chrono::system_clock::now().time_since_epoch().count());
+        identity_ = found || put(file, as_bytes(generation)) ? hash_text(encode(identity_, generation)) : identity_;
+    }
 }
 
 void SharedCache::note(Trouble trouble, std::string message) {

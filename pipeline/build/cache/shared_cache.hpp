@@ -14,6 +14,9 @@ namespace kiln::pipeline {
 inline constexpr std::string_view output_suffix = ".output";
 inline constexpr std::string_view record_suffix = ".record";
 
+/// It holds any text, and pruning removes it. A build that finds it new looks whether the cache still has its assets.
+inline constexpr std::string_view generation_file = "generation";
+
 /// Runs that other builds made. All that comes from it is checked, and no call fails: whatever goes wrong is a miss,
 /// and is noted among the troubles. Thread-safe.
 class SharedCache {

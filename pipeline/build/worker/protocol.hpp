@@ -15,14 +15,24 @@ namespace kiln::pipeline {
 /// The argument that makes kiln a worker.
 inline constexpr const char* worker_argument = "--worker";
 
+struct Member {
+    std::string name;
+    std::string path;
+    Settings settings;
+
+    auto fields() { return std::tie(name, path, settings); }
+};
+
 struct Job {
     ActionId id;
     std::string path;
     Placement placement = Placement::Mirrored;
     Settings settings;
     std::size_t threads = 1;
+    /// For a set.
+    std::vector<Member> members;
 
-    auto fields() { return std::tie(id, path, placement, settings, threads); }
+    auto fields() { return std::tie(id, path, placement, settings, threads, members); }
 };
 
 struct Reply {

@@ -6,7 +6,10 @@
 #include "base/parallel.hpp"
 #include "build/gates.hpp"
 #include "build/worker/protocol.hpp"
+#include "cook/animation/cook_set.hpp"
+#include "cook/animation/merge_sets.hpp"
 #include "cook/model/cook_model.hpp"
+#include "cook/scene/prepare.hpp"
 #include "cook/texture/cook_texture.hpp"
 #include "import/import.hpp"
 
@@ -67,6 +70,28 @@ ImageFacts probe(const Job& job) {
     }
 }
 
+Bytes cook_merged_set(const Job& job, Sources& sources, Diagnostics& diagnostics) {
+    SetMerger merger(job.settings);
+    for (const Member& member : job.members) {
+        const Settings& own = member.settings;
+        // Its warnings are said where it is cooked by itself.
+        Diagnostics warnings(member.name);
+        try {
+            SourceScene scene = import_scene(read_source(member.path, own.limits).bytes(),
+                                             {member.name, sources, own.import, own.limits, warnings});
+            prepare_source(scene, member.name, own, warnings);
+            merger.add(std::move(scene), member.name, own);
+        } catch (const Failure& failure) {
+            throw Failure(failure.code(), failure.what(),
+                          {failure.place().file.empty() ? member.name : failure.place().file, failure.place().line});
+        }
+    }
+    const AnimationSettings settings = merger.settings();
+    SourceScene merged = std::move(merger).finish();
+    std::ignore = recentre(merged);
+    return cook_set(merged, std::vector<float>(merged.nodes.size()), 0.0F, settings, job.settings.limits, diagnostics);
+}
+
 std::vector<OutputFile> cook(const Job& job, const os::Channel& channel, Diagnostics& diagnostics, Run& run) {
     const Settings& settings = job.settings;
     const std::string& name = job.id.source;
@@ -77,8 +102,9 @@ std::vector<OutputFile> cook(const Job& job, const os::Channel& channel, Diagnos
         Image image = read_image(read_source(job.path, settings.limits).bytes(), settings.limits);
         files.push_back({texture_name(name, job.id.use, job.placement),
                          cook_texture(std::move(image), job.id.use, settings.texture, settings.limits)});
+    } else if (ParentSources sources(channel, settings.limits); job.id.kind == ActionKind::Set) {
+        files.push_back({name + ".kanim", cook_merged_set(job, sources, diagnostics)});
     } else {
-        ParentSources sources(channel, settings.limits);
         SourceScene scene = import_scene(read_source(job.path, settings.limits).bytes(),
                                          {name, sources, settings.import, settings.limits, diagnostics});
         CookedModel cooked = cook_model(std::move(scene), {name, settings, job.placement, sources, diagnostics});

@@ -6,7 +6,7 @@
 #include "cook/animation/widths.hpp"
 #include "cook/mesh/indexed_mesh.hpp"
 #include "cook/scene/prepare.hpp"
-#include "kiln/pose.hpp"
+#include "kernels.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -87,7 +87,7 @@ float smallest_size(const ClipCurves& clip, const Rig& rig, float rest_size) {
         for (std::size_t joint = 0; joint < rig.size(); ++joint) {
             pose[joint] = clip.exact(joint, frame);
         }
-        model_matrices(rig.parents, pose, matrices);
+        portable_kernels.model_matrices(rig.parents, pose, matrices);
         Box box;
         for (const std::size_t joint : rig.with_vertices) {
             const auto radius = static_cast<float>(rig.radii[joint] * largest_scale(matrices[joint]));
@@ -126,7 +126,10 @@ Bytes cook_set(const SourceScene& scene, std::span<const float> radii, float mod
                         .first_frame = source.first_frame,
                         .last_frame = source.first_frame + static_cast<std::int32_t>(source.frame_count - 1),
                         .frame_rate = static_cast<float>(source.frame_rate),
-                        .error = choose_widths(curves, rig, tolerances[index])};
+                        .error = choose_widths(curves, rig, tolerances[index]),
+                        .loop = source.loop,
+                        .events = source.events,
+                        .travel = {source.travel.begin(), source.travel.end()}};
         pack_curves(curves, clips[index]);
     });
     for (std::size_t index = 0; index < clips.size(); ++index) {

@@ -23,13 +23,22 @@ struct Curve {
     float low = 0.0F;
     float high = 0.0F;
     int width = float_width;
+    /// None, or for each frame how many cells from its own a value is stored, to offset the errors of others.
+    std::vector<std::int8_t> nudges;
 
     /// The range is cut into equal cells, and a value is stored as the middle of its cell.
-    [[nodiscard]] float step() const { return (high - low) / static_cast<float>(1 << width); }
-    [[nodiscard]] float minimum() const { return low + step() / 2; }
+    [[nodiscard]] float step() const { return format::step_from(stored_step()); }
+    /// Rounded up, so that the cells cover the range.
+    [[nodiscard]] std::uint16_t stored_step() const {
+        return static_cast<std::uint16_t>(
+            (std::bit_cast<std::uint32_t>((high - low) / static_cast<float>(1 << width)) + 0xFFFFU) >> 16U);
+    }
+    [[nodiscard]] float minimum() const { return low + (width == constant_width ? high - low : step()) / 2; }
     [[nodiscard]] std::uint32_t number(std::size_t frame) const {
         const float cell = step() > 0.0F ? (value(frame) - low) / step() : 0.0F;
-        return std::min(static_cast<std::uint32_t>(cell), (1U << width) - 1);
+        const int last = (1 << width) - 1;
+        return static_cast<std::uint32_t>(
+            std::clamp(std::min(static_cast<int>(cell), last) + (nudges.empty() ? 0 : nudges[frame]), 0, last));
     }
 
     [[nodiscard]] float value(std::size_t frame) const { return values[values.size() == 1 ? 0 : frame]; }

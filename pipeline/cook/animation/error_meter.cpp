@@ -1,11 +1,14 @@
 #include "cook/animation/error_meter.hpp"
 
 #include <cmath>
+#include <utility>
 
-#include "kiln/pose.hpp"
+#include "kernels.hpp"
 
 namespace kiln::pipeline {
 namespace {
+
+constexpr float unbounded = std::numeric_limits<float>::infinity();
 
 /// An upper bound of the squared distance between where two matrices take any point within `radius` of zero.
 float squared_error(const glm::mat4& exact, const glm::mat4& decoded, float radius) {
@@ -42,7 +45,7 @@ ErrorMeter::ErrorMeter(const Rig& rig, const ClipCurves& clip)
         for (std::size_t joint = 0; joint < rig.size(); ++joint) {
             pose[joint] = clip.exact(joint, frame);
         }
-        model_matrices(rig.parents, pose, std::span(exact_).subspan(at(frame, 0), rig.size()));
+        portable_kernels.model_matrices(rig.parents, pose, std::span(exact_).subspan(at(frame, 0), rig.size()));
     }
     for (std::size_t joint = 0; joint < rig.size(); ++joint) {
         if (rig.parents[joint] >= 0) {
@@ -133,13 +136,96 @@ bool ErrorMeter::accept_joint(std::size_t joint, float tolerance) {
         }
     }
     for (std::size_t frame = 0; frame < clip_.frame_count; ++frame) {
-        try_frame(frame, joints, std::numeric_limits<float>::infinity());
-        local_[at(frame, joint)] = to_matrix(clip_.decoded(joint, frame));
-        for (const std::size_t moved : joints) {
-            decoded_[at(frame, moved)] = trial_[moved];
-        }
+        accept_frame(frame, joints);
     }
     return true;
+}
+
+void ErrorMeter::accept_frame(std::size_t frame, const std::vector<std::size_t>& joints) {
+    try_frame(frame, joints, unbounded);
+    local_[at(frame, joints.front())] = to_matrix(clip_.decoded(joints.front(), frame));
+    for (const std::size_t moved : joints) {
+        decoded_[at(frame, moved)] = trial_[moved];
+    }
+}
+
+float ErrorMeter::excess(std::size_t frame, const std::vector<std::size_t>& joints, float aim, bool of_trial) const {
+    float sum = 0.0F;
+    for (const std::size_t joint : joints) {
+        const float over = squared_error(exact_[at(frame, joint)],
+                                         of_trial ? trial_[joint] : decoded_[at(frame, joint)], rig_.radii[joint]) /
+                               (aim * aim) -
+                           1;
+        sum += over > 0.0F ? over * over : 0.0F;
+    }
+    return sum;
+}
+
+bool ErrorMeter::nudge_above(ClipCurves& clip, std::size_t frame, std::size_t worst, float aim) {
+    for (auto joint = static_cast<std::int32_t>(worst); joint >= 0; joint = rig_.parents[joint]) {
+        const std::vector<std::size_t> joints = subtree(joint);
+        const float before = excess(frame, joints, aim, false);
+        for (Curve& curve :
+             std::span(clip.curves).subspan(joint * format::components_per_joint, format::components_per_joint)) {
+            for (int nudge = -1; nudge <= 1 && curve.width > constant_width && curve.width < float_width; ++nudge) {
+                curve.nudges.resize(clip.frame_count);
+                const std::int8_t old = std::exchange(curve.nudges[frame], static_cast<std::int8_t>(nudge));
+                if (old != nudge && try_frame(frame, joints, unbounded) && excess(frame, joints, aim, true) < before) {
+                    accept_frame(frame, joints);
+                    return true;
+                }
+                curve.nudges[frame] = old;
+            }
+        }
+    }
+    return false;
+}
+
+bool ErrorMeter::widen_above(ClipCurves& clip, std::size_t frame, std::size_t worst,
+                             std::span<const float> curve_gains) const {
+    Curve* culprit = nullptr;
+    float largest = 0.0F;
+    for (auto joint = static_cast<std::int32_t>(worst); joint >= 0; joint = rig_.parents[joint]) {
+        for (std::size_t component = 0; component < format::components_per_joint; ++component) {
+            const std::size_t index = joint * format::components_per_joint + component;
+            Curve& curve = clip.curves[index];
+            if (const float error = curve_gains[index] * std::abs(curve.decoded(frame) - curve.value(frame));
+                error > largest) {
+                largest = error;
+                culprit = &curve;
+            }
+        }
+    }
+    if (culprit != nullptr) {
+        ++culprit->width;
+        culprit->nudges.clear();
+    }
+    return culprit != nullptr;
+}
+
+bool ErrorMeter::nudge_frames(ClipCurves& clip, float tolerance) {
+    // Aiming lower keeps a nudge from taking another joint to the very edge.
+    constexpr float aim_share = 0.9F;
+    const std::size_t most_work = work_ + most_work_for(clip);
+    const std::vector<float> curve_gains = gains();
+    std::vector<float> errors(rig_.size());
+    bool within = accept_all(unbounded);
+    for (std::size_t frame = 0; frame < clip.frame_count && within;) {
+        for (std::size_t joint = 0; joint < rig_.size(); ++joint) {
+            errors[joint] = squared_error(exact_[at(frame, joint)], decoded_[at(frame, joint)], rig_.radii[joint]);
+        }
+        const auto worst = std::max_element(errors.begin(), errors.end());
+        if (*worst <= tolerance * tolerance) {
+            ++frame;
+        } else if (const auto joint = static_cast<std::size_t>(worst - errors.begin());
+                   !nudge_above(clip, frame, joint, tolerance * aim_share)) {
+            within = widen_above(clip, frame, joint, curve_gains) && accept_all(unbounded);
+            work_ += exact_.size();
+            frame = 0;
+        }
+        within = within && work_ < most_work;
+    }
+    return within;
 }
 
 float ErrorMeter::worst_error() const {
@@ -157,8 +243,8 @@ float ErrorMeter::worst_error() const {
             exact_pose[joint] = format::interpolate(clip_.exact(joint, frame), clip_.exact(joint, next), share);
             decoded_pose[joint] = format::interpolate(clip_.decoded(joint, frame), clip_.decoded(joint, next), share);
         }
-        model_matrices(rig_.parents, exact_pose, exact);
-        model_matrices(rig_.parents, decoded_pose, decoded);
+        portable_kernels.model_matrices(rig_.parents, exact_pose, exact);
+        portable_kernels.model_matrices(rig_.parents, decoded_pose, decoded);
         for (std::size_t joint = 0; joint < rig_.size(); ++joint) {
             worst = std::max(worst, squared_error(exact[joint], decoded[joint], rig_.radii[joint]));
         }

@@ -23,8 +23,18 @@ public:
     /// Whether that still holds after a change to one joint's widths. If not, the change must be taken back.
     [[nodiscard]] bool accept_joint(std::size_t joint, float tolerance);
 
+    /// Brings the frames that are a little past `tolerance` within it, by nudging single values, or failing that by
+    /// widening a curve. The worst frames are those in which many errors happen to add up, so this lets all the others
+    /// do with fewer bits. Returns whether it could.
+    [[nodiscard]] bool nudge_frames(ClipCurves& clip, float tolerance);
+
     /// The largest error at the frames and between them.
     [[nodiscard]] float worst_error() const;
+    /// Far more work than a search needs for a character. It keeps the time for a long chain of joints in step with its
+    /// size.
+    [[nodiscard]] static std::size_t most_work_for(const ClipCurves& clip) {
+        return 60 * clip.curves.size() * clip.frame_count;
+    }
     /// Joints that `accept_joint` has posed so far.
     [[nodiscard]] std::size_t work() const { return work_; }
 
@@ -33,6 +43,14 @@ private:
     [[nodiscard]] std::vector<std::size_t> subtree(std::size_t joint) const;
     /// Poses `joints` into `trial_`, the first of them from its curves. Stops at one that is past `tolerance`.
     bool try_frame(std::size_t frame, const std::vector<std::size_t>& joints, float tolerance);
+
+    /// By how much the squares of the errors of `joints` in `trial_`, or else as they stand, are past that of `aim`.
+    [[nodiscard]] float excess(std::size_t frame, const std::vector<std::size_t>& joints, float aim,
+                               bool of_trial) const;
+    bool nudge_above(ClipCurves& clip, std::size_t frame, std::size_t worst, float aim);
+    /// Gives another bit to the curve that moves that joint most in that frame.
+    bool widen_above(ClipCurves& clip, std::size_t frame, std::size_t worst, std::span<const float> curve_gains) const;
+    void accept_frame(std::size_t frame, const std::vector<std::size_t>& joints);
 
     const Rig& rig_;
     const ClipCurves& clip_;

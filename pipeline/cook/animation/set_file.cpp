@@ -8,55 +8,83 @@ namespace {
 
 using format::group_size;
 
+std::uint16_t target_of(std::size_t curve) {
+    return static_cast<std::uint16_t>(
+        format::target_of(curve / format::components_per_joint, curve % format::components_per_joint));
+}
+
 /// A curve that is narrower than its group keeps its own step, and so exactly the error that was measured.
-void pack_frame(const ClipCurves& clip, std::size_t frame, PackedClip& packed) {
+void pack_frame(const ClipCurves& clip, std::span<const std::size_t> lanes, std::size_t frame, PackedClip& packed) {
     std::uint32_t pending = 0;
     unsigned pending_bits = 0;
-    for (std::size_t lane = 0; lane < packed.group_widths.size() * group_size; ++lane) {
-        pending |= (lane < packed.packed_targets.size() ? clip.curves[packed.packed_targets[lane]].number(frame) : 0)
-                   << pending_bits;
+    for (std::size_t lane = 0; lane < lanes.size(); ++lane) {
+        pending |= clip.curves[lanes[lane]].number(frame) << pending_bits;
         for (pending_bits += packed.group_widths[lane / group_size]; pending_bits >= 8;
              pending_bits -= 8, pending >>= 8U) {
             packed.packed_frames.push_back(static_cast<std::uint8_t>(pending));
         }
     }
-    for (const std::uint16_t target : packed.float_targets) {
-        packed.float_frames.push_back(clip.curves[target].value(frame));
-    }
 }
 
 flatbuffers::Offset<schema::Clip> add_clip(flatbuffers::FlatBufferBuilder& builder, const PackedClip& clip) {
+    std::vector<flatbuffers::Offset<schema::Event>> events(clip.events.size());
+    // As the runtime finds a clip's duration, so that an event on the last frame is not past it.
+    std::transform(clip.events.begin(), clip.events.end(), events.begin(), [&](const SourceEvent& event) {
+        return schema::CreateEventDirect(builder, event.name.c_str(),
+                                         static_cast<float>(event.frame) / clip.frame_rate);
+    });
+    std::vector<schema::Vec4> travel(clip.travel.size());
+    std::transform(clip.travel.begin(), clip.travel.end(), travel.begin(),
+                   [](const glm::vec4& step) { return std::bit_cast<schema::Vec4>(step); });
     return schema::CreateClipDirect(builder, clip.name.c_str(), clip.first_frame, clip.last_frame, clip.frame_rate,
                                     clip.error, &clip.constant_targets, &clip.constant_values, &clip.packed_targets,
                                     &clip.packed_minimums, &clip.packed_steps, &clip.group_widths, &clip.packed_frames,
-                                    &clip.float_targets, &clip.float_frames);
+                                    &clip.float_targets, &clip.float_frames, clip.loop,
+                                    events.empty() ? nullptr : &events, travel.empty() ? nullptr : &travel);
+}
+
+std::vector<float> rest_components(const Rig& rig) {
+    std::vector<float> components(format::target_count(rig.size()));
+    for (std::size_t curve = 0; curve < rig.size() * format::components_per_joint; ++curve) {
+        components[target_of(curve)] = format::to_components(
+            rig.rest_pose[curve / format::components_per_joint])[curve % format::components_per_joint];
+    }
+    return components;
 }
 
 } // namespace
 
 void pack_curves(const ClipCurves& clip, PackedClip& packed) {
+    std::vector<std::size_t> lanes;
+    std::vector<std::size_t> floats;
     for (std::size_t index = 0; index < clip.curves.size(); ++index) {
-        const auto target = static_cast<std::uint16_t>(index);
         if (const Curve& curve = clip.curves[index]; curve.width == constant_width) {
-            packed.constant_targets.push_back(target);
+            packed.constant_targets.push_back(target_of(index));
             packed.constant_values.push_back(curve.decoded(0));
         } else if (curve.width != rest_width) {
-            (curve.width == float_width ? packed.float_targets : packed.packed_targets).push_back(target);
+            (curve.width == float_width ? floats : lanes).push_back(index);
         }
     }
-    std::sort(packed.packed_targets.begin(), packed.packed_targets.end(), [&](std::uint16_t a, std::uint16_t b) {
-        return std::pair(clip.curves[b].width, a) < std::pair(clip.curves[a].width, b);
-    });
-    for (const std::uint16_t target : packed.packed_targets) {
-        const Curve& curve = clip.curves[target];
+    std::stable_sort(lanes.begin(), lanes.end(),
+                     [&](std::size_t a, std::size_t b) { return clip.curves[a].width > clip.curves[b].width; });
+    while (lanes.size() % group_size != 0) {
+        lanes.push_back(lanes.back());
+    }
+    for (const std::size_t index : lanes) {
+        const Curve& curve = clip.curves[index];
         if (packed.packed_steps.size() % group_size == 0) {
             packed.group_widths.push_back(static_cast<std::uint8_t>(curve.width));
         }
+        packed.packed_targets.push_back(target_of(index));
         packed.packed_minimums.push_back(curve.minimum());
-        packed.packed_steps.push_back(curve.step());
+        packed.packed_steps.push_back(curve.stored_step());
     }
+    std::transform(floats.begin(), floats.end(), std::back_inserter(packed.float_targets), target_of);
     for (std::size_t frame = 0; frame < clip.frame_count; ++frame) {
-        pack_frame(clip, frame, packed);
+        pack_frame(clip, lanes, frame, packed);
+        for (const std::size_t index : floats) {
+            packed.float_frames.push_back(clip.curves[index].value(frame));
+        }
     }
     packed.packed_frames.resize(packed.packed_frames.size() + format::packed_frames_padding);
 }
@@ -65,7 +93,8 @@ Bytes write_set(const Rig& rig, const std::vector<PackedClip>& clips, const Limi
     constexpr std::size_t most_per_joint = 10 * format::components_per_joint;
     std::size_t payload = 0;
     for (const PackedClip& clip : clips) {
-        payload += clip.packed_frames.size() + clip.float_frames.size() * sizeof(float) + rig.size() * most_per_joint;
+        payload += clip.packed_frames.size() + clip.float_frames.size() * sizeof(float) +
+                   clip.travel.size() * sizeof(glm::vec4) + rig.size() * most_per_joint;
     }
     flatbuffers::FlatBufferBuilder builder = start_file(payload, limits);
     std::vector<flatbuffers::Offset<schema::Clip>> tables;
@@ -77,8 +106,9 @@ Bytes write_set(const Rig& rig, const std::vector<PackedClip>& clips, const Limi
     const auto names = builder.CreateVectorOfStrings(rig.names);
     const auto parents = builder.CreateVector(rig.parents);
     const auto rest_pose = add_structs<schema::Transform>(builder, rig.rest_pose);
-    schema::FinishAnimationSetBuffer(builder,
-                                     schema::CreateAnimationSet(builder, names, parents, rest_pose, clip_list));
+    const auto components = builder.CreateVector(rest_components(rig));
+    schema::FinishAnimationSetBuffer(
+        builder, schema::CreateAnimationSet(builder, names, parents, rest_pose, components, clip_list));
     return seal(builder);
 }
 

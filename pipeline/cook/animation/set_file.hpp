@@ -6,6 +6,7 @@
 #include "base/bytes.hpp"
 #include "base/limits.hpp"
 #include "cook/animation/curve.hpp"
+#include "import/source_scene.hpp"
 
 namespace kiln::pipeline {
 
@@ -16,11 +17,14 @@ struct PackedClip {
     std::int32_t last_frame = 0;
     float frame_rate = 0.0F;
     float error = 0.0F;
+    bool loop = false;
+    std::vector<SourceEvent> events;
+    std::vector<glm::vec4> travel;
     std::vector<std::uint16_t> constant_targets;
     std::vector<float> constant_values;
     std::vector<std::uint16_t> packed_targets;
     std::vector<float> packed_minimums;
-    std::vector<float> packed_steps;
+    std::vector<std::uint16_t> packed_steps;
     std::vector<std::uint8_t> group_widths;
     std::vector<std::uint8_t> packed_frames;
     std::vector<std::uint16_t> float_targets;

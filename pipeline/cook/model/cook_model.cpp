@@ -9,6 +9,7 @@
 #include "cook/animation/cook_set.hpp"
 #include "cook/mesh/lods.hpp"
 #include "cook/model/parts.hpp"
+#include "cook/model/tags.hpp"
 #include "cook/scene/prepare.hpp"
 
 namespace kiln::pipeline {
@@ -58,6 +59,7 @@ public:
                                             settings_.limits, job_.diagnostics)});
         }
         if (has_model) {
+            tables_.tags = find_tags(scene_, settings_.scene.tags);
             add_parts(model, chains, choose_model_lods(chains, settings_.mesh.lods), material_numbers_, base_, tables_,
                       output_.files);
             output_.files.push_back(
@@ -68,12 +70,7 @@ public:
 
 private:
     void prepare_scene() {
-        drop_nodes(scene_, settings_.scene.drop_nodes);
-        convert_space(scene_, settings_.scene);
-        check_scene(scene_, settings_.limits);
-        if (!settings_.import.drop_clips) {
-            prepare_clips(scene_, settings_.animation.cuts, job_.diagnostics);
-        }
+        prepare_source(scene_, job_.name, settings_, job_.diagnostics);
         prepare_skins(scene_);
         groups_ = find_artist_lods(scene_);
         if (settings_.scene.merge) {
@@ -181,7 +178,8 @@ private:
         if (has_model || !scene_.clips.empty()) {
             return;
         }
-        if (settings_.scene.drop_mesh || settings_.import.drop_clips || !settings_.scene.drop_nodes.empty()) {
+        if (settings_.scene.drop_mesh || settings_.import.drop_clips || !settings_.scene.drop_nodes.empty() ||
+            !settings_.animation.edits.empty()) {
             fail(Code::NoGeometry,
                  "no triangle and no clip is left after what the settings drop; change them, or exclude the file");
         }

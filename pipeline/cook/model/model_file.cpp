@@ -46,6 +46,11 @@ auto add_skin(FlatBufferBuilder& builder, const ModelTables::SkinEntry& skin) {
     return schema::CreateSkin(builder, joints, add_structs<schema::Matrix>(builder, skin.inverse_binds));
 }
 
+auto add_tag(FlatBufferBuilder& builder, const ModelTables::TagEntry& tag) {
+    const auto offset = std::bit_cast<schema::Transform>(tag.offset);
+    return schema::CreateTagDirect(builder, tag.name.c_str(), tag.node, &offset);
+}
+
 auto add_texture(FlatBufferBuilder& builder, const CookedTexture& texture) {
     const TextureSampling& sampling = texture.sampling;
     const auto u_row = std::bit_cast<schema::Vec3>(sampling.u_row);
@@ -109,11 +114,12 @@ Bytes write_model(const SourceScene& scene, const ModelTables& tables, const Ext
     const auto slot_materials = builder.CreateVector(tables.slot_materials);
     const auto materials = add_tables(builder, tables.materials, add_material);
     const auto skins = add_tables(builder, tables.skins, add_skin);
+    const auto tags = add_tables(builder, tables.tags, add_tag);
     const auto bounds = std::bit_cast<schema::Box>(extents.model);
     const auto stored_origin = std::bit_cast<schema::Origin>(origin);
     schema::FinishModelBuffer(
         builder, schema::CreateModel(builder, nodes, parent_list, rest_pose, joint_bounds, meshes, lods, slot_materials,
-                                     materials, skins, &bounds, &stored_origin));
+                                     materials, skins, &bounds, &stored_origin, tags));
     return seal(builder);
 }
 

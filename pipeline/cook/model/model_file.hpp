@@ -27,11 +27,18 @@ struct ModelTables {
         std::vector<glm::mat4> inverse_binds;
     };
 
+    struct TagEntry {
+        std::string name;
+        std::uint32_t node = 0;
+        Transform offset;
+    };
+
     std::vector<MeshEntry> meshes;
     std::vector<LodEntry> lods;
     std::vector<std::uint32_t> slot_materials;
     std::vector<CookedMaterial> materials;
     std::vector<SkinEntry> skins;
+    std::vector<TagEntry> tags;
 };
 
 /// The bytes of a `.kmodel`.

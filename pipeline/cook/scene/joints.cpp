@@ -1,7 +1,9 @@
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "base/unique_names.hpp"
 #include "cook/scene/prepare.hpp"
+#include "kiln/binding.hpp"
 
 namespace kiln::pipeline {
 
@@ -16,6 +18,23 @@ std::vector<bool> set_joints(const SourceScene& scene) {
     }
     mark_ancestors(scene, marks);
     return marks;
+}
+
+std::optional<std::uint32_t> find_joint(const SourceScene& scene, std::string_view name) {
+    const std::vector<SourceNode>& nodes = scene.nodes;
+    auto found = std::find_if(nodes.begin(), nodes.end(), [name](const SourceNode& node) { return node.name == name; });
+    if (found == nodes.end()) {
+        found = std::find_if(nodes.begin(), nodes.end(),
+                             [name](const SourceNode& node) { return bare_name(node.name) == bare_name(name); });
+    }
+    return found == nodes.end() ? std::nullopt : std::optional(static_cast<std::uint32_t>(found - nodes.begin()));
+}
+
+std::string joint_hint(const SourceScene& scene, std::string_view name) {
+    std::vector<std::string_view> names(scene.nodes.size());
+    std::transform(scene.nodes.begin(), scene.nodes.end(), names.begin(),
+                   [](const SourceNode& node) { return bare_name(node.name); });
+    return names.empty() ? "the file has none" : fmt::format("did you mean '{}'?", nearest(name, names));
 }
 
 void name_joints_uniquely(SourceScene& scene) {

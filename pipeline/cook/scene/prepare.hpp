@@ -22,6 +22,13 @@ void convert_space(SourceScene& scene, const SceneSettings& settings);
 /// Replaces the takes by the cuts, if there are any, and gives each clip a name of its own.
 void prepare_clips(SourceScene& scene, std::span<const ClipCut> cuts, Diagnostics& diagnostics);
 
+/// Applies the rules for whole clips, in order. A lone clip also goes by the stem of `file`, unless that is empty.
+void edit_clips(SourceScene& scene, std::span<const ClipEdit> edits, std::string_view file);
+void mark_clip(const SourceScene& scene, SourceClip& clip, const ClipMarks& marks);
+
+/// All the steps above, after which the scene is what the artist and the rules mean the game to get.
+void prepare_source(SourceScene& scene, std::string_view name, const Settings& settings, Diagnostics& diagnostics);
+
 /// Binds vertices that have no weight to their own node, and mirrors a mesh back whose skin mirrors it at rest, so that
 /// a skinned mesh's fronts are always counter-clockwise.
 void prepare_skins(SourceScene& scene);
@@ -35,6 +42,11 @@ void merge_static_meshes(SourceScene& scene, const std::vector<bool>& mergeable,
 
 /// Whether each node is a joint of the animation set: one that moves or that a skin uses, or one above such a node.
 [[nodiscard]] std::vector<bool> set_joints(const SourceScene& scene);
+
+/// The node of that name, or else of that bare name.
+[[nodiscard]] std::optional<std::uint32_t> find_joint(const SourceScene& scene, std::string_view name);
+/// For a name that is not found: "did you mean 'Hips'?".
+[[nodiscard]] std::string joint_hint(const SourceScene& scene, std::string_view name);
 
 /// Gives a suffix to names that would leave it unclear which node a joint is.
 void name_joints_uniquely(SourceScene& scene);

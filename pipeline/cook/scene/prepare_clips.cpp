@@ -71,12 +71,27 @@ SourceClip cut_clip(const ClipCut& cut, const SourceClip& take) {
 
 void prepare_clips(SourceScene& scene, std::span<const ClipCut> cuts, Diagnostics& diagnostics) {
     name_clips(scene.clips);
-    if (cuts.empty()) {
-        return;
-    }
     std::vector<SourceClip> clips;
+    std::vector<SourceClip> marked_takes;
     for (const ClipCut& cut : cuts) {
-        clips.push_back(cut_clip(cut, take_for(cut, scene.clips, diagnostics)));
+        const auto take = std::find_if(scene.clips.begin(), scene.clips.end(),
+                                       [&cut](const SourceClip& one) { return one.name == cut.name; });
+        const bool is_whole_take = take != scene.clips.end() && !cut.first && !cut.last && cut.take.empty();
+        SourceClip& clip =
+            clips.emplace_back(cut_clip(cut, is_whole_take ? *take : take_for(cut, scene.clips, diagnostics)));
+        clip.named_by_rule = true;
+        mark_clip(scene, clip, cut.marks);
+        if (is_whole_take) {
+            marked_takes.push_back(clip);
+        }
+    }
+    // Entries that only say more about takes cut nothing, so the other takes stay.
+    if (marked_takes.size() == cuts.size()) {
+        for (SourceClip& marked : marked_takes) {
+            *std::find_if(scene.clips.begin(), scene.clips.end(),
+                          [&marked](const SourceClip& one) { return one.name == marked.name; }) = marked;
+        }
+        return;
     }
     scene.clips = std::move(clips);
 }

@@ -4,7 +4,6 @@
 #include "cook/texture/alpha.hpp"
 #include "cook/texture/block_encoding.hpp"
 #include "cook/texture/mips.hpp"
-#include "schemas/texture_generated.h"
 
 namespace kiln::pipeline {
 namespace {
@@ -49,22 +48,11 @@ Bytes write_texture(const std::vector<Image>& mips, TextureFormat format, bool s
     for (const Image& mip : mips) {
         payload += mip_size(format, mip.width, mip.height);
     }
-    flatbuffers::FlatBufferBuilder builder = start_file(payload, limits);
-    // What is added first ends up last: the tables and the small mips are together at the start of the file.
-    std::vector<flatbuffers::Offset<flatbuffers::Vector<std::uint8_t>>> buffers;
-    buffers.reserve(mips.size());
-    for (const Image& mip : mips) {
-        buffers.push_back(add_buffer(builder, encode_image(mip, format)));
-    }
-    std::vector<flatbuffers::Offset<schema::Mip>> tables;
-    tables.reserve(mips.size());
-    for (const auto buffer : buffers) {
-        tables.push_back(schema::CreateMip(builder, buffer));
-    }
-    const auto list = builder.CreateVector(tables);
-    schema::FinishTextureBuffer(builder, schema::CreateTexture(builder, static_cast<schema::TextureFormat>(format),
-                                                               srgb, mips[0].width, mips[0].height, 1, list));
-    return seal(builder);
+    check_file_size(payload, limits);
+    std::vector<Bytes> encoded(mips.size());
+    std::transform(mips.begin(), mips.end(), encoded.begin(),
+                   [format](const Image& mip) { return encode_image(mip, format); });
+    return format::write_texture({format, srgb, mips[0].width, mips[0].height, 1, {encoded.begin(), encoded.end()}});
 }
 
 } // namespace

@@ -11,6 +11,8 @@
 namespace kiln {
 namespace {
 
+using EventList = flatbuffers::Vector<flatbuffers::Offset<schema::Event>>;
+
 Fault check_timing(const Clip& clip) {
     return clip.last_frame >= clip.first_frame && std::isnormal(clip.frame_rate) && clip.frame_rate > 0.0F
                ? nullptr
@@ -18,7 +20,7 @@ Fault check_timing(const Clip& clip) {
 }
 
 Fault check_targets(const Clip& clip) {
-    const std::size_t components = clip.rest_pose.size() * format::components_per_joint;
+    const std::size_t components = clip.rest_components.size();
     for (const auto targets : {clip.data.constant_targets, clip.data.packed_targets, clip.data.float_targets}) {
         if (std::any_of(targets.begin(), targets.end(), [=](std::uint16_t target) { return target >= components; })) {
             return "a clip moves a joint that is not there";
@@ -32,16 +34,27 @@ Fault check_lengths(const Clip& clip) {
     const std::size_t packed = data.packed_targets.size();
     const bool widths_valid = std::all_of(data.group_widths.begin(), data.group_widths.end(),
                                           [](int width) { return width >= 1 && width <= format::max_group_width; });
-    const std::size_t frame_size = std::accumulate(data.group_widths.begin(), data.group_widths.end(), std::size_t{0});
-    const bool fits = widths_valid && data.constant_values.size() == data.constant_targets.size() &&
-                      data.packed_minimums.size() == packed && data.packed_steps.size() == packed &&
-                      data.group_widths.size() == (packed + format::group_size - 1) / format::group_size &&
-                      data.packed_frames.size() == frame_size * clip.frame_count() + format::packed_frames_padding &&
-                      data.float_frames.size() == data.float_targets.size() * clip.frame_count();
+
+    const bool fits =
+        widths_valid && data.constant_values.size() == data.constant_targets.size() &&
+        data.packed_minimums.size() == packed && data.packed_steps.size() == packed &&
+        data.group_widths.size() * format::group_size == packed &&
+        (clip.travel.empty() || clip.travel.size() == clip.frame_count()) &&
+        data.packed_frames.size() == data.frame_size * clip.frame_count() + format::packed_frames_padding &&
+        data.float_frames.size() == data.float_targets.size() * clip.frame_count();
     return fits ? nullptr : "a clip's lists do not fit one another";
 }
 
 } // namespace
+
+std::size_t ClipEvents::size() const {
+    return list_ == nullptr ? 0 : static_cast<const EventList*>(list_)->size();
+}
+
+ClipEvent ClipEvents::operator[](std::size_t index) const {
+    const schema::Event* event = element(static_cast<const EventList*>(list_), index);
+    return {view(event->name()), event->time()};
+}
 
 std::size_t ClipData::size_bytes() const {
     return constant_targets.size_bytes() + constant_values.size_bytes() + packed_targets.size_bytes() +
@@ -55,7 +68,8 @@ Result<AnimationSet> AnimationSet::open(const Blob& file, Trust trust) {
         return tl::unexpected(root.error());
     }
     AnimationSet set(file, *root);
-    if ((*root)->joint_names()->size() != set.joint_count() || set.rest_pose().size() != set.joint_count()) {
+    if ((*root)->joint_names()->size() != set.joint_count() || set.rest_pose().size() != set.joint_count() ||
+        (*root)->rest_components()->size() != format::target_count(set.joint_count())) {
         return damaged(file, "its lists of joints differ in length");
     }
     Fault fault = check_parents(set.parents());
@@ -91,16 +105,22 @@ Clip AnimationSet::clip(std::size_t index) const {
             .last_frame = clip->last_frame(),
             .frame_rate = clip->frame_rate(),
             .error = clip->error(),
-            .rest_pose = rest_pose(),
+            .loop = clip->loop(),
+            .events = ClipEvents(clip->events()),
+            .travel = view<glm::vec4>(clip->travel()),
+            .joint_count = joint_count(),
+            .rest_components = view<float>(root_->rest_components()),
             .data = {.constant_targets = view<std::uint16_t>(clip->constant_targets()),
                      .constant_values = view<float>(clip->constant_values()),
                      .packed_targets = view<std::uint16_t>(clip->packed_targets()),
                      .packed_minimums = view<float>(clip->packed_minimums()),
-                     .packed_steps = view<float>(clip->packed_steps()),
+                     .packed_steps = view<std::uint16_t>(clip->packed_steps()),
                      .group_widths = view<std::uint8_t>(clip->group_widths()),
                      .packed_frames = view<std::uint8_t>(clip->packed_frames()),
                      .float_targets = view<std::uint16_t>(clip->float_targets()),
-                     .float_frames = view<float>(clip->float_frames())}};
+                     .float_frames = view<float>(clip->float_frames()),
+                     .frame_size =
+                         std::accumulate(clip->group_widths()->begin(), clip->group_widths()->end(), std::size_t{0})}};
 }
 
 std::optional<Clip> AnimationSet::find_clip(std::string_view name) const {

@@ -5,7 +5,7 @@
 namespace kiln {
 
 Result<Blob> Blob::from_file(const std::string& path) {
-    return os::load_file(path);
+    return os::File::open(path).and_then([&path](const os::File& file) { return file.load(0, file.size(), path); });
 }
 
 Blob Blob::from_vector(std::vector<std::byte> bytes, std::string name) {

@@ -38,6 +38,12 @@ tl::unexpected<Error> damaged(const Blob& file, std::string_view fault) {
     return refuse(ErrorCode::Damaged, file, "the file is damaged: " + std::string(fault) + "; build or copy it again");
 }
 
+tl::unexpected<Error> too_new(const Blob& file, std::uint32_t version) {
+    return refuse(ErrorCode::NewerVersion, file,
+                  "it has format version " + std::to_string(version) + ", and this kiln reads up to " +
+                      std::to_string(format_version) + "; update kiln");
+}
+
 Result<FileInfo> identify(const Blob& file) {
     const std::span<const std::byte> bytes = file.bytes();
     if (bytes.empty()) {
@@ -55,9 +61,7 @@ Result<FileInfo> identify(const Blob& file) {
         return damaged(file, "it is cut short, or its end was changed");
     }
     if (trailer.version > format_version) {
-        return refuse(ErrorCode::NewerVersion, file,
-                      "it has format version " + std::to_string(trailer.version) + ", and this kiln reads up to " +
-                          std::to_string(format_version) + "; update kiln");
+        return too_new(file, trailer.version);
     }
     if (trailer.version == 0 || trailer.length != bytes.size() - sizeof trailer ||
         trailer.length >= FLATBUFFERS_MAX_BUFFER_SIZE) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "format/trailer.hpp"
 #include "opening.hpp"
 #include "schemas/mesh_generated.h"
 
@@ -16,12 +17,12 @@ bool holds_joints(const VertexStream& stream) {
     return stream.attribute == Attribute::Joints0 || stream.attribute == Attribute::Joints1;
 }
 
-Fault check_stream(const VertexStream& stream, std::uint32_t vertex_count) {
+Fault check_stream(const VertexStream& stream) {
     if (stream.attribute > Attribute::Weights1 || stream.format > VertexFormat::Unorm1010102) {
         return "a stream is of an unknown kind";
     }
-    if (stream.stride < size_of(stream.format) || stream.data.size() != std::uint64_t{stream.stride} * vertex_count) {
-        return "a stream's length does not fit the vertex count";
+    if (stream.stride < size_of(stream.format) || stream.stride % 4 != 0) {
+        return "a stream's stride does not fit its format";
     }
     const bool whole_numbers = stream.format == VertexFormat::Uint8x4 || stream.format == VertexFormat::Uint16x4;
     if (holds_joints(stream) &&
@@ -31,6 +32,17 @@ Fault check_stream(const VertexStream& stream, std::uint32_t vertex_count) {
     return nullptr;
 }
 
+Fault check_layout(const schema::Mesh& mesh) {
+    const auto is_aligned = [](std::uint64_t place) { return place == format::aligned(place); };
+    bool sound = is_aligned(reinterpret_cast<std::uintptr_t>(mesh.data()->data())) && is_aligned(mesh.index_start()) &&
+                 mesh.index_start() <= mesh.data()->size();
+    for (const schema::Stream* stream : *mesh.streams()) {
+        sound = sound && is_aligned(stream->start()) &&
+                stream->start() + std::uint64_t{stream->stride()} * mesh.vertex_count() <= mesh.index_start();
+    }
+    return sound ? nullptr : "a stream or the indices lie outside the data";
+}
+
 Fault check_streams(const Mesh& mesh) {
     unsigned present = 0;
     const auto has = [&present](Attribute attribute) {
@@ -38,7 +50,7 @@ Fault check_streams(const Mesh& mesh) {
     };
     for (std::size_t index = 0; index < mesh.stream_count(); ++index) {
         const VertexStream stream = mesh.stream(index);
-        if (const Fault fault = check_stream(stream, mesh.vertex_count())) {
+        if (const Fault fault = check_stream(stream)) {
             return fault;
         }
         if (has(stream.attribute)) {
@@ -92,8 +104,16 @@ Number number_at(const std::byte* numbers, std::size_t position) {
 
 template <class Number>
 std::uint32_t largest(const std::byte* numbers, std::size_t count) {
+    // A block at a time, in which form the compiler uses vector instructions.
+    constexpr std::size_t block = 64;
     Number most = 0;
-    for (std::size_t position = 0; position < count; ++position) {
+    std::size_t position = 0;
+    for (; position + block <= count; position += block) {
+        for (std::size_t inner = 0; inner < block; ++inner) {
+            most = std::max(most, number_at<Number>(numbers, position + inner));
+        }
+    }
+    for (; position < count; ++position) {
         most = std::max(most, number_at<Number>(numbers, position));
     }
     return most;
@@ -118,10 +138,10 @@ Fault check_joints(const Mesh& mesh) {
         const VertexStream stream = mesh.stream(index);
         const auto largest_joint =
             stream.format == VertexFormat::Uint8x4 ? largest<std::uint8_t> : largest<std::uint16_t>;
-        for (std::size_t vertex = 0; holds_joints(stream) && vertex < mesh.vertex_count(); ++vertex) {
-            if (largest_joint(stream.data.data() + vertex * stream.stride, 4) >= mesh.joint_count()) {
-                return "a vertex uses a joint outside the skin";
-            }
+        // Any bytes between one vertex's joints and the next's are held to the same.
+        if (holds_joints(stream) && largest_joint(stream.data.data(), stream.data.size() / (size_of(stream.format) /
+                                                                                            4)) >= mesh.joint_count()) {
+            return "a vertex uses a joint outside the skin";
         }
     }
     return nullptr;
@@ -141,6 +161,9 @@ Result<Mesh> Mesh::open(const Blob& file, Trust trust) {
     const auto root = open_root<schema::Mesh>(file, FileKind::Mesh, trust);
     if (!root) {
         return tl::unexpected(root.error());
+    }
+    if (const Fault fault = check_layout(**root)) {
+        return damaged(file, fault);
     }
     Mesh mesh(file, *root);
     if (const Fault fault = first_fault(mesh, {check_streams, check_lods})) {
@@ -168,6 +191,10 @@ std::uint32_t Mesh::joint_count() const {
     return root_->joint_count();
 }
 
+std::span<const std::byte> Mesh::data() const {
+    return view<std::byte>(root_->data());
+}
+
 std::size_t Mesh::stream_count() const {
     return root_->streams()->size();
 }
@@ -179,7 +206,7 @@ VertexStream Mesh::stream(std::size_t index) const {
             .stride = stream->stride(),
             .scale = std::bit_cast<glm::vec4>(*stream->scale()),
             .offset = std::bit_cast<glm::vec4>(*stream->offset()),
-            .data = view<std::byte>(stream->data())};
+            .data = data().subspan(stream->start(), std::size_t{stream->stride()} * vertex_count())};
 }
 
 std::optional<VertexStream> Mesh::find_stream(Attribute attribute) const {
@@ -196,7 +223,7 @@ std::uint32_t Mesh::index_size() const {
 }
 
 std::span<const std::byte> Mesh::index_data() const {
-    return view<std::byte>(root_->indices());
+    return data().subspan(root_->index_start());
 }
 
 std::uint32_t Mesh::index(std::size_t position) const {

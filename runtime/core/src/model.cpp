@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kiln/binding.hpp"
 #include "opening.hpp"
 #include "schemas/model_generated.h"
 
@@ -59,6 +60,26 @@ Fault check_materials(const schema::Model& model) {
     return all_below(view<std::uint32_t>(model.slot_materials()), model.materials()->size())
                ? nullptr
                : "a slot has a material that is not there";
+}
+
+Fault check_tags(const schema::Model& model) {
+    const bool sound = model.tags() == nullptr ||
+                       std::all_of(model.tags()->begin(), model.tags()->end(),
+                                   [&model](const schema::Tag* tag) { return tag->node() < model.nodes()->size(); });
+    return sound ? nullptr : "a tag is on a node that is not there";
+}
+
+Tag tag_at(const Model& model, std::string_view name, std::size_t node, const Transform& offset) {
+    glm::mat4 rest(1.0F);
+    for (auto above = static_cast<std::int32_t>(node); above >= 0; above = model.parents()[above]) {
+        rest = to_matrix(model.rest_pose()[above]) * rest;
+    }
+    Transform to_metres;
+    for (int axis = 0; axis < 3; ++axis) {
+        const float length = glm::length(rest[axis]);
+        to_metres.scale[axis] = std::isnormal(length) ? 1 / length : 1.0F;
+    }
+    return {name, node, to_matrix(to_metres) * to_matrix(offset)};
 }
 
 Fault check_skins(const schema::Model& model) {
@@ -149,7 +170,7 @@ Result<Model> Model::open(const Blob& file, Trust trust) {
     if (!root) {
         return tl::unexpected(root.error());
     }
-    if (const Fault fault = first_fault(**root, {check_nodes, check_materials, check_skins, check_parts})) {
+    if (const Fault fault = first_fault(**root, {check_nodes, check_materials, check_tags, check_skins, check_parts})) {
         return damaged(file, fault);
     }
     return Model(file, *root);
@@ -190,6 +211,28 @@ std::span<const Transform> Model::rest_pose() const {
 
 std::span<const Box> Model::joint_bounds() const {
     return view<Box>(root_->joint_bounds());
+}
+
+std::size_t Model::tag_count() const {
+    return root_->tags() == nullptr ? 0 : root_->tags()->size();
+}
+
+Tag Model::tag(std::size_t index) const {
+    const schema::Tag* tag = element(root_->tags(), index);
+    return tag_at(*this, view(tag->name()), tag->node(), std::bit_cast<Transform>(*tag->offset()));
+}
+
+std::optional<Tag> Model::find_tag(std::string_view name) const {
+    for (std::size_t index = 0; index < tag_count(); ++index) {
+        if (view(element(root_->tags(), index)->name()) == name) {
+            return tag(index);
+        }
+    }
+    std::optional<std::size_t> node = find_node(name);
+    for (std::size_t other = 0; !node && other < node_count(); ++other) {
+        node = bare_name(node_name(other)) == bare_name(name) ? std::optional(other) : std::nullopt;
+    }
+    return node ? std::optional(tag_at(*this, node_name(*node), *node, {})) : std::nullopt;
 }
 
 std::size_t Model::lod_count() const {

@@ -18,6 +18,7 @@ namespace kiln {
 using Fault = const char*;
 
 [[nodiscard]] tl::unexpected<Error> damaged(const Blob& file, std::string_view fault);
+[[nodiscard]] tl::unexpected<Error> too_new(const Blob& file, std::uint32_t version);
 
 /// The FlatBuffer in `file`, once its trailer, its kind and, unless it is trusted, its hash are found right.
 [[nodiscard]] Result<std::span<const std::uint8_t>> checked_content(const Blob& file, FileKind kind, Trust trust);

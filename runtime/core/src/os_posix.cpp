@@ -5,77 +5,173 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
+#include <atomic>
 #include <cerrno>
+#include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <string_view>
 #include <system_error>
+#include <utility>
+
+#include "kiln/hash.hpp"
 
 namespace kiln::os {
 namespace {
 
-/// A mapping costs a page at least and one of the process's 65,530 slots, so smaller files are read.
+/// A mapping costs a page at least and one of the process's slots, so what is smaller goes on the heap.
 constexpr std::size_t smallest_mapped_size = 16 << 10;
+/// Of the 65,530 that Linux allows. The rest are the game's, whose threads and heap need them too.
+constexpr int most_mappings = 24'000;
+/// The limit is the process's, so the count is too.
+std::atomic<int> mappings = 0;
 
-Result<Blob> last_error(const std::string& path) {
-    const ErrorCode code = errno == ENOENT || errno == ENOTDIR ? ErrorCode::NotFound : ErrorCode::Unreadable;
-    return tl::unexpected(Error{code, path, std::generic_category().message(errno)});
+tl::unexpected<Error> system_error(const std::string& path, int number = errno) {
+    const bool missing = number == ENOENT || number == ENOTDIR || number == ENAMETOOLONG;
+    return tl::unexpected(
+        Error{missing ? ErrorCode::NotFound : ErrorCode::Unreadable, path, std::generic_category().message(number)});
 }
 
-Result<Blob> read_whole(int descriptor, std::size_t size, const std::string& path) {
-    std::vector<std::byte> bytes(size);
-    std::size_t done = 0;
-    while (done < size) {
-        const ssize_t count = ::read(descriptor, bytes.data() + done, size - done);
-        if (count == 0) {
-            break;
-        }
-        if (count > 0) {
-            done += static_cast<std::size_t>(count);
-        } else if (errno != EINTR) {
-            return last_error(path);
-        }
+/// Null where it should not or cannot be mapped.
+std::shared_ptr<std::byte> map(std::size_t size, int protection, int flags, int descriptor, std::uint64_t offset) {
+    if (size < smallest_mapped_size || mappings >= most_mappings) {
+        return nullptr;
     }
-    bytes.resize(done);
-    return Blob::from_vector(std::move(bytes), path);
+    void* address = ::mmap(nullptr, size, protection, MAP_PRIVATE | flags, descriptor, static_cast<off_t>(offset));
+    if (address == MAP_FAILED) {
+        return nullptr;
+    }
+    ++mappings;
+    return {static_cast<std::byte*>(address), [size](std::byte* mapped) {
+                ::munmap(mapped, size);
+                --mappings;
+            }};
 }
 
-Result<Blob> load_open_file(int descriptor, const std::string& path) {
+std::uint64_t version_of(const struct stat& status) {
+    const std::array<std::int64_t, 6> facts = {static_cast<std::int64_t>(status.st_ino),
+                                               status.st_size,
+                                               status.st_mtim.tv_sec,
+                                               status.st_mtim.tv_nsec,
+                                               status.st_ctim.tv_sec,
+                                               status.st_ctim.tv_nsec};
+    return hash_bytes(std::as_bytes(std::span(facts))).low | 1U;
+}
+
+} // namespace
+
+Result<File> File::open(const std::string& path) {
+    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+    File file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
     struct stat status{};
-    if (::fstat(descriptor, &status) != 0) {
-        return last_error(path);
+    if (file.descriptor_ < 0 || ::fstat(file.descriptor_, &status) != 0) {
+        return system_error(path);
     }
     if (!S_ISREG(status.st_mode)) {
         return tl::unexpected(
             Error{ErrorCode::Unreadable, path, S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a plain file"});
     }
-    const auto size = static_cast<std::size_t>(status.st_size);
-    void* address =
-        size < smallest_mapped_size ? MAP_FAILED : ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    if (address == MAP_FAILED) {
-        return read_whole(descriptor, size, path);
-    }
-    std::shared_ptr<void> mapping(address, [size](void* mapped) { ::munmap(mapped, size); });
-    return Blob::from_memory({static_cast<const std::byte*>(address), size}, path, std::move(mapping));
+    file.size_ = static_cast<std::uint64_t>(status.st_size);
+    file.version_ = version_of(status);
+    return file;
 }
 
-} // namespace
+File::File(File&& other) noexcept
+    : descriptor_(std::exchange(other.descriptor_, -1)), size_(other.size_), version_(other.version_) {}
 
-Result<Blob> load_file(const std::string& path) {
-    // Without O_NONBLOCK, opening a named pipe would wait for a writer.
-    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (descriptor < 0) {
-        return last_error(path);
+File::~File() {
+    if (descriptor_ >= 0) {
+        ::close(descriptor_);
     }
-    Result<Blob> blob = load_open_file(descriptor, path);
-    ::close(descriptor);
-    return blob;
+}
+
+Result<Blob> File::load(std::uint64_t offset, std::uint64_t size, std::string name) const {
+    const std::uint64_t lead = offset % static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
+    if (auto mapping =
+            size < smallest_mapped_size ? nullptr : map(lead + size, PROT_READ, 0, descriptor_, offset - lead)) {
+        const std::span<const std::byte> bytes(mapping.get() + lead, size);
+        return Blob::from_memory(bytes, std::move(name), std::move(mapping));
+    }
+    const std::shared_ptr<std::byte> memory = allocate(size);
+    if (!memory) {
+        return system_error(name, ENOMEM);
+    }
+    for (std::uint64_t done = 0; done < size;) {
+        const ssize_t count = ::pread(descriptor_, memory.get() + done, size - done, static_cast<off_t>(offset + done));
+        if (count == 0) {
+            return tl::unexpected(
+                Error{ErrorCode::Damaged, std::move(name), "the file was cut short while it was read"});
+        }
+        if (count > 0) {
+            done += static_cast<std::uint64_t>(count);
+        } else if (errno != EINTR) {
+            return system_error(name);
+        }
+    }
+    return Blob::from_memory({memory.get(), size}, std::move(name), memory);
+}
+
+std::shared_ptr<std::byte> allocate(std::size_t size) {
+    static_assert(alignof(std::max_align_t) >= 16);
+    if (std::shared_ptr<std::byte> mapping = map(size, PROT_READ | PROT_WRITE, MAP_ANONYMOUS, -1, 0)) {
+        return mapping;
+    }
+    return {static_cast<std::byte*>(std::malloc(std::max(size, alignof(std::max_align_t)))), std::free};
+}
+
+std::uint64_t version_of(const std::string& path) {
+    struct stat status{};
+    return ::stat(path.c_str(), &status) == 0 ? version_of(status) : 0;
+}
+
+Result<std::string> real_path(const std::string& path) {
+    const std::unique_ptr<char, void (*)(void*)> real(::realpath(path.c_str(), nullptr), std::free);
+    return real ? Result<std::string>(real.get()) : system_error(path);
+}
+
+bool is_folder(const std::string& path) {
+    struct stat status{};
+    return ::stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+Result<std::vector<std::string>> files_under(const std::string& folder) {
+    namespace fs = std::filesystem;
+    const std::size_t prefix = (fs::path(folder) / "").native().size();
+    std::vector<std::string> names;
+    std::error_code error;
+    for (fs::recursive_directory_iterator entry(folder, error); !error && entry != fs::end(entry);
+         entry.increment(error)) {
+        if (entry->path().filename().native().starts_with('.')) {
+            entry.disable_recursion_pending();
+        } else if (std::error_code ignored; !entry->is_directory(ignored)) {
+            names.push_back(entry->path().native().substr(prefix));
+        }
+    }
+    return error ? system_error(folder, error.value()) : Result<std::vector<std::string>>(std::move(names));
+}
+
+Result<void> write_file(const std::string& path, std::span<const std::byte> bytes) {
+    // No two threads that are here at once have their variables at one address.
+    const int marker = 0;
+    const std::string temporary = path.substr(0, path.rfind('/') + 1) + ".kiln-" + std::to_string(::getpid()) + "-" +
+                                  std::to_string(reinterpret_cast<std::uintptr_t>(&marker)) + ".tmp";
+    std::FILE* file = std::fopen(temporary.c_str(), "wbxe");
+    const bool written = file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
+    if (file != nullptr && std::fclose(file) == 0 && written && std::rename(temporary.c_str(), path.c_str()) == 0) {
+        return {};
+    }
+    const int number = errno;
+    std::remove(temporary.c_str());
+    return tl::unexpected(Error{ErrorCode::Unwritable, path, std::generic_category().message(number)});
 }
 
 bool use_avx2() {
 #ifdef KILN_HAS_AVX2_PATHS
     static const bool usable = [] {
         const char* choice = std::getenv("KILN_CPU");
-        return __builtin_cpu_supports("avx2") && (choice == nullptr || std::string_view(choice) != "portable");
+        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+               (choice == nullptr || std::string_view(choice) != "portable");
     }();
     return usable;
 #else

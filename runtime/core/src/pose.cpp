@@ -1,32 +1,59 @@
 #include "kiln/pose.hpp"
 
+#include <algorithm>
+
 #include <glm/gtc/quaternion.hpp>
+
+#include "format/components.hpp"
+#include "kernels.hpp"
 
 namespace kiln {
 
-glm::mat4 to_matrix(const Transform& transform) {
-    const glm::mat3 turn = glm::mat3_cast(transform.rotation);
-    return {glm::vec4(turn[0] * transform.scale.x, 0.0F), glm::vec4(turn[1] * transform.scale.y, 0.0F),
-            glm::vec4(turn[2] * transform.scale.z, 0.0F), glm::vec4(transform.translation, 1.0F)};
-}
-
-glm::mat3 normal_matrix(const glm::mat4& matrix) {
-    // The cofactors are the inverse transpose times the determinant, and exist even where a scale is zero.
-    const glm::mat3 axes(matrix);
-    const glm::mat3 cofactors(glm::cross(axes[1], axes[2]), glm::cross(axes[2], axes[0]), glm::cross(axes[0], axes[1]));
-    return mirrors(matrix) ? -cofactors : cofactors;
-}
-
-bool mirrors(const glm::mat4& matrix) {
-    return glm::dot(glm::cross(glm::vec3(matrix[0]), glm::vec3(matrix[1])), glm::vec3(matrix[2])) < 0.0F;
-}
-
 void model_matrices(std::span<const std::int32_t> parents, std::span<const Transform> pose,
                     std::span<glm::mat4> matrices) {
-    for (std::size_t node = 0; node < parents.size(); ++node) {
-        const glm::mat4 local = to_matrix(pose[node]);
-        matrices[node] = parents[node] < 0 ? local : matrices[parents[node]] * local;
+    best_kernels().model_matrices(parents, pose, matrices);
+}
+
+void blend_pose(std::span<Transform> pose, std::span<const Transform> target, float weight,
+                std::span<const float> mask) {
+    for (std::size_t node = 0; node < pose.size(); ++node) {
+        if (const float share = mask.empty() ? weight : weight * mask[node]; share >= 1.0F) {
+            pose[node] = target[node];
+        } else if (share > 0.0F) {
+            pose[node] = format::interpolate(pose[node], target[node], share);
+        }
     }
+}
+
+void add_pose(std::span<Transform> pose, std::span<const Transform> from, std::span<const Transform> to) {
+    for (std::size_t node = 0; node < pose.size(); ++node) {
+        Transform& own = pose[node];
+        own.translation += to[node].translation - from[node].translation;
+        own.rotation = glm::normalize(own.rotation * glm::conjugate(from[node].rotation) * to[node].rotation);
+        for (int axis = 0; axis < 3; ++axis) {
+            own.scale[axis] *= from[node].scale[axis] != 0.0F ? to[node].scale[axis] / from[node].scale[axis] : 1.0F;
+        }
+    }
+}
+
+Box pose_bounds(std::span<const Box> joint_bounds, std::span<const glm::mat4> matrices) {
+    // A skinned vertex is a weighted mean of points that are each in a joint's box.
+    Box bounds;
+    for (std::size_t node = 0; node < joint_bounds.size(); ++node) {
+        if (!joint_bounds[node].empty()) {
+            const Box box = transformed(joint_bounds[node], matrices[node]);
+            bounds.add(box.min);
+            bounds.add(box.max);
+        }
+    }
+    if (bounds.empty()) {
+        return bounds;
+    }
+    // For the rounding of floats, here and in whatever skins.
+    constexpr float slack = 1e-5F;
+    const glm::vec3 reach = glm::max(glm::abs(bounds.min), glm::abs(bounds.max));
+    const float margin = slack * std::max({reach.x, reach.y, reach.z});
+    return {bounds.min - margin, bounds.max + margin};
 }
 
 } // namespace kiln

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "format/trailer.hpp"
 #include "opening.hpp"
 #include "schemas/texture_generated.h"
 
@@ -31,8 +32,10 @@ Fault check_texture(const schema::Texture& texture) {
     for (std::size_t mip = 0; mip < texture.mips()->size(); ++mip) {
         const std::size_t face_size = mip_size(static_cast<TextureFormat>(texture.format()),
                                                side_at(texture.width(), mip), side_at(texture.height(), mip));
-        if (element(texture.mips(), mip)->data()->size() != face_size * texture.faces()) {
-            return "a mip's length does not fit its size";
+        const auto* data = element(texture.mips(), mip)->data();
+        if (data->size() != face_size * texture.faces() ||
+            reinterpret_cast<std::uintptr_t>(data->data()) % format::file_alignment != 0) {
+            return "a mip's length or place does not fit its size";
         }
     }
     return nullptr;

@@ -3,7 +3,10 @@
 // A joint's transform as the nine numbers that clips store; see schemas/animation.fbs.
 
 #include <array>
+#include <bit>
 #include <cstddef>
+#include <cstdint>
+#include <string_view>
 
 #include "kiln/math.hpp"
 
@@ -12,11 +15,28 @@ namespace kiln::format {
 inline constexpr std::size_t components_per_joint = 9;
 inline constexpr std::size_t first_rotation_component = 3;
 inline constexpr std::size_t first_scale_component = 6;
-/// Targets are 16 bits.
-inline constexpr std::size_t max_set_joints = 65536 / components_per_joint;
 inline constexpr std::size_t group_size = 8;
+/// Targets are 16 bits.
+inline constexpr std::size_t max_set_joints = 65536 / (components_per_joint * group_size) * group_size;
 inline constexpr int max_group_width = 16;
 inline constexpr std::size_t packed_frames_padding = 16;
+
+/// Ends the name of a joint that is put above another, to hold what a plain transform cannot.
+inline constexpr std::string_view helper_suffix = "#helper";
+
+/// Joints go in blocks of eight, which have each component of all eight together.
+constexpr std::size_t target_of(std::size_t joint, std::size_t component) {
+    return (joint / group_size * components_per_joint + component) * group_size + joint % group_size;
+}
+
+constexpr std::size_t target_count(std::size_t joint_count) {
+    return (joint_count + group_size - 1) / group_size * group_size * components_per_joint;
+}
+
+/// A step is stored as the high half of a float.
+constexpr float step_from(std::uint16_t stored) {
+    return std::bit_cast<float>(std::uint32_t{stored} << 16U);
+}
 
 /// The rotation's w must be well above -1.
 inline std::array<float, components_per_joint> to_components(const Transform& transform) {

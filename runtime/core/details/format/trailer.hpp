@@ -13,6 +13,10 @@ static_assert(std::endian::native == std::endian::little, "cooked files are litt
 /// A file's bytes start at a multiple of this, and so does each of its GPU buffers.
 inline constexpr std::size_t file_alignment = 16;
 
+[[nodiscard]] constexpr std::uint64_t aligned(std::uint64_t offset) {
+    return (offset + file_alignment - 1) / file_alignment * file_alignment;
+}
+
 inline constexpr std::array<char, 4> trailer_magic = {'k', 'i', 'l', 'n'};
 
 /// The last bytes of a cooked file. The version and the magic come last, so that a later version may change the rest.

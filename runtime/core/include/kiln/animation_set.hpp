@@ -21,13 +21,36 @@ struct ClipData {
     std::span<const float> constant_values;
     std::span<const std::uint16_t> packed_targets;
     std::span<const float> packed_minimums;
-    std::span<const float> packed_steps;
+    std::span<const std::uint16_t> packed_steps;
     std::span<const std::uint8_t> group_widths;
     std::span<const std::uint8_t> packed_frames;
     std::span<const std::uint16_t> float_targets;
     std::span<const float> float_frames;
+    /// The sum of the groups' widths.
+    std::size_t frame_size = 0;
 
     [[nodiscard]] std::size_t size_bytes() const;
+};
+
+struct ClipEvent {
+    std::string_view name;
+    /// Seconds from the clip's start.
+    float time = 0.0F;
+};
+
+/// A view of a clip's events in a set's bytes, in order of time.
+class ClipEvents {
+public:
+    ClipEvents() = default;
+
+    [[nodiscard]] std::size_t size() const;
+    [[nodiscard]] ClipEvent operator[](std::size_t index) const;
+
+private:
+    friend class AnimationSet;
+    explicit ClipEvents(const void* list) : list_(list) {}
+
+    const void* list_ = nullptr;
 };
 
 /// A view of one clip in a set's bytes.
@@ -39,8 +62,14 @@ struct Clip {
     float frame_rate = 0.0F;
     /// The largest error measured when the clip was cooked, in metres in model space.
     float error = 0.0F;
-    /// The set's, from which the clip differs.
-    std::span<const Transform> rest_pose;
+    /// Whether it is marked as a loop.
+    bool loop = false;
+    ClipEvents events;
+    /// Empty unless the root's travel was taken out of it; `sample_travel` reads it.
+    std::span<const glm::vec4> travel;
+    /// The set's.
+    std::size_t joint_count = 0;
+    std::span<const float> rest_components;
     ClipData data;
 
     [[nodiscard]] std::size_t frame_count() const {
@@ -54,6 +83,8 @@ struct Clip {
 /// Copies share the bytes, and the spans and names that it returns point into them.
 class AnimationSet {
 public:
+    static constexpr bool shared_by_content = true;
+
     [[nodiscard]] static Result<AnimationSet> open(const Blob& file, Trust trust = Trust::Checked);
 
     [[nodiscard]] const Blob& file() const { return file_; }

@@ -35,6 +35,12 @@ struct Box {
 
 [[nodiscard]] glm::mat4 to_matrix(const Transform& transform);
 
+/// `inner`, then `outer`. It is exact unless `outer` scales unevenly and `inner` turns.
+[[nodiscard]] Transform combined(const Transform& outer, const Transform& inner);
+
+/// The box around `box` as `matrix` places it.
+[[nodiscard]] Box transformed(const Box& box, const glm::mat4& matrix);
+
 /// Takes normals through `matrix`, up to their length. It holds under uneven and mirroring scales.
 [[nodiscard]] glm::mat3 normal_matrix(const glm::mat4& matrix);
 

@@ -35,6 +35,8 @@ struct MeshLod {
 /// A view of a `.kmesh`. Copies share the bytes, and the spans that it returns point into them.
 class Mesh {
 public:
+    static constexpr bool shared_by_content = true;
+
     [[nodiscard]] static Result<Mesh> open(const Blob& file, Trust trust = Trust::Checked);
 
     [[nodiscard]] const Blob& file() const { return file_; }
@@ -43,6 +45,9 @@ public:
     [[nodiscard]] std::uint32_t slot_count() const;
     /// Joints in the skin that the vertices index; 0 for a rigid mesh.
     [[nodiscard]] std::uint32_t joint_count() const;
+
+    /// The streams and then the indices, each from a multiple of 16, as one buffer for a GPU.
+    [[nodiscard]] std::span<const std::byte> data() const;
 
     [[nodiscard]] std::size_t stream_count() const;
     [[nodiscard]] VertexStream stream(std::size_t index) const;

@@ -51,6 +51,14 @@ struct Skin {
     std::span<const glm::mat4> inverse_binds;
 };
 
+/// A place to attach things at. The node's matrix times `offset` takes a thing to the model's space, at its own size
+/// whatever the node's scale at rest.
+struct Tag {
+    std::string_view name;
+    std::size_t node = 0;
+    glm::mat4 offset{1.0F};
+};
+
 /// A view of a `.kmodel`. Copies share the bytes, and the spans and names that it returns point into them.
 class Model {
 public:
@@ -73,6 +81,12 @@ public:
     [[nodiscard]] std::span<const Transform> rest_pose() const;
     /// For each node a box, in its own space, around the vertices that it moves.
     [[nodiscard]] std::span<const Box> joint_bounds() const;
+
+    /// Those from kiln.toml, and the nodes named `tag_*`, without that prefix.
+    [[nodiscard]] std::size_t tag_count() const;
+    [[nodiscard]] Tag tag(std::size_t index) const;
+    /// One of those; else any node by its name, or by its `bare_name`.
+    [[nodiscard]] std::optional<Tag> find_tag(std::string_view name) const;
 
     /// At least 1; finest first.
     [[nodiscard]] std::size_t lod_count() const;

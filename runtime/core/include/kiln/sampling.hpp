@@ -15,4 +15,7 @@ namespace kiln {
 /// of the set, in the set's order. It allocates nothing and keeps no state, so any order of times costs the same.
 void sample_clip(const Clip& clip, float seconds, std::span<float> scratch, std::span<Transform> pose);
 
+/// Where the travel that was taken out of the clip has put the model by then. With none taken out, it is nothing.
+[[nodiscard]] Transform sample_travel(const Clip& clip, float seconds);
+
 } // namespace kiln

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "kiln/dynamic_mesh.hpp"
 #include "kiln/math.hpp"
 #include "kiln/mesh.hpp"
 #include "kiln/model.hpp"
@@ -22,5 +23,8 @@ struct SkinnedVertices {
 
 /// Skins the first vertices of a skinned mesh into model space, with `mesh.joint_count()` bones. Allocates nothing.
 void skin_vertices(const Mesh& mesh, std::span<const glm::mat4> bones, const SkinnedVertices& output);
+
+/// The same into `DynamicMesh::copy_of(mesh, lod)`, for any LOD.
+Result<void> skin_vertices(const Mesh& mesh, std::span<const glm::mat4> bones, DynamicMesh& output);
 
 } // namespace kiln

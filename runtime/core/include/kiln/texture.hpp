@@ -26,6 +26,8 @@ struct Mip {
 /// A view of a `.ktex`. Copies share the bytes, and the spans that it returns point into them.
 class Texture {
 public:
+    static constexpr bool shared_by_content = true;
+
     [[nodiscard]] static Result<Texture> open(const Blob& file, Trust trust = Trust::Checked);
 
     [[nodiscard]] const Blob& file() const { return file_; }

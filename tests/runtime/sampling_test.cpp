@@ -12,8 +12,8 @@ namespace {
 using Animation = Workspace;
 
 std::vector<Transform> sampled(const Clip& clip, float seconds) {
-    std::vector<float> scratch(sample_scratch_size(clip.rest_pose.size()));
-    std::vector<Transform> pose(clip.rest_pose.size());
+    std::vector<float> scratch(sample_scratch_size(clip.joint_count));
+    std::vector<Transform> pose(clip.joint_count);
     sample_clip(clip, seconds, scratch, pose);
     return pose;
 }

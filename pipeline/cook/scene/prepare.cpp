@@ -1,0 +1,15 @@
+#include "cook/scene/prepare.hpp"
+
+namespace kiln::pipeline {
+
+void prepare_source(SourceScene& scene, std::string_view name, const Settings& settings, Diagnostics& diagnostics) {
+    drop_nodes(scene, settings.scene.drop_nodes);
+    convert_space(scene, settings.scene);
+    check_scene(scene, settings.limits);
+    if (!settings.import.drop_clips) {
+        prepare_clips(scene, settings.animation.cuts, diagnostics);
+        edit_clips(scene, settings.animation.edits, name);
+    }
+}
+
+} // namespace kiln::pipeline

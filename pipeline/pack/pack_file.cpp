@@ -1,0 +1,140 @@
+#include "pack/pack_file.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "base/files.hpp"
+#include "base/parallel.hpp"
+#include "format/trailer.hpp"
+#include "kiln/pack.hpp"
+#include "pack/compression.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+using format::PackRecord;
+using format::Storage;
+
+struct Prepared {
+    Storage storage = Storage::Plain;
+    Blob bytes;
+};
+
+class PackWriter {
+public:
+    PackWriter(const os::Descriptor& file, std::uint32_t flags, const std::function<Blob(const std::string&)>& open)
+        : file_(file), flags_(flags), open_(open) {}
+
+    std::uint64_t write(std::span<const PackItem> items) {
+        // Enough at a time to keep the cores busy, and no more in memory.
+        constexpr std::uint64_t batch_bytes = 128 << 20;
+        constexpr std::size_t batch_items = 1024;
+        std::vector<const PackItem*> batch;
+        std::uint64_t bytes = 0;
+        for (const PackItem& item : items) {
+            if (!item.removed && stored_.try_emplace(item.hash).second) {
+                batch.push_back(&item);
+                bytes += item.size;
+            }
+            if (bytes >= batch_bytes || batch.size() == batch_items || &item == &items.back()) {
+                store(std::exchange(batch, {}));
+                bytes = 0;
+            }
+        }
+        return write_index(items);
+    }
+
+private:
+    [[nodiscard]] Prepared prepare(const PackItem& item) const {
+        const Blob file = open_(item.name);
+        if (hash_bytes(file.bytes()) != item.hash) {
+            throw Failure(Code::FileUnreadable, "it changed while it was being packed; pack again", {file.name()});
+        }
+        if (std::optional<Compressed> compressed =
+                (flags_ & format::pack_is_compressed) != 0 ? compress(file) : std::nullopt) {
+            return {compressed->storage, Blob::from_vector(std::move(compressed->bytes), item.name)};
+        }
+        return {kind_by_name(item.name) ? Storage::Cooked : Storage::Plain, file};
+    }
+
+    void store(const std::vector<const PackItem*>& batch) {
+        std::vector<Prepared> prepared(batch.size());
+        parallel_for(batch.size(), [&](std::size_t index) { prepared[index] = prepare(*batch[index]); });
+        for (std::size_t index = 0; index < batch.size(); ++index) {
+            const ByteSpan bytes = prepared[index].bytes.bytes();
+            stored_[batch[index]->hash] = {end_, bytes.size(),           batch[index]->size, batch[index]->hash, 0,
+                                           0,    prepared[index].storage};
+            write_sparsely(bytes);
+        }
+    }
+
+    /// Long runs of zeros are left as holes, which read the same.
+    void write_sparsely(ByteSpan bytes) {
+        constexpr std::size_t piece_size = 1 << 20;
+        for (std::size_t done = 0; done < bytes.size(); done += piece_size) {
+            const ByteSpan piece = bytes.subspan(done, std::min(piece_size, bytes.size() - done));
+            if (piece.front() != std::byte{0} || std::memcmp(piece.data(), piece.data() + 1, piece.size() - 1) != 0) {
+                os::write_at(file_, end_ + done, piece);
+            }
+        }
+        end_ = format::aligned(end_ + bytes.size());
+    }
+
+    std::uint64_t write_index(std::span<const PackItem> items) {
+        Bytes index;
+        std::string names;
+        for (const PackItem& item : items) {
+            Limit{"name in a pack", format::longest_name}.check(item.name.size(), "bytes in a name");
+            Limit{"names in a pack", UINT32_MAX}.check(names.size(), "bytes of names");
+            PackRecord record = item.removed ? PackRecord{.storage = Storage::Removed} : stored_.at(item.hash);
+            record.name_offset = static_cast<std::uint32_t>(names.size());
+            record.name_size = static_cast<std::uint16_t>(item.name.size());
+            record.check = format::check_of(record, item.name, index.size() / sizeof record);
+            append(index, record);
+            names += item.name;
+        }
+        format::PackHead head{.version = format_version,
+                              .flags = flags_,
+                              .file_size = end_ + index.size() + names.size(),
+                              .entry_count = items.size(),
+                              .index_offset = end_};
+        head.check = format::hash_before_check(head);
+        os::write_at(file_, end_, index);
+        os::write_at(file_, end_ + index.size(), as_bytes(names));
+        os::write_at(file_, 0, std::as_bytes(std::span(&head, 1)));
+        return head.file_size;
+    }
+
+    const os::Descriptor& file_;
+    std::uint32_t flags_;
+    const std::function<Blob(const std::string&)>& open_;
+    std::map<Hash, PackRecord> stored_;
+    std::uint64_t end_ = sizeof(format::PackHead);
+};
+
+} // namespace
+
+std::uint64_t write_pack_file(const std::filesystem::path& path, std::span<const PackItem> items, std::uint32_t flags,
+                              const std::function<Blob(const std::string& name)>& open) {
+    std::uint64_t size = 0;
+    StagedFile(path, [&](const os::Descriptor& file) { size = PackWriter(file, flags, open).write(items); }).commit();
+    return size;
+}
+
+bool pack_has(const std::filesystem::path& path, std::span<const PackItem> items, std::uint32_t flags) {
+    const Result<Pack> pack = Pack::open(path.string());
+    std::size_t index = 0;
+    return pack && pack->version() == format_version && pack->entry_count() == items.size() &&
+           pack->is_patch() == ((flags & format::pack_is_patch) != 0) &&
+           pack->is_compressed() == ((flags & format::pack_is_compressed) != 0) &&
+           std::all_of(items.begin(), items.end(), [&](const PackItem& item) {
+               const Result<PackEntry> entry = pack->entry(index++);
+               return entry && entry->name == item.name && entry->hash == item.hash && entry->removed == item.removed &&
+                      (item.removed || pack->read(*entry)
+                                           .map([&](const Blob& blob) { return hash_bytes(blob.bytes()) == item.hash; })
+                                           .value_or(false));
+           });
+}
+
+} // namespace kiln::pipeline

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <span>
+#include <string>
+
+#include "kiln/cooked_file.hpp"
+
+namespace kiln::pipeline {
+
+struct PackItem {
+    std::string name;
+    std::uint64_t size = 0;
+    Hash hash;
+    /// For a patch.
+    bool removed = false;
+};
+
+/// Writes the items, which are in byte order of their names, and returns the pack's size. `open` is called on any
+/// thread, once for each distinct content; what it gives must have the item's hash. `flags` are the head's.
+std::uint64_t write_pack_file(const std::filesystem::path& path, std::span<const PackItem> items, std::uint32_t flags,
+                              const std::function<Blob(const std::string& name)>& open);
+
+/// Whether there is a pack at `path` that has just these items and flags.
+[[nodiscard]] bool pack_has(const std::filesystem::path& path, std::span<const PackItem> items, std::uint32_t flags);
+
+} // namespace kiln::pipeline

@@ -1,0 +1,160 @@
+#include "pack/packing.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/files.hpp"
+#include "base/glob.hpp"
+#include "base/parallel.hpp"
+#include "format/pack.hpp"
+#include "import/source_tree.hpp"
+#include "kiln/mounts.hpp"
+#include "kiln/names.hpp"
+#include "kiln/pack.hpp"
+#include "pack/pack_file.hpp"
+#include "pack/references.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+using Items = std::map<std::string, PackItem>;
+
+/// A source's name stands for its model, set or texture.
+std::vector<std::string> matching(const std::vector<std::string>& names, const std::vector<std::string>& patterns) {
+    std::set<std::string> matches;
+    for (const std::string& pattern : patterns) {
+        const Glob glob = Glob::for_paths(pattern);
+        bool any = false;
+        for (const std::string& name : names) {
+            if (glob.matches(name) || (kind_by_name(name) && glob.matches(name.substr(0, name.rfind('.'))))) {
+                matches.insert(name);
+                any = true;
+            }
+        }
+        if (!any) {
+            fail(Code::PackRoot,
+                 "the root '{}' matches no file; a pattern starts at the folder, and '**/' reaches into any", pattern);
+        }
+    }
+    return {matches.begin(), matches.end()};
+}
+
+struct Examined {
+    PackItem item;
+    std::vector<std::string> referred;
+    std::vector<Diagnostic> errors;
+};
+
+Examined examine(const Mounts& folder, const std::string& name, const std::string& path) {
+    Examined examined{{name}};
+    Diagnostics diagnostics(path);
+    diagnostics.guard([&] {
+        const Blob file = require(folder.open(name)).blob;
+        examined.item = {name, file.bytes().size(), hash_bytes(file.bytes())};
+        const std::optional<FileKind> kind = kind_by_name(name);
+        for (const Reference& reference : kind ? check_cooked(file, *kind) : std::vector<Reference>()) {
+            const Result<std::string> target = plain_name(resolve_reference(name, reference.path));
+            const Result<MountedFile> other =
+                target.and_then([&folder](const std::string& plain) { return folder.open(plain); });
+            if (other) {
+                reference.check(other->blob);
+                examined.referred.push_back(*target);
+            } else {
+                const bool outside = other.error().code == ErrorCode::BadName;
+                diagnostics.error(Code::DanglingReference,
+                                  fmt::format("it refers to {}, which {}", reference.path,
+                                              outside ? "is outside the folder; pack the whole output of the build"
+                                                      : "is missing; build it again"));
+            }
+        }
+    });
+    examined.errors = diagnostics.all();
+    return examined;
+}
+
+/// With all that they refer to.
+Items gather(const Mounts& folder, const std::filesystem::path& path, std::vector<std::string> wanted,
+             Diagnostics& diagnostics) {
+    Items items;
+    while (!wanted.empty()) {
+        std::vector<Examined> examined(wanted.size());
+        parallel_for(wanted.size(), [&](std::size_t index) {
+            examined[index] = examine(folder, wanted[index], (path / wanted[index]).string());
+        });
+        std::set<std::string> referred;
+        for (Examined& one : examined) {
+            items.emplace(one.item.name, one.item);
+            referred.insert(one.referred.begin(), one.referred.end());
+            std::for_each(one.errors.begin(), one.errors.end(),
+                          [&](const Diagnostic& error) { diagnostics.error(error.code, error.message, error.place); });
+        }
+        std::erase_if(referred, [&items](const std::string& name) { return items.contains(name); });
+        wanted.assign(referred.begin(), referred.end());
+    }
+    return items;
+}
+
+/// What the roots leave out is not thereby removed: only what the folder no longer has.
+void keep_differences(Items& items, const std::vector<std::string>& all_names, const PackOptions& options) {
+    std::map<std::string, std::optional<Hash>, std::less<>> old;
+    for (const std::string& base : options.bases) {
+        if (std::error_code ignored; std::filesystem::equivalent(base, options.output, ignored)) {
+            fail(Code::WriteFailed, "the patch would replace its own base; give -o another name");
+        }
+        const Pack pack = require(Pack::open(base));
+        for (std::size_t index = 0; index < pack.entry_count(); ++index) {
+            const PackEntry entry = require(pack.entry(index));
+            old[std::string(entry.name)] = entry.removed ? std::nullopt : std::optional(entry.hash);
+        }
+    }
+    for (const auto& [name, hash] : old) {
+        const auto item = items.find(name);
+        if (item != items.end() && item->second.hash == hash) {
+            items.erase(item);
+        } else if (item == items.end() && hash && !std::binary_search(all_names.begin(), all_names.end(), name)) {
+            items[name] = {.name = name, .removed = true};
+        }
+    }
+}
+
+} // namespace
+
+std::vector<std::string> packable_files(const std::filesystem::path& folder, const std::filesystem::path& pack) {
+    Mounts mounts;
+    require(mounts.add(folder.string()));
+    std::vector<std::string> names = require(mounts.names());
+    const std::string own = path_under(normal_path(folder), normal_path(pack)).value_or("").generic_string();
+    std::erase_if(names, [&own](const std::string& name) { return extension_of(name) == "kpack" || name == own; });
+    return names;
+}
+
+std::optional<Packed> pack_folder(const std::filesystem::path& folder, std::vector<std::string> names,
+                                  const PackOptions& options, Diagnostics& diagnostics) {
+    std::sort(names.begin(), names.end());
+    Mounts mounts;
+    require(mounts.add(folder.string()));
+    Items by_name = gather(mounts, folder, options.roots.empty() ? names : matching(names, options.roots), diagnostics);
+    if (diagnostics.failed()) {
+        return std::nullopt;
+    }
+    keep_differences(by_name, names, options);
+    Packed packed;
+    std::vector<PackItem> items;
+    for (auto& entry : by_name) {
+        ++(entry.second.removed ? packed.removed : packed.files);
+        packed.content_bytes += entry.second.size;
+        items.push_back(std::move(entry.second));
+    }
+    const std::uint32_t flags =
+        (options.compress ? format::pack_is_compressed : 0) | (options.bases.empty() ? 0 : format::pack_is_patch);
+    packed.untouched = pack_has(options.output, items, flags);
+    packed.pack_bytes = packed.untouched
+                            ? std::filesystem::file_size(options.output)
+                            : write_pack_file(options.output, items, flags, [&mounts](const std::string& name) {
+                                  return require(mounts.open(name)).blob;
+                              });
+    return packed;
+}
+
+} // namespace kiln::pipeline

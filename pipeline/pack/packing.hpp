@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/diagnostics.hpp"
+
+namespace kiln::pipeline {
+
+struct PackOptions {
+    std::filesystem::path output;
+    bool compress = false;
+    /// Patterns. If there are any, only the files that match go in, with all that they refer to.
+    std::vector<std::string> roots;
+    /// Packs, in the order in which they are mounted. If there are any, only what differs from them goes in.
+    std::vector<std::string> bases;
+};
+
+struct Packed {
+    std::size_t files = 0;
+    std::size_t removed = 0;
+    /// Of the files as they are, and of the pack.
+    std::uint64_t content_bytes = 0;
+    std::uint64_t pack_bytes = 0;
+    /// The pack was right as it stood.
+    bool untouched = false;
+};
+
+/// The files in a folder that a pack takes: all but hidden ones and packs. Fails if it cannot be listed.
+[[nodiscard]] std::vector<std::string> packable_files(const std::filesystem::path& folder,
+                                                      const std::filesystem::path& pack);
+
+/// Packs those files of the folder. With an error in `diagnostics`, such as for a damaged file or a reference to one
+/// that is not there, it writes nothing.
+std::optional<Packed> pack_folder(const std::filesystem::path& folder, std::vector<std::string> names,
+                                  const PackOptions& options, Diagnostics& diagnostics);
+
+} // namespace kiln::pipeline

@@ -1,0 +1,92 @@
+#include "settings/table_reader.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+
+namespace kiln::pipeline {
+
+SettingValue value_of(const toml::node& node) {
+    if (node.is_boolean()) {
+        return node.value_or(false);
+    }
+    if (node.is_number()) {
+        return node.is_integer() ? static_cast<double>(node.value_or(std::int64_t{0})) : node.value_or(0.0);
+    }
+    if (node.is_string()) {
+        return node.value_or(std::string());
+    }
+    std::vector<std::string> texts;
+    std::vector<double> numbers;
+    const toml::array* array = node.as_array();
+    for (std::size_t index = 0; array != nullptr && index < array->size(); ++index) {
+        if (const toml::node& element = (*array)[index]; element.is_string()) {
+            texts.push_back(element.value_or(std::string()));
+        } else if (element.is_number()) {
+            numbers.push_back(element.value_or(0.0));
+        }
+    }
+    if (array != nullptr && texts.size() == array->size()) {
+        return texts;
+    }
+    return array != nullptr && numbers.size() == array->size() ? SettingValue(numbers) : SettingValue();
+}
+
+void TableReader::error(const toml::source_region& where, std::string message) {
+    diagnostics_.error(Code::Config, std::move(message), {.line = where.begin.line});
+}
+
+void TableReader::each_key(const toml::node& node,
+                           const std::function<void(std::string_view, const toml::node&)>& read) {
+    const toml::table* table = node.as_table();
+    if (table == nullptr) {
+        throw BadValue("must be a table, as in { key = value }");
+    }
+    std::vector<std::pair<const toml::key*, const toml::node*>> entries;
+    for (const auto& [key, value] : *table) {
+        entries.emplace_back(&key, &value);
+    }
+    std::sort(entries.begin(), entries.end(), [](const auto& left, const auto& right) {
+        return left.first->source().begin < right.first->source().begin;
+    });
+    for (const auto& [key, value] : entries) {
+        try {
+            read(key->str(), *value);
+        } catch (const BadValue& bad) {
+            error(key->source(), fmt::format("'{}' {}", key->str(), bad.what()));
+        }
+    }
+}
+
+void TableReader::read_keys(const toml::node& table, const Keys& keys,
+                            std::initializer_list<std::string_view> required) {
+    each_key(table, [&keys](std::string_view name, const toml::node& value) {
+        std::vector<std::string_view> known;
+        for (const auto& [key, read] : keys) {
+            if (key == name) {
+                read(value);
+                return;
+            }
+            known.push_back(key);
+        }
+        if (name == "exclude") {
+            throw BadValue("belongs at the top of the file, before the first [[rule]]");
+        }
+        throw BadValue(fmt::format("is an unknown key here; did you mean '{}'?", nearest(name, known)));
+    });
+    for (const std::string_view key : required) {
+        if (!table.as_table()->contains(key)) {
+            error(table.source(), fmt::format("this entry needs a '{}'", key));
+        }
+    }
+}
+
+void TableReader::each_table(const toml::node& node, const std::function<void(const toml::node&)>& read) {
+    const toml::array* array = node.as_array();
+    if (array == nullptr || !(array->empty() || array->is_array_of_tables())) {
+        throw BadValue("must be a list of tables: write [[name]] with two brackets, or name = [{ ... }]");
+    }
+    std::for_each(array->begin(), array->end(), read);
+}
+
+} // namespace kiln::pipeline

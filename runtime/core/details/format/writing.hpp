@@ -1,0 +1,41 @@
+#pragma once
+
+// Writes the files that both the pipeline and a running game make. The caller keeps them under 2 GiB.
+
+#include <span>
+#include <vector>
+
+#include "kiln/mesh.hpp"
+#include "kiln/texture.hpp"
+
+namespace kiln::format {
+
+/// A finished FlatBuffer with its trailer.
+[[nodiscard]] std::vector<std::byte> seal(std::span<const std::byte> content);
+
+struct MeshContent {
+    std::uint32_t vertex_count = 0;
+    /// Where a stream's data is empty, it is zeros.
+    std::vector<VertexStream> streams;
+    std::uint32_t index_size = 4;
+    std::span<const std::byte> indices;
+    std::vector<MeshLod> lods;
+    std::uint32_t joint_count = 0;
+    Box bounds;
+};
+
+[[nodiscard]] std::vector<std::byte> write_mesh(const MeshContent& mesh);
+
+struct TextureContent {
+    TextureFormat format = TextureFormat::Rgba8;
+    bool srgb = false;
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+    std::uint8_t faces = 1;
+    /// Largest first; each has all the faces.
+    std::vector<std::span<const std::byte>> mips;
+};
+
+[[nodiscard]] std::vector<std::byte> write_texture(const TextureContent& texture);
+
+} // namespace kiln::format

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "kiln/math.hpp"
+
+namespace kiln {
+
+/// It looks along its own -Z, with +Y up.
+struct Camera {
+    glm::vec3 position{0.0F};
+    glm::quat rotation{1.0F, 0.0F, 0.0F, 0.0F};
+    /// In radians, from the bottom of the picture to its top.
+    float field_of_view = 0.87F;
+    /// If it is not 0, the view is parallel, and this many metres high.
+    float parallel_height = 0.0F;
+    float near_distance = 0.1F;
+    float far_distance = 2000.0F;
+    /// Of the picture, in pixels.
+    glm::uvec2 size{1280, 720};
+
+    void look_at(const glm::vec3& target);
+
+    [[nodiscard]] glm::mat4 view_matrix() const;
+    /// With depth from -1 at the near plane to 1 at the far one.
+    [[nodiscard]] glm::mat4 projection_matrix() const;
+};
+
+/// What a scene needs to know of a camera.
+struct View {
+    /// Each has a unit normal that points inwards. A point is inside where dot(plane, (point, 1)) >= 0 for all.
+    std::array<glm::vec4, 6> planes{};
+    glm::vec3 eye{0.0F};
+    /// A pixel is `pixel_size + pixel_growth * distance` metres wide at that distance from the eye.
+    float pixel_size = 0.0F;
+    float pixel_growth = 0.0F;
+
+    View() = default;
+    /// A camera can be given wherever a view is asked for.
+    View(const Camera& camera);
+
+    /// Culls by another matrix from the world to clip space, such as a light's, and still chooses the same LODs.
+    [[nodiscard]] View culled_by(const glm::mat4& to_clip) const;
+};
+
+/// The LOD for one whose error may be `allowed`, given the rising errors of all. It leaves `current` for a finer one at
+/// once, and for a coarser one only when that is within `allowed * (1 - hysteresis)`, so that nothing flickers.
+[[nodiscard]] inline std::size_t choose_lod(std::span<const float> errors, float allowed, std::size_t current,
+                                            float hysteresis) {
+    std::size_t fitting = 0;
+    std::size_t well_within = 0;
+    for (std::size_t lod = 1; lod < errors.size(); ++lod) {
+        fitting += errors[lod] <= allowed ? 1 : 0;
+        well_within += errors[lod] <= allowed * (1 - hysteresis) ? 1 : 0;
+    }
+    return glm::min(glm::max(current, well_within), fitting);
+}
+
+} // namespace kiln

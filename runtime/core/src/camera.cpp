@@ -1,0 +1,54 @@
+#include "kiln/camera.hpp"
+
+#include <glm/ext/matrix_clip_space.hpp>
+#include <glm/gtc/quaternion.hpp>
+
+#include "kiln/math.hpp"
+
+namespace kiln {
+
+void Camera::look_at(const glm::vec3& target) {
+    if (target == position) {
+        return;
+    }
+    const glm::vec3 back = glm::normalize(position - target);
+    const glm::vec3 level = glm::cross(glm::vec3(0.0F, 1.0F, 0.0F), back);
+    const glm::vec3 right = glm::dot(level, level) > 1e-12F ? glm::normalize(level) : glm::vec3(1.0F, 0.0F, 0.0F);
+    rotation = glm::quat_cast(glm::mat3(right, glm::cross(back, right), back));
+}
+
+glm::mat4 Camera::view_matrix() const {
+    const glm::quat back = glm::conjugate(rotation);
+    return to_matrix({back * -position, back});
+}
+
+glm::mat4 Camera::projection_matrix() const {
+    const float aspect = static_cast<float>(size.x) / static_cast<float>(size.y);
+    const float half = parallel_height / 2;
+    return half > 0.0F ? glm::orthoRH_NO(-half * aspect, half * aspect, -half, half, near_distance, far_distance)
+                       : glm::perspectiveRH_NO(field_of_view, aspect, near_distance, far_distance);
+}
+
+View::View(const Camera& camera) : eye(camera.position) {
+    const glm::mat4 projection = camera.projection_matrix();
+    (camera.parallel_height > 0.0F ? pixel_size : pixel_growth) =
+        2 / (projection[1][1] * static_cast<float>(camera.size.y));
+    planes = culled_by(projection * camera.view_matrix()).planes;
+    // From the matrix the far plane would be a small difference of large numbers.
+    const glm::vec3 back = camera.rotation * glm::vec3(0.0F, 0.0F, 1.0F);
+    planes.back() = glm::vec4(back, camera.far_distance - glm::dot(back, eye));
+}
+
+View View::culled_by(const glm::mat4& to_clip) const {
+    View view = *this;
+    const glm::mat4 rows = glm::transpose(to_clip);
+    for (int side = 0; side < 6; ++side) {
+        const glm::vec4 plane = side % 2 == 0 ? rows[3] + rows[side / 2] : rows[3] - rows[side / 2];
+        const float length = glm::length(glm::vec3(plane));
+        // A far plane at infinity has no normal, and culls nothing.
+        view.planes[side] = length > 0.0F ? plane / length : glm::vec4(0.0F, 0.0F, 0.0F, 1.0F);
+    }
+    return view;
+}
+
+} // namespace kiln

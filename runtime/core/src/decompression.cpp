@@ -1,0 +1,66 @@
+#include <cstring>
+
+#include <meshoptimizer.h>
+#include <zstd.h>
+
+#include "format/pack.hpp"
+#include "os.hpp"
+
+namespace kiln::format {
+namespace {
+
+/// The decoders assert what is checked here.
+bool decode(const Segment& segment, const unsigned char* coded, std::byte* bytes) {
+    const std::size_t size = segment.element_size;
+    const bool index_size = size == 2 || size == 4;
+    const bool aligned = reinterpret_cast<std::uintptr_t>(bytes) % 4 == 0;
+    switch (segment.coding) {
+        case Coding::Raw:
+            return size == 1 && segment.count == segment.coded_size &&
+                   std::memcpy(bytes, coded, segment.count) != nullptr;
+        case Coding::Vertices:
+            return aligned && size > 0 && size <= 256 && size % 4 == 0 &&
+                   meshopt_decodeVertexBuffer(bytes, segment.count, size, coded, segment.coded_size) == 0;
+        case Coding::Triangles:
+            return aligned && index_size && segment.count % 3 == 0 &&
+                   meshopt_decodeIndexBuffer(bytes, segment.count, size, coded, segment.coded_size) == 0;
+        case Coding::Indices:
+            return aligned && index_size &&
+                   meshopt_decodeIndexSequence(bytes, segment.count, size, coded, segment.coded_size) == 0;
+    }
+    return false;
+}
+
+bool decode_segments(std::span<const std::byte> coded, std::span<std::byte> bytes) {
+    while (coded.size() >= sizeof(Segment)) {
+        Segment segment;
+        std::memcpy(&segment, coded.data(), sizeof segment);
+        coded = coded.subspan(sizeof segment);
+        const std::uint64_t size = std::uint64_t{segment.count} * segment.element_size;
+        if (segment.coded_size > coded.size() || size > bytes.size() ||
+            !decode(segment, reinterpret_cast<const unsigned char*>(coded.data()), bytes.data())) {
+            return false;
+        }
+        coded = coded.subspan(segment.coded_size);
+        bytes = bytes.subspan(size);
+    }
+    return coded.empty() && bytes.empty();
+}
+
+bool inflate(std::span<const std::byte> stored, std::span<std::byte> bytes) {
+    return ZSTD_decompress(bytes.data(), bytes.size(), stored.data(), stored.size()) == bytes.size();
+}
+
+} // namespace
+
+bool decompress(Storage storage, std::span<const std::byte> stored, std::span<std::byte> bytes) {
+    if (storage == Storage::Zstd) {
+        return inflate(stored, bytes);
+    }
+    // Coding that makes a mesh larger is not used. An error is a larger number still.
+    const std::uint64_t size = ZSTD_getFrameContentSize(stored.data(), stored.size());
+    const std::shared_ptr<std::byte> coded = size <= bytes.size() ? os::allocate(size) : nullptr;
+    return coded && inflate(stored, {coded.get(), size}) && decode_segments({coded.get(), size}, bytes);
+}
+
+} // namespace kiln::format

@@ -1,0 +1,245 @@
+#include <algorithm>
+#include <cstring>
+
+#include "format/components.hpp"
+#include "kernels/avx2.hpp"
+#include "kernels/lanes.hpp"
+
+namespace kiln::avx2 {
+namespace {
+
+constexpr std::size_t transform_floats = sizeof(Transform) / sizeof(float);
+constexpr std::size_t block_floats = format::components_per_joint * lane_count;
+
+/// For a group of one width: the bytes that each lane takes of sixteen, and how far they are then shifted.
+struct alignas(32) Unpacking {
+    std::array<std::uint8_t, 32> bytes;
+    std::array<std::uint32_t, lane_count> shifts;
+    std::array<std::uint32_t, lane_count> masks;
+};
+
+constexpr auto unpackings = [] {
+    std::array<Unpacking, format::max_group_width + 1> all_widths{};
+    for (unsigned width = 1; width < all_widths.size(); ++width) {
+        for (unsigned lane = 0; lane < lane_count; ++lane) {
+            for (unsigned byte = 0; byte < 4; ++byte) {
+                all_widths[width].bytes[4 * lane + byte] =
+                    static_cast<std::uint8_t>(std::min(lane * width / 8 + byte, 15U));
+            }
+            all_widths[width].shifts[lane] = lane * width % 8;
+            all_widths[width].masks[lane] = (1U << width) - 1;
+        }
+    }
+    return all_widths;
+}();
+
+KILN_AVX2_INLINE __m256i load_integers(const void* from) {
+    return _mm256_loadu_si256(static_cast<const __m256i*>(from));
+}
+
+KILN_AVX2_INLINE Lanes unpack(const std::uint8_t* bits, const Unpacking& how) {
+    const __m256i bytes = _mm256_broadcastsi128_si256(_mm_loadu_si128(reinterpret_cast<const __m128i*>(bits)));
+    const __m256i words =
+        _mm256_srlv_epi32(_mm256_shuffle_epi8(bytes, load_integers(&how.bytes)), load_integers(&how.shifts));
+    return _mm256_cvtepi32_ps(_mm256_and_si256(words, load_integers(&how.masks)));
+}
+
+// The scratch memory has a pair for each target, its values in the two frames, so that one store places both.
+
+KILN_AVX2_INLINE void store_pairs(__m128 two, const std::uint16_t* targets, float* pairs) {
+    _mm_storel_pi(reinterpret_cast<__m64*>(pairs + 2 * std::size_t{targets[0]}), two);
+    _mm_storeh_pi(reinterpret_cast<__m64*>(pairs + 2 * std::size_t{targets[1]}), two);
+}
+
+KILN_AVX2_INLINE void write_still_pairs(const Clip& clip, float* pairs) {
+    const __m256i doubling = _mm256_setr_epi32(0, 0, 1, 1, 2, 2, 3, 3);
+    const std::span<const float> rest = clip.rest_components;
+    for (std::size_t block = 0; block < rest.size(); block += block_floats) {
+#pragma GCC unroll 18
+        for (std::size_t at = block; at < block + block_floats; at += 4) {
+            _mm256_store_ps(pairs + 2 * at,
+                            _mm256_permutevar8x32_ps(_mm256_castps128_ps256(_mm_loadu_ps(&rest[at])), doubling));
+        }
+    }
+    const std::span<const std::uint16_t> targets = clip.data.constant_targets;
+    const float* values = clip.data.constant_values.data();
+    for (std::size_t index = 0; index < targets.size(); ++index) {
+        _mm_storel_pi(reinterpret_cast<__m64*>(pairs + 2 * std::size_t{targets[index]}), _mm_set1_ps(values[index]));
+    }
+}
+
+KILN_AVX2_INLINE void write_moving_pairs(const ClipData& data, const FramePair& frames, float* pairs) {
+    const std::uint8_t* bits = data.packed_frames.data() + frames.before * data.frame_size;
+    const std::size_t to_next = (frames.after - frames.before) * data.frame_size;
+    const std::uint16_t* targets = data.packed_targets.data();
+    const std::uint16_t* steps = data.packed_steps.data();
+    const float* minimums = data.packed_minimums.data();
+    for (const std::uint8_t width : std::span(data.group_widths)) {
+        const Lanes step = _mm256_castsi256_ps(
+            _mm256_slli_epi32(_mm256_cvtepu16_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(steps))), 16));
+        const Lanes minimum = _mm256_loadu_ps(minimums);
+        const Lanes before = multiply_add(unpack(bits, unpackings[width]), step, minimum);
+        const Lanes after = multiply_add(unpack(bits + to_next, unpackings[width]), step, minimum);
+        const Lanes low = _mm256_unpacklo_ps(before, after);
+        const Lanes high = _mm256_unpackhi_ps(before, after);
+        store_pairs(_mm256_castps256_ps128(low), targets, pairs);
+        store_pairs(_mm256_castps256_ps128(high), targets + 2, pairs);
+        store_pairs(_mm256_extractf128_ps(low, 1), targets + 4, pairs);
+        store_pairs(_mm256_extractf128_ps(high, 1), targets + 6, pairs);
+        bits += width;
+        targets += lane_count;
+        steps += lane_count;
+        minimums += lane_count;
+    }
+    const std::size_t floats = data.float_targets.size();
+    for (std::size_t index = 0; index < floats; ++index) {
+        pairs[2 * std::size_t{data.float_targets[index]}] = data.float_frames[frames.before * floats + index];
+        pairs[2 * std::size_t{data.float_targets[index]} + 1] = data.float_frames[frames.after * floats + index];
+    }
+}
+
+/// One component of a block's joints in one frame. The lanes have the joints 0, 1, 4, 5 and 2, 3, 6, 7.
+template <int Frame>
+KILN_AVX2_INLINE Lanes component(const float* block, std::size_t number) {
+    const float* pairs = block + 2 * lane_count * number;
+    return _mm256_shuffle_ps(_mm256_load_ps(pairs), _mm256_load_ps(pairs + lane_count), Frame == 0 ? 0x88 : 0xDD);
+}
+
+KILN_AVX2_INLINE Lanes between(const float* block, std::size_t number, Lanes share) {
+    const Lanes before = component<0>(block, number);
+    return multiply_add(component<1>(block, number) - before, share, before);
+}
+
+/// With p for the three components and n for 1 + p·p, a rotation is (2p, 2 - n) / n. Each is weighed with the other's n
+/// in place of being divided by its own, since the sum is made of unit length anyway.
+KILN_AVX2_INLINE Lanes4 rotation_between(const float* block, Lanes share) {
+    constexpr std::size_t first = format::first_rotation_component;
+    const Lanes3 a = {component<0>(block, first), component<0>(block, first + 1), component<0>(block, first + 2)};
+    const Lanes3 b = {component<1>(block, first), component<1>(block, first + 1), component<1>(block, first + 2)};
+    const Lanes half_a = multiply_add(dot(a, a), all(0.5F), all(0.5F));
+    const Lanes half_b = multiply_add(dot(b, b), all(0.5F), all(0.5F));
+    const Lanes a_w = all(1.0F) - half_a;
+    const Lanes b_w = all(1.0F) - half_b;
+    const Lanes sign = _mm256_and_ps(multiply_add(a_w, b_w, dot(a, b)), all(-0.0F));
+    const Lanes of_a = half_b * (all(1.0F) - share);
+    const Lanes of_b = _mm256_xor_ps(half_a * share, sign);
+    const Lanes3 sum = {multiply_add(a.x, of_a, b.x * of_b), multiply_add(a.y, of_a, b.y * of_b),
+                        multiply_add(a.z, of_a, b.z * of_b)};
+    const Lanes sum_w = multiply_add(a_w, of_a, b_w * of_b);
+    const Lanes unit = inverse_root(multiply_add(sum_w, sum_w, dot(sum, sum)));
+    return {sum.x * unit, sum.y * unit, sum.z * unit, sum_w * unit};
+}
+
+KILN_AVX2_INLINE void store_joints(const Lanes4& components, float* first) {
+    constexpr std::size_t stride = transform_floats;
+    const Lanes4 rows = transposed(components);
+    _mm256_storeu2_m128(first + 2 * stride, first, rows.x);
+    _mm256_storeu2_m128(first + 3 * stride, first + stride, rows.y);
+    _mm256_storeu2_m128(first + 6 * stride, first + 4 * stride, rows.z);
+    _mm256_storeu2_m128(first + 7 * stride, first + 5 * stride, rows.w);
+}
+
+KILN_AVX2_INLINE void store_joint_ends(Lanes two_pairs, float* first) {
+    constexpr std::size_t stride = transform_floats;
+    const __m128 low = _mm256_castps256_ps128(two_pairs);
+    const __m128 high = _mm256_extractf128_ps(two_pairs, 1);
+    _mm_storel_pi(reinterpret_cast<__m64*>(first), low);
+    _mm_storeh_pi(reinterpret_cast<__m64*>(first + stride), low);
+    _mm_storel_pi(reinterpret_cast<__m64*>(first + 2 * stride), high);
+    _mm_storeh_pi(reinterpret_cast<__m64*>(first + 3 * stride), high);
+}
+
+KILN_AVX2_INLINE void pose_block(const float* block, Lanes share, float* transforms) {
+    constexpr std::size_t scale = format::first_scale_component;
+    const Lanes4 turn = rotation_between(block, share);
+    store_joints({between(block, 0, share), between(block, 1, share), between(block, 2, share), turn.x}, transforms);
+    store_joints({turn.y, turn.z, turn.w, between(block, scale, share)}, transforms + 4);
+    const Lanes scale_y = between(block, scale + 1, share);
+    const Lanes scale_z = between(block, scale + 2, share);
+    store_joint_ends(_mm256_unpacklo_ps(scale_y, scale_z), transforms + 8);
+    store_joint_ends(_mm256_unpackhi_ps(scale_y, scale_z), transforms + 8 + 4 * transform_floats);
+}
+
+/// The three rows of each of the four columns, for eight nodes.
+using LocalMatrices = std::array<std::array<float, lane_count>, 12>;
+
+KILN_AVX2_INLINE void store_column(LocalMatrices& locals, std::size_t column, const Lanes3& rows) {
+    _mm256_storeu_ps(locals[3 * column].data(), rows.x);
+    _mm256_storeu_ps(locals[3 * column + 1].data(), rows.y);
+    _mm256_storeu_ps(locals[3 * column + 2].data(), rows.z);
+}
+
+KILN_AVX2_INLINE void to_matrices(const Transform* transforms, LocalMatrices& locals) {
+    const auto* floats = reinterpret_cast<const float*>(transforms);
+    const Lanes4 place = load_rows(floats, transform_floats);
+    const Lanes4 turn = load_rows(floats + 3, transform_floats);
+    const Lanes4 scale = load_rows(floats + 6, transform_floats);
+    const Lanes3 twice = {turn.x + turn.x, turn.y + turn.y, turn.z + turn.z};
+    const Lanes3 squares = {twice.x * turn.x, twice.y * turn.y, twice.z * turn.z};
+    const Lanes3 by_w = {twice.x * turn.w, twice.y * turn.w, twice.z * turn.w};
+    const Lanes xy = twice.x * turn.y;
+    const Lanes xz = twice.x * turn.z;
+    const Lanes yz = twice.y * turn.z;
+    const Lanes one = all(1.0F);
+    store_column(locals, 0,
+                 {(one - squares.y - squares.z) * scale.y, (xy + by_w.z) * scale.y, (xz - by_w.y) * scale.y});
+    store_column(locals, 1,
+                 {(xy - by_w.z) * scale.z, (one - squares.x - squares.z) * scale.z, (yz + by_w.x) * scale.z});
+    store_column(locals, 2,
+                 {(xz + by_w.y) * scale.w, (yz - by_w.x) * scale.w, (one - squares.x - squares.y) * scale.w});
+    store_column(locals, 3, {place.x, place.y, place.z});
+}
+
+KILN_AVX2_INLINE void multiply(const float* parent, const LocalMatrices& locals, std::size_t lane, float* result) {
+    const __m128 x = _mm_loadu_ps(parent);
+    const __m128 y = _mm_loadu_ps(parent + 4);
+    const __m128 z = _mm_loadu_ps(parent + 8);
+    const __m128 place = _mm_loadu_ps(parent + 12);
+#pragma GCC unroll 4
+    for (std::size_t column = 0; column < 4; ++column) {
+        const __m128 first = _mm_broadcast_ss(&locals[3 * column][lane]);
+        __m128 sum = column == 3 ? _mm_fmadd_ps(x, first, place) : x * first;
+        sum = _mm_fmadd_ps(y, _mm_broadcast_ss(&locals[3 * column + 1][lane]), sum);
+        _mm_storeu_ps(result + 4 * column, _mm_fmadd_ps(z, _mm_broadcast_ss(&locals[3 * column + 2][lane]), sum));
+    }
+}
+
+} // namespace
+
+KILN_AVX2 void sample(const Clip& clip, const FramePair& frames, std::span<float> scratch, std::span<Transform> pose) {
+    float* pairs = scratch.data() + (-reinterpret_cast<std::uintptr_t>(scratch.data()) % 64) / sizeof(float);
+    write_still_pairs(clip, pairs);
+    write_moving_pairs(clip.data, frames, pairs);
+    const Lanes share = all(frames.share);
+    const std::size_t count = clip.joint_count;
+    std::array<float, lane_count * transform_floats> last;
+    for (std::size_t first = 0; first < count; first += lane_count, pairs += 2 * block_floats) {
+        pose_block(pairs, share, first + lane_count <= count ? reinterpret_cast<float*>(&pose[first]) : last.data());
+    }
+    if (const std::size_t rest = count % lane_count; rest > 0) {
+        std::memcpy(static_cast<void*>(&pose[count - rest]), last.data(), rest * sizeof(Transform));
+    }
+}
+
+KILN_AVX2 void model_matrices(std::span<const std::int32_t> parents, std::span<const Transform> pose,
+                              std::span<glm::mat4> matrices) {
+    static constexpr std::array<float, 16> identity = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+    const std::size_t count = parents.size();
+    if (count < lane_count) {
+        portable_kernels.model_matrices(parents, pose, matrices);
+        return;
+    }
+    auto* floats = reinterpret_cast<float*>(matrices.data());
+    alignas(32) LocalMatrices locals;
+    for (std::size_t node = 0; node < count;) {
+        // The last block overlaps the one before.
+        const std::size_t first = std::min(node, count - lane_count);
+        to_matrices(&pose[first], locals);
+        for (; node < first + lane_count; ++node) {
+            multiply(parents[node] < 0 ? identity.data() : floats + 16 * static_cast<std::size_t>(parents[node]),
+                     locals, node - first, floats + 16 * node);
+        }
+    }
+}
+
+} // namespace kiln::avx2

@@ -1,0 +1,50 @@
+#include "scene/draw_storage.hpp"
+
+namespace kiln {
+
+DrawList::DrawList() : storage_(std::make_unique<Storage>()) {}
+DrawList::DrawList(DrawList&& other) noexcept = default;
+DrawList& DrawList::operator=(DrawList&& other) noexcept = default;
+DrawList::~DrawList() = default;
+
+std::span<const DrawBatch> DrawList::batches() const {
+    return storage_->batches;
+}
+
+std::span<const DrawMaterial> DrawList::materials() const {
+    return storage_->materials;
+}
+
+std::span<const glm::mat4> DrawList::matrices() const {
+    return storage_->matrices.values();
+}
+
+std::span<const InstanceId> DrawList::instances() const {
+    return storage_->instances.values();
+}
+
+std::span<const std::uint32_t> DrawList::first_bones() const {
+    return storage_->first_bones.values();
+}
+
+std::span<const glm::mat4> DrawList::bones() const {
+    return storage_->bones.values();
+}
+
+std::size_t DrawList::visible() const {
+    return storage_->visible;
+}
+
+std::uint64_t DrawList::triangles() const {
+    return storage_->triangles;
+}
+
+std::size_t DrawList::pending() const {
+    return storage_->pending;
+}
+
+std::span<const Error> DrawList::errors() const {
+    return storage_->errors;
+}
+
+} // namespace kiln

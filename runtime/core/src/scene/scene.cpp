@@ -1,0 +1,301 @@
+#include "kiln/scene.hpp"
+
+#include <algorithm>
+
+#include "name_lists.hpp"
+#include "scene/state.hpp"
+
+namespace kiln {
+namespace {
+
+using detail::Instances;
+using detail::Look;
+
+tl::unexpected<Error> stale() {
+    return tl::unexpected(Error{ErrorCode::Stale, "scene", "the instance has been removed, or never was"});
+}
+
+/// The instance's look, if it is of a model.
+Result<Look*> model_look(const Instances& instances, InstanceId id) {
+    if (!instances.contains(id)) {
+        return stale();
+    }
+    Look* look = instances.drawings[id.index].look;
+    if (look == nullptr || !look->shape->model) {
+        return tl::unexpected(Error{ErrorCode::WrongKind, "scene", "the instance is not of a model"});
+    }
+    return look;
+}
+
+Result<std::size_t> find_material(const Model& model, std::string_view name) {
+    const auto name_of = [&model](std::size_t index) { return model.material(index).name; };
+    for (std::size_t index = 0; index < model.material_count(); ++index) {
+        if (name_of(index) == name) {
+            return index;
+        }
+    }
+    return lacks(model.file(), "material", name, model.material_count(), name_of);
+}
+
+Result<Tag> find_tag(const Instances& instances, InstanceId id, std::string_view name) {
+    return model_look(instances, id).and_then([name](const Look* look) -> Result<Tag> {
+        const Model& model = *look->shape->model;
+        const std::optional<Tag> tag = model.find_tag(name);
+        return tag ? Result<Tag>(*tag)
+                   : lacks(model.file(), "tag or node", name, model.node_count(),
+                           [&](std::size_t node) { return model.node_name(node); });
+    });
+}
+
+InstanceId add_instance(Instances& instances, Look* look, const Transform& transform, std::string_view name) {
+    const std::uint32_t index = instances.add(look, transform);
+    instances.set_name(index, name);
+    return instances.id_of(index);
+}
+
+void vary(Scene::State& state, InstanceId id, detail::Variation variation) {
+    Look*& look = state.instances.drawings[id.index].look;
+    state.looks.release(std::exchange(look, state.looks.varied(look->shape, std::move(variation))));
+}
+
+} // namespace
+
+void Scene::State::take_up_reloads() {
+    if (const std::uint64_t now = cache.revision(); std::exchange(revision, now) == now) {
+        return;
+    }
+    meshes.forget_failures();
+    textures.forget_failures();
+    mismatches.clear();
+    const bool looks_changed = looks.refresh();
+    for (const std::uint32_t index : instances.lively) {
+        if (Animator* animator = instances.nodes[index].animator.get()) {
+            animator->take_up(instances.drawings[index].look->shape->model);
+            instances.mark_dirty(index);
+        }
+    }
+    for (std::uint32_t index = 0; looks_changed && index < instances.nodes.size(); ++index) {
+        const Instances::Node& node = instances.nodes[index];
+        if (node.attachment) {
+            node.attachment->tag = instances.drawings[node.parent].look->shape->model->find_tag(node.attachment->name);
+        }
+        instances.mark_dirty(index);
+    }
+}
+
+Scene::Scene(ResourceCache& cache, SceneSettings settings) : state_(std::make_unique<State>(cache, settings)) {}
+Scene::Scene(Scene&& other) noexcept = default;
+Scene& Scene::operator=(Scene&& other) noexcept = default;
+Scene::~Scene() = default;
+
+SceneSettings& Scene::settings() {
+    return state_->settings;
+}
+
+InstanceId Scene::add(const Handle<Model>& model, const Transform& transform, std::string_view name) {
+    return add_instance(state_->instances, model ? state_->looks.of_model(model) : nullptr, transform, name);
+}
+
+InstanceId Scene::add(const Handle<Mesh>& mesh, Surfaces surfaces, const Transform& transform, std::string_view name) {
+    return add_instance(state_->instances, mesh ? state_->looks.of_mesh(mesh, std::move(surfaces)) : nullptr, transform,
+                        name);
+}
+
+InstanceId Scene::add(const DynamicMesh& mesh, Surfaces surfaces, const Transform& transform, std::string_view name) {
+    const InstanceId id =
+        add_instance(state_->instances, state_->looks.of_mesh(mesh, std::move(surfaces)), transform, name);
+    state_->instances.make_lively(id.index);
+    return id;
+}
+
+InstanceId Scene::add_group(const Transform& transform, std::string_view name) {
+    return add_instance(state_->instances, nullptr, transform, name);
+}
+
+bool Scene::remove(InstanceId id) {
+    const bool known = contains(id);
+    if (known) {
+        state_->instances.remove(id.index, state_->looks);
+    }
+    return known;
+}
+
+std::size_t Scene::size() const {
+    return state_->instances.count;
+}
+
+bool Scene::contains(InstanceId id) const {
+    return state_->instances.contains(id);
+}
+
+InstanceId Scene::find(std::string_view name) const {
+    const Instances& instances = state_->instances;
+    const auto found = instances.names.lower_bound(name);
+    return found != instances.names.end() && found->first == name ? instances.id_of(found->second) : InstanceId();
+}
+
+std::string_view Scene::name(InstanceId id) const {
+    return contains(id) && state_->instances.nodes[id.index].name ? (*state_->instances.nodes[id.index].name)->first
+                                                                  : std::string_view();
+}
+
+bool Scene::set_name(InstanceId id, std::string_view name) {
+    if (contains(id)) {
+        state_->instances.set_name(id.index, name);
+    }
+    return contains(id);
+}
+
+Handle<Model> Scene::model(InstanceId id) const {
+    const Look* look = contains(id) ? state_->instances.drawings[id.index].look : nullptr;
+    return look != nullptr ? look->shape->model : Handle<Model>();
+}
+
+std::optional<Transform> Scene::transform(InstanceId id) const {
+    return contains(id) ? std::optional(state_->instances.nodes[id.index].transform) : std::nullopt;
+}
+
+bool Scene::set_transform(InstanceId id, const Transform& transform) {
+    if (contains(id)) {
+        state_->instances.nodes[id.index].transform = transform;
+        state_->instances.mark_dirty(id.index);
+    }
+    return contains(id);
+}
+
+std::optional<glm::mat4> Scene::world_matrix(InstanceId id) const {
+    state_->instances.settle();
+    return contains(id) ? std::optional(state_->instances.matrices[id.index]) : std::nullopt;
+}
+
+std::optional<Box> Scene::bounds(InstanceId id) const {
+    const std::optional<glm::mat4> matrix = world_matrix(id);
+    return matrix ? std::optional(transformed(state_->instances.own_bounds(id.index), *matrix)) : std::nullopt;
+}
+
+InstanceId Scene::parent(InstanceId id) const {
+    return contains(id) ? state_->instances.id_of(state_->instances.nodes[id.index].parent) : InstanceId();
+}
+
+Result<void> Scene::set_parent(InstanceId child, InstanceId parent) {
+    Instances& instances = state_->instances;
+    if (!contains(child) || (parent && !contains(parent))) {
+        return stale();
+    }
+    const bool has_children = instances.nodes[child.index].first_child != Instances::none;
+    for (InstanceId above = parent; above; above = has_children ? this->parent(above) : InstanceId()) {
+        if (above == child) {
+            return tl::unexpected(Error{ErrorCode::Mismatch, "scene", "the parent is the child, or under it"});
+        }
+    }
+    instances.set_parent(child.index, parent ? parent.index : Instances::none);
+    return {};
+}
+
+Result<void> Scene::attach(InstanceId child, InstanceId parent, std::string_view tag) {
+    return find_tag(state_->instances, parent, tag).and_then([&](const Tag& found) {
+        return set_parent(child, parent).map([&] {
+            state_->instances.nodes[child.index].attachment =
+                std::make_unique<Instances::Attachment>(Instances::Attachment{std::string(tag), found});
+        });
+    });
+}
+
+Result<glm::mat4> Scene::tag_matrix(InstanceId id, std::string_view tag) const {
+    return find_tag(state_->instances, id, tag).map([&](const Tag& found) {
+        return *world_matrix(id) * state_->instances.node_matrices(id.index)[found.node] * found.offset;
+    });
+}
+
+bool Scene::set_visible(InstanceId id, bool visible) {
+    if (contains(id)) {
+        state_->instances.nodes[id.index].visible = visible;
+        state_->instances.mark_dirty(id.index);
+    }
+    return contains(id);
+}
+
+Result<void> Scene::set_node_visible(InstanceId id, std::string_view node, bool visible) {
+    return model_look(state_->instances, id).and_then([&](const Look* look) -> Result<void> {
+        const Model& model = *look->shape->model;
+        if (!model.find_node(node)) {
+            return lacks(model.file(), "node", node, model.node_count(),
+                         [&](std::size_t index) { return model.node_name(index); });
+        }
+        if (look->variation.hidden_nodes.contains(node) == visible) {
+            detail::Variation variation = look->variation;
+            if (const auto [entry, is_new] = variation.hidden_nodes.emplace(node); !is_new) {
+                variation.hidden_nodes.erase(entry);
+            }
+            vary(*state_, id, std::move(variation));
+        }
+        return {};
+    });
+}
+
+Result<Surface> Scene::material(InstanceId id, std::string_view name) const {
+    return model_look(state_->instances, id).and_then([name](const Look* look) {
+        return find_material(*look->shape->model, name).map([&](std::size_t index) {
+            const auto other = look->variation.materials.find(name);
+            return other != look->variation.materials.end() ? *other->second : *look->shape->surfaces[index];
+        });
+    });
+}
+
+Result<void> Scene::replace_material(InstanceId id, std::string_view name, std::shared_ptr<const Surface> surface) {
+    return model_look(state_->instances, id).and_then([&](const Look* look) {
+        return find_material(*look->shape->model, name).map([&](std::size_t /*index*/) {
+            detail::Variation variation = look->variation;
+            if (surface) {
+                variation.materials[std::string(name)] = std::move(surface);
+            } else {
+                variation.materials.erase(std::string(name));
+            }
+            vary(*state_, id, std::move(variation));
+        });
+    });
+}
+
+std::optional<std::size_t> Scene::lod(InstanceId id) const {
+    if (!contains(id)) {
+        return std::nullopt;
+    }
+    const Instances::Drawing& drawing = state_->instances.drawings[id.index];
+    return drawing.look == nullptr ? 0 : std::min<std::size_t>(drawing.lod, drawing.look->lods.size() - 1);
+}
+
+bool Scene::set_lod(InstanceId id, std::optional<std::size_t> lod) {
+    if (contains(id)) {
+        Instances::Drawing& drawing = state_->instances.drawings[id.index];
+        drawing.fixed_lod = lod.has_value();
+        drawing.lod = static_cast<std::uint8_t>(std::min<std::size_t>(lod.value_or(drawing.lod), UINT8_MAX));
+    }
+    return contains(id);
+}
+
+Animator& Scene::animator(InstanceId id) {
+    Instances& instances = state_->instances;
+    if (contains(id) && !instances.nodes[id.index].animator && model(id)) {
+        instances.nodes[id.index].animator = std::make_unique<Animator>(state_->bindings, model(id));
+        instances.make_lively(id.index);
+        instances.mark_dirty(id.index);
+    }
+    return contains(id) && instances.nodes[id.index].animator ? *instances.nodes[id.index].animator
+                                                              : state_->stale_animator;
+}
+
+void Scene::update(float seconds) {
+    state_->take_up_reloads();
+    Instances& instances = state_->instances;
+    for (const std::uint32_t index : instances.lively) {
+        Instances::Node& node = instances.nodes[index];
+        if (node.animator) {
+            node.animator->update(seconds);
+            node.transform = node.animator->moves_instance() ? combined(node.transform, node.animator->root_motion())
+                                                             : node.transform;
+            instances.mark_dirty(index);
+        }
+    }
+}
+
+} // namespace kiln

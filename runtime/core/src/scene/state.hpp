@@ -1,0 +1,34 @@
+#pragma once
+
+#include "scene/instances.hpp"
+#include "scene/supply.hpp"
+
+namespace kiln {
+
+struct Scene::State {
+    State(ResourceCache& own_cache, SceneSettings own_settings)
+        : cache(own_cache),
+          settings(own_settings),
+          looks(cache),
+          bindings(cache),
+          meshes(cache),
+          textures(cache),
+          revision(cache.revision()) {}
+
+    void take_up_reloads();
+
+    ResourceCache& cache;
+    SceneSettings settings;
+    detail::Looks looks;
+    Bindings bindings;
+    detail::Instances instances;
+    detail::Supply<Mesh> meshes;
+    detail::Supply<Texture> textures;
+    /// Meshes that do not fit their model, and have been reported.
+    std::set<std::pair<const detail::Shape*, std::uint32_t>> mismatches;
+    Animator stale_animator{bindings, {}};
+    std::uint64_t revision;
+    std::uint64_t collection = 0;
+};
+
+} // namespace kiln

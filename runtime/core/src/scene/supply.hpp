@@ -1,0 +1,63 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "kiln/resource_cache.hpp"
+
+namespace kiln::detail {
+
+/// Gets a scene its meshes or its textures, and remembers those that are on their way or have failed.
+template <class Resource>
+class Supply {
+public:
+    explicit Supply(ResourceCache& cache) : cache_(cache) {}
+
+    /// Empty if it is not to be had now. Unless `streaming`, it is loaded; else it is asked for.
+    Handle<Resource> get(Ref<Resource> ref, bool streaming, std::vector<Error>& errors, std::size_t& pending) {
+        Handle<Resource> handle = cache_.find(ref);
+        if (handle) {
+            return handle;
+        }
+        Want& want = wants_[ref.id];
+        const bool is_counted = std::exchange(want.round, round_) == round_;
+        if (want.failed) {
+            return {};
+        }
+        if (streaming && !want.request) {
+            want.request = cache_.request(ref);
+        }
+        const auto result = streaming ? want.request->result() : cache_.load(ref);
+        if (result && !*result) {
+            errors.push_back(result->error());
+            want = {.failed = true};
+        }
+        pending += result || is_counted ? 0 : 1;
+        return result ? result->value_or(Handle<Resource>()) : handle;
+    }
+
+    /// Calls off what has not been wanted for some rounds; a frame may have one for each of its views.
+    void end_round() {
+        constexpr std::uint64_t patience = 16;
+        ++round_;
+        std::erase_if(wants_, [this](const auto& entry) {
+            return !entry.second.failed && entry.second.round + patience < round_;
+        });
+    }
+
+    void forget_failures() {
+        std::erase_if(wants_, [](const auto& entry) { return entry.second.failed; });
+    }
+
+private:
+    struct Want {
+        std::optional<Request<Resource>> request;
+        bool failed = false;
+        std::uint64_t round = 0;
+    };
+
+    ResourceCache& cache_;
+    std::unordered_map<std::uint32_t, Want> wants_;
+    std::uint64_t round_ = 1;
+};
+
+} // namespace kiln::detail

@@ -1,0 +1,106 @@
+#include "format/writing.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "format/trailer.hpp"
+#include "schemas/mesh_generated.h"
+#include "schemas/texture_generated.h"
+
+namespace kiln::format {
+namespace {
+
+constexpr std::size_t room_for_tables = 4096;
+
+using Buffer = flatbuffers::Offset<flatbuffers::Vector<std::uint8_t>>;
+
+/// Bytes that a GPU reads in place. `fill` is given them, all zero.
+template <class Fill>
+Buffer add_buffer(flatbuffers::FlatBufferBuilder& builder, std::size_t size, Fill fill) {
+    builder.ForceVectorAlignment(size, 1, file_alignment);
+    std::uint8_t* bytes = nullptr;
+    const Buffer buffer = builder.CreateUninitializedVector(size, &bytes);
+    std::fill_n(bytes, size, 0);
+    fill(reinterpret_cast<std::byte*>(bytes));
+    return buffer;
+}
+
+std::vector<std::byte> seal(const flatbuffers::FlatBufferBuilder& builder) {
+    return format::seal(std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())));
+}
+
+} // namespace
+
+std::vector<std::byte> seal(std::span<const std::byte> content) {
+    const Trailer trailer{.hash = hash_bytes(content), .length = content.size(), .version = format_version};
+    std::vector<std::byte> file(content.size() + sizeof trailer);
+    std::copy_n(reinterpret_cast<const std::byte*>(&trailer), sizeof trailer,
+                std::copy(content.begin(), content.end(), file.begin()));
+    return file;
+}
+
+std::vector<std::byte> write_mesh(const MeshContent& mesh) {
+    std::vector<std::uint32_t> starts = {0};
+    for (const VertexStream& stream : mesh.streams) {
+        starts.push_back(
+            static_cast<std::uint32_t>(aligned(starts.back() + std::uint64_t{stream.stride} * mesh.vertex_count)));
+    }
+    const std::size_t size = starts.back() + mesh.indices.size();
+    const std::size_t slots = mesh.lods.front().ranges.size();
+    flatbuffers::FlatBufferBuilder builder(size + mesh.lods.size() * (slots + 4) * sizeof(IndexRange) +
+                                           room_for_tables);
+
+    // What is added first ends up last, so the tables are together at the start of the file.
+    const Buffer data = add_buffer(builder, size, [&](std::byte* bytes) {
+        for (std::size_t index = 0; index < mesh.streams.size(); ++index) {
+            std::copy(mesh.streams[index].data.begin(), mesh.streams[index].data.end(), bytes + starts[index]);
+        }
+        std::copy(mesh.indices.begin(), mesh.indices.end(), bytes + starts.back());
+    });
+    std::vector<flatbuffers::Offset<schema::Stream>> streams;
+    for (const VertexStream& stream : mesh.streams) {
+        const auto scale = std::bit_cast<schema::Vec4>(stream.scale);
+        const auto offset = std::bit_cast<schema::Vec4>(stream.offset);
+        streams.push_back(schema::CreateStream(builder, static_cast<schema::Attribute>(stream.attribute),
+                                               static_cast<schema::VertexFormat>(stream.format), stream.stride, &scale,
+                                               &offset, starts[streams.size()]));
+    }
+    std::vector<flatbuffers::Offset<schema::MeshLod>> lods;
+    for (const MeshLod& lod : mesh.lods) {
+        const auto ranges =
+            builder.CreateVectorOfStructs(reinterpret_cast<const schema::IndexRange*>(lod.ranges.data()), slots);
+        lods.push_back(schema::CreateMeshLod(builder, lod.error, lod.vertex_count, ranges));
+    }
+    const auto stream_list = builder.CreateVector(streams);
+    const auto lod_list = builder.CreateVector(lods);
+    const auto bounds = std::bit_cast<schema::Box>(mesh.bounds);
+    schema::FinishMeshBuffer(
+        builder, schema::CreateMesh(builder, mesh.vertex_count, stream_list, static_cast<std::uint8_t>(mesh.index_size),
+                                    starts.back(), lod_list, static_cast<std::uint32_t>(slots), mesh.joint_count,
+                                    &bounds, data));
+    return seal(builder);
+}
+
+std::vector<std::byte> write_texture(const TextureContent& texture) {
+    std::size_t size = room_for_tables;
+    for (const std::span<const std::byte> mip : texture.mips) {
+        size += mip.size();
+    }
+    flatbuffers::FlatBufferBuilder builder(size);
+    std::vector<Buffer> buffers(texture.mips.size());
+    std::transform(texture.mips.begin(), texture.mips.end(), buffers.begin(),
+                   [&builder](std::span<const std::byte> mip) {
+                       return add_buffer(builder, mip.size(),
+                                         [mip](std::byte* bytes) { std::copy(mip.begin(), mip.end(), bytes); });
+                   });
+    std::vector<flatbuffers::Offset<schema::Mip>> mips(buffers.size());
+    std::transform(buffers.begin(), buffers.end(), mips.begin(),
+                   [&builder](Buffer buffer) { return schema::CreateMip(builder, buffer); });
+    const auto list = builder.CreateVector(mips);
+    schema::FinishTextureBuffer(
+        builder, schema::CreateTexture(builder, static_cast<schema::TextureFormat>(texture.format), texture.srgb,
+                                       texture.width, texture.height, texture.faces, list));
+    return seal(builder);
+}
+
+} // namespace kiln::format

@@ -1,0 +1,12 @@
+# Fails unless PROGRAM, which holds all of the runtime, needs none of the pipeline's libraries and is small.
+execute_process(COMMAND ${READELF} --dynamic ${PROGRAM} OUTPUT_VARIABLE needs COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "\\[lib[^]]*\\]" needs "${needs}")
+if(NOT needs MATCHES "libzstd" OR needs MATCHES "assimp|GL|tbb|curl")
+    message(FATAL_ERROR "The runtime needs ${needs}")
+endif()
+execute_process(COMMAND ${STRIP} -o ${PROGRAM}.stripped ${PROGRAM} COMMAND_ERROR_IS_FATAL ANY)
+file(SIZE ${PROGRAM}.stripped size)
+message(STATUS "${size} bytes, with ${needs}")
+if(size GREATER_EQUAL 500000)
+    message(FATAL_ERROR "That is not under 500 KB")
+endif()

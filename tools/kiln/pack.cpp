@@ -1,0 +1,36 @@
+#include "base/text.hpp"
+#include "commands.hpp"
+#include "console.hpp"
+#include "cooking.hpp"
+
+namespace kiln::tool {
+
+std::vector<pipeline::Diagnostic> pack_files(const std::filesystem::path& folder,
+                                             const std::function<std::vector<std::string>()>& names,
+                                             const pipeline::PackOptions& options) {
+    pipeline::Diagnostics diagnostics(options.output.string());
+    diagnostics.guard([&] {
+        if (const std::optional<pipeline::Packed> packed = pack_folder(folder, names(), options, diagnostics)) {
+            fmt::print("{} {} {} ({}){} in {}.\n", pipeline::printable(options.output.string()),
+                       packed->untouched ? "already holds" : "holds", counted(packed->files, "file"),
+                       readable_size(packed->content_bytes),
+                       packed->removed == 0 ? "" : fmt::format(" and removes {},", packed->removed),
+                       readable_size(packed->pack_bytes));
+        }
+    });
+    return diagnostics.all();
+}
+
+Status run_pack(const std::filesystem::path& folder, const pipeline::PackOptions& options) {
+    if (std::error_code ignored; !std::filesystem::is_directory(folder, ignored)) {
+        print_wrong_call(fmt::format("{} is not a folder; give the output of 'kiln build'", folder.string()));
+        return Status::WrongCall;
+    }
+    const auto errors = pack_files(folder, [&] { return pipeline::packable_files(folder, options.output); }, options);
+    for (const pipeline::Diagnostic& error : errors) {
+        Console().print(error);
+    }
+    return errors.empty() ? Status::Success : Status::Failed;
+}
+
+} // namespace kiln::tool

@@ -1,0 +1,79 @@
+#include "source_check.hpp"
+
+#include "base/files.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "console.hpp"
+#include "proof/proof.hpp"
+
+namespace kiln::tool {
+namespace {
+
+std::string millimetres(double metres) {
+    return std::isfinite(metres) ? fmt::format("{:.3f} mm", metres * 1000) : "more than can be matched";
+}
+
+void print(const std::string& name, const pipeline::Proof& proof) {
+    std::string line = proof.rest ? millimetres(proof.rest->error) + " at rest" : "";
+    if (!proof.clips.empty()) {
+        const auto worst =
+            std::max_element(proof.clips.begin(), proof.clips.end(),
+                             [](const auto& left, const auto& right) { return left.error < right.error; });
+        line += fmt::format("{}{} through {}{}, in '{}'", line.empty() ? "" : "; ", millimetres(worst->error),
+                            counted(proof.clips.size(), "clip"), proof.rest ? "" : " near the joints", worst->clip);
+    }
+    fmt::print("{}: {}\n", pipeline::printable(name), pipeline::printable(line));
+}
+
+void judge(const pipeline::Deviation& deviation, pipeline::Diagnostics& diagnostics) {
+    if (!(deviation.error <= deviation.allowed)) {
+        diagnostics.error(pipeline::Code::SourceMismatch,
+                          fmt::format("{} the cooked one is off by {}, where {} is allowed; build it again, with the "
+                                      "settings that are given here",
+                                      deviation.clip.empty() ? "at rest" : "in clip '" + deviation.clip + "'",
+                                      millimetres(deviation.error), millimetres(deviation.allowed)));
+    }
+}
+
+} // namespace
+
+bool check_against_source(const CookedTree& cooked, const std::string& path, const std::string& source,
+                          pipeline::PlanOptions options) {
+    if (cooked.is_single()) {
+        pipeline::fail(pipeline::Code::CookedFile, "--source needs a whole build: a folder or a pack");
+    }
+    options.written = {path};
+    pipeline::Plan plan = pipeline::plan_tree(source, options);
+    std::erase_if(plan.sources, [](const pipeline::Source& one) { return one.kind == pipeline::ActionKind::Copy; });
+    std::vector<pipeline::Diagnostics> said;
+    std::vector<std::optional<pipeline::Proof>> proofs(plan.sources.size());
+    for (const pipeline::Source& one : plan.sources) {
+        said.emplace_back(one.file.path);
+    }
+    pipeline::parallel_for(proofs.size(), [&](std::size_t index) {
+        said[index].guard([&] {
+            const pipeline::Proof& proof = proofs[index].emplace(prove(
+                plan.sources[index], *plan.config, [&cooked](const std::string& name) { return cooked.open(name); }));
+            if (proof.rest) {
+                judge(*proof.rest, said[index]);
+            }
+            std::for_each(proof.clips.begin(), proof.clips.end(),
+                          [&](const pipeline::Deviation& clip) { judge(clip, said[index]); });
+        });
+    });
+    std::vector<pipeline::Diagnostic> errors = plan.diagnostics;
+    std::erase_if(errors, [](const pipeline::Diagnostic& one) { return one.severity != pipeline::Severity::Error; });
+    for (std::size_t index = 0; index < proofs.size(); ++index) {
+        if (proofs[index]) {
+            print(plan.sources[index].file.name, *proofs[index]);
+        }
+        errors.insert(errors.end(), said[index].all().begin(), said[index].all().end());
+    }
+    std::fflush(stdout);
+    std::for_each(errors.begin(), errors.end(), [](const pipeline::Diagnostic& error) { Console().print(error); });
+    fmt::print("Compared {} with {}: {}.\n", counted(proofs.size(), "source"), pipeline::printable(path),
+               counted(errors.size(), "error"));
+    return errors.empty();
+}
+
+} // namespace kiln::tool
