@@ -43,9 +43,18 @@ target_include_directories(kiln_runtime SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
 target_link_libraries(kiln_runtime PUBLIC glm::glm tl::expected
     PRIVATE meshoptimizer::meshoptimizer Threads::Threads zstd::libzstd_shared)
 
+# In these, most of the code is the passing on of errors, and little of the time is spent. Small, they halve the library.
+if(CMAKE_BUILD_TYPE STREQUAL Release)
+    set_source_files_properties(
+        src/animator.cpp src/bindings.cpp src/cache_core.cpp src/cooked_file.cpp src/dynamic_mesh.cpp
+        src/dynamic_texture.cpp src/heightmap.cpp src/model.cpp src/mounts.cpp src/names.cpp src/os_posix.cpp src/pack.cpp
+        src/resource_cache.cpp src/scene/looks.cpp src/scene/scene.cpp src/texture.cpp src/writing.cpp
+        PROPERTIES COMPILE_OPTIONS -Os)
+endif()
+
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     target_sources(kiln_runtime PRIVATE
-        src/hash_avx2.cpp src/kernels/cull_avx2.cpp src/kernels/pose_avx2.cpp src/kernels/skin_avx2.cpp)
+        src/hash_avx2.cpp src/kernels/pose_avx2.cpp src/kernels/scan_avx2.cpp src/kernels/skin_avx2.cpp)
     set_source_files_properties(src/hash_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
     target_compile_definitions(kiln_runtime PRIVATE KILN_HAS_AVX2_PATHS)
 endif()

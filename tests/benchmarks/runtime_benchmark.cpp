@@ -51,8 +51,8 @@ void time_loads() {
     // With no budget, each load is a miss, and its pages are given back.
     ResourceCache trusting(trusted, {0});
     ResourceCache checking(checked, {0});
-    fmt::print("Microseconds  {:>9}{:>9}{:>7}{:>10}{:>10}{:>7}{:>10}\n", "trusted", "bare map", "ratio", "checked",
-               "read()", "ratio", "Assimp");
+    fmt::print("Microseconds  {:>9}{:>9}{:>7}{:>10}{:>10}{:>7}{:>12}{:>7}{:>10}\n", "trusted", "bare map", "ratio",
+               "checked", "read()", "ratio", "new memory", "ratio", "Assimp");
     for (const std::string name : {"10k.obj", "1m.obj"}) {
         const std::string mesh = name + ".0.kmesh";
         const std::string path = "out/" + mesh;
@@ -64,17 +64,25 @@ void time_loads() {
             ::munmap(bytes, buffer.size());
             ::close(file);
         };
-        const auto read = [&] {
+        const auto read_into = [&](void* bytes) {
             const int file = ::open(path.c_str(), O_RDONLY);
-            DoNotOptimize(::read(file, buffer.data(), buffer.size()));
+            DoNotOptimize(::read(file, bytes, buffer.size()));
             ::close(file);
         };
+        // As a load must: into memory that it takes for the file, and gives back.
+        const auto read_anew = [&] {
+            void* bytes = ::mmap(nullptr, buffer.size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+            read_into(bytes);
+            ::munmap(bytes, buffer.size());
+        };
         const auto quick = time_in_turns(200, {[&] { require(trusting.load<Mesh>(mesh)); }, map});
-        const auto whole = time_in_turns(5, {[&] { require(checking.load<Mesh>(mesh)); }, read});
+        const auto whole = time_in_turns(
+            5, {[&] { require(checking.load<Mesh>(mesh)); }, [&] { read_into(buffer.data()); }, read_anew});
         const auto assimp =
             time_in_turns(1, {[&] { DoNotOptimize(Assimp::Importer().ReadFile(name + ".glb", 0)); }}, 5);
-        fmt::print("{:<14}{:>9.1f}{:>9.1f}{:>7.2f}{:>10.0f}{:>10.0f}{:>7.2f}{:>10.0f}\n", name, quick[0], quick[1],
-                   quick[0] / quick[1], whole[0], whole[1], whole[0] / whole[1], assimp[0]);
+        fmt::print("{:<14}{:>9.1f}{:>9.1f}{:>7.2f}{:>10.0f}{:>10.0f}{:>7.2f}{:>12.0f}{:>7.2f}{:>10.0f}\n", name,
+                   quick[0], quick[1], quick[0] / quick[1], whole[0], whole[1], whole[0] / whole[1], whole[2],
+                   whole[0] / whole[2], assimp[0]);
     }
 }
 

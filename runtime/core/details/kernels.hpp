@@ -35,6 +35,8 @@ struct Kernels {
     void (*sample)(const Clip& clip, const FramePair& frames, std::span<float> scratch, std::span<Transform> pose);
     void (*model_matrices)(std::span<const std::int32_t> parents, std::span<const Transform> pose,
                            std::span<glm::mat4> matrices);
+    /// Of unsigned numbers of 1, 2 or 4 bytes each.
+    std::uint32_t (*largest)(std::span<const std::byte> numbers, std::size_t size);
     /// From vertex `first` on.
     void (*skin)(const Mesh& mesh, std::span<const glm::mat4> bones, const SkinnedVertices& output, std::size_t first);
 };

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "format/trailer.hpp"
+#include "kernels.hpp"
 #include "opening.hpp"
 #include "schemas/mesh_generated.h"
 
@@ -102,30 +103,14 @@ Number number_at(const std::byte* numbers, std::size_t position) {
     return number;
 }
 
-template <class Number>
-std::uint32_t largest(const std::byte* numbers, std::size_t count) {
-    // A block at a time, in which form the compiler uses vector instructions.
-    constexpr std::size_t block = 64;
-    Number most = 0;
-    std::size_t position = 0;
-    for (; position + block <= count; position += block) {
-        for (std::size_t inner = 0; inner < block; ++inner) {
-            most = std::max(most, number_at<Number>(numbers, position + inner));
-        }
-    }
-    for (; position < count; ++position) {
-        most = std::max(most, number_at<Number>(numbers, position));
-    }
-    return most;
-}
-
 Fault check_indices(const Mesh& mesh) {
-    const auto largest_index = mesh.index_size() == 2 ? largest<std::uint16_t> : largest<std::uint32_t>;
+    const std::size_t size = mesh.index_size();
     for (std::size_t index = 0; index < mesh.lod_count(); ++index) {
         const MeshLod lod = mesh.lod(index);
         for (const IndexRange& range : lod.ranges) {
-            const std::byte* first = mesh.index_data().data() + std::size_t{range.first} * mesh.index_size();
-            if (range.count > 0 && largest_index(first, range.count) >= lod.vertex_count) {
+            if (range.count > 0 &&
+                best_kernels().largest(mesh.index_data().subspan(range.first * size, range.count * size), size) >=
+                    lod.vertex_count) {
                 return "an index lies outside its LOD's vertices";
             }
         }
@@ -136,11 +121,10 @@ Fault check_indices(const Mesh& mesh) {
 Fault check_joints(const Mesh& mesh) {
     for (std::size_t index = 0; index < mesh.stream_count(); ++index) {
         const VertexStream stream = mesh.stream(index);
-        const auto largest_joint =
-            stream.format == VertexFormat::Uint8x4 ? largest<std::uint8_t> : largest<std::uint16_t>;
+
         // Any bytes between one vertex's joints and the next's are held to the same.
-        if (holds_joints(stream) && largest_joint(stream.data.data(), stream.data.size() / (size_of(stream.format) /
-                                                                                            4)) >= mesh.joint_count()) {
+        if (holds_joints(stream) &&
+            best_kernels().largest(stream.data, size_of(stream.format) / 4) >= mesh.joint_count()) {
             return "a vertex uses a joint outside the skin";
         }
     }

@@ -23,6 +23,7 @@ std::size_t cull(const Spheres& spheres, const std::array<glm::vec4, 6>& planes,
 void sample(const Clip& clip, const FramePair& frames, std::span<float> scratch, std::span<Transform> pose);
 void model_matrices(std::span<const std::int32_t> parents, std::span<const Transform> pose,
                     std::span<glm::mat4> matrices);
+std::uint32_t largest(std::span<const std::byte> numbers, std::size_t size);
 void skin(const Mesh& mesh, std::span<const glm::mat4> bones, const SkinnedVertices& output, std::size_t first);
 
 } // namespace avx2

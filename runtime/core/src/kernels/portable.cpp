@@ -84,6 +84,23 @@ void model_matrices(std::span<const std::int32_t> parents, std::span<const Trans
     }
 }
 
+template <class Number>
+std::uint32_t largest_of(std::span<const std::byte> numbers) {
+    Number most = 0;
+    for (std::size_t offset = 0; offset + sizeof most <= numbers.size(); offset += sizeof most) {
+        Number number = 0;
+        std::memcpy(&number, &numbers[offset], sizeof number);
+        most = std::max(most, number);
+    }
+    return most;
+}
+
+std::uint32_t largest(std::span<const std::byte> numbers, std::size_t size) {
+    return (size == 1   ? largest_of<std::uint8_t>
+            : size == 2 ? largest_of<std::uint16_t>
+                        : largest_of<std::uint32_t>)(numbers);
+}
+
 void add_influences(const glm::vec4& joints, const glm::vec4& weights, std::span<const glm::mat4> bones,
                     glm::mat4& blend) {
     for (int influence = 0; influence < 4; ++influence) {
@@ -133,11 +150,11 @@ SkinStreams::SkinStreams(const Mesh& mesh) {
     halves = joints[1].data.empty() ? 1 : 2;
 }
 
-const Kernels portable_kernels = {cull, sample, model_matrices, skin};
+const Kernels portable_kernels = {cull, sample, model_matrices, largest, skin};
 
 const Kernels& best_kernels() {
 #ifdef KILN_HAS_AVX2_PATHS
-    static constexpr Kernels avx2_kernels = {avx2::cull, avx2::sample, avx2::model_matrices, avx2::skin};
+    static constexpr Kernels avx2_kernels = {avx2::cull, avx2::sample, avx2::model_matrices, avx2::largest, avx2::skin};
     if (os::use_avx2()) {
         return avx2_kernels;
     }

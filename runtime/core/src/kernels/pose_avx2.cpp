@@ -33,6 +33,10 @@ constexpr auto unpackings = [] {
     return all_widths;
 }();
 
+KILN_AVX2_INLINE Lanes both_halves(const float* four) {
+    return _mm256_broadcast_ps(reinterpret_cast<const __m128*>(four));
+}
+
 KILN_AVX2_INLINE __m256i load_integers(const void* from) {
     return _mm256_loadu_si256(static_cast<const __m256i*>(from));
 }
@@ -57,8 +61,7 @@ KILN_AVX2_INLINE void write_still_pairs(const Clip& clip, float* pairs) {
     for (std::size_t block = 0; block < rest.size(); block += block_floats) {
 #pragma GCC unroll 18
         for (std::size_t at = block; at < block + block_floats; at += 4) {
-            _mm256_store_ps(pairs + 2 * at,
-                            _mm256_permutevar8x32_ps(_mm256_castps128_ps256(_mm_loadu_ps(&rest[at])), doubling));
+            _mm256_store_ps(pairs + 2 * at, _mm256_permutevar_ps(both_halves(&rest[at]), doubling));
         }
     }
     const std::span<const std::uint16_t> targets = clip.data.constant_targets;
@@ -160,16 +163,15 @@ KILN_AVX2_INLINE void pose_block(const float* block, Lanes share, float* transfo
     store_joint_ends(_mm256_unpackhi_ps(scale_y, scale_z), transforms + 8 + 4 * transform_floats);
 }
 
-/// The three rows of each of the four columns, for eight nodes.
-using LocalMatrices = std::array<std::array<float, lane_count>, 12>;
+/// The columns of eight nodes' matrices.
+struct Columns {
+    Lanes3 x;
+    Lanes3 y;
+    Lanes3 z;
+    Lanes3 place;
+};
 
-KILN_AVX2_INLINE void store_column(LocalMatrices& locals, std::size_t column, const Lanes3& rows) {
-    _mm256_storeu_ps(locals[3 * column].data(), rows.x);
-    _mm256_storeu_ps(locals[3 * column + 1].data(), rows.y);
-    _mm256_storeu_ps(locals[3 * column + 2].data(), rows.z);
-}
-
-KILN_AVX2_INLINE void to_matrices(const Transform* transforms, LocalMatrices& locals) {
+KILN_AVX2_INLINE Columns to_matrices(const Transform* transforms) {
     const auto* floats = reinterpret_cast<const float*>(transforms);
     const Lanes4 place = load_rows(floats, transform_floats);
     const Lanes4 turn = load_rows(floats + 3, transform_floats);
@@ -181,27 +183,51 @@ KILN_AVX2_INLINE void to_matrices(const Transform* transforms, LocalMatrices& lo
     const Lanes xz = twice.x * turn.z;
     const Lanes yz = twice.y * turn.z;
     const Lanes one = all(1.0F);
-    store_column(locals, 0,
-                 {(one - squares.y - squares.z) * scale.y, (xy + by_w.z) * scale.y, (xz - by_w.y) * scale.y});
-    store_column(locals, 1,
-                 {(xy - by_w.z) * scale.z, (one - squares.x - squares.z) * scale.z, (yz + by_w.x) * scale.z});
-    store_column(locals, 2,
-                 {(xz + by_w.y) * scale.w, (yz - by_w.x) * scale.w, (one - squares.x - squares.y) * scale.w});
-    store_column(locals, 3, {place.x, place.y, place.z});
+    return {{(one - squares.y - squares.z) * scale.y, (xy + by_w.z) * scale.y, (xz - by_w.y) * scale.y},
+            {(xy - by_w.z) * scale.z, (one - squares.x - squares.z) * scale.z, (yz + by_w.x) * scale.z},
+            {(xz + by_w.y) * scale.w, (yz - by_w.x) * scale.w, (one - squares.x - squares.y) * scale.w},
+            {place.x, place.y, place.z}};
 }
 
-KILN_AVX2_INLINE void multiply(const float* parent, const LocalMatrices& locals, std::size_t lane, float* result) {
-    const __m128 x = _mm_loadu_ps(parent);
-    const __m128 y = _mm_loadu_ps(parent + 4);
-    const __m128 z = _mm_loadu_ps(parent + 8);
-    const __m128 place = _mm_loadu_ps(parent + 12);
-#pragma GCC unroll 4
-    for (std::size_t column = 0; column < 4; ++column) {
-        const __m128 first = _mm_broadcast_ss(&locals[3 * column][lane]);
-        __m128 sum = column == 3 ? _mm_fmadd_ps(x, first, place) : x * first;
-        sum = _mm_fmadd_ps(y, _mm_broadcast_ss(&locals[3 * column + 1][lane]), sum);
-        _mm_storeu_ps(result + 4 * column, _mm_fmadd_ps(z, _mm_broadcast_ss(&locals[3 * column + 2][lane]), sum));
-    }
+/// Four nodes' values of one column in the low half, and of the next in the high half.
+template <int Halves>
+KILN_AVX2_INLINE Lanes3 side_by_side(const Lanes3& left, const Lanes3& right) {
+    return {_mm256_permute2f128_ps(left.x, right.x, Halves), _mm256_permute2f128_ps(left.y, right.y, Halves),
+            _mm256_permute2f128_ps(left.z, right.z, Halves)};
+}
+
+template <int Node>
+KILN_AVX2_INLINE Lanes spread(Lanes values) {
+    return _mm256_permute_ps(values, Node * 0x55);
+}
+
+/// Two columns at a time, for one of the four nodes from `first`.
+template <int Node>
+KILN_AVX2_INLINE void multiply(const Lanes3& front, const Lanes3& back, const std::int32_t* parents, std::size_t first,
+                               float* matrices) {
+    static constexpr std::array<float, 16> identity = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
+    const std::int32_t above = parents[first + Node];
+    const float* parent = above < 0 ? identity.data() : matrices + 16 * static_cast<std::size_t>(above);
+    const Lanes x = both_halves(parent);
+    const Lanes y = both_halves(parent + 4);
+    const Lanes z = both_halves(parent + 8);
+    const Lanes place = _mm256_blend_ps(all(0.0F), both_halves(parent + 12), 0xF0);
+    float* result = matrices + 16 * (first + Node);
+    _mm256_storeu_ps(result, multiply_add(x, spread<Node>(front.x),
+                                          multiply_add(y, spread<Node>(front.y), z * spread<Node>(front.z))));
+    _mm256_storeu_ps(result + 8, multiply_add(x, spread<Node>(back.x), y * spread<Node>(back.y)) +
+                                     multiply_add(z, spread<Node>(back.z), place));
+}
+
+template <int Halves>
+KILN_AVX2_INLINE void multiply_four(const Columns& locals, const std::int32_t* parents, std::size_t first,
+                                    float* matrices) {
+    const Lanes3 front = side_by_side<Halves>(locals.x, locals.y);
+    const Lanes3 back = side_by_side<Halves>(locals.z, locals.place);
+    multiply<0>(front, back, parents, first, matrices);
+    multiply<1>(front, back, parents, first, matrices);
+    multiply<2>(front, back, parents, first, matrices);
+    multiply<3>(front, back, parents, first, matrices);
 }
 
 } // namespace
@@ -223,22 +249,20 @@ KILN_AVX2 void sample(const Clip& clip, const FramePair& frames, std::span<float
 
 KILN_AVX2 void model_matrices(std::span<const std::int32_t> parents, std::span<const Transform> pose,
                               std::span<glm::mat4> matrices) {
-    static constexpr std::array<float, 16> identity = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
     const std::size_t count = parents.size();
     if (count < lane_count) {
         portable_kernels.model_matrices(parents, pose, matrices);
         return;
     }
     auto* floats = reinterpret_cast<float*>(matrices.data());
-    alignas(32) LocalMatrices locals;
-    for (std::size_t node = 0; node < count;) {
+    for (std::size_t node = 0; node < count; node += lane_count) {
         // The last block overlaps the one before.
         const std::size_t first = std::min(node, count - lane_count);
-        to_matrices(&pose[first], locals);
-        for (; node < first + lane_count; ++node) {
-            multiply(parents[node] < 0 ? identity.data() : floats + 16 * static_cast<std::size_t>(parents[node]),
-                     locals, node - first, floats + 16 * node);
+        const Columns locals = to_matrices(&pose[first]);
+        if (node < first + lane_count / 2) {
+            multiply_four<0x20>(locals, parents.data(), first, floats);
         }
+        multiply_four<0x31>(locals, parents.data(), first + lane_count / 2, floats);
     }
 }
 

@@ -10,12 +10,11 @@
 namespace kiln::avx2 {
 namespace {
 
-/// The rows of a blended matrix's columns.
+/// The rows of the first three columns of eight blended matrices.
 struct Matrices {
     Lanes3 x;
     Lanes3 y;
     Lanes3 z;
-    Lanes3 place;
 };
 
 KILN_AVX2_INLINE Lanes bits_of(__m256i words, int first, int count) {
@@ -73,54 +72,68 @@ private:
     VertexStream stream_;
 };
 
-/// A blended matrix: its first two columns, and its last two.
-struct Blend {
-    Lanes front;
-    Lanes back;
-};
-
+/// Eight vertices' weights, by influence.
 using Weights = std::array<std::array<float, lane_count>, 4>;
 
 /// Adds to eight vertices' matrices their first `Count` influences of four.
 template <class Joint, int Count, bool Starts>
-KILN_AVX2_INLINE void add_bones(const std::byte* joints, const Weights& weights, const float* bones,
-                                std::array<Blend, lane_count>& blends) {
+KILN_AVX2_INLINE void add_bones(const std::byte* joints, const Weights& weights, const float* bones, float* blends) {
 #pragma GCC unroll 8
     for (std::size_t lane = 0; lane < lane_count; ++lane) {
-        Blend sum = Starts ? Blend{} : blends[lane];
+        float* blend = blends + 16 * lane;
+        Lanes front = Starts ? all(-0.0F) : _mm256_load_ps(blend);
+        Lanes back = Starts ? all(-0.0F) : _mm256_load_ps(blend + lane_count);
 #pragma GCC unroll 4
         for (std::size_t influence = 0; influence < Count; ++influence) {
             Joint joint = 0;
             std::memcpy(&joint, joints + (4 * lane + influence) * sizeof joint, sizeof joint);
             const float* bone = bones + 16 * std::size_t{joint};
             const Lanes weight = _mm256_broadcast_ss(&weights[influence][lane]);
-            sum = {multiply_add(_mm256_loadu_ps(bone), weight, sum.front),
-                   multiply_add(_mm256_loadu_ps(bone + lane_count), weight, sum.back)};
+            front = multiply_add(_mm256_loadu_ps(bone), weight, front);
+            back = multiply_add(_mm256_loadu_ps(bone + lane_count), weight, back);
         }
-        blends[lane] = sum;
+        _mm256_store_ps(blend, front);
+        _mm256_store_ps(blend + lane_count, back);
     }
 }
+
+/// Vertices go through in runs, a pass for each step, whose rounds are then short enough for the CPU to overlap.
+constexpr std::size_t run_blocks = 8;
+
+struct alignas(64) Run {
+    std::array<float, 16 * lane_count * run_blocks> blends;
+    std::array<Weights, run_blocks> weights;
+    std::array<Matrices, run_blocks> matrices;
+    std::size_t first;
+    std::size_t blocks;
+};
 
 template <class Joint, bool Starts>
-KILN_AVX2_INLINE void add_influences(const std::byte* joints, const Lanes4& weights, const float* bones,
-                                     std::array<Blend, lane_count>& blends) {
-    alignas(32) Weights stored;
-    std::memcpy(stored.data(), &weights, sizeof stored);
-    // Most vertices have one or two.
-    if (_mm256_movemask_ps(_mm256_cmp_ps(weights.z + weights.w, all(0.0F), _CMP_NEQ_UQ)) != 0) {
-        add_bones<Joint, 4, Starts>(joints, stored, bones, blends);
-    } else {
-        add_bones<Joint, 2, Starts>(joints, stored, bones, blends);
+KILN_AVX2_INLINE void add_influences(const VertexStream& joints, const Reader& weights, const float* bones, Run& run) {
+    std::array<bool, run_blocks> has_four{};
+    for (std::size_t block = 0; block < run.blocks; ++block) {
+        const Lanes4 own = weights(run.first + block * lane_count);
+        _mm256_store_ps(run.weights[block][0].data(), own.x);
+        _mm256_store_ps(run.weights[block][1].data(), own.y);
+        _mm256_store_ps(run.weights[block][2].data(), own.z);
+        _mm256_store_ps(run.weights[block][3].data(), own.w);
+        // Most vertices have one or two.
+        has_four[block] = _mm256_movemask_ps(_mm256_cmp_ps(own.z + own.w, all(0.0F), _CMP_NEQ_UQ)) != 0;
+    }
+    for (std::size_t block = 0; block < run.blocks; ++block) {
+        const std::byte* own = joints.data.data() + (run.first + block * lane_count) * 4 * sizeof(Joint);
+        float* blends = &run.blends[16 * lane_count * block];
+        if (has_four[block]) {
+            add_bones<Joint, 4, Starts>(own, run.weights[block], bones, blends);
+        } else {
+            add_bones<Joint, 2, Starts>(own, run.weights[block], bones, blends);
+        }
     }
 }
 
-/// One column of the eight matrices.
-template <int Halves>
-KILN_AVX2_INLINE Lanes3 column(const std::array<Blend, lane_count>& blends, Lanes Blend::* pair) {
-    const Lanes4 rows = transposed({_mm256_permute2f128_ps(blends[0].*pair, blends[4].*pair, Halves),
-                                    _mm256_permute2f128_ps(blends[1].*pair, blends[5].*pair, Halves),
-                                    _mm256_permute2f128_ps(blends[2].*pair, blends[6].*pair, Halves),
-                                    _mm256_permute2f128_ps(blends[3].*pair, blends[7].*pair, Halves)});
+/// One column of eight matrices.
+KILN_AVX2_INLINE Lanes3 column(const float* first) {
+    const Lanes4 rows = load_rows(first, 16);
     return {rows.x, rows.y, rows.z};
 }
 
@@ -163,6 +176,36 @@ KILN_AVX2_INLINE void store(const Lanes4& vectors, glm::vec4* first) {
     _mm256_storeu2_m128(floats + 28, floats + 12, rows.w);
 }
 
+KILN_AVX2_INLINE void move_positions(Run& run, const Reader& positions, glm::vec3* output) {
+    for (std::size_t block = 0, first = run.first; block < run.blocks; ++block, first += lane_count) {
+        const float* blends = &run.blends[16 * lane_count * block];
+        const Matrices& matrix = run.matrices[block] = {column(blends), column(blends + 4), column(blends + 8)};
+        const Lanes3 place = column(blends + 12);
+        const Lanes3 turned = times(matrix.x, matrix.y, matrix.z, positions(first));
+        store({turned.x + place.x, turned.y + place.y, turned.z + place.z}, output + first);
+    }
+}
+
+KILN_AVX2_INLINE void turn_normals(const Run& run, const Reader& normals, glm::vec3* output) {
+    for (std::size_t block = 0, first = run.first; block < run.blocks; ++block, first += lane_count) {
+        const Matrices& matrix = run.matrices[block];
+        const Lanes4 normal = normals(first);
+        const Lanes3 across = cross(matrix.y, matrix.z);
+        const Lanes sign = _mm256_and_ps(_mm256_cmp_ps(dot(across, matrix.x), all(0.0F), _CMP_LT_OQ), all(-0.0F));
+        store(direction(times(across, cross(matrix.z, matrix.x), cross(matrix.x, matrix.y), normal), sign, normal),
+              output + first);
+    }
+}
+
+KILN_AVX2_INLINE void turn_tangents(const Run& run, const Reader& tangents, glm::vec4* output) {
+    for (std::size_t block = 0, first = run.first; block < run.blocks; ++block, first += lane_count) {
+        const Matrices& matrix = run.matrices[block];
+        const Lanes4 tangent = tangents(first);
+        const Lanes3 along = direction(times(matrix.x, matrix.y, matrix.z, tangent), all(0.0F), tangent);
+        store({along.x, along.y, along.z, tangent.w}, output + first);
+    }
+}
+
 /// Returns the first vertex that it has not skinned.
 template <class Joint>
 KILN_AVX2 std::size_t skin_blocks(const SkinStreams& streams, const float* bones, const SkinnedVertices& output,
@@ -177,30 +220,20 @@ KILN_AVX2 std::size_t skin_blocks(const SkinStreams& streams, const float* bones
         !std::all_of(streams.joints.begin(), streams.joints.end(), is_plain)) {
         return first;
     }
-    for (; first + lane_count <= output.positions.size(); first += lane_count) {
-        std::array<Blend, lane_count> blends;
-        add_influences<Joint, true>(streams.joints[0].data.data() + first * 4 * sizeof(Joint), weights(first), bones,
-                                    blends);
+    Run run;
+    for (; first + lane_count <= output.positions.size(); first += run.blocks * lane_count) {
+        run.first = first;
+        run.blocks = std::min(run_blocks, (output.positions.size() - first) / lane_count);
+        add_influences<Joint, true>(streams.joints[0], weights, bones, run);
         if (streams.halves > 1) {
-            add_influences<Joint, false>(streams.joints[1].data.data() + first * 4 * sizeof(Joint), more_weights(first),
-                                         bones, blends);
+            add_influences<Joint, false>(streams.joints[1], more_weights, bones, run);
         }
-        const Matrices matrix = {column<0x20>(blends, &Blend::front), column<0x31>(blends, &Blend::front),
-                                 column<0x20>(blends, &Blend::back), column<0x31>(blends, &Blend::back)};
-        const Lanes3 turned = times(matrix.x, matrix.y, matrix.z, positions(first));
-        store({turned.x + matrix.place.x, turned.y + matrix.place.y, turned.z + matrix.place.z},
-              &output.positions[first]);
+        move_positions(run, positions, output.positions.data());
         if (!output.normals.empty()) {
-            const Lanes4 normal = normals(first);
-            const Lanes3 across = cross(matrix.y, matrix.z);
-            const Lanes sign = _mm256_and_ps(_mm256_cmp_ps(dot(across, matrix.x), all(0.0F), _CMP_LT_OQ), all(-0.0F));
-            store(direction(times(across, cross(matrix.z, matrix.x), cross(matrix.x, matrix.y), normal), sign, normal),
-                  &output.normals[first]);
+            turn_normals(run, normals, output.normals.data());
         }
         if (!output.tangents.empty() && !streams.tangents.data.empty()) {
-            const Lanes4 tangent = tangents(first);
-            const Lanes3 along = direction(times(matrix.x, matrix.y, matrix.z, tangent), all(0.0F), tangent);
-            store({along.x, along.y, along.z, tangent.w}, &output.tangents[first]);
+            turn_tangents(run, tangents, output.tangents.data());
         }
     }
     return first;

@@ -1,3 +1,6 @@
+// Single passes over long arrays.
+
+#include <algorithm>
 #include <bit>
 
 #include "kernels/avx2.hpp"
@@ -44,6 +47,19 @@ KILN_AVX2 std::size_t cull(const Spheres& spheres, const std::array<glm::vec4, 6
         count += static_cast<std::size_t>(std::popcount(set));
     }
     return count;
+}
+
+KILN_AVX2 std::uint32_t largest(std::span<const std::byte> numbers, std::size_t size) {
+    __m256i most = _mm256_setzero_si256();
+    for (; numbers.size() >= sizeof most; numbers = numbers.subspan(sizeof most)) {
+        const __m256i next = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(numbers.data()));
+        most = size == 4   ? _mm256_max_epu32(most, next)
+               : size == 2 ? _mm256_max_epu16(most, next)
+                           : _mm256_max_epu8(most, next);
+    }
+    std::array<std::byte, sizeof most> lanes{};
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(lanes.data()), most);
+    return std::max(portable_kernels.largest(lanes, size), portable_kernels.largest(numbers, size));
 }
 
 } // namespace kiln::avx2
