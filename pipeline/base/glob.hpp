@@ -20,6 +20,9 @@ public:
     /// For text that has been through `trim` and `fold`.
     [[nodiscard]] bool matches_folded(std::string_view folded) const;
 
+    /// In lower case.
+    [[nodiscard]] const std::string& pattern() const { return pattern_; }
+
     auto fields() { return std::tie(pattern_, of_paths_); }
 
 private:

@@ -48,6 +48,9 @@ struct SourceTrack {
     std::vector<SourceTransform> frames;
 };
 
+/// What of the root's motion is taken out of a clip, for the game to apply.
+enum class RootMotion { Keep, Travel, TravelAndTurn };
+
 struct SourceEvent {
     std::string name;
     /// From the clip's first.
@@ -66,6 +69,8 @@ struct SourceClip {
     bool loop = false;
     /// In order of time.
     std::vector<SourceEvent> events;
+    RootMotion root_motion = RootMotion::Keep;
+    std::string root;
     /// None, or one a frame, as schemas/animation.fbs has it.
     std::vector<glm::dvec4> travel;
 };

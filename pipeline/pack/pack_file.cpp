@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "base/files.hpp"
+#include "base/hashing.hpp"
 #include "base/parallel.hpp"
+#include "base/wire.hpp"
 #include "format/trailer.hpp"
 #include "kiln/pack.hpp"
 #include "pack/compression.hpp"
@@ -21,10 +23,18 @@ struct Prepared {
     Blob bytes;
 };
 
+std::uint64_t id_of(std::span<const PackItem> items, const PackKind& kind) {
+    std::string content = encode(kind.base_id);
+    for (const PackItem& item : items) {
+        content += encode(item.name, item.hash);
+    }
+    return hash_text(content).low;
+}
+
 class PackWriter {
 public:
-    PackWriter(const os::Descriptor& file, std::uint32_t flags, const std::function<Blob(const std::string&)>& open)
-        : file_(file), flags_(flags), open_(open) {}
+    PackWriter(const os::Descriptor& file, const PackKind& kind, const std::function<Blob(const std::string&)>& open)
+        : file_(file), kind_(kind), open_(open) {}
 
     std::uint64_t write(std::span<const PackItem> items) {
         // Enough at a time to keep the cores busy, and no more in memory.
@@ -51,8 +61,7 @@ private:
         if (hash_bytes(file.bytes()) != item.hash) {
             throw Failure(Code::FileUnreadable, "it changed while it was being packed; pack again", {file.name()});
         }
-        if (std::optional<Compressed> compressed =
-                (flags_ & format::pack_is_compressed) != 0 ? compress(file) : std::nullopt) {
+        if (std::optional<Compressed> compressed = kind_.compressed ? compress(file) : std::nullopt) {
             return {compressed->storage, Blob::from_vector(std::move(compressed->bytes), item.name)};
         }
         return {kind_by_name(item.name) ? Storage::Cooked : Storage::Plain, file};
@@ -94,11 +103,14 @@ private:
             append(index, record);
             names += item.name;
         }
-        format::PackHead head{.version = format_version,
-                              .flags = flags_,
-                              .file_size = end_ + index.size() + names.size(),
-                              .entry_count = items.size(),
-                              .index_offset = end_};
+        format::PackHead head{
+            .version = format_version,
+            .flags = (kind_.compressed ? format::pack_is_compressed : 0) | (kind_.base_id ? format::pack_is_patch : 0),
+            .file_size = end_ + index.size() + names.size(),
+            .entry_count = items.size(),
+            .index_offset = end_,
+            .id = id_of(items, kind_),
+            .base_id = kind_.base_id.value_or(0)};
         head.check = format::hash_before_check(head);
         os::write_at(file_, end_, index);
         os::write_at(file_, end_ + index.size(), as_bytes(names));
@@ -107,7 +119,7 @@ private:
     }
 
     const os::Descriptor& file_;
-    std::uint32_t flags_;
+    PackKind kind_;
     const std::function<Blob(const std::string&)>& open_;
     std::map<Hash, PackRecord> stored_;
     std::uint64_t end_ = sizeof(format::PackHead);
@@ -115,19 +127,18 @@ private:
 
 } // namespace
 
-std::uint64_t write_pack_file(const std::filesystem::path& path, std::span<const PackItem> items, std::uint32_t flags,
+std::uint64_t write_pack_file(const std::filesystem::path& path, std::span<const PackItem> items, const PackKind& kind,
                               const std::function<Blob(const std::string& name)>& open) {
     std::uint64_t size = 0;
-    StagedFile(path, [&](const os::Descriptor& file) { size = PackWriter(file, flags, open).write(items); }).commit();
+    StagedFile(path, [&](const os::Descriptor& file) { size = PackWriter(file, kind, open).write(items); }).commit();
     return size;
 }
 
-bool pack_has(const std::filesystem::path& path, std::span<const PackItem> items, std::uint32_t flags) {
+bool pack_has(const std::filesystem::path& path, std::span<const PackItem> items, const PackKind& kind) {
     const Result<Pack> pack = Pack::open(path.string());
     std::size_t index = 0;
     return pack && pack->version() == format_version && pack->entry_count() == items.size() &&
-           pack->is_patch() == ((flags & format::pack_is_patch) != 0) &&
-           pack->is_compressed() == ((flags & format::pack_is_compressed) != 0) &&
+           pack->id() == id_of(items, kind) && pack->is_compressed() == kind.compressed &&
            std::all_of(items.begin(), items.end(), [&](const PackItem& item) {
                const Result<PackEntry> entry = pack->entry(index++);
                return entry && entry->name == item.name && entry->hash == item.hash && entry->removed == item.removed &&

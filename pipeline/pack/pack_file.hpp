@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -17,12 +18,18 @@ struct PackItem {
     bool removed = false;
 };
 
+struct PackKind {
+    bool compressed = false;
+    /// For a patch.
+    std::optional<std::uint64_t> base_id;
+};
+
 /// Writes the items, which are in byte order of their names, and returns the pack's size. `open` is called on any
-/// thread, once for each distinct content; what it gives must have the item's hash. `flags` are the head's.
-std::uint64_t write_pack_file(const std::filesystem::path& path, std::span<const PackItem> items, std::uint32_t flags,
+/// thread, once for each distinct content; what it gives must have the item's hash.
+std::uint64_t write_pack_file(const std::filesystem::path& path, std::span<const PackItem> items, const PackKind& kind,
                               const std::function<Blob(const std::string& name)>& open);
 
-/// Whether there is a pack at `path` that has just these items and flags.
-[[nodiscard]] bool pack_has(const std::filesystem::path& path, std::span<const PackItem> items, std::uint32_t flags);
+/// Whether there is a pack at `path` that has just these items, and is of that kind.
+[[nodiscard]] bool pack_has(const std::filesystem::path& path, std::span<const PackItem> items, const PackKind& kind);
 
 } // namespace kiln::pipeline

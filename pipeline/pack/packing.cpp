@@ -7,7 +7,7 @@
 #include "base/files.hpp"
 #include "base/glob.hpp"
 #include "base/parallel.hpp"
-#include "format/pack.hpp"
+
 #include "import/source_tree.hpp"
 #include "kiln/mounts.hpp"
 #include "kiln/names.hpp"
@@ -50,6 +50,9 @@ Examined examine(const Mounts& folder, const std::string& name, const std::strin
     Examined examined{{name}};
     Diagnostics diagnostics(path);
     diagnostics.guard([&] {
+        if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
+            fail(Code::FileUnreadable, "it is a link to a folder, which a pack cannot hold; copy the files in");
+        }
         const Blob file = require(folder.open(name)).blob;
         examined.item = {name, file.bytes().size(), hash_bytes(file.bytes())};
         const std::optional<FileKind> kind = kind_by_name(name);
@@ -95,14 +98,20 @@ Items gather(const Mounts& folder, const std::filesystem::path& path, std::vecto
     return items;
 }
 
-/// What the roots leave out is not thereby removed: only what the folder no longer has.
-void keep_differences(Items& items, const std::vector<std::string>& all_names, const PackOptions& options) {
+/// What the roots leave out is not thereby removed: only what the folder no longer has. Returns the last base's id.
+std::optional<std::uint64_t> keep_differences(Items& items, const std::vector<std::string>& all_names,
+                                              const PackOptions& options) {
     std::map<std::string, std::optional<Hash>, std::less<>> old;
+    std::optional<std::uint64_t> base_id;
     for (const std::string& base : options.bases) {
         if (std::error_code ignored; std::filesystem::equivalent(base, options.output, ignored)) {
             fail(Code::WriteFailed, "the patch would replace its own base; give -o another name");
         }
         const Pack pack = require(Pack::open(base));
+        if (pack.is_patch() && pack.base_id() != base_id) {
+            throw Failure(Code::CookedFile, "it is a patch; give --base the pack that it was made for first", {base});
+        }
+        base_id = pack.id();
         for (std::size_t index = 0; index < pack.entry_count(); ++index) {
             const PackEntry entry = require(pack.entry(index));
             old[std::string(entry.name)] = entry.removed ? std::nullopt : std::optional(entry.hash);
@@ -116,6 +125,7 @@ void keep_differences(Items& items, const std::vector<std::string>& all_names, c
             items[name] = {.name = name, .removed = true};
         }
     }
+    return base_id;
 }
 
 } // namespace
@@ -131,6 +141,11 @@ std::vector<std::string> packable_files(const std::filesystem::path& folder, con
 
 std::optional<Packed> pack_folder(const std::filesystem::path& folder, std::vector<std::string> names,
                                   const PackOptions& options, Diagnostics& diagnostics) {
+    if (const Result<Pack> old = Pack::open(options.output.string());
+        !old && old.error().code == ErrorCode::WrongKind && extension_of(options.output.string()) != "kpack" &&
+        !std::filesystem::is_empty(options.output)) {
+        fail(Code::WriteFailed, "there is a file of that name which is no pack; give another name");
+    }
     std::sort(names.begin(), names.end());
     Mounts mounts;
     require(mounts.add(folder.string()));
@@ -138,7 +153,7 @@ std::optional<Packed> pack_folder(const std::filesystem::path& folder, std::vect
     if (diagnostics.failed()) {
         return std::nullopt;
     }
-    keep_differences(by_name, names, options);
+    const PackKind kind{options.compress, keep_differences(by_name, names, options)};
     Packed packed;
     std::vector<PackItem> items;
     for (auto& entry : by_name) {
@@ -146,12 +161,11 @@ std::optional<Packed> pack_folder(const std::filesystem::path& folder, std::vect
         packed.content_bytes += entry.second.size;
         items.push_back(std::move(entry.second));
     }
-    const std::uint32_t flags =
-        (options.compress ? format::pack_is_compressed : 0) | (options.bases.empty() ? 0 : format::pack_is_patch);
-    packed.untouched = pack_has(options.output, items, flags);
+
+    packed.untouched = pack_has(options.output, items, kind);
     packed.pack_bytes = packed.untouched
                             ? std::filesystem::file_size(options.output)
-                            : write_pack_file(options.output, items, flags, [&mounts](const std::string& name) {
+                            : write_pack_file(options.output, items, kind, [&mounts](const std::string& name) {
                                   return require(mounts.open(name)).blob;
                               });
     return packed;

@@ -86,6 +86,30 @@ std::vector<glm::dmat4> source_matrices(const SourceScene& scene, const SourceCl
     return matrices;
 }
 
+bool has_same_marks(const Clip& clip, const SourceClip& source) {
+    bool same = clip.frame_count() == source.frame_count && clip.loop == source.loop &&
+                clip.events.size() == source.events.size() &&
+                std::equal(clip.travel.begin(), clip.travel.end(), source.travel.begin(), source.travel.end(),
+                           [](const glm::vec4& cooked, const glm::dvec4& exact) { return cooked == glm::vec4(exact); });
+    for (std::size_t index = 0; same && index < source.events.size(); ++index) {
+        same = clip.events[index].name == source.events[index].name &&
+               clip.events[index].time == static_cast<float>(source.events[index].frame) / clip.frame_rate;
+    }
+    return same;
+}
+
+/// Metres that floats may be off by in a clip, however it is stored.
+double float_rounding(const SourceClip& clip) {
+    constexpr double share = 1e-6;
+    double farthest = 0.0;
+    for (const SourceTrack& track : clip.tracks) {
+        for (const SourceTransform& frame : track.frames) {
+            farthest = std::max(farthest, glm::length(frame.translation));
+        }
+    }
+    return share * farthest;
+}
+
 /// From the source's matrices and the set's pose, the worst distance.
 using Measure = std::function<double(const std::vector<glm::dmat4>&, std::span<const Transform>)>;
 
@@ -97,8 +121,9 @@ std::vector<Deviation> through_clips(const SourceScene& scene, const AnimationSe
     std::vector<Deviation> deviations;
     for (const SourceClip& source : scene.clips) {
         const std::optional<Clip> clip = set.find_clip(source.name);
-        if (!clip || clip->frame_count() != source.frame_count) {
-            fail(Code::SourceMismatch, "{} lacks the clip '{}', or has other frames in it; build it again",
+        if (!clip || !has_same_marks(*clip, source)) {
+            fail(Code::SourceMismatch,
+                 "{} lacks the clip '{}', or has other frames, marks or travel in it; build it again",
                  set.file().name(), source.name);
         }
         std::vector<double> errors(2 * source.frame_count - 1);
@@ -109,8 +134,7 @@ std::vector<Deviation> through_clips(const SourceScene& scene, const AnimationSe
                         pose);
             errors[half_frame] = measure(source_matrices(scene, source, half_frame), pose);
         });
-        // Where floats are too coarse for the tolerance, the build has warned of it.
-        const double tolerance = std::max<double>(settings.tolerance.value_or(usual_tolerance), clip->error);
+        const double tolerance = settings.tolerance.value_or(usual_tolerance) + float_rounding(source);
         deviations.push_back(
             {source.name, *std::max_element(errors.begin(), errors.end()), tolerance + allowed_at_rest});
     }
@@ -197,7 +221,8 @@ Proof prove(const Source& source, const Config& config, const Open& open) {
             merger.add(load(source, member, own), member.name, own);
         }
         settings.animation = merger.settings();
-        return prove_set(std::move(merger).finish(), open_as<AnimationSet>(open, name + ".kanim"), settings);
+        Diagnostics warnings(name);
+        return prove_set(std::move(merger).finish(warnings), open_as<AnimationSet>(open, name + ".kanim"), settings);
     }
     SourceScene scene = load(source, source.file, settings);
     if (settings.scene.drop_mesh || (!scene.clips.empty() && !has_surface(scene))) {

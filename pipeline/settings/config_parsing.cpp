@@ -71,6 +71,11 @@ glm::vec3 to_vector(const toml::node& node) {
     return to_rgb(*numbers);
 }
 
+bool names_one_file(const toml::node& rule) {
+    const std::string match = rule.as_table()->at_path("match").value_or(std::string("*"));
+    return match.find_first_of("*?") == std::string::npos && !match.ends_with('/');
+}
+
 RootMotion to_root_motion(const SettingValue& value) {
     if (const bool* flag = std::get_if<bool>(&value)) {
         return *flag ? RootMotion::Travel : RootMotion::Keep;
@@ -122,7 +127,9 @@ private:
         keys.emplace_back("copy", [&](const toml::node& node) {
             rule.changes.emplace_back([copy = to_bool(value_of(node))](Settings& settings) { settings.copy = copy; });
         });
-        keys.emplace_back("clips", [&](const toml::node& node) { rule.changes.push_back(read_clips(node, true)); });
+        keys.emplace_back("clips", [&](const toml::node& node) {
+            rule.changes.push_back(read_clips(node, true, names_one_file(table)));
+        });
         keys.emplace_back("tags", [&](const toml::node& node) {
             each_table(node, [&](const toml::node& entry) {
                 rule.changes.emplace_back(
@@ -165,7 +172,8 @@ private:
         });
         keys.emplace_back("match", [&](const toml::node& node) { set.match = to_path_globs(node); });
         keys.emplace_back("only", [&](const toml::node& node) { set.only = to_bool(value_of(node)); });
-        keys.emplace_back("clips", [&](const toml::node& node) { rule.changes.push_back(read_clips(node, false)); });
+        keys.emplace_back("clips",
+                          [&](const toml::node& node) { rule.changes.push_back(read_clips(node, false, true)); });
         read_keys(table, keys, {"name", "match"});
         config.sets.push_back(std::move(set));
         config.rules.push_back(std::move(rule));
@@ -211,13 +219,13 @@ private:
     }
 
     /// Cuts replace those of earlier rules, and edits follow theirs.
-    Change read_clips(const toml::node& list, bool may_cut) {
+    Change read_clips(const toml::node& list, bool may_cut, bool must_match) {
         std::vector<ClipCut> cuts;
         std::vector<ClipEdit> edits;
         std::set<std::string> names;
         each_table(list, [&](const toml::node& table) {
             if (!may_cut || table.as_table()->contains("match")) {
-                edits.push_back(read_edit(table));
+                edits.emplace_back(read_edit(table)).must_match = must_match;
             } else if (!names.insert(cuts.emplace_back(read_cut(table)).name).second) {
                 error(table.source(), fmt::format("there are two clips named '{}'; rename one", cuts.back().name));
             }

@@ -10,7 +10,7 @@
 #include "base/diagnostics.hpp"
 #include "base/glob.hpp"
 #include "base/limits.hpp"
-#include "import/source_material.hpp"
+#include "import/source_scene.hpp"
 #include "kiln/texture.hpp"
 
 namespace kiln::pipeline {
@@ -61,14 +61,11 @@ struct ClipEventRule {
     auto fields() { return std::tie(name, frame); }
 };
 
-/// What of the root's motion is taken out of a clip, for the game to apply.
-enum class RootMotion { Keep, Travel, TravelAndTurn };
-
 /// What a rule adds to a clip.
 struct ClipMarks {
     std::optional<bool> loop;
     std::vector<ClipEventRule> events;
-    RootMotion root_motion = RootMotion::Keep;
+    std::optional<RootMotion> root_motion;
     /// Empty for the node that moves and has the most under it.
     std::string root;
 
@@ -81,8 +78,10 @@ struct ClipEdit {
     std::string rename;
     bool drop = false;
     ClipMarks marks;
+    /// It was written for one file or set, so it is a mistake if it fits no clip there.
+    bool must_match = false;
 
-    auto fields() { return std::tie(match, rename, drop, marks); }
+    auto fields() { return std::tie(match, rename, drop, marks, must_match); }
 };
 
 struct TagRule {

@@ -95,7 +95,7 @@ void time_opening() {
             items[index].name = fmt::format("props/set{:04}/prop{:06}.fbx.0.kmesh", index / 100, index);
         }
         const std::string path = fmt::format("{}.kpack", count);
-        pipeline::write_pack_file(path, items, 0, [&mesh](const std::string& /*name*/) { return mesh; });
+        pipeline::write_pack_file(path, items, {}, [&mesh](const std::string& /*name*/) { return mesh; });
         works.emplace_back([path, items, next = std::size_t{0}]() mutable {
             Mounts mounts;
             require(mounts.add(path, Trust::Trusted));

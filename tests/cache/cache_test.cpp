@@ -65,14 +65,13 @@ struct Text {
 
 /// Its file names another one, or a text, which it holds.
 struct Link {
-    static inline ResourceCache* cache = nullptr;
     Handle<Text> text;
 
-    static Result<Link> open(const Blob& file, Trust trust) {
+    static Result<Link> open(const Blob& file, Trust trust, const LoadContext& context) {
         const std::string target = Text::open(file, trust)->content;
         return target.starts_with("link")
-                   ? cache->load<Link>(target).map([](const Handle<Link>& other) { return *other; })
-                   : cache->load<Text>(target).map([](const Handle<Text>& found) { return Link{found}; });
+                   ? context.cache.load<Link>(target).map([](const Handle<Link>& other) { return *other; })
+                   : context.cache.load<Text>(target).map([](const Handle<Text>& found) { return Link{found}; });
     }
 };
 
@@ -80,7 +79,7 @@ class Cache : public testing::Test {
 protected:
     Cache() {
         mounts.add(shelf);
-        Link::cache = &*cache;
+
         for (int number = 0; number < 100; ++number) {
             shelf->put(name(number), name(number));
         }
@@ -124,6 +123,7 @@ TEST_F(Cache, ErrorsNameTheFileAndAreNotKept) {
     EXPECT_EQ(cache->load<Text>("late").error().file, "late");
     EXPECT_EQ(cache->load<Text>("../a0").error().code, ErrorCode::BadName);
     EXPECT_EQ(cache->load(Ref<Text>()).error().code, ErrorCode::BadName);
+    EXPECT_EQ(cache->load(Ref<Link>{cache->ref<Text>("a0").id}).error().code, ErrorCode::BadName);
     shelf->put("late", "here");
     EXPECT_EQ(load("late")->content, "here");
 }
@@ -214,16 +214,20 @@ TEST_F(Cache, AReloadKeepsWhatItHasIfTheNewFileIsBad) {
     load("a0");
     shelf->put("a0", "bad");
     EXPECT_EQ(cache->reload().errors.at(0).cause, "it is bad");
+    EXPECT_THAT(cache->reload().errors, IsEmpty());
     EXPECT_EQ(load("a0")->content, "a0");
 }
 
-TEST_F(Cache, AReloadTakesUpALaterMount) {
+TEST_F(Cache, AReloadTakesUpMountsThatComeAndGo) {
     load("a0");
     const auto mod = std::make_shared<Shelf>();
     mod->put("a0", "mod");
     mounts.add(mod);
     EXPECT_THAT(cache->reload().changed, ElementsAre("a0"));
     EXPECT_EQ(load("a0")->content, "mod");
+    EXPECT_TRUE(mounts.remove(*mod) && mounts.remove(*shelf));
+    EXPECT_THAT(cache->reload().changed, ElementsAre("a0"));
+    EXPECT_EQ(cache->load<Text>("a0").error().code, ErrorCode::NotFound);
 }
 
 TEST_F(Cache, AGamesTypeCanLoadOthersButNotItself) {

@@ -92,6 +92,9 @@ TEST_F(Packs, ADanglingReferenceOrAFailedBuildLeavesThePackAsItWas) {
     const Outcome outcome = kiln({"pack", "out", "-o", "game.kpack"});
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, AllOf(HasSubstr("out/props/b.obj.kmodel: error"), HasSubstr("[dangling-reference]")));
+    EXPECT_THAT(kiln({"pack", "out", "-o", "out/data/story.txt"}).err, HasSubstr("which is no pack"));
+    fs::create_directory_symlink("data", path("out/alias"));
+    EXPECT_THAT(kiln({"pack", "out", "-o", "game.kpack"}).err, HasSubstr("out/alias: error: it is a link to a folder"));
     write("art/bad.obj", "f 1 2 3\n");
     EXPECT_EQ(rebuild({"--pack", "game.kpack", "--compress"}).outcome.status, 1);
     EXPECT_TRUE(read("game.kpack") == before);
@@ -114,6 +117,8 @@ TEST_F(Packs, APatchHasOnlyWhatChangedAndOverItsBaseIsTheNewBuild) {
     EXPECT_EQ(mounts.open("data/story.txt").error().code, ErrorCode::NotFound);
     build({"--pack", "next.kpack", "--base", "game.kpack", "--base", "patch.kpack"});
     EXPECT_THAT(entries("next.kpack"), IsEmpty());
+    EXPECT_THAT(kiln({"verify", "game.kpack", "next.kpack"}).err, HasSubstr("a patch for another pack"));
+    EXPECT_THAT(kiln({"verify", "game.kpack", "patch.kpack", "patch.kpack"}).err, HasSubstr("patched already"));
 }
 
 TEST_F(Packs, ACopyIsBuiltAndRemovedLikeAnyOutputAndNeverOntoItsSource) {
@@ -162,7 +167,7 @@ TEST_F(Packs, NoNameOrLinkReachesOutsideTheUnpackFolder) {
     fs::create_directory_symlink("..", path("into/up"));
     for (const std::string& name : Words{"../escaped", path("escaped"), "a/../../escaped", "up/escaped"}) {
         const pipeline::PackItem item{name, file.bytes().size(), hash_bytes(file.bytes())};
-        pipeline::write_pack_file(path("bad.kpack"), {&item, 1}, 0, [&file](const std::string&) { return file; });
+        pipeline::write_pack_file(path("bad.kpack"), {&item, 1}, {}, [&file](const std::string&) { return file; });
         EXPECT_EQ(kiln({"unpack", "bad.kpack", "-o", "into"}).status, 1) << name;
         EXPECT_FALSE(fs::exists(path("escaped")));
     }

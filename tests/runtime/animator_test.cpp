@@ -53,6 +53,7 @@ protected:
         scene.update(seconds);
         std::string names;
         for (const PassedEvent& event : animator().events()) {
+            EXPECT_TRUE(animator().play("Bend", {.speed = 0, .layer = 9}));
             names += event.name;
         }
         return names;
@@ -65,17 +66,18 @@ TEST_F(Playing, AClipPlaysLoopsPausesSeeksAndRunsBackwards) {
     start();
     ASSERT_TRUE(animator().play("Bend"));
     EXPECT_THAT((std::array{degrees(0.5F), degrees(2)}), ElementsAre(45, 90));
+    ASSERT_TRUE(animator().play("Bend", {.resume = true}));
     EXPECT_TRUE(animator().playback()->finished);
     ASSERT_TRUE(animator().play("Bend", {.loop = true, .speed = 2}));
     EXPECT_EQ(degrees(0.6F), 18);
-    ASSERT_TRUE(animator().play("Bend", {.loop = true}));
     animator().set_paused(true);
+    ASSERT_TRUE(animator().play("Bend", {.loop = true, .resume = true}));
     EXPECT_EQ(degrees(0.3F), 18);
     animator().seek(0.1F);
     animator().set_paused(false);
     animator().set_speed(-1);
     EXPECT_EQ(degrees(0.2F), 81);
-    ASSERT_TRUE(animator().play("Bend", {.speed = -1, .restart = true}));
+    ASSERT_TRUE(animator().play("Bend", {.speed = -1}));
     EXPECT_THAT((std::array{degrees(0), degrees(0.4F), degrees(9)}), ElementsAre(90, 54, 0));
 }
 
@@ -83,6 +85,8 @@ TEST_F(Playing, ClipsOfOneNameAndLoneClipsCanAllBeReached) {
     start();
     ASSERT_TRUE(animator().play("Held/Bend"));
     EXPECT_EQ(degrees(1), 20);
+    EXPECT_EQ(animator().playback()->set, "Held");
+    EXPECT_EQ(animator().find("Walk")->name, "Take 001");
     ASSERT_TRUE(animator().play("Lean"));
     EXPECT_THAT((std::array{degrees(0.5F, 0), degrees(0)}), ElementsAre(20, 0));
     EXPECT_THAT(animator().play("Jump").error().cause,
@@ -113,6 +117,33 @@ TEST_F(Playing, AFadeGoesFromOneClipToTheNextAndAnInterruptedOneDoesNotJump) {
     EXPECT_THAT((std::array{degrees(0.5F, 0), degrees(0.5F, 0)}), ElementsAre(20, 0));
 }
 
+TEST_F(Playing, AClipThatIsFadingOutCanBeResumed) {
+    start();
+    ASSERT_TRUE(animator().play("Lean"));
+    scene.update(0.25F);
+    ASSERT_TRUE(animator().play("Held", {.fade = 0.5F}));
+    const double midway = degrees(0.25F, 0);
+    ASSERT_TRUE(animator().play("Lean", {.fade = 0.25F, .resume = true}));
+    EXPECT_THAT((std::array{midway, degrees(0, 0), degrees(0.25F, 0)}), ElementsAre(10, 10, 30));
+}
+
+TEST_F(Playing, ALaterRuleCanLeaveTheTravelInAndOneThatFitsNoClipIsWarnedOf) {
+    write("art/kiln.toml",
+          "[[rule]]\nmatch = '**'\nclips = [{ match = '*', root_motion = 'turn' }]\n[[rule]]\nmatch = "
+          "'clips/Walk.fbx'\nclips = [{ match = '*', root_motion = false }, { match = 'Wlak', loop = true }]\n");
+    EXPECT_THAT(
+        build(),
+        HasSubstr("art/clips/Walk.fbx: warning: the entry of 'clips' for 'wlak' matches no clip; it has 'Take 001'"));
+    EXPECT_THAT(open<AnimationSet>("clips/Walk.fbx.kanim").clip(0).travel, IsEmpty());
+}
+
+TEST_F(Playing, VerifyingGoesByTheSettingsAndNotByWhatTheFilesClaim) {
+    build({"--tolerance", "0.05"});
+    EXPECT_THAT(kiln({"verify", "out", "--source", "art"}).err, HasSubstr("art/arm.fbx: error: in clip 'Bend'"));
+    write("art/kiln.toml", "tolerance = 0.05\n[[rule]]\nmatch = 'arm.fbx'\nclips = [{ match = '*', loop = true }]\n");
+    EXPECT_THAT(kiln({"verify", "out", "--source", "art"}).err, HasSubstr("has other frames, marks or travel"));
+}
+
 TEST_F(Playing, ALayerMovesOnlyItsJointsAndAnAdditiveOneAdds) {
     start();
     ASSERT_TRUE(animator().play("Lean") && animator().play("Held", {.layer = 1}) &&
@@ -120,7 +151,7 @@ TEST_F(Playing, ALayerMovesOnlyItsJointsAndAnAdditiveOneAdds) {
     EXPECT_THAT((std::array{degrees(1, 0), degrees(0)}), ElementsAre(40, 20));
     ASSERT_TRUE(animator().play("arm", {.layer = 2}) && animator().set_layer(2, {.additive = true}));
     EXPECT_THAT((std::array{degrees(0.5F, 0), degrees(0)}), ElementsAre(40, 65));
-    animator().set_weight(0.5F, 2);
+    ASSERT_TRUE(animator().set_layer_weight(2, 0.5F));
     EXPECT_EQ(degrees(0), 42.5);
     ASSERT_TRUE(animator().set_layer(1, {.except = {"Lower"}}));
     EXPECT_THAT((std::array{degrees(0, 0), degrees(0)}), ElementsAre(0, 22.5));
@@ -135,7 +166,7 @@ TEST_F(Playing, EachEventFiresOnceARoundWhateverTheSteps) {
     EXPECT_THAT((Words{events(0.25F), events(0.25F), events(0), events(0.5F), events(2.75F)}),
                 ElementsAre("a", "b", "", "c", "abcabcab"));
     for (const float speed : {1.0F, -1.0F}) {
-        ASSERT_TRUE(animator().play("Bend", {.speed = speed, .restart = true}));
+        ASSERT_TRUE(animator().play("Bend", {.speed = speed}));
         Dice dice;
         std::string all;
         for (int step = 0; step < 200; ++step) {
@@ -144,7 +175,7 @@ TEST_F(Playing, EachEventFiresOnceARoundWhateverTheSteps) {
         EXPECT_THAT(all, testing::MatchesRegex(speed > 0 ? "(abc){30,}(a|ab)?" : "(cba){30,}(c|cb)?"));
     }
     EXPECT_EQ(events(1e30F).size() / 100, 29U);
-    ASSERT_TRUE(animator().play("Bend", {.loop = false, .restart = true}));
+    ASSERT_TRUE(animator().play("Bend", {.loop = false}));
     EXPECT_THAT((Words{events(5), events(5)}), ElementsAre("abc", ""));
 }
 
@@ -166,7 +197,7 @@ TEST_F(Playing, TravelThatIsTakenOutComesBackAsRootMotion) {
 TEST_F(Playing, ATurnThatIsTakenOutTurnsTheInstance) {
     write("art/clips/Walk.fbx", clip_file("Turn", "Upper", "Lcl Rotation", 1, 0, 90));
     start(
-        "[[rule]]\nmatch = 'clips/Walk.fbx'\nclips = [{ match = '*', loop = true, root_motion = 'turn', root = 'Upper' "
+        "[[rule]]\nmatch = 'clips/Walk.fbx'\nclips = [{ match = '*', loop = true, root_motion = 'turn' "
         "}]\n");
     animator().set_moves_instance(true);
     ASSERT_TRUE(animator().play("Turn"));

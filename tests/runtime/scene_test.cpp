@@ -75,7 +75,10 @@ TEST_F(Scenes, ChildrenFollowHideAndGoWithTheirParent) {
     ASSERT_TRUE(scene.set_parent(child, parent));
     EXPECT_TRUE(is_near(place(child), {0, 3, 0}));
     EXPECT_FALSE(scene.set_parent(parent, child));
+    EXPECT_THAT(scene.children(), ElementsAre(parent));
+    EXPECT_THAT(scene.children(parent), ElementsAre(child));
     scene.set_visible(parent, false);
+    EXPECT_TRUE(scene.is_visible(child) && !scene.is_visible(parent));
     EXPECT_THAT(collect(), IsEmpty());
     scene.remove(parent);
     EXPECT_EQ(scene.size(), 0U);
@@ -146,11 +149,15 @@ TEST_F(Scenes, TheLodIsTheCoarsestWithinAPixelAndDoesNotFlicker) {
         // At a share of 1, LOD 2's error is one pixel.
         camera.position.z = radius + share * 2 * cooked.lod(2).error * pixels_a_radian;
         collect();
-EXPECT_EQ(list.batches()[0].lod, scene.lod(ball));
+        EXPECT_EQ(list.batches()[0].lod, scene.lod(ball));
         return *scene.lod(ball);
     };
     EXPECT_THAT((std::array{lod_at(0.99F), lod_at(1.2F), lod_at(1.3F), lod_at(1.01F), lod_at(0.99F), lod_at(0)}),
                 ElementsAre(1, 1, 2, 2, 1, 0));
+    View map(Camera{.position = {0, 0, 1000}});
+    map.chooses_lods = false;
+    scene.collect(map, list);
+    EXPECT_EQ(list.batches()[0].lod, 0U);
     scene.set_lod(ball, 99);
     EXPECT_EQ(lod_at(0), cooked.lod_count() - 1);
     EXPECT_EQ(cache.stats().misses, 2U);
@@ -229,6 +236,7 @@ TEST_F(Scenes, AMeshThatIsMissingOrDoesNotFitIsAnErrorOnceUntilItIsMended) {
 }
 
 TEST_F(Scenes, ARebuiltModelIsTakenUpWithWhatItsInstanceHadChanged) {
+    cache.set_budget(0);
     const Handle<Model> old = load<Model>("knight.obj.kmodel");
     const InstanceId knight = scene.add(old);
     ASSERT_TRUE(scene.set_node_visible(knight, "Helmet", false));
@@ -244,6 +252,24 @@ TEST_F(Scenes, ARebuiltModelIsTakenUpWithWhatItsInstanceHadChanged) {
     EXPECT_EQ(list.triangles(), model("knight.obj").lod(0).triangles - 2);
     EXPECT_NEAR(scene.bounds(knight)->max.y, 3, 0.001);
     EXPECT_EQ(old->lod(0).triangles, 14U);
+}
+
+TEST_F(Scenes, ALoneMeshThatChangedWhileItWasEvictedIsTakenUp) {
+    cache.set_budget(0);
+    const InstanceId id = scene.add(load<Mesh>("ball.obj.0.kmesh"), {});
+    write("art/ball.obj", obj(cube()));
+    build();
+    cache.reload();
+    collect();
+    EXPECT_EQ(list.triangles(), 12U);
+    EXPECT_EQ(scene.bounds(id)->min, glm::vec3(0));
+}
+
+TEST_F(Scenes, AFileThatAnEditorWritesIntoDoesNotChangeUnderItsReader) {
+    write("out/story.txt", std::string(40'000, 'x'));
+    const Blob story = mounts.open("story.txt")->blob;
+    fs::resize_file(path("out/story.txt"), 0);
+    EXPECT_EQ(story.bytes().back(), std::byte{'x'});
 }
 
 TEST_F(Scenes, ASteadyFrameAllocatesNothing) {
@@ -316,7 +342,7 @@ TEST_F(Scenes, MoreFilesThanMappingsCanBeHeld) {
     };
     // Links to one file, so that it is quick. Each name still gets a mapping of its own, until those run short.
     constexpr int count = 25'000;
-    write("out/many/0", std::string(16 << 10, 'x'));
+    write("out/many/0", read("out/ball.obj.0.kmesh"));
     std::vector<Handle<Raw>> held;
     for (int index = 1; index < count; ++index) {
         fs::create_hard_link(path("out/many/0"), path(fmt::format("out/many/{}", index)));
@@ -329,7 +355,7 @@ TEST_F(Scenes, MoreFilesThanMappingsCanBeHeld) {
     }
     EXPECT_EQ(mapped, 24'000U);
     EXPECT_LT(std::distance(fs::directory_iterator("/proc/self/fd"), {}), 20);
-    EXPECT_EQ(held.back()->file.bytes().back(), std::byte{'x'});
+    EXPECT_EQ(held.back()->file.bytes().back(), std::byte{'n'});
 }
 
 } // namespace

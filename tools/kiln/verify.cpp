@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/files.hpp"
 #include "commands.hpp"
@@ -22,6 +23,9 @@ public:
         has_base_ = has_base_ || (pack != nullptr && !pack->is_patch());
         if (pack != nullptr) {
             require(packs_.add(pack->path()));
+            if (pack->is_patch() && !tree.is_single() && !patched_.insert(pack->base_id()).second) {
+                pipeline::fail(Code::CookedFile, "its base is patched already; make it with --base for that patch too");
+            }
         }
         for (const std::string& name : tree.names()) {
             if (const std::optional<FileKind> kind = pipeline::kind_by_name(name);
@@ -85,6 +89,7 @@ private:
 
     Mounts packs_;
     bool has_base_ = false;
+    std::set<std::uint64_t> patched_;
     std::map<std::pair<std::string, std::optional<FileKind>>, bool> results_;
     std::size_t failures_ = 0;
 };

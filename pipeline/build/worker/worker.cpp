@@ -87,7 +87,7 @@ Bytes cook_merged_set(const Job& job, Sources& sources, Diagnostics& diagnostics
         }
     }
     const AnimationSettings settings = merger.settings();
-    SourceScene merged = std::move(merger).finish();
+    SourceScene merged = std::move(merger).finish(diagnostics);
     std::ignore = recentre(merged);
     return cook_set(merged, std::vector<float>(merged.nodes.size()), 0.0F, settings, job.settings.limits, diagnostics);
 }

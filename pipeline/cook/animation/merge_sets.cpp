@@ -91,8 +91,8 @@ void SetMerger::add(SourceScene scene, const std::string& name, const Settings& 
     }
 }
 
-SourceScene SetMerger::finish() && {
-    edit_clips(merged_, settings_.animation.edits, "");
+SourceScene SetMerger::finish(Diagnostics& diagnostics) && {
+    edit_clips(merged_, settings_.animation.edits, "", diagnostics);
     if (merged_.clips.empty()) {
         fail(Code::NoGeometry, "none of the set's files has a clip that is kept; correct its 'match'");
     }

@@ -22,7 +22,7 @@ public:
     /// The set's, with the strictest tolerance of its files if it has none itself.
     [[nodiscard]] const AnimationSettings& settings() const { return animation_; }
     /// With the set's own rules for clips applied.
-    [[nodiscard]] SourceScene finish() &&;
+    [[nodiscard]] SourceScene finish(Diagnostics& diagnostics) &&;
 
 private:
     [[nodiscard]] std::vector<std::uint32_t> add_joints(const SourceScene& scene, const std::string& name);

@@ -17,8 +17,8 @@ public:
     }
 
     /// The pose turns about the place where the root starts, and that is what travels.
-    void take_out(const ClipMarks& marks) {
-        const std::uint32_t root = marks.root.empty() ? find_root() : named(marks.root);
+    void take_out() {
+        const std::uint32_t root = clip_.root.empty() ? find_root() : named(clip_.root);
         if (root == no_index) {
             return;
         }
@@ -29,7 +29,7 @@ public:
         for (std::size_t frame = 0; frame < clip_.frame_count; ++frame) {
             const glm::dquat whole = rotation(root, frame) * glm::conjugate(rotation(root, 0));
             const bool turns =
-                marks.root_motion == RootMotion::TravelAndTurn && whole.w * whole.w + whole.y * whole.y > 1e-12;
+                clip_.root_motion == RootMotion::TravelAndTurn && whole.w * whole.w + whole.y * whole.y > 1e-12;
             const glm::dquat turn =
                 turns ? glm::normalize(glm::dquat(whole.w, 0.0, whole.y, 0.0)) : glm::dquat(1.0, 0.0, 0.0, 0.0);
             const glm::dvec3 place(matrix(root, frame)[3]);
@@ -42,11 +42,15 @@ public:
             own.rotation = turns
                                ? glm::conjugate(rotation(parent, frame)) * glm::conjugate(turn) * rotation(root, frame)
                                : own.rotation;
-            if (!std::isfinite(glm::length(own.translation))) {
-                fail(Code::NotANumber,
-                     "in clip '{}' the root's parent is scaled to nothing, so its travel cannot be taken out",
-                     clip_.name);
-            }
+            // Under a parent that is scaled to nothing, any place is the same.
+            own.translation =
+                std::isfinite(glm::length(own.translation)) ? own.translation : local(root, frame).translation;
+        }
+        // A clip that ends where it began only sways, and that belongs to the pose.
+        constexpr double least_travel = 0.01;
+        if (clip_.root.empty() && glm::length(glm::dvec3(clip_.travel.back())) < least_travel) {
+            clip_.travel.clear();
+            return;
         }
         SourceTrack& track = tracks_[root] != nullptr ? *tracks_[root] : clip_.tracks.emplace_back();
         track = make_track(root, std::move(frames));
@@ -76,7 +80,7 @@ private:
         return *node;
     }
 
-    /// Of the nodes that move in their parents, the one with the most under it.
+    /// Of the nodes that move in their parents, or turn if that is taken out too, the one with the most under it.
     [[nodiscard]] std::uint32_t find_root() const {
         constexpr double least_move = 1e-5;
         std::vector<std::size_t> sizes(scene_.nodes.size(), 1);
@@ -86,7 +90,9 @@ private:
                 sizes[parent] += sizes[node];
             }
             const auto has_moved = [&](const SourceTransform& frame) {
-                return glm::distance(frame.translation, local(node, 0).translation) > least_move;
+                return glm::distance(frame.translation, local(node, 0).translation) > least_move ||
+                       (clip_.root_motion == RootMotion::TravelAndTurn &&
+                        glm::length(frame.rotation - local(node, 0).rotation) > least_move);
             };
             const bool moves = tracks_[node] != nullptr &&
                                std::any_of(tracks_[node]->frames.begin(), tracks_[node]->frames.end(), has_moved);
@@ -102,7 +108,7 @@ private:
 
 } // namespace
 
-void mark_clip(const SourceScene& scene, SourceClip& clip, const ClipMarks& marks) {
+void mark_clip(SourceClip& clip, const ClipMarks& marks) {
     clip.loop = marks.loop.value_or(clip.loop);
     for (const ClipEventRule& event : marks.events) {
         const double frame = event.frame - clip.first_frame;
@@ -117,30 +123,39 @@ void mark_clip(const SourceScene& scene, SourceClip& clip, const ClipMarks& mark
                                                 [frame](const SourceEvent& other) { return other.frame <= frame; });
         clip.events.insert(later, {event.name, frame});
     }
-    if (marks.root_motion != RootMotion::Keep && clip.travel.empty()) {
-        Travel(scene, clip).take_out(marks);
-    }
+    clip.root_motion = marks.root_motion.value_or(clip.root_motion);
+    clip.root = marks.root.empty() ? clip.root : marks.root;
 }
 
-void edit_clips(SourceScene& scene, std::span<const ClipEdit> edits, std::string_view file) {
+void edit_clips(SourceScene& scene, std::span<const ClipEdit> edits, std::string_view file, Diagnostics& diagnostics) {
     const bool is_lone = scene.clips.size() == 1 && !file.empty();
     for (const ClipEdit& edit : edits) {
         const auto matches = [&](const SourceClip& clip) {
             return any_matches(edit.match, clip.name) || (is_lone && any_matches(edit.match, stem_of(file)));
         };
+        if (edit.must_match && !edit.match.empty() && std::none_of(scene.clips.begin(), scene.clips.end(), matches)) {
+            std::vector<std::string_view> names(scene.clips.size());
+            std::transform(scene.clips.begin(), scene.clips.end(), names.begin(),
+                           [](const SourceClip& clip) { return std::string_view(clip.name); });
+            diagnostics.warn(Code::RuleUnused, fmt::format("the entry of 'clips' for '{}' matches no clip; it has '{}'",
+                                                           edit.match.front().pattern(), join(names, "', '")));
+        }
         if (edit.drop) {
             std::erase_if(scene.clips, matches);
         }
         for (SourceClip& clip : scene.clips) {
             if (matches(clip)) {
-                mark_clip(scene, clip, edit.marks);
+                mark_clip(clip, edit.marks);
                 clip.name = edit.rename.empty() ? clip.name : edit.rename;
                 clip.named_by_rule = clip.named_by_rule || !edit.rename.empty();
             }
         }
     }
     std::set<std::string_view> names;
-    for (const SourceClip& clip : scene.clips) {
+    for (SourceClip& clip : scene.clips) {
+        if (clip.root_motion != RootMotion::Keep && clip.travel.empty()) {
+            Travel(scene, clip).take_out();
+        }
         if (!names.insert(clip.name).second) {
             fail(Code::NameCollision, "the rules give two clips the name '{}'; rename one otherwise", clip.name);
         }

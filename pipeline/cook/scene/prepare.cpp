@@ -8,7 +8,7 @@ void prepare_source(SourceScene& scene, std::string_view name, const Settings& s
     check_scene(scene, settings.limits);
     if (!settings.import.drop_clips) {
         prepare_clips(scene, settings.animation.cuts, diagnostics);
-        edit_clips(scene, settings.animation.edits, name);
+        edit_clips(scene, settings.animation.edits, name, diagnostics);
     }
 }
 

@@ -22,9 +22,10 @@ void convert_space(SourceScene& scene, const SceneSettings& settings);
 /// Replaces the takes by the cuts, if there are any, and gives each clip a name of its own.
 void prepare_clips(SourceScene& scene, std::span<const ClipCut> cuts, Diagnostics& diagnostics);
 
-/// Applies the rules for whole clips, in order. A lone clip also goes by the stem of `file`, unless that is empty.
-void edit_clips(SourceScene& scene, std::span<const ClipEdit> edits, std::string_view file);
-void mark_clip(const SourceScene& scene, SourceClip& clip, const ClipMarks& marks);
+/// Applies the rules for whole clips in order, and then takes travel out. A lone clip also goes by the stem of `file`,
+/// unless that is empty.
+void edit_clips(SourceScene& scene, std::span<const ClipEdit> edits, std::string_view file, Diagnostics& diagnostics);
+void mark_clip(SourceClip& clip, const ClipMarks& marks);
 
 /// All the steps above, after which the scene is what the artist and the rules mean the game to get.
 void prepare_source(SourceScene& scene, std::string_view name, const Settings& settings, Diagnostics& diagnostics);

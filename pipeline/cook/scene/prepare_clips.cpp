@@ -80,7 +80,7 @@ void prepare_clips(SourceScene& scene, std::span<const ClipCut> cuts, Diagnostic
         SourceClip& clip =
             clips.emplace_back(cut_clip(cut, is_whole_take ? *take : take_for(cut, scene.clips, diagnostics)));
         clip.named_by_rule = true;
-        mark_clip(scene, clip, cut.marks);
+        mark_clip(clip, cut.marks);
         if (is_whole_take) {
             marked_takes.push_back(clip);
         }

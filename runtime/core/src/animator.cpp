@@ -144,10 +144,15 @@ struct Animator::State {
         Layer& layer = layers[number];
         float total = 0.0F;
         for (Track& track : layer.tracks) {
+            const std::size_t first_event = events.size();
+            events.reserve(first_event + 2 * track.clip.events.size());
             Transform travel = track.advance(seconds, number, &track == layer.current() ? &events : nullptr);
             // The mean of its weight before and after, so that a fade gives the same at any step.
             const float before =
                 std::exchange(track.weight, std::clamp(track.weight + track.fade_rate * seconds, 0.0F, 1.0F));
+            for (PassedEvent& event : std::span(events).subspan(first_event)) {
+                event.weight = track.weight * layer.weight;
+            }
             if (const float weight = (before + track.weight) / 2; number == 0 && weight > 0.0F) {
                 travel.translation *= sets[track.set].binding->travel_scale;
                 root_motion = format::interpolate(root_motion, travel, weight / (total += weight));
@@ -272,21 +277,28 @@ Result<void> Animator::play(std::string_view clip, const PlayOptions& options) {
         return state_->find(clip).map([&](Track track) {
             track.loop = options.loop.value_or(track.clip.loop);
             track.speed = options.speed;
-            layer->paused = false;
-            Track* current = layer->current();
-            if (current != nullptr && current->set == track.set && current->clip.name == track.clip.name &&
-                !options.restart && !options.start && !current->finished()) {
-                current->loop = track.loop;
-                current->speed = track.speed;
-                return;
+            std::vector<Track>& tracks = layer->tracks;
+            const auto same = std::find_if(tracks.rbegin(), tracks.rend(), [&track](const Track& other) {
+                return other.set == track.set && other.clip.name == track.clip.name;
+            });
+            const bool resumes = options.resume && same != tracks.rend();
+            if (resumes) {
+                same->loop = track.loop;
+                same->speed = track.speed;
+                if (&*same == layer->current()) {
+                    return;
+                }
+                track = *same;
+                tracks.erase(std::next(same).base());
+            } else {
+                track.seek(options.start.value_or(track.speed < 0.0F ? track.clip.duration() : 0.0F));
             }
-            track.seek(options.start.value_or(track.speed < 0.0F ? track.clip.duration() : 0.0F));
-            track.weight = options.fade > 0.0F ? 0.0F : 1.0F;
-            track.fade_rate = options.fade > 0.0F ? 1 / options.fade : 0.0F;
+            layer->paused = false;
+            track.weight = options.fade > 0.0F ? (resumes ? track.weight : 0.0F) : 1.0F;
+            track.fade_rate = options.fade > 0.0F ? (1 - track.weight) / options.fade : 0.0F;
             layer->fade_out(options.fade);
             layer->make_room();
             layer->tracks.push_back(track);
-            state_->events.reserve(2 * track.clip.events.size() * state_->layers.size());
         });
     });
 }
@@ -314,15 +326,17 @@ Result<void> Animator::set_layer(std::size_t layer, const LayerOptions& options)
         own->mask = mask_of(model, branches);
         own->branches = std::move(branches);
         own->additive = options.additive;
-        set_weight(options.weight, layer);
-        return {};
+        return set_layer_weight(layer, options.weight);
     });
 }
 
-bool Animator::set_weight(float weight, std::size_t layer) {
-    return state_->layer_at(layer)
-        .map([weight](Layer* own) { own->weight = weight > 0.0F ? std::min(weight, 1.0F) : 0.0F; })
-        .has_value();
+Result<void> Animator::set_layer_weight(std::size_t layer, float weight) {
+    return state_->layer_at(layer).map(
+        [weight](Layer* own) { own->weight = weight > 0.0F ? std::min(weight, 1.0F) : 0.0F; });
+}
+
+Result<Clip> Animator::find(std::string_view clip) const {
+    return state_->find(clip).map([](const Track& track) { return track.clip; });
 }
 
 bool Animator::set_speed(float speed, std::size_t layer) {
@@ -355,8 +369,9 @@ std::optional<Playback> Animator::playback(std::size_t layer) const {
     if (track == nullptr) {
         return std::nullopt;
     }
-    return Playback{track->clip.name, static_cast<float>(track->time), track->clip.duration(), track->speed,
-                    track->loop,      state_->layers[layer].paused,    track->finished()};
+    return Playback{state_->sets[track->set].alias, track->clip.name, static_cast<float>(track->time),
+                    track->clip.duration(),         track->speed,     track->loop,
+                    state_->layers[layer].paused,   track->finished()};
 }
 
 void Animator::update(float seconds) {
@@ -409,7 +424,8 @@ void Animator::take_up(const Handle<Model>& model) {
     state.model = model;
     for (std::size_t index = state.sets.size(); index-- > 0;) {
         BoundSet& bound = state.sets[index];
-        if (const Handle<AnimationSet> set = state.bindings.cache().find(bound.set.ref()); set && set != bound.set) {
+        if (const Handle<AnimationSet> set = state.bindings.cache().load(bound.set.ref()).value_or(bound.set);
+            set != bound.set) {
             state.replace_set(index, set);
         }
         if (auto binding = state.bindings.get(model, bound.set, bound.binding->retarget)) {

@@ -90,10 +90,10 @@ void find_root_scale(const Model& model, const AnimationSet& set, std::span<cons
         }
     }
     // A set need not have joints that never move.
-if (foot < 0 || own[foot][3].y >= own[hips][3].y) {
-lengths = {own[hips][3].y, joints[hips] < 0 ? 0.0F : theirs[joints[hips]][3].y};
-}
-const auto scale_above = [](std::span<const glm::mat4> matrices, std::int32_t parent) {
+    if (foot < 0 || own[foot][3].y >= own[hips][3].y) {
+        lengths = {own[hips][3].y, joints[hips] < 0 ? 0.0F : theirs[joints[hips]][3].y};
+    }
+    const auto scale_above = [](std::span<const glm::mat4> matrices, std::int32_t parent) {
         return parent < 0 ? 1.0F : glm::length(matrices[parent][1]);
     };
     if (lengths.x > 0.0F && lengths.y > 0.0F && joints[hips] >= 0) {

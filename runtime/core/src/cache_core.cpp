@@ -49,7 +49,8 @@ private:
     Lock& lock_;
 };
 
-CacheCore::CacheCore(Mounts& mounts, std::uint64_t budget) : mounts_(mounts), names_(1), residency_(budget) {}
+CacheCore::CacheCore(ResourceCache& owner, Mounts& mounts, std::uint64_t budget)
+    : owner_(owner), mounts_(mounts), names_(1), residency_(budget) {}
 
 std::uint32_t CacheCore::intern(std::string_view name, const ResourceType& type) {
     const std::string plain = is_plain_name(name) ? "" : plain_name(name).value_or("");
@@ -68,6 +69,11 @@ std::uint32_t CacheCore::intern(std::string_view name, const ResourceType& type)
 const std::string& CacheCore::name_of(std::uint32_t id) {
     const Lock lock(mutex_);
     return names_[id < names_.size() ? id : 0].text;
+}
+
+std::uint32_t CacheCore::checked(std::uint32_t id, const ResourceType& type) {
+    const Lock lock(mutex_);
+    return id < names_.size() && names_[id].type == &type ? id : 0;
 }
 
 Pin CacheCore::pin(Content& content, std::uint32_t id) {
@@ -96,7 +102,7 @@ Pin CacheCore::hit(Name& name, std::uint32_t id, Purpose purpose) {
 
 Pin CacheCore::find(std::uint32_t id) {
     const Lock lock(mutex_);
-    return id < names_.size() ? hit(names_[id], id, Purpose::Use) : Pin();
+    return hit(names_[id], id, Purpose::Use);
 }
 
 Result<CacheCore::Loaded> CacheCore::open(const Name& name, Purpose purpose) {
@@ -113,7 +119,7 @@ Result<CacheCore::Loaded> CacheCore::open(const Name& name, Purpose purpose) {
             return Loaded{file->version, loaded.hash, {same->second->object, same->second->size}, true};
         }
     }
-    return name.type->open(file->blob, file->trust).map([&](Opened opened) {
+    return name.type->open(file->blob, file->trust, {owner_, name.text}).map([&](Opened opened) {
         if (purpose == Purpose::Prefetch) {
             bring_in_pages(file->blob);
         }
@@ -177,7 +183,7 @@ Result<Pin> CacheCore::load(std::uint32_t id, Purpose purpose) {
     std::shared_ptr<const void> replaced;
     Pin result;
     Lock lock(mutex_);
-    if (id == 0 || id >= names_.size()) {
+    if (id == 0) {
         return tl::unexpected(Error{ErrorCode::BadName, "", "the Ref is empty, or another cache's"});
     }
     Name& name = names_[id];
@@ -201,12 +207,14 @@ Result<Pin> CacheCore::load(std::uint32_t id, Purpose purpose) {
     {
         const Loading loading(*this, name, lock);
         loaded = open(name, purpose);
-        failed_version = *loaded ? 0 : mounts_.version(name.text);
+        // A file that could not be read may be readable later as it is, so the next reload takes it as changed.
+        failed_version =
+            *loaded ? 0 : mounts_.version(name.text) + (loaded->error().code == ErrorCode::Unreadable ? 1 : 0);
     }
     if (!*loaded) {
         ++stats_.failures;
-        // What is in memory stays as it is, under its own version, so that the next reload tries again.
-        name.version = name.content != nullptr ? name.version : failed_version;
+        // What is in memory stays as it is, under its own version.
+        name.version = name.content != nullptr && name.content->object ? name.version : failed_version;
         return tl::unexpected(loaded->error());
     }
     const Loaded& fresh = **loaded;
@@ -257,7 +265,7 @@ void CacheCore::release(Content& content) {
 std::shared_ptr<RequestState> CacheCore::enqueue(std::uint32_t id, bool as_request) {
     std::shared_ptr<RequestState> state = as_request ? std::make_shared<RequestState>() : nullptr;
     const Lock lock(mutex_);
-    Name& name = names_[id < names_.size() ? id : 0];
+    Name& name = names_[id];
     if (as_request) {
         if (Pin found = hit(name, id, Purpose::Prefetch); found.object() != nullptr) {
             state->result = std::move(found);
@@ -297,6 +305,32 @@ bool CacheCore::pump_one() {
     return true;
 }
 
+void CacheCore::reload(std::uint32_t id, Name& name, std::uint64_t version, Reloaded& reloaded) {
+    std::shared_ptr<const void> replaced;
+    Lock lock(mutex_);
+    if (name.content != nullptr && name.content->object) {
+        const Hash before = name.content->hash;
+        lock.unlock();
+        const Result<Pin> fresh = load(id, Purpose::Reload);
+        if (fresh && (!name.type->shared_by_content || fresh->hash() != before)) {
+            reloaded.changed.push_back(name.text);
+        }
+        if (fresh) {
+            return;
+        }
+        lock.lock();
+        if (fresh.error().code != ErrorCode::NotFound) {
+            reloaded.errors.push_back(fresh.error());
+            name.refused_version = fresh.error().code == ErrorCode::Unreadable ? std::nullopt : std::optional(version);
+            return;
+        }
+    }
+    replaced = unbind(name);
+    name.version = version;
+    ++revision_;
+    reloaded.changed.push_back(name.text);
+}
+
 Reloaded CacheCore::reload() {
     Reloaded reloaded{.errors = mounts_.refresh()};
     for (std::uint32_t id = 1;; ++id) {
@@ -305,26 +339,12 @@ Reloaded CacheCore::reload() {
             return reloaded;
         }
         Name& name = names_[id];
-        const std::optional<std::uint64_t> known = name.version;
+        const std::array known = {name.version, name.refused_version};
         lock.unlock();
-        if (!known || !is_plain_name(name.text) || mounts_.version(name.text) == *known) {
-            continue;
-        }
-        lock.lock();
-        const Content* before = name.content;
-        const Hash hash_before = before != nullptr ? before->hash : Hash();
-        if (before == nullptr || !before->object) {
-            std::ignore = unbind(name);
-            name.version.reset();
-            ++revision_;
-            reloaded.changed.push_back(name.text);
-            continue;
-        }
-        lock.unlock();
-        if (const Result<Pin> fresh = load(id, Purpose::Reload); !fresh) {
-            reloaded.errors.push_back(fresh.error());
-        } else if (!name.type->shared_by_content || fresh->hash() != hash_before) {
-            reloaded.changed.push_back(name.text);
+        if (known[0] && is_plain_name(name.text)) {
+            if (const std::uint64_t version = mounts_.version(name.text); version != known[0] && version != known[1]) {
+                reload(id, name, version, reloaded);
+            }
         }
     }
 }

@@ -38,11 +38,13 @@ class CacheCore : public std::enable_shared_from_this<CacheCore> {
 public:
     enum class Purpose { Use, Prefetch, Reload };
 
-    CacheCore(Mounts& mounts, std::uint64_t budget);
+    CacheCore(ResourceCache& owner, Mounts& mounts, std::uint64_t budget);
 
     std::uint32_t intern(std::string_view name, const ResourceType& type);
     const std::string& name_of(std::uint32_t id);
 
+    /// The id, or 0 unless it is this cache's and of that type.
+    std::uint32_t checked(std::uint32_t id, const ResourceType& type);
     Result<Pin> load(std::uint32_t id, Purpose purpose);
     Pin find(std::uint32_t id);
     void release(Content& content);
@@ -65,6 +67,8 @@ private:
         Content* content = nullptr;
         /// Of the file when it was last opened, or failed to be.
         std::optional<std::uint64_t> version;
+        /// Of the last file that a reload found not to be sound.
+        std::optional<std::uint64_t> refused_version;
         /// The thread that is loading it.
         std::thread::id loader;
         bool queued = false;
@@ -87,7 +91,9 @@ private:
     Pin pin(Content& content, std::uint32_t id);
     Pin hit(Name& name, std::uint32_t id, Purpose purpose);
     void trim(Lock& lock);
+    void reload(std::uint32_t id, Name& name, std::uint64_t version, Reloaded& reloaded);
 
+    ResourceCache& owner_;
     Mounts& mounts_;
     std::mutex mutex_;
     std::condition_variable loaded_;

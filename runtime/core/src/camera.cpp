@@ -29,11 +29,13 @@ glm::mat4 Camera::projection_matrix() const {
                        : glm::perspectiveRH_NO(field_of_view, aspect, near_distance, far_distance);
 }
 
-View::View(const Camera& camera) : eye(camera.position) {
-    const glm::mat4 projection = camera.projection_matrix();
-    (camera.parallel_height > 0.0F ? pixel_size : pixel_growth) =
-        2 / (projection[1][1] * static_cast<float>(camera.size.y));
-    planes = culled_by(projection * camera.view_matrix()).planes;
+View::View(const glm::mat4& view, const glm::mat4& projection, float height) : eye(glm::inverse(view)[3]) {
+    (projection[2][3] == 0.0F ? pixel_size : pixel_growth) = 2 / (std::abs(projection[1][1]) * height);
+    planes = culled_by(projection * view).planes;
+}
+
+View::View(const Camera& camera)
+    : View(camera.view_matrix(), camera.projection_matrix(), static_cast<float>(camera.size.y)) {
     // From the matrix the far plane would be a small difference of large numbers.
     const glm::vec3 back = camera.rotation * glm::vec3(0.0F, 0.0F, 1.0F);
     planes.back() = glm::vec4(back, camera.far_distance - glm::dot(back, eye));

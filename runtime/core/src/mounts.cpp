@@ -11,6 +11,18 @@
 namespace kiln {
 namespace {
 
+/// Editors write into a file, which would change or cut a mapping under its readers. Kiln itself never does.
+Blob safe_from_editors(const Blob& file) {
+    constexpr std::size_t largest_copied = 16 << 20;
+    const std::size_t size = file.bytes().size();
+    const std::shared_ptr<std::byte> copy = size > largest_copied || identify(file) ? nullptr : os::allocate(size);
+    if (!copy) {
+        return file;
+    }
+    std::copy_n(file.bytes().data(), size, copy.get());
+    return Blob::from_memory({copy.get(), size}, file.name(), copy);
+}
+
 class FolderSource : public ByteSource {
 public:
     FolderSource(const std::string& given, const std::string& real)
@@ -24,6 +36,7 @@ public:
         }
         return real.and_then(os::File::open)
             .and_then([&](const os::File& file) { return file.load(0, file.size(), shown); })
+            .map(safe_from_editors)
             .map_error([&](const Error& error) { return Error{error.code, shown, error.cause}; });
     }
 
@@ -94,20 +107,50 @@ private:
 Result<void> Mounts::add(const std::string& path, Trust trust) {
     if (os::is_folder(path)) {
         return os::real_path(path).map(
-            [&](const std::string& real) { add({std::make_shared<FolderSource>(path, real), trust, true}); });
+            [&](const std::string& real) { add({std::make_shared<FolderSource>(path, real), trust, path}); });
     }
     const std::uint64_t version = os::version_of(path);
-    return Pack::open(path, trust).map([&](Pack pack) {
-        add({std::make_shared<PackSource>(std::move(pack), version, trust), trust, true});
+    return Pack::open(path, trust).and_then([&](const Pack& pack) -> Result<void> {
+        const std::shared_ptr<const List> mounts = list();
+        const auto any = [&mounts](auto holds) { return std::any_of(mounts->begin(), mounts->end(), holds); };
+        if (pack.is_patch() && any([](const Mount& mount) { return mount.pack_id.has_value(); }) &&
+            !any([&pack](const Mount& mount) { return mount.pack_id == pack.base_id(); })) {
+            return tl::unexpected(
+                Error{ErrorCode::Mismatch, path, "it is a patch for another pack than those before it"});
+        }
+        add({std::make_shared<PackSource>(pack, version, trust), trust, path, pack.id()});
+        return {};
     });
 }
 
+template <class Matches>
+bool Mounts::remove_latest(Matches matches) {
+    const std::scoped_lock lock(mutex_);
+    List shorter = *list_;
+    const auto found = std::find_if(shorter.begin(), shorter.end(), matches);
+    if (found == shorter.end()) {
+        return false;
+    }
+    shorter.erase(found);
+    list_ = std::make_shared<const List>(std::move(shorter));
+    return true;
+}
+
+bool Mounts::remove(const std::string& path) {
+    return !path.empty() && remove_latest([&path](const Mount& mount) { return mount.path == path; });
+}
+
+bool Mounts::remove(const ByteSource& source) {
+    return remove_latest([&source](const Mount& mount) { return mount.source.get() == &source; });
+}
+
 void Mounts::add(std::shared_ptr<ByteSource> source, Trust trust) {
-    add({std::move(source), trust, false});
+    add({std::move(source), trust});
 }
 
 void Mounts::add(Mount mount) {
     const std::scoped_lock lock(mutex_);
+    mount.number = ++added_;
     List longer = {std::move(mount)};
     longer.insert(longer.end(), list_->begin(), list_->end());
     list_ = std::make_shared<const List>(std::move(longer));
@@ -157,10 +200,10 @@ std::uint64_t Mounts::version(std::string_view name) const {
     const std::shared_ptr<const List> mounts = list();
     // The sum has a term for each mount that has the file or, as it tells no versions, may have it.
     std::uint64_t version = 0;
-    std::uint64_t number = mounts->size();
+
     for (const Mount& mount : *mounts) {
-        const std::array<std::uint64_t, 2> facts = {mount.source->version(name), number--};
-        version += facts[0] != 0 || !mount.knows_versions ? hash_bytes(std::as_bytes(std::span(facts))).low : 0;
+        const std::array<std::uint64_t, 2> facts = {mount.source->version(name), mount.number};
+        version += facts[0] != 0 || mount.path.empty() ? hash_bytes(std::as_bytes(std::span(facts))).low : 0;
         if (facts[0] != 0) {
             break;
         }

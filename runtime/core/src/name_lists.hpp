@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -18,13 +19,22 @@ template <class NameOf>
     return count > shown ? names + ", ..." : names;
 }
 
-/// The error for a name that a file does not have.
+/// The error for a name that a file does not have. It lists first the names that start most like it.
 template <class NameOf>
 [[nodiscard]] tl::unexpected<Error> lacks(const Blob& file, std::string_view kind, std::string_view name,
                                           std::size_t count, NameOf name_of) {
-    return tl::unexpected(Error{
-        ErrorCode::NotFound, file.name(),
-        "it has no " + std::string(kind) + " '" + std::string(name) + "'; it has " + first_names(count, name_of)});
+    std::multimap<std::ptrdiff_t, std::string_view> by_likeness;
+    for (std::size_t index = 0; index < count; ++index) {
+        const std::string_view other = name_of(index);
+        const auto same_letter = [](char left, char right) { return (left | ' ') == (right | ' '); };
+        by_likeness.emplace(
+            name.begin() - std::mismatch(name.begin(), name.end(), other.begin(), other.end(), same_letter).first,
+            other);
+    }
+    const std::string names =
+        first_names(count, [next = by_likeness.begin()](std::size_t /*index*/) mutable { return next++->second; });
+    return tl::unexpected(Error{ErrorCode::NotFound, file.name(),
+                                "it has no " + std::string(kind) + " '" + std::string(name) + "'; it has " + names});
 }
 
 } // namespace kiln

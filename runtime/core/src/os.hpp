@@ -44,7 +44,7 @@ private:
 /// Absolute, and with all links followed.
 [[nodiscard]] Result<std::string> real_path(const std::string& path);
 [[nodiscard]] bool is_folder(const std::string& path);
-/// The paths from `folder` of all that is under it and neither hidden nor a folder. Links are not followed.
+/// The paths from `folder` of all that is under it and neither hidden nor a folder. Links are listed, and not followed.
 [[nodiscard]] Result<std::vector<std::string>> files_under(const std::string& folder);
 
 /// Writes beside `path`, and renames.

@@ -144,7 +144,7 @@ Result<std::vector<std::string>> files_under(const std::string& folder) {
          entry.increment(error)) {
         if (entry->path().filename().native().starts_with('.')) {
             entry.disable_recursion_pending();
-        } else if (std::error_code ignored; !entry->is_directory(ignored)) {
+        } else if (std::error_code ignored; !entry->is_directory(ignored) || entry->is_symlink(ignored)) {
             names.push_back(entry->path().native().substr(prefix));
         }
     }

@@ -103,6 +103,14 @@ bool Pack::is_compressed() const {
     return (state_->head.flags & format::pack_is_compressed) != 0;
 }
 
+std::uint64_t Pack::id() const {
+    return state_->head.id;
+}
+
+std::uint64_t Pack::base_id() const {
+    return state_->head.base_id;
+}
+
 std::size_t Pack::entry_count() const {
     return state_->head.entry_count;
 }

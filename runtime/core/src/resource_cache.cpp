@@ -36,7 +36,7 @@ std::optional<Result<Pin>> result_of(const RequestState& state) {
 } // namespace detail
 
 ResourceCache::ResourceCache(Mounts& mounts, CacheSettings settings)
-    : core_(std::make_shared<detail::CacheCore>(mounts, settings.budget)) {}
+    : core_(std::make_shared<detail::CacheCore>(*this, mounts, settings.budget)) {}
 
 ResourceCache::~ResourceCache() {
     // What handles still hold goes with the last of them.
@@ -81,16 +81,17 @@ const std::string& ResourceCache::name_of(std::uint32_t id) const {
     return core_->name_of(id);
 }
 
-Result<detail::Pin> ResourceCache::load_any(std::uint32_t id) {
-    return core_->load(id, detail::CacheCore::Purpose::Use);
+Result<detail::Pin> ResourceCache::load_any(std::uint32_t id, const detail::ResourceType& type) {
+    return core_->load(core_->checked(id, type), detail::CacheCore::Purpose::Use);
 }
 
-detail::Pin ResourceCache::find_any(std::uint32_t id) {
-    return core_->find(id);
+detail::Pin ResourceCache::find_any(std::uint32_t id, const detail::ResourceType& type) {
+    return core_->find(core_->checked(id, type));
 }
 
-std::shared_ptr<detail::RequestState> ResourceCache::enqueue(std::uint32_t id, bool as_request) {
-    return core_->enqueue(id, as_request);
+std::shared_ptr<detail::RequestState> ResourceCache::enqueue(std::uint32_t id, const detail::ResourceType& type,
+                                                             bool as_request) {
+    return core_->enqueue(core_->checked(id, type), as_request);
 }
 
 } // namespace kiln

@@ -26,9 +26,12 @@ struct PackHead {
     std::uint64_t entry_count = 0;
     /// Of the records; the names follow them to the end of the file.
     std::uint64_t index_offset = 0;
+    /// Of its base, and its entries' names and hashes; and for a patch, that of the pack that it was made for.
+    std::uint64_t id = 0;
+    std::uint64_t base_id = 0;
     std::uint64_t check = 0;
 };
-static_assert(sizeof(PackHead) == 48);
+static_assert(sizeof(PackHead) == 64);
 
 enum class Storage : std::uint16_t {
     Plain,

@@ -27,9 +27,9 @@ struct PlayOptions {
     std::optional<float> start;
     /// From 0 to 15. Each is laid over those before it.
     std::size_t layer = 0;
-    /// Off, the clip that the layer is playing goes on, with the new loop and speed, so `play` can be called each
-    /// frame.
-    bool restart = false;
+    /// If the layer has this clip, whether playing, paused, finished or fading out, it goes on from where it is, with
+    /// the new loop and speed. So `play` can be called each frame.
+    bool resume = false;
 };
 
 struct LayerOptions {
@@ -48,10 +48,14 @@ struct PassedEvent {
     std::string_view name;
     std::string_view clip;
     std::size_t layer = 0;
+    /// Of its clip, times that of its layer.
+    float weight = 1.0F;
 };
 
 /// What a layer is playing.
 struct Playback {
+    /// The alias of the clip's set.
+    std::string_view set;
     std::string_view clip;
     /// In seconds.
     float time = 0.0F;
@@ -64,7 +68,7 @@ struct Playback {
 };
 
 /// Plays clips on one model, skinned or of rigid nodes. A change shows in the pose after the next `update`, which
-/// allocates nothing. Different animators may be updated on different threads.
+/// allocates only where it needs more room than before. Different animators may be updated on different threads.
 class Animator {
 public:
     /// `bindings` must outlive it. With an empty handle, all its calls fail.
@@ -81,23 +85,28 @@ public:
     /// A name is looked for from the set that was bound last, unless it starts with a set's alias and a slash. A set of
     /// one clip also plays by its alias alone.
     Result<void> play(std::string_view clip, const PlayOptions& options = {});
+    /// The clip that `play` would take.
+    [[nodiscard]] Result<Clip> find(std::string_view clip) const;
     /// Fades to what the layers below give, or to the rest pose.
     void stop(float fade = 0.0F, std::size_t layer = 0);
+    /// Replaces all of its options; `set_layer_weight` changes that one alone.
     Result<void> set_layer(std::size_t layer, const LayerOptions& options);
+    Result<void> set_layer_weight(std::size_t layer, float weight);
 
     /// These return false if the layer has nothing to change.
-    bool set_weight(float weight, std::size_t layer);
+
     bool set_speed(float speed, std::size_t layer = 0);
     /// It stops the layer's fades too.
     bool set_paused(bool paused, std::size_t layer = 0);
-    /// It passes no event, and gives no root motion.
+    /// It gives no root motion and passes no event, but one at that very time is still to come.
     bool seek(float seconds, std::size_t layer = 0);
     [[nodiscard]] std::optional<Playback> playback(std::size_t layer = 0) const;
 
     void update(float seconds);
 
     /// Those that the last update passed, in order for each layer, once each time round a loop. A clip that is fading
-    /// out gives none. Of a step of more than 1,000 rounds only the first 1,000 count.
+    /// out gives none. Of a step of more than 1,000 rounds only the first 1,000 count. They last until the next update,
+    /// `unbind` or reload, so `play` can be called among them.
     [[nodiscard]] std::span<const PassedEvent> events() const;
     /// How far layer 0's clips travelled in the last update, in the model's space as it was before. It is nothing for
     /// clips that were cooked with their travel left in.

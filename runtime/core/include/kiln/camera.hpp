@@ -36,9 +36,15 @@ struct View {
     float pixel_size = 0.0F;
     float pixel_growth = 0.0F;
 
+    /// Off, it draws the LODs that were last chosen, as a map or a mirror may, and changes none.
+    bool chooses_lods = true;
+
     View() = default;
     /// A camera can be given wherever a view is asked for.
     View(const Camera& camera);
+
+    /// From a game's own matrices, with depth from -1 or from 0 to 1, and the picture's height in pixels.
+    View(const glm::mat4& view, const glm::mat4& projection, float height);
 
     /// Culls by another matrix from the world to clip space, such as a light's, and still chooses the same LODs.
     [[nodiscard]] View culled_by(const glm::mat4& to_clip) const;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -43,9 +44,14 @@ struct MountedFile {
 /// mount, and neither does a link in a folder. Thread-safe.
 class Mounts {
 public:
-    /// A folder or a pack.
+    /// A folder or a pack. A patch fails if there are packs mounted and none is the one that it was made for.
     Result<void> add(const std::string& path, Trust trust = Trust::Checked);
     void add(std::shared_ptr<ByteSource> source, Trust trust = Trust::Checked);
+
+    /// The latest that was added by that path, or as that source. What was loaded from it stays until a reload. Returns
+    /// whether there was one.
+    bool remove(const std::string& path);
+    bool remove(const ByteSource& source);
 
     [[nodiscard]] Result<MountedFile> open(std::string_view name) const;
     /// In byte order, without a folder's hidden files.
@@ -60,15 +66,21 @@ private:
     struct Mount {
         std::shared_ptr<ByteSource> source;
         Trust trust;
-        /// Whether a version of 0 means that it has no such file.
-        bool knows_versions;
+        /// Empty for a game's own source, whose version of 0 need not mean that it has no such file.
+        std::string path;
+        std::optional<std::uint64_t> pack_id;
+        /// No other mount has had it.
+        std::uint64_t number = 0;
     };
     using List = std::vector<Mount>;
 
     void add(Mount mount);
+    template <class Matches>
+    bool remove_latest(Matches matches);
     [[nodiscard]] std::shared_ptr<const List> list() const;
 
     mutable std::mutex mutex_;
+    std::uint64_t added_ = 0;
     /// Latest first. It is replaced and never changed, so that no lock is held while a file is read.
     std::shared_ptr<const List> list_ = std::make_shared<const List>();
 };

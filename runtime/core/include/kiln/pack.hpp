@@ -38,6 +38,9 @@ public:
     /// Whether it holds only what differs from other packs, over which it is mounted.
     [[nodiscard]] bool is_patch() const;
     [[nodiscard]] bool is_compressed() const;
+    /// It follows from the content, compressed or not. A patch has that of the pack that it was made for as its base's.
+    [[nodiscard]] std::uint64_t id() const;
+    [[nodiscard]] std::uint64_t base_id() const;
 
     [[nodiscard]] std::size_t entry_count() const;
     /// In byte order of their names.

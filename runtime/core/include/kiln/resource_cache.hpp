@@ -40,9 +40,9 @@ struct CacheStats {
 };
 
 struct Reloaded {
-    /// The names whose files have changed since they were loaded, or since they failed to.
+    /// The names whose files have changed or gone since they were loaded, or since they failed to.
     std::vector<std::string> changed;
-    /// Of new files that are not sound. What was in memory of those stays.
+    /// Of new files that are not sound, once each. What was in memory of those stays.
     std::vector<Error> errors;
 };
 
@@ -107,7 +107,7 @@ public:
     /// Counts as a use. If other threads want it at the same time, one loads and the others wait.
     template <class Resource>
     [[nodiscard]] Result<Handle<Resource>> load(Ref<Resource> ref) {
-        return detail::to_handle<Resource>(load_any(ref.id));
+        return detail::to_handle<Resource>(load_any(ref.id, detail::resource_type<Resource>));
     }
 
     template <class Resource>
@@ -121,13 +121,13 @@ public:
     /// As `load` if it is in memory; else empty. It never waits for a file.
     template <class Resource>
     [[nodiscard]] Handle<Resource> find(Ref<Resource> ref) {
-        return Handle<Resource>(find_any(ref.id));
+        return Handle<Resource>(find_any(ref.id, detail::resource_type<Resource>));
     }
 
     /// Queues it for `pump`, after which it is for a while the last to be evicted. An error shows when it is loaded.
     template <class Resource>
     void prefetch(Ref<Resource> ref) {
-        enqueue(ref.id, false);
+        enqueue(ref.id, detail::resource_type<Resource>, false);
     }
 
     template <class Resource>
@@ -138,7 +138,7 @@ public:
     /// As `prefetch`, but ahead of those, and with the result held.
     template <class Resource>
     [[nodiscard]] Request<Resource> request(Ref<Resource> ref) {
-        return Request<Resource>(enqueue(ref.id, true));
+        return Request<Resource>(enqueue(ref.id, detail::resource_type<Resource>, true));
     }
 
     /// Loads up to `most` of what is queued, on the calling thread, and returns how many. It also brings their pages
@@ -157,9 +157,9 @@ public:
 private:
     std::uint32_t intern(std::string_view name, const detail::ResourceType& type);
     [[nodiscard]] const std::string& name_of(std::uint32_t id) const;
-    Result<detail::Pin> load_any(std::uint32_t id);
-    detail::Pin find_any(std::uint32_t id);
-    std::shared_ptr<detail::RequestState> enqueue(std::uint32_t id, bool as_request);
+    Result<detail::Pin> load_any(std::uint32_t id, const detail::ResourceType& type);
+    detail::Pin find_any(std::uint32_t id, const detail::ResourceType& type);
+    std::shared_ptr<detail::RequestState> enqueue(std::uint32_t id, const detail::ResourceType& type, bool as_request);
 
     std::shared_ptr<detail::CacheCore> core_;
 };

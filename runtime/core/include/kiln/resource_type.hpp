@@ -8,11 +8,24 @@
 //         std::size_t size_bytes() const;                 // optional: else it counts as large as its file
 //     };
 //
-// `open` runs on the thread that loads, with no lock held, so it may load other resources.
+// `open` runs on the thread that loads, with no lock held. If it has a `const kiln::LoadContext&` as a third parameter,
+// it can load other resources.
 
 #include <memory>
 
 #include "kiln/cooked_file.hpp"
+
+namespace kiln {
+
+class ResourceCache;
+
+struct LoadContext {
+    ResourceCache& cache;
+    /// The file's name in the mounts, for `resolve_reference`.
+    std::string_view name;
+};
+
+} // namespace kiln
 
 namespace kiln::detail {
 
@@ -22,13 +35,19 @@ struct Opened {
 };
 
 struct ResourceType {
-    Result<Opened> (*open)(const Blob& file, Trust trust);
+    Result<Opened> (*open)(const Blob& file, Trust trust, const LoadContext& context);
     bool shared_by_content;
 };
 
 template <class Resource>
-Result<Opened> open_resource(const Blob& file, Trust trust) {
-    Result<Resource> resource = Resource::open(file, trust);
+Result<Opened> open_resource(const Blob& file, Trust trust, const LoadContext& context) {
+    Result<Resource> resource = [&] {
+        if constexpr (requires { Resource::open(file, trust, context); }) {
+            return Resource::open(file, trust, context);
+        } else {
+            return Resource::open(file, trust);
+        }
+    }();
     if (!resource) {
         return tl::unexpected(std::move(resource.error()));
     }

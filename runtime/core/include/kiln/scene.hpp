@@ -67,6 +67,8 @@ public:
     [[nodiscard]] std::optional<Box> bounds(InstanceId id) const;
 
     [[nodiscard]] InstanceId parent(InstanceId id) const;
+    /// In no order. With no id, those that have no parent.
+    [[nodiscard]] std::vector<InstanceId> children(InstanceId id = {}) const;
     /// The child keeps its transform, which now counts from that parent, or with none from the world. Fails if the
     /// parent is the child or under it.
     Result<void> set_parent(InstanceId child, InstanceId parent);
@@ -77,6 +79,8 @@ public:
 
     /// With its children.
     bool set_visible(InstanceId id, bool visible);
+    /// As it was set, whatever its parents are.
+    [[nodiscard]] bool is_visible(InstanceId id) const;
     /// Hides or shows the nodes of that name, with all under them, in this instance alone.
     Result<void> set_node_visible(InstanceId id, std::string_view node, bool visible);
     /// A copy of a material as this instance draws it, to change and pass to `replace_material`.

@@ -106,7 +106,7 @@ private:
             }
             const std::span<const float> errors = look.shape->lod_errors;
             std::size_t lod = std::min<std::size_t>(drawing.lod, errors.size() - 1);
-            if (!drawing.fixed_lod) {
+            if (!drawing.fixed_lod && view.chooses_lods) {
                 const glm::vec3 centre(instances_.x[index], instances_.y[index], instances_.z[index]);
                 const float distance = std::max(glm::distance(centre, view.eye) - instances_.radius[index], 0.0F);
                 const float allowed =

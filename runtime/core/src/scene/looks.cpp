@@ -112,8 +112,7 @@ Look* Looks::of_model(const Handle<Model>& model) {
     const std::shared_ptr<Shape> shape = shape_at({{model.ref().id}, {}}, is_new);
     if (is_new) {
         // The handle may be from before a reload, and the meshes are not.
-        const Handle<Model> current = cache_.find(model.ref());
-        describe(current ? current : model, *shape);
+        describe(cache_.load(model.ref()).value_or(model), *shape);
     }
     return varied(shape, {});
 }
@@ -161,14 +160,16 @@ void Looks::release(Look* look) {
 
 bool Looks::refresh(Shape& shape) {
     if (shape.model) {
-        const Handle<Model> model = cache_.find(shape.model.ref());
-        const bool changed = model && model != shape.model;
+        // It may have been evicted since it was reloaded.
+        const Handle<Model> model = cache_.load(shape.model.ref()).value_or(shape.model);
+        const bool changed = model != shape.model;
         if (changed) {
             describe(model, shape);
         }
         return changed;
     }
-    const Handle<Mesh> mesh = shape.dynamic ? Handle<Mesh>() : cache_.find(shape.meshes.front());
+    const Handle<Mesh> mesh =
+        shape.dynamic ? Handle<Mesh>() : cache_.load(shape.meshes.front()).value_or(Handle<Mesh>());
     if (mesh) {
         describe_mesh(*mesh, shape);
     }

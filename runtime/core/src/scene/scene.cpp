@@ -177,6 +177,25 @@ InstanceId Scene::parent(InstanceId id) const {
     return contains(id) ? state_->instances.id_of(state_->instances.nodes[id.index].parent) : InstanceId();
 }
 
+std::vector<InstanceId> Scene::children(InstanceId id) const {
+    const Instances& instances = state_->instances;
+    std::vector<InstanceId> ids;
+    for (std::uint32_t index = 0; !id && index < instances.nodes.size(); ++index) {
+        if (instances.nodes[index].alive && instances.nodes[index].parent == Instances::none) {
+            ids.push_back(instances.id_of(index));
+        }
+    }
+    for (std::uint32_t index = contains(id) ? instances.nodes[id.index].first_child : Instances::none;
+         index != Instances::none; index = instances.nodes[index].next) {
+        ids.push_back(instances.id_of(index));
+    }
+    return ids;
+}
+
+bool Scene::is_visible(InstanceId id) const {
+    return contains(id) && state_->instances.nodes[id.index].visible;
+}
+
 Result<void> Scene::set_parent(InstanceId child, InstanceId parent) {
     Instances& instances = state_->instances;
     if (!contains(child) || (parent && !contains(parent))) {

@@ -37,7 +37,7 @@ public:
 
     /// Calls off what has not been wanted for some rounds; a frame may have one for each of its views.
     void end_round() {
-        constexpr std::uint64_t patience = 16;
+        static constexpr std::uint64_t patience = 16;
         ++round_;
         std::erase_if(wants_, [this](const auto& entry) {
             return !entry.second.failed && entry.second.round + patience < round_;
