@@ -30,7 +30,7 @@ public:
     template <class Value>
     void put(const Value& value) {
         if constexpr (HasFields<Value>) {
-            std::apply([this](const auto&... field) { (put(field), ...); }, const_cast<Value&>(value).fields());
+            std::apply([this](const auto&... field) { (this->put(field), ...); }, const_cast<Value&>(value).fields());
         } else {
             static_assert(Unpadded<Value>);
             bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
@@ -82,7 +82,7 @@ public:
     template <class Value>
     void get(Value& value) {
         if constexpr (HasFields<Value>) {
-            std::apply([this](auto&... field) { (get(field), ...); }, value.fields());
+            std::apply([this](auto&... field) { (this->get(field), ...); }, value.fields());
         } else {
             static_assert(Unpadded<Value>);
             value = reader_.read<Value>();

@@ -146,7 +146,8 @@ std::vector<std::string> OutputFolder::sweep(const std::function<bool(const Acti
     std::unordered_set<std::string> kept_names = wanted_names;
     std::vector<Entry*> doomed;
     // From the newest, so that an entry is met after those that replace it.
-    for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
+    for (std::size_t index = entries_.size(); index-- > 0;) {
+        Entry* entry = &entries_[index];
         const std::vector<Output>& outputs = entry->run.outputs;
         const bool replaced =
             wanted_ids.contains(entry->id) && std::all_of(outputs.begin(), outputs.end(), [&](const Output& output) {
@@ -159,12 +160,12 @@ std::vector<std::string> OutputFolder::sweep(const std::function<bool(const Acti
             std::for_each(outputs.begin(), outputs.end(),
                           [&](const Output& output) { kept_names.insert(comparable(output.name)); });
         } else {
-            doomed.push_back(&*entry);
+            doomed.push_back(entry);
         }
     }
     // What refers goes before what is referred to.
-    std::stable_partition(doomed.begin(), doomed.end(),
-                          [](const Entry* entry) { return entry->id.kind != ActionKind::Texture; });
+    std::partition(doomed.begin(), doomed.end(),
+                   [](const Entry* entry) { return entry->id.kind != ActionKind::Texture; });
     std::vector<std::string> removed;
     for (const Entry* entry : doomed) {
         note_change();

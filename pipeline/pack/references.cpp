@@ -12,6 +12,7 @@ namespace {
 
 std::vector<Reference> references_of(const Model& model) {
     std::vector<Reference> references;
+    references.reserve(model.mesh_count());
     for (std::size_t mesh = 0; mesh < model.mesh_count(); ++mesh) {
         references.push_back({std::string(model.mesh(mesh).path), FileKind::Mesh, [model, mesh](const Blob& file) {
                                   require(model.check_mesh(mesh, require(Mesh::open(file, Trust::Trusted))));

@@ -42,6 +42,7 @@ public:
 private:
     std::vector<std::string> noted(const std::vector<SourceFile>& files) {
         std::vector<std::string> names;
+        names.reserve(files.size());
         for (const SourceFile& one : files) {
             names.push_back(found_.try_emplace(one.name, one).first->first);
         }

@@ -13,8 +13,6 @@
 namespace kiln::test {
 namespace {
 
-using pipeline::require;
-
 /// As a first engine has it: for each joint a list of timed keys, here one a frame, and a binary search of it.
 class Keyframes {
 public:

@@ -87,7 +87,7 @@ void time_loads() {
 }
 
 void time_opening() {
-    const Blob mesh = require(Blob::from_file("out/10k.obj.0.kmesh"));
+    Blob mesh = require(Blob::from_file("out/10k.obj.0.kmesh"));
     std::vector<std::function<void()>> works;
     for (const int count : {100, 100'000}) {
         std::vector<pipeline::PackItem> items(count, {"", mesh.bytes().size(), hash_bytes(mesh.bytes())});

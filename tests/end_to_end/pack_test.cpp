@@ -162,7 +162,7 @@ TEST_F(Packs, NoNameOrLinkReachesOutsideAMount) {
 }
 
 TEST_F(Packs, NoNameOrLinkReachesOutsideTheUnpackFolder) {
-    const Blob file = Blob::from_file(path("art/data/story.txt")).value();
+    Blob file = Blob::from_file(path("art/data/story.txt")).value();
     fs::create_directories(path("into"));
     fs::create_directory_symlink("..", path("into/up"));
     for (const std::string& name : Words{"../escaped", path("escaped"), "a/../../escaped", "up/escaped"}) {

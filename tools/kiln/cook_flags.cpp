@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <map>
 
 #include "base/text.hpp"
@@ -193,7 +194,8 @@ std::uint64_t to_size(const std::string& flag, const std::string& text) {
     double number = 0.0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
     const auto unit = units.find(pipeline::fold(pipeline::trim(end)));
-    if (error != std::errc() || unit == units.end() || !(number >= 0 && number * unit->second < 0x1p63)) {
+    if (error != std::errc() || unit == units.end() || std::isnan(number) || number < 0 ||
+        number * unit->second >= 0x1p63) {
         throw CLI::ValidationError(flag + " must be a size, as in 500M, 20G or 1.5GiB");
     }
     return static_cast<std::uint64_t>(number * unit->second);

@@ -47,6 +47,7 @@ bool check_against_source(const CookedTree& cooked, const std::string& path, con
     std::erase_if(plan.sources, [](const pipeline::Source& one) { return one.kind == pipeline::ActionKind::Copy; });
     std::vector<pipeline::Diagnostics> said;
     std::vector<std::optional<pipeline::Proof>> proofs(plan.sources.size());
+    said.reserve(proofs.size());
     for (const pipeline::Source& one : plan.sources) {
         said.emplace_back(one.file.path);
     }

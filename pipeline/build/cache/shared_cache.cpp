@@ -53,9 +53,9 @@ SharedCache::SharedCache(const CacheSettings& settings)
     }
 }
 
-void SharedCache::note(Trouble trouble, std::string message) {
+void SharedCache::note(Trouble trouble, const std::string& message) {
     const std::scoped_lock lock(mutex_);
-    troubles_.try_emplace(trouble, std::move(message));
+    troubles_.try_emplace(trouble, message);
 }
 
 void SharedCache::note_damage(const std::string& file, std::string_view fault) {

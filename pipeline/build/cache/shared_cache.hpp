@@ -44,7 +44,7 @@ private:
 
     [[nodiscard]] std::optional<Bytes> get(const std::string& file, std::uint64_t most);
     [[nodiscard]] bool put(const std::string& file, ByteSpan bytes);
-    void note(Trouble trouble, std::string message);
+    void note(Trouble trouble, const std::string& message);
     void note_damage(const std::string& file, std::string_view fault);
 
     std::unique_ptr<Store> store_;

@@ -65,8 +65,9 @@ void pack_curves(const ClipCurves& clip, PackedClip& packed) {
             (curve.width == float_width ? floats : lanes).push_back(index);
         }
     }
-    std::stable_sort(lanes.begin(), lanes.end(),
-                     [&](std::size_t a, std::size_t b) { return clip.curves[a].width > clip.curves[b].width; });
+    std::sort(lanes.begin(), lanes.end(), [&](std::size_t a, std::size_t b) {
+        return std::pair(clip.curves[b].width, a) < std::pair(clip.curves[a].width, b);
+    });
     while (lanes.size() % group_size != 0) {
         lanes.push_back(lanes.back());
     }

@@ -96,7 +96,7 @@ std::vector<std::size_t> by_width(const ClipCurves& clip, std::span<const float>
         return clip.curves[index].width <= constant_width || clip.curves[index].width == float_width;
     });
     const auto rank = [&](std::size_t index) {
-        return std::tuple(clip.curves[index].width, gains[index] * clip.curves[index].step(), index);
+        return std::make_tuple(clip.curves[index].width, gains[index] * clip.curves[index].step(), index);
     };
     std::sort(order.begin(), order.end(),
               [&](std::size_t left, std::size_t right) { return rank(left) > rank(right); });

@@ -12,7 +12,8 @@ std::vector<ModelTables::TagEntry> find_tags(const SourceScene& scene, std::span
     constexpr std::string_view prefix = "tag_";
     std::vector<ModelTables::TagEntry> tags;
     std::set<std::string_view> names;
-    for (auto rule = rules.rbegin(); rule != rules.rend(); ++rule) {
+    for (std::size_t index = rules.size(); index-- > 0;) {
+        const TagRule* rule = &rules[index];
         if (!names.insert(rule->name).second) {
             continue;
         }

@@ -40,7 +40,8 @@ struct Layer {
     }
 
     void fade_out(float seconds) {
-        std::erase_if(tracks, [seconds](const Track& track) { return !(seconds > 0.0F && track.weight > 0.0F); });
+        const bool fades = seconds > 0.0F;
+        std::erase_if(tracks, [fades](const Track& track) { return !fades || track.weight <= 0.0F; });
         for (Track& track : tracks) {
             track.fade_rate = -track.weight / seconds;
         }

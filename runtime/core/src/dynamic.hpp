@@ -15,6 +15,8 @@ inline constexpr std::uint64_t largest_dynamic_size = (2ULL << 30U) - (1U << 20U
 
 template <class Resource>
 struct Dynamic {
+    explicit Dynamic(Resource own) : resource(std::move(own)) {}
+
     Resource resource;
     ChangeLog changes;
     /// No other object is at this address at this time.

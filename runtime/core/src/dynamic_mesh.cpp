@@ -8,6 +8,8 @@
 namespace kiln {
 
 struct DynamicMesh::State : Dynamic<Mesh> {
+    using Dynamic::Dynamic;
+
     bool bounds_are_stale = true;
 };
 
@@ -55,7 +57,7 @@ Result<DynamicMesh> DynamicMesh::create(const DynamicMeshSettings& settings) {
     content.indices = std::as_bytes(std::span(indices));
     content.lods = {{0.0F, settings.vertices, ranges}};
     return Mesh::open(Blob::from_vector(format::write_mesh(content), own_name), Trust::Trusted).map([](Mesh mesh) {
-        DynamicMesh made(std::shared_ptr<State>(new State{{std::move(mesh)}}));
+        DynamicMesh made(std::make_shared<State>(std::move(mesh)));
         const std::span<glm::vec4> colors = made.edit_colors();
         std::fill(colors.begin(), colors.end(), glm::vec4(1.0F));
         return made;

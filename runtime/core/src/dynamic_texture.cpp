@@ -6,7 +6,9 @@
 
 namespace kiln {
 
-struct DynamicTexture::State : Dynamic<Texture> {};
+struct DynamicTexture::State : Dynamic<Texture> {
+    using Dynamic::Dynamic;
+};
 
 namespace {
 
@@ -24,7 +26,7 @@ Result<DynamicTexture> DynamicTexture::create(std::uint32_t width, std::uint32_t
     const Blob file =
         Blob::from_vector(format::write_texture({TextureFormat::Rgba8, srgb, width, height, 1, {texels}}), own_name);
     return Texture::open(file, Trust::Trusted).map([](Texture texture) {
-        return DynamicTexture(std::shared_ptr<State>(new State{{std::move(texture)}}));
+        return DynamicTexture(std::make_shared<State>(std::move(texture)));
     });
 }
 

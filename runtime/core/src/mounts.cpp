@@ -184,10 +184,10 @@ Result<MountedFile> Mounts::open(std::string_view name) const {
 Result<std::vector<std::string>> Mounts::names() const {
     const std::shared_ptr<const List> mounts = list();
     std::set<std::string> names;
-    for (auto mount = mounts->rbegin(); mount != mounts->rend(); ++mount) {
+    for (std::size_t index = mounts->size(); index-- > 0;) {
         std::vector<std::string> present;
         std::vector<std::string> removed;
-        if (const Result<void> listed = mount->source->list(present, removed); !listed) {
+        if (const Result<void> listed = (*mounts)[index].source->list(present, removed); !listed) {
             return tl::unexpected(listed.error());
         }
         std::for_each(removed.begin(), removed.end(), [&names](const std::string& name) { names.erase(name); });
