@@ -37,6 +37,14 @@ TEST_F(Studio, ZIsUpTheMasterScaleIsIgnoredAndNamesSurvive) {
     EXPECT_THAT(node_names(model("a.3ds")), ElementsAre("Brick"));
 }
 
+TEST_F(Studio, FacesThatLieOnEachOtherKeepTheirOwnSmoothing) {
+    const Shape roofs = {.positions = {{0, 0, 1}, {0, 1, 1}, {1, 0, 0}, {-1, 0, 0}},
+                         .faces = {{0, 2, 1}, {0, 1, 3}, {0, 2, 1}, {0, 1, 3}}};
+    converted({.objects = {{"Roofs", roofs, "", {1, 1, 0, 0}}}});
+    // The eaves have one normal each, and each end of the ridge a smooth one and two flat ones.
+    EXPECT_EQ(mesh("a.3ds").vertex_count(), 8U);
+}
+
 TEST_F(Studio, FacesAreFlatUnlessTheirGroupsShareABit) {
     // Each face of the box has its own four vertices, as at UV seams.
     for (const auto& [groups, normals] : {std::pair(std::vector<std::uint32_t>{}, 24U),

@@ -24,7 +24,8 @@ struct FaceFacts {
 
 struct Surveyed {
     Object object;
-    std::map<FaceKey, FaceFacts> faces;
+    /// Faces that lie on each other have one key, and then go by their materials, as Assimp sorts them.
+    std::map<std::pair<FaceKey, std::pair<std::uint32_t, std::size_t>>, FaceFacts> faces;
     /// For each slot but the first, which is for faces with no material.
     std::vector<std::string> material_names;
     /// The mesh's chunk as Assimp is to get it.
@@ -92,7 +93,8 @@ void read_faces(Chunk chunk, const std::vector<glm::vec3>& points, Surveyed& sur
         }
     }
     for (std::size_t face = 0; face < faces.size(); ++face) {
-        surveyed.faces.emplace(faces[face], facts[face]);
+        // Those with no material come last.
+        surveyed.faces[{faces[face], {facts[face].slot - 1, face}}] = facts[face];
     }
 }
 
@@ -148,7 +150,10 @@ void add_piece(const SourceMesh& piece, Surveyed& surveyed, std::map<PointKey, s
                 mesh.uvs[0].values.push_back(piece.uvs[0].at(first + corner, {}));
             }
         }
-        const FaceFacts& facts = surveyed.faces[face];
+        const auto found = surveyed.faces.lower_bound({face, {}});
+        const FaceFacts facts = found != surveyed.faces.end() && found->first.first == face
+                                    ? surveyed.faces.extract(found).mapped()
+                                    : FaceFacts();
         mesh.smoothing_numbers.resize(mesh.corners.size(), facts.smoothing);
         mesh.end_face(facts.slot);
     }
