@@ -37,7 +37,6 @@ public:
 
     /// Calls off what has not been wanted for some rounds; a frame may have one for each of its views.
     void end_round() {
-        static constexpr std::uint64_t patience = 16;
         ++round_;
         std::erase_if(wants_, [this](const auto& entry) {
             return !entry.second.failed && entry.second.round + patience < round_;
@@ -49,6 +48,8 @@ public:
     }
 
 private:
+    static constexpr std::uint64_t patience = 16;
+
     struct Want {
         std::optional<Request<Resource>> request;
         bool failed = false;
