@@ -1,4 +1,5 @@
 # Writes OUTPUT, a C++ file with each ```cpp block of the page INPUT, so that the page's examples are compiled.
+cmake_minimum_required(VERSION 3.25)
 file(READ ${INPUT} text)
 set(code "")
 while(TRUE)
