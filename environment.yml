@@ -27,6 +27,12 @@ dependencies:
   - tbb-devel=2023.1.0
   - tomlplusplus=3.3.0
   - nlohmann_json=3.12.0
+  - epoxy=1.5.10
+  - libegl-devel=1.7.0
+  - libgl-devel=1.7.0
+  - libopengl-devel=1.7.0
+  - glfw=3.5.1
+  - imgui=1.92.8
   - gtest=1.17.0
   - gmock=1.17.0
   - rapidcheck=2023.4.13

@@ -15,6 +15,7 @@ add_library(kiln_pipeline STATIC
     build/cache/prune.cpp
     build/cache/shared_cache.cpp
     build/claims.cpp
+    build/cube_faces.cpp
     build/file_hashes.cpp
     build/fingerprint.cpp
     build/gates.cpp

@@ -1,6 +1,7 @@
 add_executable(kiln_tests
     end_to_end/build_test.cpp
     end_to_end/commands_test.cpp
+    end_to_end/cube_test.cpp
     end_to_end/gates_test.cpp
     end_to_end/incremental_test.cpp
     end_to_end/isolation_test.cpp
@@ -53,6 +54,23 @@ target_link_libraries(kiln_tests PRIVATE
     nlohmann_json::nlohmann_json)
 add_dependencies(kiln_tests kiln load_pack pose_model)
 
+if(KILN_BUILD_RENDER)
+    target_sources(kiln_tests PRIVATE
+        render/commands_test.cpp
+        render/drawing.cpp
+        render/gl_spy.cpp
+        render/overlay_test.cpp
+        render/pixels_test.cpp
+        render/uploads_test.cpp
+        render/window_test.cpp
+        support/desktop.cpp)
+    target_include_directories(kiln_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime/render/src)
+    target_compile_definitions(kiln_tests PRIVATE
+        KILN_CLASSROOM_SAMPLE="$<TARGET_FILE:classroom>" KILN_CROWD_SAMPLE="$<TARGET_FILE:crowd>")
+    target_link_libraries(kiln_tests PRIVATE kiln::render kiln::graphics_libraries)
+    add_dependencies(kiln_tests kiln-gl classroom crowd)
+endif()
+
 include(GoogleTest)
 gtest_discover_tests(kiln_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 
@@ -71,6 +89,11 @@ add_test(NAME Portability.CallsNoMathsThatDependsOnTheCpu
 add_executable(kiln_consumer_check consumer/game.cpp)
 kiln_compile_options(kiln_consumer_check)
 target_link_libraries(kiln_consumer_check PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,kiln::runtime>)
+if(KILN_BUILD_RENDER)
+    add_executable(kiln_painter_check consumer/painter.cpp)
+    kiln_compile_options(kiln_painter_check)
+    target_link_libraries(kiln_painter_check PRIVATE kiln::render)
+endif()
 if(NOT KILN_SANITIZERS)
     add_test(NAME Runtime.IsSmallAndNeedsNoneOfThePipeline
         COMMAND ${CMAKE_COMMAND} -DREADELF=${CMAKE_READELF} -DSTRIP=${CMAKE_STRIP}
@@ -78,7 +101,7 @@ if(NOT KILN_SANITIZERS)
     # With the machine's own compiler if it has one, which may be older than kiln's.
     find_program(KILN_OTHER_COMPILER c++ PATHS /usr/bin NO_DEFAULT_PATH)
     set(check ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.sh)
-    add_test(NAME Consumer.UsesTheTarball COMMAND ${check} tarball ${PROJECT_BINARY_DIR}
+    add_test(NAME Consumer.UsesTheTarball COMMAND ${check} tarball ${PROJECT_BINARY_DIR} -DDRAWS=${KILN_BUILD_RENDER}
         -DCMAKE_CXX_COMPILER=$<IF:$<BOOL:${KILN_OTHER_COMPILER}>,${KILN_OTHER_COMPILER},${CMAKE_CXX_COMPILER}>)
     add_test(NAME Consumer.UsesFetchContent COMMAND ${check} fetch ${PROJECT_BINARY_DIR}
         -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}

@@ -1,11 +1,24 @@
+# What both programs need.
+add_library(kiln_tool STATIC
+    kiln/console.cpp
+    kiln/cook_flags.cpp
+    kiln/cooked_tree.cpp
+    kiln/last_build.cpp
+    kiln/picture_flags.cpp
+    kiln/posing.cpp
+    kiln/program.cpp
+    kiln/texture_image.cpp)
+kiln_compile_options(kiln_tool)
+kiln_precompile_headers(kiln_tool)
+target_include_directories(kiln_tool PUBLIC kiln)
+target_compile_definitions(kiln_tool PUBLIC KILN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(kiln_tool PUBLIC kiln_pipeline CLI11::CLI11 nlohmann_json::nlohmann_json)
+
 add_executable(kiln
     kiln/build.cpp
     kiln/changes.cpp
     kiln/comparison.cpp
-    kiln/console.cpp
     kiln/convert.cpp
-    kiln/cook_flags.cpp
-    kiln/cooked_tree.cpp
     kiln/cooking.cpp
     kiln/depfile.cpp
     kiln/describe.cpp
@@ -23,5 +36,28 @@ add_executable(kiln
 add_executable(kiln::kiln ALIAS kiln)
 kiln_compile_options(kiln)
 kiln_precompile_headers(kiln)
-target_compile_definitions(kiln PRIVATE KILN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(kiln PRIVATE kiln_pipeline CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(kiln PRIVATE kiln_tool)
+add_custom_target(kiln_programs)
+add_dependencies(kiln_programs kiln)
+
+if(KILN_BUILD_RENDER)
+    add_executable(kiln-gl
+        kiln-gl/exhibit.cpp
+        kiln-gl/framing.cpp
+        kiln-gl/guides.cpp
+        kiln-gl/library.cpp
+        kiln-gl/main.cpp
+        kiln-gl/orbit.cpp
+        kiln-gl/oven.cpp
+        kiln-gl/panels.cpp
+        kiln-gl/render.cpp
+        kiln-gl/report.cpp
+        kiln-gl/report_page.cpp
+        kiln-gl/studio.cpp
+        kiln-gl/view.cpp
+        kiln-gl/watcher.cpp)
+    kiln_compile_options(kiln-gl)
+    kiln_precompile_headers(kiln-gl)
+    target_link_libraries(kiln-gl PRIVATE kiln_tool kiln::render kiln::graphics_libraries)
+    add_dependencies(kiln_programs kiln-gl)
+endif()

@@ -31,6 +31,7 @@ enum class Code {
     SetMismatch,
     NoSuchJoint,
     SourceMismatch,
+    Graphics,
     Crashed,
     Internal,
     // Warnings, which settings can silence or promote.

@@ -50,6 +50,9 @@ Blob read_source(const std::filesystem::path& path, const Limits& limits) {
 }
 
 void fail_with(const Error& error) {
+    if (error.code == ErrorCode::NoDisplay || error.code == ErrorCode::NoDriver) {
+        throw Failure(Code::Graphics, error.cause, {"kiln"});
+    }
     const bool unread = error.code == ErrorCode::NotFound || error.code == ErrorCode::Unreadable;
     throw Failure(unread ? Code::FileUnreadable : Code::CookedFile,
                   unread ? "cannot read the file: " + error.cause : error.cause, {error.file});

@@ -55,4 +55,11 @@ private:
     Descriptor memory_figures_;
 };
 
+[[nodiscard]] std::filesystem::path own_program();
+
+/// Runs a program, named by its path in the first word, to its end. Its stdout goes nowhere.
+[[nodiscard]] bool succeeds(const std::vector<std::string>& words);
+/// Replaces this program with that one. Throws std::system_error.
+[[noreturn]] void become(const std::vector<std::string>& words);
+
 } // namespace kiln::pipeline::os

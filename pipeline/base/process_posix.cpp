@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
@@ -34,6 +35,13 @@ void transfer(int socket, short readiness, std::size_t size, const Channel::Watc
             watch();
         }
     }
+}
+
+std::vector<char*> to_arguments(const std::vector<std::string>& words) {
+    std::vector<char*> arguments(words.size() + 1);
+    std::transform(words.begin(), words.end(), arguments.begin(),
+                   [](const std::string& word) { return const_cast<char*>(word.c_str()); });
+    return arguments;
 }
 
 } // namespace
@@ -127,6 +135,27 @@ std::string Process::how_it_ended() {
     const int status = end();
     return WIFSIGNALED(status) ? fmt::format("signal {}, {}", WTERMSIG(status), ::strsignal(WTERMSIG(status)))
                                : fmt::format("status {}", WEXITSTATUS(status));
+}
+
+std::filesystem::path own_program() {
+    return std::filesystem::read_symlink("/proc/self/exe");
+}
+
+bool succeeds(const std::vector<std::string>& words) {
+    posix_spawn_file_actions_t actions;
+    ::posix_spawn_file_actions_init(&actions);
+    ::posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    int id = 0;
+    int status = ::posix_spawn(&id, words.front().c_str(), &actions, nullptr, to_arguments(words).data(), environ);
+    ::posix_spawn_file_actions_destroy(&actions);
+    while (status == 0 && ::waitpid(id, &status, 0) < 0 && errno == EINTR) {
+    }
+    return status == 0;
+}
+
+void become(const std::vector<std::string>& words) {
+    ::execv(words.front().c_str(), to_arguments(words).data());
+    throw std::system_error(errno, std::generic_category());
 }
 
 } // namespace kiln::pipeline::os

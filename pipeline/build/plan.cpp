@@ -9,7 +9,7 @@
 #include "base/hashing.hpp"
 #include "base/os.hpp"
 #include "base/text.hpp"
-
+#include "build/cube_faces.hpp"
 #include "import/images/image.hpp"
 #include "import/import.hpp"
 
@@ -50,7 +50,7 @@ void warn_of_unused_rules(const Config& config, const SourceTree::Listing& listi
             diagnostics.warn(Code::RuleUnused, fmt::format("the rule at line {} {}", rule.line, why),
                              {config.file, rule.line});
         };
-        if (rule.of_set) {
+        if (rule.by_name) {
             continue;
         }
         if (!any_file(matches)) {
@@ -172,6 +172,27 @@ std::set<std::string_view> add_sets(const std::shared_ptr<const FileSearch>& sea
     return taken;
 }
 
+/// Returns whether all have their faces.
+bool add_cubes(const std::shared_ptr<const FileSearch>& search, const PlanOptions& options, Plan& plan,
+               Diagnostics& diagnostics) {
+    const Config& config = *plan.config;
+    bool whole = true;
+    for (const CubeRule& cube : config.cubes) {
+        try {
+            if (is_in(options.shard, cube.name)) {
+                plan.sources.push_back({{config.file, cube.name},
+                                        search,
+                                        ActionKind::Cube,
+                                        find_faces(cube, search->tree().listing().files)});
+            }
+        } catch (const Failure& failure) {
+            diagnostics.error(failure.code(), failure.what(), {config.file, config.rules[cube.rule].line});
+            whole = false;
+        }
+    }
+    return whole;
+}
+
 void add_sources(const std::shared_ptr<const FileSearch>& search, const PlanOptions& options, Plan& plan,
                  Diagnostics& diagnostics) {
     const std::set<std::string_view> in_sets = add_sets(search, options, plan, diagnostics);
@@ -228,11 +249,13 @@ Plan plan_tree(const fs::path& root, const PlanOptions& options) {
     const SourceTree::Listing& listing = search->tree().listing();
     Diagnostics noticed(root.string(), config->settings_by({}).severities);
     add_sources(search, options, plan, noticed);
+    const bool has_cubes = add_cubes(search, options, plan, noticed);
     refuse_copies_onto_sources(root, options, plan, noticed);
     warn_of_unused_rules(*config, listing, noticed);
     report_what_was_skipped(listing, noticed);
     plan.diagnostics = noticed.all();
-    plan.coverage = options.shard || !listing.unreadable_folders.empty() ? Coverage::Part : Coverage::Whole;
+    plan.coverage =
+        options.shard || !has_cubes || !listing.unreadable_folders.empty() ? Coverage::Part : Coverage::Whole;
     return plan;
 }
 
@@ -253,12 +276,13 @@ std::map<std::string, os::Stamp> snapshot_of(const fs::path& root, const PlanOpt
 }
 
 std::vector<std::size_t> rules_for(const ActionId& id, const Config& config) {
-    if (id.kind != ActionKind::Set) {
-        return config.rules_for(id.source);
-    }
-    return {std::find_if(config.sets.begin(), config.sets.end(), [&id](const SetRule& set) {
-                return set.name == id.source;
-            })->rule};
+    const auto rule_among = [&id](const auto& named) {
+        return std::vector{
+            std::find_if(named.begin(), named.end(), [&id](const auto& one) { return one.name == id.source; })->rule};
+    };
+    return id.kind == ActionKind::Set    ? rule_among(config.sets)
+           : id.kind == ActionKind::Cube ? rule_among(config.cubes)
+                                         : config.rules_for(id.source);
 }
 
 Plan plan_files(const std::vector<fs::path>& files, const PlanOptions& options) {

@@ -16,7 +16,7 @@ struct Source {
     /// For a model: where what it refers to is found.
     std::shared_ptr<const FileSearch> search;
     ActionKind kind = ActionKind::Model;
-    /// For a set, whose own file is kiln.toml under the set's name.
+    /// For a set or a cube, whose own file is kiln.toml under that one's name.
     std::vector<SourceFile> members;
 };
 
@@ -29,7 +29,7 @@ struct PlannedImage {
 enum class Coverage {
     /// All, so what else kiln wrote there can go.
     Whole,
-    /// It is a shard, or a folder could not be read.
+    /// It is a shard, or a folder could not be read, or a cube lacks a face.
     Part,
     /// kiln.toml has an error.
     None,
@@ -40,7 +40,7 @@ struct Plan {
     Placement placement = Placement::Mirrored;
     Coverage coverage = Coverage::Whole;
     std::shared_ptr<const Config> config;
-    /// Models, sets and copies.
+    /// Models, sets, cubes and copies.
     std::vector<Source> sources;
     /// Images that are cooked whether or not a model uses them.
     std::vector<PlannedImage> images;

@@ -17,8 +17,8 @@ bool is_output_of(std::string_view name, const ActionId& id) {
         return false;
     }
     const std::string_view suffix = name.substr(id.source.size());
-    if (id.kind == ActionKind::Texture) {
-        return suffix == texture_suffix(id.use);
+    if (id.kind == ActionKind::Texture || id.kind == ActionKind::Cube) {
+        return suffix == (id.kind == ActionKind::Cube ? cube_suffix : texture_suffix(id.use));
     }
     if (id.kind == ActionKind::Set || id.kind == ActionKind::Copy) {
         return suffix == (id.kind == ActionKind::Set ? ".kanim" : "");

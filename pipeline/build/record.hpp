@@ -20,6 +20,8 @@ enum class ActionKind : std::uint8_t {
     /// Merges the clips of several files; it goes by the name that its rule gives it.
     Set,
     Copy,
+    /// Six images as one texture; it too goes by its rule's name.
+    Cube,
 };
 
 struct ActionId {

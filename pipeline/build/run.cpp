@@ -35,8 +35,11 @@ struct Asset {
     std::vector<Asset*> users;
 };
 
-/// A copy named like a model's output contends with that model.
+/// A copy named like a model's output contends with that model. A cube may have a set's name.
 std::string owner_name(const ActionId& id) {
+    if (id.kind == ActionKind::Cube) {
+        return id.source + ".cube";
+    }
     for (std::size_t dot = id.source.size();
          id.kind == ActionKind::Copy && kind_by_name(id.source) && dot != std::string::npos && dot > 0;
          dot = id.source.rfind('.', dot - 1)) {

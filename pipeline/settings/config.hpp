@@ -13,7 +13,8 @@ struct Rule {
     std::vector<Change> changes;
     std::size_t line = 0;
     bool has_image_settings = false;
-    bool of_set = false;
+    /// It has the settings of a set or a cube, and matches no path.
+    bool by_name = false;
 };
 
 /// Many files' clips as one animation set.
@@ -27,6 +28,16 @@ struct SetRule {
     std::size_t rule = 0;
 };
 
+/// Six images as one cube texture.
+struct CubeRule {
+    /// In the output folder, without `.cube.ktex`.
+    std::string name;
+    /// Images whose names tell their faces; or, in place of that, one for each face.
+    std::vector<Glob> match;
+    std::vector<Glob> faces;
+    std::size_t rule = 0;
+};
+
 /// A kiln.toml and the flags. Paths here are relative to the file's folder.
 struct Config {
     /// For messages; empty if there is no file.
@@ -37,6 +48,7 @@ struct Config {
     std::vector<Rule> rules;
     std::vector<Change> flags;
     std::vector<SetRule> sets;
+    std::vector<CubeRule> cubes;
 
     /// Their numbers, rising.
     [[nodiscard]] std::vector<std::size_t> rules_for(std::string_view path) const;

@@ -83,6 +83,20 @@ RootMotion to_root_motion(const SettingValue& value) {
     return to_enum<RootMotion>(value, {"keep", "travel", "turn"});
 }
 
+/// The name of a set or a cube, without its suffix.
+template <class Named>
+std::string to_output_name(const toml::node& node, std::string_view suffix, const std::vector<Named>& earlier) {
+    std::string name = to_text(value_of(node));
+    name.resize(name.size() - (name.ends_with(suffix) ? suffix.size() : 0));
+    if (!is_plain_name(name) || name.starts_with('.') || name.find('\\') != std::string::npos) {
+        throw BadValue("must be a path inside the output folder, as in heroes/moves");
+    }
+    if (std::any_of(earlier.begin(), earlier.end(), [&name](const Named& other) { return other.name == name; })) {
+        throw BadValue("is that of an earlier one; rename one");
+    }
+    return name;
+}
+
 class ConfigReader : TableReader {
 public:
     using TableReader::TableReader;
@@ -96,6 +110,9 @@ public:
         });
         keys.emplace_back("set", [&](const toml::node& node) {
             each_table(node, [&](const toml::node& table) { read_set(table, config); });
+        });
+        keys.emplace_back("cube", [&](const toml::node& node) {
+            each_table(node, [&](const toml::node& table) { read_cube(table, config); });
         });
         read_keys(root, keys);
         return config;
@@ -151,25 +168,38 @@ private:
         return rule;
     }
 
+    /// Those of the general keys that are named, and the gates.
+    Keys keys_among(std::set<std::string_view> names, std::vector<Change>& changes) {
+        Keys keys = general_keys(changes);
+        names.insert({"limits", "budget", "diagnostics"});
+        std::erase_if(keys, [&names](const auto& key) { return !names.contains(key.first); });
+        return keys;
+    }
+
+    void read_cube(const toml::node& table, Config& config) {
+        CubeRule cube{.rule = config.rules.size()};
+        Rule rule{.line = table.source().begin.line, .by_name = true};
+        Keys keys = keys_among({"format", "mips"}, rule.changes);
+        keys.emplace_back("name",
+                          [&](const toml::node& node) { cube.name = to_output_name(node, cube_suffix, config.cubes); });
+        keys.emplace_back("match", [&](const toml::node& node) { cube.match = to_path_globs(node); });
+        keys.emplace_back("faces", [&](const toml::node& node) {
+            cube.faces = to_path_globs(node);
+            if (cube.faces.size() != 6 || table.as_table()->contains("match")) {
+                throw BadValue("must be six images, for +X, -X, +Y, -Y, +Z and -Z, in place of 'match'");
+            }
+        });
+        read_keys(table, keys, {"name", table.is_table() && table.as_table()->contains("faces") ? "faces" : "match"});
+        config.cubes.push_back(std::move(cube));
+        config.rules.push_back(std::move(rule));
+    }
+
     void read_set(const toml::node& table, Config& config) {
         SetRule set{.rule = config.rules.size()};
-        Rule rule{.line = table.source().begin.line, .of_set = true};
-        Keys keys = general_keys(rule.changes);
-        std::erase_if(keys, [](const auto& key) {
-            return !std::set<std::string_view>{"tolerance", "reach", "limits", "budget", "diagnostics"}.contains(
-                key.first);
-        });
-        keys.emplace_back("name", [&](const toml::node& node) {
-            const std::string name = to_text(value_of(node));
-            set.name = name.substr(0, name.ends_with(".kanim") ? name.rfind('.') : name.size());
-            if (!is_plain_name(set.name) || set.name.starts_with('.') || set.name.find('\\') != std::string::npos) {
-                throw BadValue("must be a path inside the output folder, as in heroes/moves");
-            }
-            if (std::any_of(config.sets.begin(), config.sets.end(),
-                            [&set](const SetRule& other) { return other.name == set.name; })) {
-                throw BadValue("is that of an earlier set; rename one");
-            }
-        });
+        Rule rule{.line = table.source().begin.line, .by_name = true};
+        Keys keys = keys_among({"tolerance", "reach"}, rule.changes);
+        keys.emplace_back("name",
+                          [&](const toml::node& node) { set.name = to_output_name(node, ".kanim", config.sets); });
         keys.emplace_back("match", [&](const toml::node& node) { set.match = to_path_globs(node); });
         keys.emplace_back("only", [&](const toml::node& node) { set.only = to_bool(value_of(node)); });
         keys.emplace_back("clips",

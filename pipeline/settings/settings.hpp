@@ -173,6 +173,8 @@ enum class TextureUse {
     Cutout,
 };
 
+inline constexpr std::string_view cube_suffix = ".cube.ktex";
+
 struct TextureSettings {
     /// Makes `build` cook the image even if no model uses it.
     std::optional<TextureUse> use;

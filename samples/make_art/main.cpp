@@ -11,6 +11,7 @@
 #include "import/images/image.hpp"
 #include "make_art/fbx_file.hpp"
 #include "make_art/obj_text.hpp"
+#include "make_art/school.hpp"
 #include "make_art/studio_file.hpp"
 
 namespace kiln::art {
@@ -146,6 +147,9 @@ void write_all(const std::filesystem::path& folder) {
     write("props/crate.mtl", "newmtl Planks\nKd 1 1 1\nNs 8\nmap_Kd ../textures/crate.png\n");
     write("textures/crate.png", pipeline::as_text(pipeline::write_png(crate_image())));
     write("props/windmill.3ds", windmill().bytes());
+    for (const auto& [name, content] : school_files()) {
+        write("school/" + name, content);
+    }
     write("creatures/sprout.fbx", sprout().binary());
 }
 

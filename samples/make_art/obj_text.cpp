@@ -9,7 +9,7 @@ std::string obj_text(const std::vector<ObjObject>& objects, const std::string& l
     std::size_t positions = 1;
     std::size_t uvs = 1;
     for (const auto& [name, shape, material] : objects) {
-        text += fmt::format("o {}\n", name);
+        text += name.empty() ? "" : fmt::format("o {}\n", name);
         for (const glm::dvec3& position : shape.positions) {
             text += fmt::format("v {:.6f} {:.6f} {:.6f}\n", position.x, position.y, position.z);
         }

@@ -8,6 +8,7 @@
 namespace kiln::art {
 
 struct ObjObject {
+    /// Empty for more of the object before.
     std::string name;
     Shape shape;
     /// Empty for none.

@@ -9,3 +9,10 @@ target_sources(kiln_runtime_benchmark PRIVATE ../support/allocations.cpp)
 target_compile_definitions(kiln_build_benchmark PRIVATE
     KILN_PROGRAM="$<TARGET_FILE:kiln>" KILN_NINJA="${CMAKE_MAKE_PROGRAM}")
 add_dependencies(kiln_build_benchmark kiln)
+
+if(KILN_BUILD_RENDER)
+    add_executable(kiln_render_benchmark render_benchmark.cpp)
+    kiln_compile_options(kiln_render_benchmark)
+    target_include_directories(kiln_render_benchmark PRIVATE ..)
+    target_link_libraries(kiln_render_benchmark PRIVATE kiln_pipeline kiln::render)
+endif()

@@ -9,7 +9,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 mkdir -p "game/the art"
-cp "$here/CMakeLists.txt" "$here/game.cpp" game
+cp "$here/CMakeLists.txt" "$here"/*.cpp game
 
 if [ "$way" = tarball ]; then
     cpack --config "$built/CPackConfig.cmake" -B packed
@@ -34,3 +34,14 @@ for expected in 1 2; do
     [ "$(cd build && ./game)" = "$expected triangles" ]
     roof+='f 1 3 4\n'
 done
+
+if [ -x build/painter ]; then
+    painted=$(build/painter) || status=$?
+    if [ "${status:-0}" = 77 ]; then
+        echo "SKIPPED: drawing, as there is no OpenGL driver"
+    else
+        [ "$painted" = "red 51" ]
+        kiln/bin/kiln render "game/the art/roof.obj" -o roof.png
+        grep -q IHDR roof.png
+    fi
+fi

@@ -105,8 +105,9 @@ TEST_F(FbxFiles, CountsAreCheckedAgainstTheSizeBeforeMemoryIsTaken) {
 TEST_F(FbxFiles, ArraysThatInflatePastTheLimitsAreRefused) {
     FbxFile file;
     file.record(FbxFile::geometry_of(file.add_mesh("Cube", cube())))["PolygonVertexIndex"].values = {
-        std::vector<std::int32_t>(300000)};
-    EXPECT_THAT(refusal("a.fbx", file.binary(), {"--limit", "memory_bytes=1000000"}), HasSubstr("once inflated"));
+        std::vector<std::int32_t>(18000000)};
+    // Over what a worker takes to start under a sanitizer.
+    EXPECT_THAT(refusal("a.fbx", file.binary(), {"--limit", "memory_bytes=70000000"}), HasSubstr("once inflated"));
     EXPECT_THAT(refusal("a.fbx", file.binary(), {"--limit", "triangles=1000"}), HasSubstr("the limit 'triangles'"));
 }
 

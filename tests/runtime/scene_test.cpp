@@ -149,7 +149,7 @@ TEST_F(Scenes, TheLodIsTheCoarsestWithinAPixelAndDoesNotFlicker) {
         // At a share of 1, LOD 2's error is one pixel.
         camera.position.z = radius + share * 2 * cooked.lod(2).error * pixels_a_radian;
         collect();
-        EXPECT_EQ(list.batches()[0].lod, scene.lod(ball));
+        EXPECT_EQ(list.batches()[0].lod, cooked.lod(*scene.lod(ball)).parts[0].mesh_lod);
         return *scene.lod(ball);
     };
     EXPECT_THAT((std::array{lod_at(0.99F), lod_at(1.2F), lod_at(1.3F), lod_at(1.01F), lod_at(0.99F), lod_at(0)}),

@@ -9,6 +9,7 @@
 
 #include "build/run.hpp"
 #include "pack/packing.hpp"
+#include "posing.hpp"
 
 namespace kiln::tool {
 
@@ -31,10 +32,7 @@ struct ExportOptions {
     std::string model;
     std::filesystem::path output;
     std::size_t lod = 0;
-    std::optional<std::string> set;
-    std::optional<std::string> clip;
-    std::optional<float> seconds;
-    bool retarget = false;
+    PoseOptions pose;
 };
 
 enum class DiffFormat { Text, Json, Markdown };

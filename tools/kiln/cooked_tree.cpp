@@ -30,6 +30,7 @@ CookedTree::CookedTree(const std::string& argument) {
         prefix_ = (fs::path(argument) / "").string();
         names_ = pipeline::packable_files(argument, {});
     } else if (const std::size_t colon = entry_colon(argument); colon != std::string::npos) {
+        pack_path_size_ = colon;
         pack_ = require(Pack::open(argument.substr(0, colon)));
         names_ = {std::string(require(pack_->find(require(plain_name(argument.substr(colon + 1))))).name)};
     } else if (Result<Pack> pack = Pack::open(argument);

@@ -19,6 +19,8 @@ public:
     [[nodiscard]] bool is_single() const { return single_; }
     /// Null unless the files are in one.
     [[nodiscard]] const Pack* pack() const { return pack_ ? &*pack_ : nullptr; }
+    /// How much of the argument is that one's path.
+    [[nodiscard]] std::size_t pack_path_size() const { return pack_path_size_; }
     /// In byte order; without hidden files, and packs in a folder.
     [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
 
@@ -32,6 +34,7 @@ private:
     std::string prefix_;
     std::optional<Pack> pack_;
     std::vector<std::string> names_;
+    std::size_t pack_path_size_ = std::string::npos;
     bool single_ = true;
 };
 

@@ -5,6 +5,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "console.hpp"
+#include "last_build.hpp"
 #include "reports.hpp"
 
 namespace kiln::tool {
@@ -73,12 +74,14 @@ Summary run_plan(const pipeline::Plan& plan, const CookOptions& options,
     std::vector<std::string> outputs;
     Tally tally;
     Reports reports(options);
+    std::vector<Remark> remarks;
     const pipeline::Observer observer{
         .diagnostic = [&](const pipeline::Diagnostic& diagnostic) { console.print(diagnostic); },
         .asset =
             [&](const AssetReport& asset) {
                 tally.add(asset);
                 reports.add(asset);
+                add_remarks(asset, remarks);
                 for (const pipeline::Output& output : packs ? asset.outputs : std::span<const pipeline::Output>()) {
                     outputs.push_back(output.name);
                 }
@@ -108,6 +111,10 @@ Summary run_plan(const pipeline::Plan& plan, const CookOptions& options,
     console.show_progress(0, plan.sources.size() + plan.images.size(), "");
     Summary summary = pipeline::run_build(plan, options.build, observer);
     console.clear_progress();
+    if (!dry_run && plan.placement == pipeline::Placement::Mirrored) {
+        add_remarks("", summary.diagnostics, remarks);
+        save_remarks(options.build.output, remarks);
+    }
     for (const std::string& name : explains ? std::span(summary.removed) : std::span<const std::string>()) {
         fmt::print("{} {}: no source gives it any more\n", dry_run ? "would remove" : "removed", printable(name));
     }

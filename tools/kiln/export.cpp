@@ -2,19 +2,18 @@
 #include <map>
 
 #include "base/files.hpp"
-#include "base/text.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "cook/mesh/directions.hpp"
 #include "cooked_tree.hpp"
 #include "import/images/image.hpp"
 #include "kiln/binding.hpp"
-#include "kiln/names.hpp"
 #include "kiln/pose.hpp"
 #include "kiln/sampling.hpp"
 #include "kiln/skinning.hpp"
 #include "kiln/texture.hpp"
 #include "obj_writer.hpp"
+#include "texture_image.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -22,33 +21,16 @@ namespace {
 using pipeline::Code;
 using pipeline::StagedFile;
 
-Clip choose_clip(const AnimationSet& set, const std::optional<std::string>& name) {
-    if (const std::optional<Clip> clip = name ? set.find_clip(*name) : std::nullopt) {
-        return *clip;
-    }
-    if (set.clip_count() == 1 && (!name || *name == source_stem(set.file().name()))) {
-        return set.clip(0);
-    }
-    std::vector<std::string_view> names;
-    names.reserve(set.clip_count());
-    for (std::size_t clip = 0; clip < set.clip_count(); ++clip) {
-        names.push_back(set.clip(clip).name);
-    }
-    const std::string problem = name ? fmt::format("it has no clip '{}'", *name) : "it has several clips";
-    throw pipeline::Failure(Code::CookedFile,
-                            fmt::format("{}; give --clip one of: {}", problem, pipeline::join(names, ", ")),
-                            {set.file().name()});
-}
-
 std::vector<glm::mat4> node_matrices(const Model& model, const ExportOptions& options) {
     std::vector<Transform> pose(model.rest_pose().begin(), model.rest_pose().end());
-    if (options.set || options.clip || options.seconds) {
+    if (options.pose.any()) {
         const std::string own_set = std::filesystem::path(options.model).replace_extension(".kanim").string();
-        const auto set = require(AnimationSet::open(CookedTree(options.set.value_or(own_set)).file()));
+        const auto set = require(AnimationSet::open(CookedTree(options.pose.set.value_or(own_set)).file()));
         std::vector<float> scratch(sample_scratch_size(set.joint_count()));
         std::vector<Transform> set_pose(set.joint_count());
-        sample_clip(choose_clip(set, options.clip), options.seconds.value_or(0.0F), scratch, set_pose);
-        apply_pose(require(bind(model, set, options.retarget ? Retarget::Rotations : Retarget::None)), set_pose, pose);
+        sample_clip(choose_clip(set, options.pose.clip), options.pose.seconds.value_or(0.0F), scratch, set_pose);
+        apply_pose(require(bind(model, set, options.pose.retarget ? Retarget::Rotations : Retarget::None)), set_pose,
+                   pose);
     }
     std::vector<glm::mat4> matrices(model.node_count());
     model_matrices(model.parents(), pose, matrices);
@@ -79,20 +61,6 @@ PosedPart pose_part(const Model& model, const Part& part, const Mesh& mesh, std:
     return posed;
 }
 
-pipeline::Bytes to_png(const Texture& texture) {
-    pipeline::Image image{texture.width(),
-                          texture.height(),
-                          std::vector<pipeline::Texel>(std::size_t{texture.width()} * texture.height()),
-                          {}};
-    decode_mip(texture.format(), texture.mip(0),
-               {image.texels.data()->data(), image.texels.size() * sizeof(pipeline::Texel)});
-    if (texture.format() == TextureFormat::Bc4) {
-        std::for_each(image.texels.begin(), image.texels.end(),
-                      [](pipeline::Texel& texel) { texel[1] = texel[2] = texel[0]; });
-    }
-    return pipeline::write_png(image);
-}
-
 template <class Resource>
 Resource open_referred(const CookedTree& tree, std::string_view reference) {
     return require(Resource::open(require(tree.open(resolve_reference(tree.names().front(), reference)))));
@@ -107,7 +75,8 @@ std::vector<std::string> stage_images(const CookedTree& tree, const Model& model
         const std::optional<MaterialTexture> texture = model.material(material).texture(TextureRole::BaseColor);
         if (texture && !names.contains(texture->path)) {
             const std::string name = fmt::format("{}.{}.png", stem, names.size());
-            files.emplace_back(folder / name, to_png(open_referred<Texture>(tree, texture->path)));
+            files.emplace_back(folder / name,
+                               pipeline::write_png(to_image(open_referred<Texture>(tree, texture->path))));
             names.emplace(texture->path, name);
         }
         images.push_back(texture ? names[texture->path] : "");

@@ -2,12 +2,10 @@
 
 #include <CLI/CLI.hpp>
 
-#include "base/os.hpp"
-#include "build/worker/protocol.hpp"
-#include "build/worker/worker.hpp"
 #include "commands.hpp"
-#include "console.hpp"
 #include "cook_flags.hpp"
+#include "picture_flags.hpp"
+#include "program.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -24,6 +22,7 @@ struct Call {
     std::string size;
     CookOptions cook;
     ExportOptions exporting;
+    PictureOptions picture;
 };
 
 void add_export_options(CLI::App& command, ExportOptions& options) {
@@ -34,11 +33,7 @@ void add_export_options(CLI::App& command, ExportOptions& options) {
     command.add_option("--lod", options.lod, "The LOD, from 0 for the finest")
         ->check(CLI::Range(0, 1 << 16).description(""))
         ->type_name("N");
-    command.add_option("--anim", options.set, "The .kanim to pose it with (the model's own)")->type_name("SET");
-    command.add_option("--clip", options.clip, "The clip (the set's only one)")->type_name("NAME");
-    command.add_flag("--retarget", options.retarget,
-                     "Take only rotations and the root's motion, for a rig of other proportions");
-    command.add_option("--time", options.seconds, "From the clip's start; it clamps (0)")->type_name("SECONDS");
+    add_pose_flags(command, options.pose);
 }
 
 void add_cooking_commands(CLI::App& app, Call& call) {
@@ -113,11 +108,6 @@ void add_reading_commands(CLI::App& app, Call& call) {
 }
 
 Status run(int count, char** arguments) {
-    if (count == 2 && std::string_view(arguments[1]) == pipeline::worker_argument) {
-        pipeline::serve_jobs();
-        return Status::Success;
-    }
-    pipeline::os::survive_size_limits();
     CLI::App app("kiln turns art into files that a game uses in place.", "kiln");
     app.set_version_flag("--version", "kiln " KILN_VERSION);
     app.require_subcommand(0, 1);
@@ -125,14 +115,12 @@ Status run(int count, char** arguments) {
     Call call;
     add_cooking_commands(app, call);
     add_reading_commands(app, call);
-    try {
-        app.parse(count, arguments);
-    } catch (const CLI::Success& request) {
-        app.exit(request);
-        return Status::Success;
-    } catch (const CLI::ParseError& error) {
-        print_wrong_call(error.what());
-        return Status::WrongCall;
+    add_picture_commands(app, call.picture);
+    if (const std::optional<Status> status = parse_call(app, count, arguments)) {
+        return *status;
+    }
+    if (call.picture.command) {
+        hand_over_to_kiln_gl(count, arguments);
     }
     if (app.get_subcommands().empty()) {
         fmt::print(stderr, "{}", app.help());
@@ -144,14 +132,5 @@ Status run(int count, char** arguments) {
 } // namespace kiln::tool
 
 int main(int count, char** arguments) {
-    using kiln::tool::Status;
-    Status status = Status::Failed;
-    kiln::tool::report_failure("kiln", [&] {
-        const Status result = kiln::tool::run(count, arguments);
-        if (std::fflush(stdout) != 0) {
-            kiln::pipeline::fail(kiln::pipeline::Code::WriteFailed, "cannot write the results to stdout");
-        }
-        status = result;
-    });
-    return static_cast<int>(status);
+    return kiln::tool::run_program(count, arguments, kiln::tool::run);
 }

@@ -26,7 +26,7 @@ std::string_view name_of(pipeline::TextureUse use) {
 }
 
 std::string_view name_of(ActionKind kind) {
-    constexpr std::array<std::string_view, 5> names = {"model", "texture", "probe", "set", "copy"};
+    constexpr std::array<std::string_view, 6> names = {"model", "texture", "probe", "set", "copy", "cube"};
     return names[static_cast<std::size_t>(kind)];
 }
 

@@ -6,11 +6,15 @@ system_packages=(
     libassimp-dev libmeshoptimizer-dev libflatbuffers-dev flatbuffers-compiler flatbuffers-compiler-dev
     libcli11-dev libfmt-dev libpng-dev libjpeg-dev libglm-dev libexpected-dev libxxhash-dev zlib1g-dev libzstd-dev
     libfast-float-dev libutf8proc-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev libcurl4-openssl-dev
+    libepoxy-dev libegl-dev libglfw3-dev libimgui-dev
     libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
 )
 
 # Tests that need one of these are skipped without it. conda-forge's nginx has no WebDAV module.
-test_packages=(nginx-light make)
+test_packages=(nginx-light make xvfb xdotool)
+
+# Mesa, which draws on the CPU where there is no graphics card.
+driver_packages=(libegl1 libgl1 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri)
 
 say() {
     echo "kilnw: $*" >&2
@@ -59,4 +63,24 @@ apt_install() {
     "${as_root[@]}" apt-get update -qq >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Installs Mesa for stack $1, unless the machine has an OpenGL driver or the caller has chosen one.
+# The pinned one has an environment of its own: in the main one it would shadow the machine's.
+provide_driver() {
+    local prefix
+    if [ -n "${__EGL_VENDOR_LIBRARY_FILENAMES:-}${__EGL_VENDOR_LIBRARY_DIRS:-}" ] ||
+        compgen -G '/usr/share/glvnd/egl_vendor.d/*.json' >/dev/null ||
+        compgen -G '/etc/glvnd/egl_vendor.d/*.json' >/dev/null; then
+        return
+    fi
+    if [ "$1" = system ]; then
+        apt_install "${driver_packages[@]}"
+        return
+    fi
+    prefix=$(conda_environment "$(dirname "${BASH_SOURCE[0]}")/driver-environment.yml") || return 1
+    echo "{\"file_format_version\": \"1.0.0\", \"ICD\": {\"library_path\": \"$prefix/lib/libEGL_mesa.so.0\"}}" \
+        >"$prefix/mesa.json.$$"
+    mv "$prefix/mesa.json.$$" "$prefix/mesa.json"
+    export __EGL_VENDOR_LIBRARY_FILENAMES=$prefix/mesa.json
 }

@@ -29,7 +29,7 @@ struct Job {
     Placement placement = Placement::Mirrored;
     Settings settings;
     std::size_t threads = 1;
-    /// For a set.
+    /// For a set or a cube.
     std::vector<Member> members;
 
     auto fields() { return std::tie(id, path, placement, settings, threads, members); }

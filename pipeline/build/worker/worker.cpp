@@ -92,6 +92,24 @@ Bytes cook_merged_set(const Job& job, Sources& sources, Diagnostics& diagnostics
     return cook_set(merged, std::vector<float>(merged.nodes.size()), 0.0F, settings, job.settings.limits, diagnostics);
 }
 
+std::vector<Image> read_faces(const Job& job) {
+    std::vector<Image> faces;
+    faces.reserve(job.members.size());
+    for (const Member& member : job.members) {
+        try {
+            const Limits& limits = job.settings.limits;
+            const Image& face = faces.emplace_back(read_image(read_source(member.path, limits).bytes(), limits));
+            if (face.width != face.height || face.width != faces.front().width) {
+                fail(Code::FileMalformed, "it is {}×{}, and a cube's faces must be squares of one size; resize it",
+                     face.width, face.height);
+            }
+        } catch (const Failure& failure) {
+            throw Failure(failure.code(), failure.what(), {member.name});
+        }
+    }
+    return faces;
+}
+
 std::vector<OutputFile> cook(const Job& job, const os::Channel& channel, Diagnostics& diagnostics, Run& run) {
     const Settings& settings = job.settings;
     const std::string& name = job.id.source;
@@ -102,6 +120,9 @@ std::vector<OutputFile> cook(const Job& job, const os::Channel& channel, Diagnos
         Image image = read_image(read_source(job.path, settings.limits).bytes(), settings.limits);
         files.push_back({texture_name(name, job.id.use, job.placement),
                          cook_texture(std::move(image), job.id.use, settings.texture, settings.limits)});
+    } else if (job.id.kind == ActionKind::Cube) {
+        files.push_back(
+            {name + std::string(cube_suffix), cook_cube(read_faces(job), settings.texture, settings.limits)});
     } else if (ParentSources sources(channel, settings.limits); job.id.kind == ActionKind::Set) {
         files.push_back({name + ".kanim", cook_merged_set(job, sources, diagnostics)});
     } else {

@@ -43,16 +43,49 @@ void arrange_channels(Image& mip, TextureUse use, TextureFormat format, AlphaMod
     }
 }
 
-Bytes write_texture(const std::vector<Image>& mips, TextureFormat format, bool srgb, const Limits& limits) {
+/// Each face has all its mips.
+Bytes write_texture(std::span<const std::vector<Image>> faces, TextureFormat format, bool srgb, const Limits& limits) {
+    const std::vector<Image>& first = faces.front();
     std::size_t payload = 0;
-    for (const Image& mip : mips) {
-        payload += mip_size(format, mip.width, mip.height);
+    for (const Image& mip : first) {
+        payload += mip_size(format, mip.width, mip.height) * faces.size();
     }
     check_file_size(payload, limits);
-    std::vector<Bytes> encoded(mips.size());
-    std::transform(mips.begin(), mips.end(), encoded.begin(),
-                   [format](const Image& mip) { return encode_image(mip, format); });
-    return format::write_texture({format, srgb, mips[0].width, mips[0].height, 1, {encoded.begin(), encoded.end()}});
+    std::vector<Bytes> encoded(first.size());
+    for (std::size_t mip = 0; mip < first.size(); ++mip) {
+        encoded[mip] = encode_image(first[mip], format);
+        for (const std::vector<Image>& face : faces.subspan(1)) {
+            const Bytes more = encode_image(face[mip], format);
+            encoded[mip].insert(encoded[mip].end(), more.begin(), more.end());
+        }
+    }
+    return format::write_texture({format,
+                                  srgb,
+                                  first[0].width,
+                                  first[0].height,
+                                  static_cast<std::uint8_t>(faces.size()),
+                                  {encoded.begin(), encoded.end()}});
+}
+
+/// No GPU has an sRGB form of the formats with one or two channels.
+bool is_srgb(TextureUse use, TextureFormat format) {
+    return is_color(use) && format != TextureFormat::Bc4 && format != TextureFormat::Bc5;
+}
+
+std::vector<Image> with_mips(Image image, TextureUse use, TextureFormat format, const TextureSettings& settings) {
+    const AlphaMode alpha = alpha_in_use(image, use, settings);
+    const TexelKind kind = is_srgb(use, format)        ? TexelKind::Color
+                           : use == TextureUse::Normal ? TexelKind::Normal
+                                                       : TexelKind::Data;
+    std::vector<Image> mips;
+    if (settings.mips && use != TextureUse::Height) {
+        mips = make_mips(image, {kind, alpha != AlphaMode::Opaque, alpha == AlphaMode::Cutout});
+    }
+    mips.insert(mips.begin(), std::move(image));
+    for (Image& mip : mips) {
+        arrange_channels(mip, use, format, alpha);
+    }
+    return mips;
 }
 
 } // namespace
@@ -80,20 +113,17 @@ Bytes cook_texture(Image image, TextureUse use, const TextureSettings& settings,
         }
     }
     const TextureFormat format = choose_format(image, use, settings);
-    const AlphaMode alpha = alpha_in_use(image, use, settings);
-    // No GPU has an sRGB form of the formats with one or two channels.
-    const bool srgb = is_color(use) && format != TextureFormat::Bc4 && format != TextureFormat::Bc5;
-    const TexelKind kind = srgb ? TexelKind::Color : use == TextureUse::Normal ? TexelKind::Normal : TexelKind::Data;
+    const std::vector<Image> mips = with_mips(std::move(image), use, format, settings);
+    return write_texture({&mips, 1}, format, is_srgb(use, format), limits);
+}
 
-    std::vector<Image> mips;
-    if (settings.mips && use != TextureUse::Height) {
-        mips = make_mips(image, {kind, alpha != AlphaMode::Opaque, alpha == AlphaMode::Cutout});
-    }
-    mips.insert(mips.begin(), std::move(image));
-    for (Image& mip : mips) {
-        arrange_channels(mip, use, format, alpha);
-    }
-    return write_texture(mips, format, srgb, limits);
+Bytes cook_cube(std::vector<Image> faces, const TextureSettings& settings, const Limits& limits) {
+    const TextureFormat format = settings.format.value_or(TextureFormat::Bc7);
+    const TextureSettings opaque{.alpha = AlphaMode::Opaque, .mips = settings.mips};
+    std::vector<std::vector<Image>> mips(faces.size());
+    std::transform(faces.begin(), faces.end(), mips.begin(),
+                   [&](Image& face) { return with_mips(std::move(face), TextureUse::Color, format, opaque); });
+    return write_texture(mips, format, is_srgb(TextureUse::Color, format), limits);
 }
 
 } // namespace kiln::pipeline

@@ -15,4 +15,7 @@ namespace kiln::pipeline {
 /// The bytes of a `.ktex`.
 [[nodiscard]] Bytes cook_texture(Image image, TextureUse use, const TextureSettings& settings, const Limits& limits);
 
+/// The same of six squares of one size, as colours with no alpha.
+[[nodiscard]] Bytes cook_cube(std::vector<Image> faces, const TextureSettings& settings, const Limits& limits);
+
 } // namespace kiln::pipeline

@@ -28,6 +28,8 @@ struct Image {
 /// Code::TextureUnusable.
 [[nodiscard]] Image read_image(ByteSpan file, const Limits& limits);
 
-[[nodiscard]] Bytes write_png(const Image& image);
+enum class PngEffort { Quick, Small };
+
+[[nodiscard]] Bytes write_png(const Image& image, PngEffort effort = PngEffort::Quick);
 
 } // namespace kiln::pipeline

@@ -77,12 +77,12 @@ Image read_png(ByteSpan file, const Limits& limits) {
     return image;
 }
 
-Bytes write_png(const Image& image) {
+Bytes write_png(const Image& image, PngEffort effort) {
     png_image description{.version = PNG_IMAGE_VERSION,
                           .width = image.width,
                           .height = image.height,
                           .format = PNG_FORMAT_RGBA,
-                          .flags = PNG_IMAGE_FLAG_FAST};
+                          .flags = effort == PngEffort::Quick ? PNG_IMAGE_FLAG_FAST : 0U};
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(description);
     Bytes bytes(size);
     if (png_image_write_to_memory(&description, bytes.data(), &size, 0, image.texels.data(), 0, nullptr) == 0) {

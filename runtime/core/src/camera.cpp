@@ -29,6 +29,12 @@ glm::mat4 Camera::projection_matrix() const {
                        : glm::perspectiveRH_NO(field_of_view, aspect, near_distance, far_distance);
 }
 
+std::optional<glm::vec2> Camera::project(const glm::vec3& point) const {
+    const glm::vec4 clip = projection_matrix() * glm::vec4(glm::conjugate(rotation) * (point - position), 1.0F);
+    return clip.w > 0.0F ? std::optional((glm::vec2(clip.x, -clip.y) / clip.w + 1.0F) * glm::vec2(size) / 2.0F)
+                         : std::nullopt;
+}
+
 View::View(const glm::mat4& view, const glm::mat4& projection, float height) : eye(glm::inverse(view)[3]) {
     (projection[2][3] == 0.0F ? pixel_size : pixel_growth) = 2 / (std::abs(projection[1][1]) * height);
     planes = culled_by(projection * view).planes;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 
 #include "kiln/math.hpp"
@@ -25,6 +26,9 @@ struct Camera {
     [[nodiscard]] glm::mat4 view_matrix() const;
     /// With depth from -1 at the near plane to 1 at the far one.
     [[nodiscard]] glm::mat4 projection_matrix() const;
+
+    /// Where a point of the world is seen, in pixels from the top left. Nothing if it is behind the camera.
+    [[nodiscard]] std::optional<glm::vec2> project(const glm::vec3& point) const;
 };
 
 /// What a scene needs to know of a camera.

@@ -18,6 +18,8 @@ enum class ErrorCode {
     Unwritable,   ///< The system would not write it.
     OutOfRange,   ///< A size or an index that was passed is wrong.
     Stale,        ///< The instance is no more.
+    NoDisplay,    ///< There is nowhere to open a window.
+    NoDriver,     ///< There is no OpenGL 4.5.
 };
 
 struct Error {

@@ -1,0 +1,74 @@
+// What all shaders start with. `shader_interface.hpp` has the same for C++, and says what the members mean.
+
+const int position_attribute = 0, normal_attribute = 1, tangent_attribute = 2, uv0_attribute = 3, uv1_attribute = 4,
+          color_attribute = 5, joints0_attribute = 6, weights0_attribute = 7, joints1_attribute = 8,
+          weights1_attribute = 9;
+const int base_color_role = 0, opacity_role = 1, normal_role = 2, metallic_role = 3, roughness_role = 4,
+          specular_role = 5, emissive_role = 6, occlusion_role = 7;
+const int light_tiles = 16, light_words = 8;
+
+layout(std140, binding = 0) uniform View {
+    mat4 to_clip;
+};
+
+layout(std140, binding = 1) uniform Mesh {
+    vec4 scales[10];
+    vec4 offsets[10];
+};
+
+struct Sampling {
+    vec3 u_row;
+    float uv_set;
+    vec3 v_row;
+    float channel;
+};
+
+layout(std140, binding = 2) uniform Material {
+    vec4 base_color;
+    vec3 emissive;
+    float cutoff;
+    vec3 specular;
+    float normal_scale;
+    float metallic;
+    float roughness;
+    Sampling samplings[8];
+} material;
+
+layout(std140, binding = 3) uniform Lighting {
+    mat4 shadow_matrices[4];
+    vec4 shadow_ends;
+    vec4 shadow_texels;
+    vec4 ambient[9];
+    vec3 right;
+    float tiles_per_pixel_x;
+    vec3 up;
+    float tiles_per_pixel_y;
+    vec3 forward;
+    float parallel;
+    vec3 eye;
+    float exposure;
+    vec3 to_sun;
+    float shadow_distance;
+    vec3 sun_color;
+    float sky_share;
+    vec3 zenith;
+    float fog_start;
+    vec3 horizon;
+    float fog_rate;
+    vec3 ground;
+    float fog_sky_height;
+    vec3 fog_color;
+} lighting;
+
+vec3 from_srgb(vec3 color) {
+    return mix(color / 12.92, pow((color + 0.055) / 1.055, vec3(2.4)), greaterThan(color, vec3(0.04045)));
+}
+
+vec3 to_srgb(vec3 color) {
+    return mix(color * 12.92, 1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, greaterThan(color, vec3(0.0031308)));
+}
+
+vec3 unit_or(vec3 vector, vec3 fallback) {
+    float squared = dot(vector, vector);
+    return squared > 1e-36 ? vector * inversesqrt(squared) : fallback;
+}

@@ -1,0 +1,114 @@
+// The light that reaches a point, and what the eye makes of it.
+
+layout(binding = 8) uniform sampler2DShadow shadow_maps;
+layout(binding = 9) uniform samplerCube sky_cube;
+
+struct Light {
+    vec3 position;
+    float range;
+    vec3 color;
+};
+
+layout(std430, binding = 1) readonly buffer Lights {
+    Light lights[32 * light_words];
+    uint tiles[];
+};
+
+struct Point {
+    vec3 position;
+    vec3 normal;
+    vec3 to_eye;
+    vec3 diffuse;
+    // The share that is mirrored when it is seen from straight above.
+    vec3 gloss;
+    float roughness;
+};
+
+// `ambient.cpp` has the same gradient.
+vec3 sky_color(vec3 direction, float blur) {
+#if SKY_CUBE
+    // A cube's faces are laid out as seen from outside.
+    return textureLod(sky_cube, direction * vec3(1.0, 1.0, -1.0), blur * float(textureQueryLevels(sky_cube) - 1)).rgb;
+#else
+    float from_pole = 1.0 - abs(direction.y);
+    float near_horizon = from_pole * from_pole * from_pole;
+    return direction.y >= 0.0 ? mix(lighting.zenith, lighting.horizon, near_horizon)
+                              : mix(lighting.ground, lighting.horizon, near_horizon * near_horizon * near_horizon);
+#endif
+}
+
+vec3 ambient_light(vec3 n) {
+    return max(lighting.ambient[0].rgb + lighting.ambient[1].rgb * n.x + lighting.ambient[2].rgb * n.y +
+                   lighting.ambient[3].rgb * n.z + lighting.ambient[4].rgb * n.x * n.y +
+                   lighting.ambient[5].rgb * n.y * n.z + lighting.ambient[6].rgb * n.x * n.z +
+                   lighting.ambient[7].rgb * (n.x * n.x - n.y * n.y) + lighting.ambient[8].rgb * (3.0 * n.z * n.z - 1.0),
+               0.0);
+}
+
+// From 0 in shadow to 1. The point is lifted off its surface by about a texel, so that it does not shade itself.
+float sunlight(vec3 position, vec3 surface_normal) {
+#if SHADOWS
+    float depth = dot(position - lighting.eye, lighting.forward);
+    int map = int(dot(vec3(greaterThan(vec3(depth), lighting.shadow_ends.xyz)), vec3(1.0)));
+    vec3 lifted = position + surface_normal * (1.5 * lighting.shadow_texels[map]);
+    vec3 place = (lighting.shadow_matrices[map] * vec4(lifted, 1.0)).xyz;
+    vec2 reach = 0.6 / vec2(textureSize(shadow_maps, 0));
+    float lit = textureLod(shadow_maps, place + vec3(reach, 0.0), 0.0) +
+                textureLod(shadow_maps, place - vec3(reach, 0.0), 0.0) +
+                textureLod(shadow_maps, place + vec3(reach.x, -reach.y, 0.0), 0.0) +
+                textureLod(shadow_maps, place + vec3(-reach.x, reach.y, 0.0), 0.0);
+    return mix(lit / 4.0, 1.0, smoothstep(0.85, 1.0, depth / lighting.shadow_distance));
+#else
+    return 1.0;
+#endif
+}
+
+// Lambert and GGX, times pi.
+vec3 reflected(Point point, vec3 to_light) {
+    vec3 halfway = unit_or(to_light + point.to_eye, point.normal);
+    float facing_light = max(dot(point.normal, to_light), 0.0);
+    float facing_eye = max(dot(point.normal, point.to_eye), 1e-3);
+    float aligned = max(dot(point.normal, halfway), 0.0);
+    float width = max(point.roughness * point.roughness, 0.01);
+    float spread = width / (aligned * aligned * (width * width - 1.0) + 1.0);
+    float unhidden = 0.5 / mix(2.0 * facing_light * facing_eye, facing_light + facing_eye, width);
+    float grazing = pow(clamp(1.0 - dot(halfway, point.to_eye), 1e-4, 1.0), 5.0);
+    return (point.diffuse + spread * spread * unhidden * mix(point.gloss, vec3(1.0), grazing)) * facing_light;
+}
+
+vec3 from_point_lights(Point point) {
+    vec3 sum = vec3(0.0);
+#if POINT_LIGHTS
+    ivec2 tile = min(ivec2(gl_FragCoord.xy * vec2(lighting.tiles_per_pixel_x, lighting.tiles_per_pixel_y)),
+                     light_tiles - 1);
+    for (int word = 0; word < light_words; ++word) {
+        for (uint bits = tiles[(tile.y * light_tiles + tile.x) * light_words + word]; bits != 0u; bits &= bits - 1u) {
+            Light light = lights[32 * word + findLSB(bits)];
+            vec3 way = light.position - point.position;
+            float squared = max(dot(way, way), 0.01);
+            float reached = squared / (light.range * light.range);
+            float fading = max(1.0 - reached * reached, 0.0);
+            sum += reflected(point, way * inversesqrt(squared)) * light.color * (fading * fading / squared);
+        }
+    }
+#endif
+    return sum;
+}
+
+vec3 from_sky(Point point) {
+    vec3 mirrored = reflect(-point.to_eye, point.normal);
+    vec3 seen = mix(sky_color(mirrored, point.roughness), ambient_light(mirrored), point.roughness * point.roughness);
+    float smoothness = 1.0 - point.roughness;
+    float grazing = pow(clamp(1.0 - dot(point.normal, point.to_eye), 1e-4, 1.0), 5.0);
+    vec3 share = mix(point.gloss, max(point.gloss, vec3(smoothness * smoothness)), grazing);
+    return (point.diffuse * ambient_light(point.normal) + share * seen) * lighting.sky_share;
+}
+
+// Colours up to 0.8 stay as they are. Brighter ones keep their hue, and whiten slowly, where they would be cut off.
+vec3 exposed(vec3 color) {
+    const float knee = 0.8;
+    color *= lighting.exposure;
+    float peak = max(max(color.r, color.g), max(color.b, knee));
+    float shown = 1.0 - (1.0 - knee) * exp((knee - peak) / (1.0 - knee));
+    return mix(vec3(shown), color * (shown / peak), 1.0 / (1.0 + 0.1 * (peak - shown)));
+}

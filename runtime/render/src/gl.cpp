@@ -1,0 +1,129 @@
+#include "gl.hpp"
+
+#include <bit>
+
+#include "shader_interface.hpp"
+
+namespace kiln::render {
+
+void delete_object(ObjectKind kind, GLuint name) {
+    switch (kind) {
+        case ObjectKind::Buffer:
+            glDeleteBuffers(1, &name);
+            break;
+        case ObjectKind::Texture:
+            glDeleteTextures(1, &name);
+            break;
+        case ObjectKind::Sampler:
+            glDeleteSamplers(1, &name);
+            break;
+        case ObjectKind::Framebuffer:
+            glDeleteFramebuffers(1, &name);
+            break;
+        case ObjectKind::VertexArray:
+            glDeleteVertexArrays(1, &name);
+            break;
+        case ObjectKind::Program:
+            glDeleteProgram(name);
+            break;
+    }
+}
+
+Buffer make_buffer(const char* label, std::size_t size, const void* data, GLbitfield flags) {
+    GLuint name = 0;
+    glCreateBuffers(1, &name);
+    glObjectLabel(GL_BUFFER, name, -1, label);
+    glNamedBufferStorage(name, static_cast<GLsizeiptr>(size), data, flags);
+    return Buffer(name);
+}
+
+TextureObject make_texture(GLenum target) {
+    GLuint name = 0;
+    glCreateTextures(target, 1, &name);
+    return TextureObject(name);
+}
+
+Sampler make_sampler(GLint minify, GLint wrap_u, GLint wrap_v) {
+    GLuint name = 0;
+    glCreateSamplers(1, &name);
+    glSamplerParameteri(name, GL_TEXTURE_MIN_FILTER, minify);
+    glSamplerParameteri(name, GL_TEXTURE_WRAP_S, wrap_u);
+    glSamplerParameteri(name, GL_TEXTURE_WRAP_T, wrap_v);
+    return Sampler(name);
+}
+
+Framebuffer make_framebuffer(GLuint color, GLuint depth) {
+    GLuint name = 0;
+    glCreateFramebuffers(1, &name);
+    glNamedFramebufferTexture(name, GL_COLOR_ATTACHMENT0, color, 0);
+    glNamedFramebufferTexture(name, GL_DEPTH_ATTACHMENT, depth, 0);
+    glNamedFramebufferDrawBuffer(name, color != 0 ? GL_COLOR_ATTACHMENT0 : GL_NONE);
+    return Framebuffer(name);
+}
+
+VertexArray make_vertex_array() {
+    GLuint name = 0;
+    glCreateVertexArrays(1, &name);
+    return VertexArray(name);
+}
+
+void bind_slice(GLenum target, GLuint index, const Slice& slice) {
+    if (slice.size > 0) {
+        glBindBufferRange(target, index, slice.buffer, slice.offset, slice.size);
+    }
+}
+
+const void* index_offset(GLintptr offset) {
+    return std::bit_cast<const void*>(offset);
+}
+
+void set_enabled(GLenum capability, bool enabled) {
+    if (enabled) {
+        glEnable(capability);
+    } else {
+        glDisable(capability);
+    }
+}
+
+void reset_state() {
+    for (const GLenum capability :
+         {GL_BLEND, GL_CULL_FACE, GL_DEPTH_CLAMP, GL_DEPTH_TEST, GL_FRAMEBUFFER_SRGB, GL_POLYGON_OFFSET_FILL,
+          GL_POLYGON_OFFSET_LINE, GL_PRIMITIVE_RESTART, GL_PRIMITIVE_RESTART_FIXED_INDEX, GL_RASTERIZER_DISCARD,
+          GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_ALPHA_TO_ONE, GL_SCISSOR_TEST, GL_STENCIL_TEST,
+          GL_TEXTURE_CUBE_MAP_SEAMLESS}) {
+        glDisable(capability);
+    }
+    glEnable(GL_MULTISAMPLE);
+    glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
+    glDepthFunc(GL_LESS);
+    glDepthMask(GL_TRUE);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glBlendEquation(GL_FUNC_ADD);
+    glBlendFunc(GL_ONE, GL_ZERO);
+    glCullFace(GL_BACK);
+    glFrontFace(GL_CCW);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+    glPolygonOffset(0.0F, 0.0F);
+    for (const GLenum setting :
+         {GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS, GL_PACK_ROW_LENGTH}) {
+        glPixelStorei(setting, 0);
+    }
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
+    glPixelStorei(GL_PACK_ALIGNMENT, 4);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glBindVertexArray(0);
+    glUseProgram(0);
+    glBindTextures(0, unit_count, nullptr);
+    glBindSamplers(0, unit_count, nullptr);
+}
+
+Error no_driver(const std::string& cause) {
+    return {ErrorCode::NoDriver, "OpenGL",
+            cause +
+                "; install or update the graphics driver, or with no graphics card install Mesa (on Debian and Ubuntu: "
+                "apt install libegl1 libgl1 libegl-mesa0 libgl1-mesa-dri)"};
+}
+
+} // namespace kiln::render

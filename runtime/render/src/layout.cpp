@@ -1,0 +1,120 @@
+#include "layout.hpp"
+
+#include "kiln/skinning.hpp"
+
+namespace kiln::render {
+namespace {
+
+struct GlFormat {
+    GLint size;
+    GLenum type;
+    GLboolean normalized;
+};
+
+/// By VertexFormat.
+constexpr std::array<GlFormat, 9> gl_formats = {{{2, GL_FLOAT, GL_FALSE},
+                                                 {3, GL_FLOAT, GL_FALSE},
+                                                 {4, GL_FLOAT, GL_FALSE},
+                                                 {4, GL_UNSIGNED_BYTE, GL_FALSE},
+                                                 {2, GL_UNSIGNED_SHORT, GL_FALSE},
+                                                 {4, GL_UNSIGNED_SHORT, GL_FALSE},
+                                                 {4, GL_UNSIGNED_BYTE, GL_TRUE},
+                                                 {4, GL_UNSIGNED_SHORT, GL_TRUE},
+                                                 {4, GL_UNSIGNED_INT_2_10_10_10_REV, GL_TRUE}}};
+
+constexpr std::size_t number_of(Attribute attribute) {
+    return static_cast<std::size_t>(attribute);
+}
+
+Slice place(Device& device, const Mesh& mesh, GLuint buffer, std::span<const std::byte> bytes) {
+    if (buffer != 0) {
+        return {buffer, bytes.data() - mesh.data().data(), static_cast<GLsizeiptr>(bytes.size())};
+    }
+    device.stats.bytes_uploaded += bytes.size();
+    return device.stream.write(bytes);
+}
+
+template <class Value>
+std::span<Value> values_at(std::byte* start, std::size_t count) {
+    return {reinterpret_cast<Value*>(start), count};
+}
+
+} // namespace
+
+std::uint8_t Layout::influences() const {
+    return streams[number_of(Attribute::Joints1)].place.size > 0   ? 8
+           : streams[number_of(Attribute::Joints0)].place.size > 0 ? 4
+                                                                   : 0;
+}
+
+Layout place_vertices(Device& device, const Mesh& mesh, GLuint buffer, Attributes wanted, std::uint32_t vertex_count) {
+    Layout layout;
+    layout.decoding.offsets[number_of(Attribute::Color)] = glm::vec4(1.0F);
+    for (std::size_t index = 0; index < mesh.stream_count(); ++index) {
+        const VertexStream stream = mesh.stream(index);
+        if ((wanted & bits_of({stream.attribute})) != 0) {
+            const std::size_t number = number_of(stream.attribute);
+            const std::span<const std::byte> bytes = stream.data.first(std::size_t{vertex_count} * stream.stride);
+            layout.streams[number] = {place(device, mesh, buffer, bytes), stream.format, stream.stride};
+            layout.decoding.scales[number] = stream.scale;
+            layout.decoding.offsets[number] = stream.offset;
+        }
+    }
+    layout.block = device.frame.write_value(layout.decoding);
+    return layout;
+}
+
+Slice place_indices(Device& device, const Mesh& mesh, GLuint buffer, IndexRange range) {
+    const std::size_t size = mesh.index_size();
+    return place(device, mesh, buffer, mesh.index_data().subspan(range.first * size, range.count * size));
+}
+
+Layout place_skinned(Device& device, const Mesh& mesh, Layout rest, std::span<const glm::mat4> bones, Attributes wanted,
+                     std::uint32_t vertex_count) {
+    const auto count_of = [&](Attribute attribute) -> std::size_t {
+        return (wanted & bits_of({attribute})) != 0 && mesh.find_stream(attribute) ? vertex_count : 0;
+    };
+    const std::size_t positions_at = count_of(Attribute::Tangent) * sizeof(glm::vec4);
+    const std::size_t normals_at = positions_at + vertex_count * sizeof(glm::vec3);
+    const std::size_t size = normals_at + count_of(Attribute::Normal) * sizeof(glm::vec3);
+    const Slice all = device.stream.fill(size, [&](std::byte* start) {
+        skin_vertices(mesh, bones,
+                      {values_at<glm::vec3>(start + positions_at, vertex_count),
+                       values_at<glm::vec3>(start + normals_at, count_of(Attribute::Normal)),
+                       values_at<glm::vec4>(start, count_of(Attribute::Tangent))});
+    });
+    device.stats.bytes_uploaded += size;
+    const auto set = [&](Attribute attribute, VertexFormat format, std::size_t start) {
+        if (count_of(attribute) > 0 && all.size > 0) {
+            const Slice place{all.buffer, all.offset + static_cast<GLintptr>(start),
+                              GLsizeiptr{vertex_count} * size_of(format)};
+            rest.streams[number_of(attribute)] = {place, format, size_of(format)};
+            rest.decoding.scales[number_of(attribute)] = glm::vec4(1.0F);
+            rest.decoding.offsets[number_of(attribute)] = glm::vec4(0.0F);
+        }
+    };
+    set(Attribute::Tangent, VertexFormat::Float32x4, 0);
+    set(Attribute::Position, VertexFormat::Float32x3, positions_at);
+    set(Attribute::Normal, VertexFormat::Float32x3, normals_at);
+    rest.block = device.frame.write_value(rest.decoding);
+    return rest;
+}
+
+void bind_layout(GLuint vertex_array, const Layout& layout) {
+    for (GLuint location = 0; location < attribute_count; ++location) {
+        const Layout::Stream& stream = layout.streams[location];
+        // With no buffer too, so that the array keeps none alive that has been dropped.
+        glVertexArrayVertexBuffer(vertex_array, location, stream.place.buffer, stream.place.offset,
+                                  static_cast<GLsizei>(stream.stride));
+        if (stream.place.size > 0) {
+            const GlFormat format = gl_formats[static_cast<std::size_t>(stream.format)];
+            glVertexArrayAttribFormat(vertex_array, location, format.size, format.type, format.normalized, 0);
+            glEnableVertexArrayAttrib(vertex_array, location);
+        } else {
+            glDisableVertexArrayAttrib(vertex_array, location);
+        }
+    }
+    bind_slice(GL_UNIFORM_BUFFER, mesh_block, layout.block);
+}
+
+} // namespace kiln::render

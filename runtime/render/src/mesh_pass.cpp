@@ -1,0 +1,254 @@
+#include "mesh_pass.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <tuple>
+
+namespace kiln::render {
+namespace {
+
+constexpr Attributes moved_by_skin = bits_of({Attribute::Position, Attribute::Normal, Attribute::Tangent});
+constexpr Attributes skin_attributes =
+    bits_of({Attribute::Joints0, Attribute::Weights0, Attribute::Joints1, Attribute::Weights1});
+
+Attributes attributes_for(const Variant& variant) {
+    constexpr Attributes for_opacity = bits_of({Attribute::Uv0, Attribute::Uv1, Attribute::Color});
+    return variant.depth_only ? bits_of({Attribute::Position}) | (variant.cutout ? for_opacity : 0)
+                              : moved_by_skin | for_opacity;
+}
+
+std::span<const glm::mat4> bones_of(const DrawList& list, const DrawBatch& batch, std::uint32_t copy) {
+    return list.bones().subspan(list.first_bones()[copy], batch.mesh.resource->joint_count());
+}
+
+} // namespace
+
+MeshPass::MeshPass(Device& device) : device_(device) {
+    for (GLuint column = 0; column < 4; ++column) {
+        glVertexArrayAttribFormat(vertex_array_, matrix_location + column, 4, GL_FLOAT, GL_FALSE,
+                                  column * GLuint{sizeof(glm::vec4)});
+        glVertexArrayAttribBinding(vertex_array_, matrix_location + column, matrix_location);
+        glEnableVertexArrayAttrib(vertex_array_, matrix_location + column);
+    }
+    glVertexArrayAttribIFormat(vertex_array_, first_bone_location, 1, GL_UNSIGNED_INT, 0);
+    glEnableVertexArrayAttrib(vertex_array_, first_bone_location);
+}
+
+bool MeshPass::is_skinned_here(const DrawBatch& batch) const {
+    return batch.skinned && device_.settings.skinning == Skinning::Cpu;
+}
+
+void MeshPass::gather(const PreparedView& view) {
+    for (const DrawBatch& batch : view.list.batches()) {
+        const std::span<const IndexRange> ranges = batch.mesh.resource->lod(batch.lod).ranges;
+        const std::uint32_t together = is_skinned_here(batch) ? 1 : batch.count;
+        for (std::uint32_t first = batch.first; first < batch.first + batch.count; first += together) {
+            const Hash pose =
+                is_skinned_here(batch) ? hash_bytes(std::as_bytes(bones_of(view.list, batch, first))) : Hash();
+            for (std::size_t slot = 0; slot < ranges.size(); ++slot) {
+                if (ranges[slot].count > 0) {
+                    draws_.push_back({&view, &batch, &view.materials[batch.materials[slot]], ranges[slot], first,
+                                      together, static_cast<std::uint32_t>(draws_.size()), pose});
+                }
+            }
+        }
+    }
+}
+
+std::span<MeshPass::Draw> MeshPass::draws_of_next_mesh(std::size_t start) {
+    const std::span<Draw> rest = std::span(draws_).subspan(start);
+    return {rest.begin(), std::find_if(rest.begin(), rest.end(), [id = rest.front().batch->mesh.id](const Draw& draw) {
+                return draw.batch->mesh.id != id;
+            })};
+}
+
+void MeshPass::place_geometry(std::span<Draw> draws) {
+    const Drawn<Mesh>& mesh = draws.front().batch->mesh;
+    const GLuint buffer = device_.memory.buffer_of(mesh.id);
+    const std::uint64_t sent_before = device_.stats.bytes_uploaded;
+    Attributes as_stored = 0;
+    Attributes skinned_here = 0;
+    std::uint32_t vertex_count = 0;
+    const Draw* previous = nullptr;
+    for (Draw& draw : draws) {
+        const Attributes wanted = attributes_for(draw.material->variant);
+        if (is_skinned_here(*draw.batch)) {
+            as_stored |= wanted & ~moved_by_skin;
+            skinned_here |= wanted & moved_by_skin;
+        } else {
+            as_stored |= wanted | (draw.batch->skinned ? skin_attributes : 0);
+        }
+        vertex_count = std::max(vertex_count, mesh.resource->lod(draw.batch->lod).vertex_count);
+        const bool same_range = previous != nullptr && previous->range.first == draw.range.first &&
+                                previous->range.count == draw.range.count;
+        draw.indices = same_range ? previous->indices : place_indices(device_, *mesh.resource, buffer, draw.range);
+        draw.layout = static_cast<std::uint32_t>(layouts_.size());
+        previous = &draw;
+    }
+    layouts_.push_back(place_vertices(device_, *mesh.resource, buffer, as_stored, vertex_count));
+    if (skinned_here != 0) {
+        place_poses(draws, skinned_here);
+    }
+    device_.stats.mesh_uploads += device_.stats.bytes_uploaded > sent_before ? 1 : 0;
+}
+
+void MeshPass::place_poses(std::span<Draw> draws, Attributes wanted) {
+    const Mesh& mesh = *draws.front().batch->mesh.resource;
+    const auto vertex_count = [&mesh](const Draw& draw) { return mesh.lod(draw.batch->lod).vertex_count; };
+    std::sort(draws.begin(), draws.end(), [&](const Draw& left, const Draw& right) {
+        return std::tuple(left.pose, vertex_count(right), left.number) <
+               std::tuple(right.pose, vertex_count(left), right.number);
+    });
+    const std::size_t rest = layouts_.size() - 1;
+    Hash pose;
+    for (Draw& draw : draws) {
+        if (std::exchange(pose, draw.pose) != draw.pose) {
+            layouts_.push_back(place_skinned(device_, mesh, layouts_[rest],
+                                             bones_of(draw.view->list, *draw.batch, draw.first), wanted,
+                                             vertex_count(draw)));
+        }
+        draw.layout = static_cast<std::uint32_t>(layouts_.size() - 1);
+    }
+}
+
+void MeshPass::draw_solid(std::span<const PreparedView> views) {
+    draws_.clear();
+    layouts_.clear();
+    bound_ = {};
+    std::for_each(views.begin(), views.end(), [this](const PreparedView& view) { gather(view); });
+    const auto sort = [this] {
+        const auto key = [](const Draw& draw) {
+            return std::tie(draw.mesh_blends, draw.batch->mesh.id, draw.range.first, draw.range.count, draw.number);
+        };
+        std::sort(draws_.begin(), draws_.end(),
+                  [key](const Draw& left, const Draw& right) { return key(left) < key(right); });
+    };
+    const auto blends = [](const Draw& draw) { return draw.material->variant.blended; };
+    sort();
+    // Meshes with blended slots come last, since they must stay in the stream until those are drawn.
+    for (std::size_t start = 0; start < draws_.size();) {
+        const std::span<Draw> draws = draws_of_next_mesh(start);
+        const bool any = std::any_of(draws.begin(), draws.end(), blends);
+        std::for_each(draws.begin(), draws.end(), [any](Draw& draw) { draw.mesh_blends = any; });
+        start += draws.size();
+    }
+    sort();
+    glBindVertexArray(vertex_array_);
+    for (std::size_t start = 0; start < draws_.size();) {
+        const std::span<Draw> draws = draws_of_next_mesh(start);
+        place_geometry(draws);
+        for (const Draw& draw : draws) {
+            if (!blends(draw)) {
+                submit(draw, {draw.view->matrices, draw.view->first_bones, draw.first, draw.count});
+            }
+        }
+        if (!draws.front().mesh_blends) {
+            device_.stream.release();
+        }
+        start += draws.size();
+    }
+}
+
+void MeshPass::draw_blended(const Camera& camera) {
+    const glm::vec3 forward = camera.rotation * glm::vec3(0.0F, 0.0F, -1.0F);
+    blended_.clear();
+    for (const Draw& draw : draws_) {
+        const Box bounds = draw.material->variant.blended ? draw.batch->mesh.resource->bounds() : Box();
+        for (std::uint32_t copy = draw.first; !bounds.empty() && copy < draw.first + draw.count; ++copy) {
+            glm::vec4 centre((bounds.min + bounds.max) / 2.0F, 1.0F);
+            centre = draw.batch->skinned ? bones_of(draw.view->list, *draw.batch, copy).front() * centre : centre;
+            const float depth =
+                glm::dot(glm::vec3(draw.view->list.matrices()[copy] * centre) - camera.position, forward);
+            blended_.push_back({std::isnan(depth) ? 0.0F : depth, copy, &draw});
+        }
+    }
+    std::sort(blended_.begin(), blended_.end(), [](const BlendedCopy& left, const BlendedCopy& right) {
+        return std::tie(right.distance, left.draw->number, left.copy) <
+               std::tie(left.distance, right.draw->number, right.copy);
+    });
+    const auto in_order = [this]<class Value>(std::span<const Value> (DrawList::*values)() const) {
+        return device_.frame.fill(blended_.size() * sizeof(Value), [&](std::byte* place) {
+            for (const BlendedCopy& one : blended_) {
+                std::memcpy(place, &(one.draw->view->list.*values)()[one.copy], sizeof(Value));
+                place += sizeof(Value);
+            }
+        });
+    };
+    Copies copies{in_order(&DrawList::matrices), in_order(&DrawList::first_bones)};
+    bound_ = {};
+    glBindVertexArray(vertex_array_);
+    for (; copies.first < blended_.size(); copies.first += copies.count) {
+        const Draw* draw = blended_[copies.first].draw;
+        for (copies.count = 1;
+             copies.first + copies.count < blended_.size() && blended_[copies.first + copies.count].draw == draw;) {
+            ++copies.count;
+        }
+        submit(*draw, copies);
+    }
+    device_.stream.release();
+}
+
+void MeshPass::bind(const Draw& draw, const Copies& copies) {
+    if (const PreparedView& view = *draw.view; std::exchange(bound_.view, &view) != &view) {
+        glViewport(view.viewport.x, view.viewport.y, view.viewport.z, view.viewport.w);
+        bind_slice(GL_UNIFORM_BUFFER, view_block, view.block);
+        bind_slice(GL_SHADER_STORAGE_BUFFER, bones_storage, view.bones);
+    }
+    if (std::exchange(bound_.matrices, copies.matrices) != copies.matrices) {
+        glVertexArrayVertexBuffer(vertex_array_, matrix_location, copies.matrices.buffer, copies.matrices.offset,
+                                  sizeof(glm::mat4));
+        glVertexArrayVertexBuffer(vertex_array_, first_bone_location, copies.first_bones.buffer,
+                                  copies.first_bones.offset, sizeof(std::uint32_t));
+    }
+    if (const PreparedMaterial& material = *draw.material; std::exchange(bound_.material, &material) != &material) {
+        bind_slice(GL_UNIFORM_BUFFER, material_block, material.block);
+        glBindTextures(0, texture_role_count, material.textures.data());
+        glBindSamplers(0, texture_role_count, material.samplers.data());
+        set_enabled(GL_CULL_FACE, !material.two_sided);
+        set_enabled(GL_BLEND, material.variant.blended);
+        glDepthMask(material.variant.blended ? GL_FALSE : GL_TRUE);
+        for (const GLuint location : {matrix_location, first_bone_location}) {
+            glVertexArrayBindingDivisor(vertex_array_, location, material.variant.both_sides ? 2 : 1);
+        }
+    }
+    if (std::exchange(bound_.layout, draw.layout) != draw.layout) {
+        bind_layout(vertex_array_, layouts_[draw.layout]);
+    }
+    glVertexArrayElementBuffer(vertex_array_, draw.indices.buffer);
+    glFrontFace(draw.batch->mirrored ? GL_CW : GL_CCW);
+}
+
+void MeshPass::call(const Draw& draw, const Variant& variant, std::uint32_t first, std::uint32_t count) {
+    if (bound_.variant != variant) {
+        bound_.variant = device_.programs.use(variant) ? std::optional(variant) : std::nullopt;
+    }
+    if (bound_.variant) {
+        glDrawElementsInstancedBaseInstance(
+            GL_TRIANGLES, static_cast<GLsizei>(draw.range.count),
+            draw.batch->mesh.resource->index_size() == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
+            index_offset(draw.indices.offset), static_cast<GLsizei>(count), first);
+        ++device_.stats.draw_calls;
+    }
+}
+
+void MeshPass::submit(const Draw& draw, const Copies& copies) {
+    if (draw.indices.size == 0 || copies.matrices.size == 0 || copies.first_bones.size == 0) {
+        return;
+    }
+    bind(draw, copies);
+    Variant variant = draw.material->variant;
+    variant.influences = draw.batch->skinned && !is_skinned_here(*draw.batch) ? layouts_[draw.layout].influences() : 0;
+    const std::uint32_t count = copies.count * (variant.both_sides ? 2 : 1);
+    call(draw, variant, copies.first, count);
+    if (device_.settings.wireframe && !variant.depth_only) {
+        glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+        glEnable(GL_BLEND);
+        glDepthMask(GL_FALSE);
+        call(draw, {.influences = variant.influences, .edges = true}, copies.first, count);
+        glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+        bound_.material = nullptr;
+    }
+}
+
+} // namespace kiln::render

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "device.hpp"
+#include "shader_interface.hpp"
+
+namespace kiln::render {
+
+struct PreparedMaterial {
+    Slice block;
+    std::array<GLuint, texture_role_count> textures{};
+    std::array<GLuint, texture_role_count> samplers{};
+    Variant variant;
+    bool two_sided = false;
+};
+
+/// A draw list for the camera or for one shadow map, with what the GPU needs of it.
+struct PreparedView {
+    DrawList list;
+    glm::mat4 to_clip{1.0F};
+    /// Left, bottom, width and height.
+    glm::ivec4 viewport{0};
+
+    Slice block;
+    Slice matrices;
+    Slice first_bones;
+    Slice bones;
+    std::vector<PreparedMaterial> materials;
+
+    /// Names its meshes and textures to video memory. `pass` is what all its programs share.
+    void want(VideoMemory& memory, const Variant& pass) const;
+    /// Once that has settled.
+    void prepare(Device& device, const Variant& pass);
+};
+
+} // namespace kiln::render

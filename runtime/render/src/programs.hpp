@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+
+#include "gl.hpp"
+
+namespace kiln::render {
+
+enum class Shader : std::uint8_t { Mesh, Sky, Overlay };
+
+/// What a program is compiled for. Each member is a macro of the shaders, by its name in capitals.
+struct Variant {
+    Shader shader = Shader::Mesh;
+    /// A bit for each role that has a texture.
+    std::uint8_t roles = 0;
+    /// Joints a vertex: 0, 4 or 8.
+    std::uint8_t influences = 0;
+    bool cutout = false;
+    bool blended = false;
+    bool both_sides = false;
+    bool decodes_srgb = false;
+    bool encodes_srgb = false;
+    bool depth_only = false;
+    bool edges = false;
+    bool shadows = false;
+    bool point_lights = false;
+    bool sky_cube = false;
+
+    friend auto operator<=>(const Variant&, const Variant&) = default;
+};
+
+/// Compiles each variant when it is first used.
+class Programs {
+public:
+    /// Returns false if the driver refuses it, and keeps the reason.
+    [[nodiscard]] bool use(const Variant& variant);
+    /// The first since this was last called.
+    [[nodiscard]] Result<void> take_failure();
+
+private:
+    std::map<Variant, Result<Program>> programs_;
+    std::optional<Error> failure_;
+};
+
+} // namespace kiln::render

@@ -1,0 +1,125 @@
+#include "kiln/renderer.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "os.hpp"
+#include "overlay_pass.hpp"
+#include "scene_pass.hpp"
+
+namespace kiln {
+
+struct Renderer::State {
+    render::Device device;
+    render::Target target;
+    render::ScenePass scene{device};
+    render::OverlayPass overlay{device};
+
+    /// Runs `draw` on a context as a new one is, and leaves it so.
+    template <class Draw>
+    Result<void> in_frame(glm::uvec2 size, std::uint32_t samples, Draw draw) {
+        render::reset_state();
+        if (Result<void> resized = target.resize(size, samples); !resized) {
+            return resized;
+        }
+        draw();
+        render::reset_state();
+        device.frame.release_frame();
+        const bool stream_failed = device.stream.take_failure();
+        if (device.frame.take_failure() || stream_failed) {
+            return tl::unexpected(Error{ErrorCode::OutOfRange, "OpenGL", "the driver has run out of memory"});
+        }
+        return device.programs.take_failure();
+    }
+};
+
+namespace {
+
+bool has_picture(const Camera& camera) {
+    const bool perspective =
+        camera.near_distance > 0.0F && camera.field_of_view > 0.0F && camera.field_of_view < std::numbers::pi_v<float>;
+    const float all = glm::dot(camera.position, glm::vec3(1.0F)) + glm::dot(camera.rotation, camera.rotation) +
+                      camera.near_distance + camera.far_distance + camera.parallel_height;
+    return std::isfinite(all) && camera.far_distance > camera.near_distance &&
+           (camera.parallel_height > 0.0F || perspective);
+}
+
+} // namespace
+
+Result<Renderer> Renderer::create(const RenderSettings& settings) {
+    constexpr int needed_version = 45;
+    if (!render::os::has_gl()) {
+        return tl::unexpected(render::no_driver("there is no OpenGL library"));
+    }
+    if (glGetString(GL_VERSION) == nullptr) {
+        return tl::unexpected(
+            Error{ErrorCode::NoDriver, "OpenGL", "no context is current; open a Window or create an Offscreen first"});
+    }
+    if (!epoxy_is_desktop_gl() || epoxy_gl_version() < needed_version ||
+        !epoxy_has_gl_extension("GL_EXT_texture_compression_s3tc")) {
+        return tl::unexpected(render::no_driver("the context lacks OpenGL 4.5 or BC1 textures"));
+    }
+    auto state = std::make_unique<State>();
+    state->device.settings = settings;
+    return Renderer(std::move(state));
+}
+
+Renderer::Renderer(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Renderer::Renderer(Renderer&& other) noexcept = default;
+Renderer& Renderer::operator=(Renderer&& other) noexcept = default;
+Renderer::~Renderer() = default;
+
+RenderSettings& Renderer::settings() {
+    return state_->device.settings;
+}
+
+Result<void> Renderer::draw(Scene& scene, const Camera& camera, const Environment& environment) {
+    if (!has_picture(camera)) {
+        return tl::unexpected(Error{ErrorCode::OutOfRange, "camera",
+                                    "its numbers must be finite, with 0 < near < far and a field of view under pi"});
+    }
+    if (const Handle<Texture>& cube = environment.sky.cube;
+        cube && (cube->face_count() != 6 || cube->width() != cube->height())) {
+        return tl::unexpected(Error{ErrorCode::WrongKind, cube->file().name(),
+                                    "a sky must be a cube; cook its six images with a [[cube]] in kiln.toml"});
+    }
+    return state_->in_frame(camera.size, settings().samples,
+                            [&] { state_->scene.draw(scene, camera, environment, state_->target); });
+}
+
+Result<void> Renderer::draw(Overlay& overlay) {
+    const ImDrawData* data = overlay.state_->finish();
+    if (data == nullptr) {
+        return {};
+    }
+    const glm::uvec2 size = overlay.state_->input.size;
+    const bool fits = state_->target.size() == size;
+    return state_->in_frame(size, fits ? state_->target.samples() : settings().samples, [&] {
+        if (!fits) {
+            state_->target.begin_scene({0.0F, 0.0F, 0.0F, 1.0F});
+            state_->target.end_scene();
+        }
+        state_->target.begin_overlay();
+        state_->overlay.draw(*data, overlay.state_->images);
+    });
+}
+
+const FrameStats& Renderer::stats() const {
+    return state_->device.stats;
+}
+
+std::span<const Error> Renderer::errors() const {
+    return state_->scene.errors();
+}
+
+Picture Renderer::read_picture() {
+    render::reset_state();
+    return state_->target.read();
+}
+
+void Renderer::present(glm::uvec2 size, std::uint32_t framebuffer) {
+    render::reset_state();
+    state_->target.copy_to(framebuffer, size);
+}
+
+} // namespace kiln

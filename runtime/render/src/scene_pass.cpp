@@ -1,0 +1,126 @@
+#include "scene_pass.hpp"
+
+#include <glm/ext/matrix_clip_space.hpp>
+
+namespace kiln::render {
+namespace {
+
+constexpr Variant casting{.depth_only = true};
+
+float aspect_of(const Camera& camera) {
+    return static_cast<float>(camera.size.x) / static_cast<float>(camera.size.y);
+}
+
+/// With depth from 1 at the near plane to 0 at the far one, where floats are finest.
+glm::mat4 reversed_projection(const Camera& camera) {
+    const glm::vec2 half = glm::vec2(aspect_of(camera), 1.0F) * camera.parallel_height / 2.0F;
+    return half.y > 0.0F ? glm::orthoRH_ZO(-half.x, half.x, -half.y, half.y, camera.far_distance, camera.near_distance)
+                         : glm::perspectiveRH_ZO(camera.field_of_view, aspect_of(camera), camera.far_distance,
+                                                 camera.near_distance);
+}
+
+LightingBlock lighting_of(const Camera& camera, const Environment& environment) {
+    const glm::mat3 axes = glm::mat3_cast(camera.rotation);
+    const float reach = std::tan(camera.field_of_view / 2);
+    const Fog& fog = environment.fog;
+    const float length = glm::length(environment.sun.direction);
+    return {.right = axes[0] * reach * aspect_of(camera),
+            .tiles_per_pixel_x = light_tiles / static_cast<float>(camera.size.x),
+            .up = axes[1] * reach,
+            .tiles_per_pixel_y = light_tiles / static_cast<float>(camera.size.y),
+            .forward = -axes[2],
+            .parallel = camera.parallel_height > 0.0F ? 1.0F : 0.0F,
+            .eye = camera.position,
+            .exposure = environment.exposure,
+            .to_sun = length > 0.0F ? -environment.sun.direction / length : glm::vec3(0.0F, 1.0F, 0.0F),
+            .sun_color = environment.sun.color,
+            .sky_share = environment.sky.ambient,
+            .zenith = environment.sky.zenith,
+            .fog_start = fog.start,
+            .horizon = environment.sky.horizon,
+            .fog_rate = fog.end > fog.start ? 1 / (fog.end - fog.start) : 0.0F,
+            .ground = environment.sky.ground,
+            .fog_sky_height = std::max(fog.sky_height, 1e-4F),
+            .fog_color = fog.color};
+}
+
+} // namespace
+
+void ScenePass::prepare_views(const Variant& lit, const Drawn<Texture>& sky) {
+    FrameStats& stats = device_.stats;
+    stats = {.instances = view_.list.visible(), .triangles = view_.list.triangles(), .pending = view_.list.pending()};
+    errors_.assign(view_.list.errors().begin(), view_.list.errors().end());
+    device_.memory.begin_frame(device_.settings.video_budget);
+    view_.want(device_.memory, lit);
+    for (const PreparedView& view : shadows_.views()) {
+        view.want(device_.memory, casting);
+        errors_.insert(errors_.end(), view.list.errors().begin(), view.list.errors().end());
+        stats.shadow_triangles += view.list.triangles();
+        stats.pending = std::max<std::uint64_t>(stats.pending, view.list.pending());
+    }
+    if (sky.resource != nullptr) {
+        device_.memory.want(sky);
+    }
+    device_.memory.settle(stats);
+    view_.prepare(device_, lit);
+    for (PreparedView& view : shadows_.views()) {
+        view.prepare(device_, casting);
+    }
+}
+
+void ScenePass::draw_sky(bool cube) {
+    if (device_.programs.use({.shader = Shader::Sky, .sky_cube = cube})) {
+        glBindVertexArray(no_vertices_);
+        glDisable(GL_CULL_FACE);
+        glDisable(GL_BLEND);
+        glDepthMask(GL_FALSE);
+        glDrawArrays(GL_TRIANGLES, 0, 3);
+        ++device_.stats.draw_calls;
+    }
+}
+
+void ScenePass::draw(Scene& scene, const Camera& camera, const Environment& environment, const Target& target) {
+    LightingBlock lighting = lighting_of(camera, environment);
+    lighting.ambient = ambient_.of(environment.sky);
+    view_.to_clip = reversed_projection(camera) * camera.view_matrix();
+    view_.viewport = {0, 0, camera.size};
+    scene.collect(camera, view_.list);
+    shadows_.collect(scene, camera, device_.settings,
+                     environment.sun.shadows && environment.sun.color != glm::vec3(0.0F) && view_.list.visible() > 0,
+                     lighting);
+    const LightsStorage* lights = point_lights_.arrange(environment.lights, camera);
+    const Drawn<Texture> sky{environment.sky.cube.get(), environment.sky.cube.hash()};
+    const Variant lit{
+        .shadows = !shadows_.views().empty(), .point_lights = lights != nullptr, .sky_cube = sky.resource != nullptr};
+    prepare_views(lit, sky);
+
+    device_.samplers.set_anisotropy(device_.settings.anisotropy);
+    glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
+    glEnable(GL_DEPTH_TEST);
+    bind_slice(GL_UNIFORM_BUFFER, lighting_block, device_.frame.write_value(lighting));
+    if (lights != nullptr) {
+        bind_slice(GL_SHADER_STORAGE_BUFFER, lights_storage, device_.frame.write_value(*lights));
+    }
+    shadows_.draw(device_, meshes_);
+
+    if (lit.sky_cube) {
+        glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+        glBindTextureUnit(sky_unit, device_.memory.name_of(sky.id));
+        glBindSampler(sky_unit, device_.samplers.clamping());
+    }
+    const glm::vec4 backdrop = environment.backdrop.value_or(glm::vec4(0.0F));
+    target.begin_scene({glm::vec3(backdrop) * backdrop.a, backdrop.a});
+    glDepthFunc(GL_GEQUAL);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    // It pushes the faces behind their edges.
+    set_enabled(GL_POLYGON_OFFSET_FILL, device_.settings.wireframe);
+    glPolygonOffset(-1.0F, -2.0F);
+    meshes_.draw_solid({&view_, 1});
+    if (!environment.backdrop) {
+        draw_sky(lit.sky_cube);
+    }
+    meshes_.draw_blended(camera);
+    target.end_scene();
+}
+
+} // namespace kiln::render

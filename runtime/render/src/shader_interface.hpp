@@ -1,0 +1,104 @@
+#pragma once
+
+// What `shaders/interface.glsl` declares, as C++ has it. The structs follow std140.
+
+#include <array>
+#include <cstdint>
+
+#include "kiln/material.hpp"
+
+namespace kiln::render {
+
+/// A vertex attribute's location is its number. An instance's matrix and first bone follow.
+inline constexpr std::uint32_t attribute_count = 10;
+inline constexpr std::uint32_t matrix_location = attribute_count;
+inline constexpr std::uint32_t first_bone_location = matrix_location + 4;
+
+/// A texture's unit is its role's number. These follow.
+inline constexpr std::uint32_t shadow_unit = texture_role_count;
+inline constexpr std::uint32_t sky_unit = shadow_unit + 1;
+inline constexpr int unit_count = sky_unit + 1;
+
+inline constexpr std::uint32_t view_block = 0;
+inline constexpr std::uint32_t mesh_block = 1;
+inline constexpr std::uint32_t material_block = 2;
+inline constexpr std::uint32_t lighting_block = 3;
+inline constexpr std::uint32_t bones_storage = 0;
+inline constexpr std::uint32_t lights_storage = 1;
+
+inline constexpr std::size_t most_shadow_maps = 4;
+inline constexpr std::size_t most_lights = 256;
+/// The picture is cut into this many tiles each way, and each knows the lights that reach it.
+inline constexpr std::uint32_t light_tiles = 16;
+
+struct MeshBlock {
+    std::array<glm::vec4, attribute_count> scales{};
+    std::array<glm::vec4, attribute_count> offsets{};
+};
+
+struct MaterialBlock {
+    struct Sampling {
+        glm::vec3 u_row{0.0F};
+        float uv_set = 0.0F;
+        glm::vec3 v_row{0.0F};
+        /// For a colour, 1 where the shader must decode sRGB, since the format cannot.
+        float channel = 0.0F;
+    };
+
+    glm::vec4 base_color;
+    glm::vec3 emissive;
+    float cutoff;
+    glm::vec3 specular;
+    float normal_scale;
+    float metallic;
+    float roughness;
+    glm::vec2 padding{0.0F};
+    std::array<Sampling, texture_role_count> samplings{};
+};
+
+struct LightingBlock {
+    /// From the world to the shadow maps' texture.
+    std::array<glm::mat4, most_shadow_maps> shadow_matrices{};
+    /// For each map: the depth in the view at which it ends, and the metres of one texel.
+    glm::vec4 shadow_ends{0.0F};
+    glm::vec4 shadow_texels{0.0F};
+    /// The ambient light on a surface, as factors of 1, x, y, z, xy, yz, xz, x² - y² and 3z² - 1 of its normal.
+    std::array<glm::vec4, 9> ambient{};
+    /// The camera's axes. The first two reach the picture's edge at a depth of one metre.
+    glm::vec3 right{0.0F};
+    float tiles_per_pixel_x = 0.0F;
+    glm::vec3 up{0.0F};
+    float tiles_per_pixel_y = 0.0F;
+    glm::vec3 forward{0.0F};
+    float parallel = 0.0F;
+    glm::vec3 eye{0.0F};
+    float exposure = 1.0F;
+    glm::vec3 to_sun{0.0F};
+    float shadow_distance = 0.0F;
+    glm::vec3 sun_color{0.0F};
+    float sky_share = 0.0F;
+    glm::vec3 zenith{0.0F};
+    float fog_start = 0.0F;
+    glm::vec3 horizon{0.0F};
+    /// Its growth a metre; 0 for no fog.
+    float fog_rate = 0.0F;
+    glm::vec3 ground{0.0F};
+    float fog_sky_height = 0.0F;
+    glm::vec3 fog_color{0.0F};
+    float padding = 0.0F;
+};
+
+struct LightsStorage {
+    struct Light {
+        glm::vec3 position;
+        float range;
+        glm::vec3 color;
+        float padding;
+    };
+
+    std::array<Light, most_lights> lights;
+    /// In rows from the bottom; a bit a light.
+    std::array<std::array<std::uint32_t, most_lights / 32>, std::size_t{light_tiles} * light_tiles> tiles;
+};
+
+} // namespace kiln::render

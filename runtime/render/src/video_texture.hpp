@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "gl.hpp"
+#include "kiln/draw_list.hpp"
+#include "kiln/renderer.hpp"
+
+namespace kiln::render {
+
+/// A texture's mips in video memory, from one of them down to the smallest.
+class VideoTexture {
+public:
+    /// Makes it start at mip `top`. It sends the mips that it lacks, and what has changed in a dynamic one. `regions`
+    /// is room to work in.
+    void update(const Drawn<Texture>& texture, std::size_t top, std::vector<Region>& regions, FrameStats& stats);
+    /// Drops the mips before `top`, which needs none of the texture's bytes.
+    void reduce(std::size_t top);
+
+    /// 0 until it is sent.
+    [[nodiscard]] GLuint name() const { return object_; }
+
+private:
+    void start_at(std::size_t top);
+    void send(const Texture& texture, std::size_t mip, FrameStats& stats) const;
+    void send_changes(const Texture& texture, std::vector<Region>& regions, FrameStats& stats) const;
+
+    TextureObject object_;
+    GLenum target_ = GL_TEXTURE_2D;
+    GLenum format_ = 0;
+    bool one_channel_ = false;
+    glm::uvec2 size_{0};
+    std::size_t mip_count_ = 0;
+    std::size_t top_ = 0;
+    std::uint64_t revision_ = 0;
+};
+
+} // namespace kiln::render

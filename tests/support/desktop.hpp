@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+
+#include "support/background.hpp"
+#include "support/studio.hpp"
+
+namespace kiln::test {
+
+/// A studio with an X server of its own, whose one window gets real events. Without Xvfb, xdotool or a driver, its test
+/// is skipped.
+class Desktop : public Studio {
+protected:
+    void SetUp() override;
+    void TearDown() override;
+
+    /// Starts a program, with `tmp/` for its temporary files, and waits until its window shows something.
+    void start(const Words& command);
+    /// Runs xdotool, and returns what it prints.
+    std::string send(const Words& words) const;
+    void click(int x, int y) const;
+    void wait_for_title(const std::string& part) const;
+    [[nodiscard]] Image screen() const;
+    /// With the key Escape. Returns its status.
+    int close();
+
+private:
+    std::string display_;
+    std::optional<Background> server_;
+    std::optional<Background> program_;
+};
+
+} // namespace kiln::test

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "exhibit.hpp"
+#include "kiln/overlay.hpp"
+
+namespace kiln::tool {
+
+/// Lines and names over a model.
+struct Guides {
+    bool skeleton = false;
+    bool tags = false;
+    bool bounds = false;
+
+    /// The joint under the pointer is named.
+    void draw(Overlay& overlay, const Camera& camera, Exhibit& exhibit, glm::vec2 pointer) const;
+};
+
+} // namespace kiln::tool

@@ -1,0 +1,184 @@
+#include "library.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "cooked_tree.hpp"
+#include "import/import.hpp"
+#include "pack/references.hpp"
+
+namespace kiln::tool {
+
+namespace fs = std::filesystem;
+using pipeline::Code;
+
+/// One argument's folder or pack.
+class Library::Shelf : public ByteSource {
+public:
+    std::string folder;
+    /// Its path for messages, with what comes before a file's name.
+    std::string shown;
+    Mounts mounts;
+    /// Unless it is empty, only the files beside this one are listed, from `path`.
+    std::string beside;
+    fs::path path;
+
+    Result<Blob> open(std::string_view name) const override {
+        if (!name.starts_with(folder)) {
+            return tl::unexpected(Error{ErrorCode::NotFound});
+        }
+        return mounts.open(name.substr(folder.size())).map([](const MountedFile& file) { return file.blob; });
+    }
+
+    std::uint64_t version(std::string_view name) const override {
+        return name.starts_with(folder) ? mounts.version(name.substr(folder.size())) : 0;
+    }
+
+    Result<void> refresh() override {
+        const std::vector<Error> errors = mounts.refresh();
+        return errors.empty() ? Result<void>() : tl::unexpected(errors.front());
+    }
+
+    [[nodiscard]] std::vector<std::string> names() const {
+        if (beside.empty()) {
+            return mounts.names().value_or(std::vector<std::string>());
+        }
+        std::vector<std::string> found;
+        const std::string own(pipeline::folder_of(beside));
+        std::error_code ignored;
+        const auto entries = pipeline::os::list_folder((path / own).string(), ignored);
+        std::transform(entries.begin(), entries.end(), std::back_inserter(found),
+                       [&own](const pipeline::os::FolderEntry& entry) { return own + entry.name; });
+        std::sort(found.begin(), found.end());
+        return found;
+    }
+};
+
+Library::Opened Library::mount(const std::string& path, std::string shown, const std::string& name, bool lists_all) {
+    const auto shelf = std::make_shared<Shelf>();
+    shelf->folder = fmt::format("<{}>/", shelves_.size());
+    shelf->shown = std::move(shown);
+    shelf->beside = lists_all ? "" : name;
+    shelf->path = path;
+    pipeline::require(shelf->mounts.add(path));
+    mounts_.add(shelves_.emplace_back(shelf));
+    return {shelf->folder, name.empty() ? "" : shelf->folder + name};
+}
+
+/// Its root is that of the build which it is in, or else as far up as its references lead.
+Library::Opened Library::open_cooked_file(const fs::path& path) {
+    const fs::path file = fs::canonical(path);
+    const Blob bytes = pipeline::require(Blob::from_file(path.string()));
+    fs::path root = file.parent_path();
+    for (const pipeline::Reference& reference :
+         pipeline::check_cooked(bytes, pipeline::require(identify(bytes)).kind)) {
+        while (!pipeline::path_under(root, (file.parent_path() / reference.path).lexically_normal()) &&
+               root.has_relative_path()) {
+            root = root.parent_path();
+        }
+    }
+    fs::path build = root;
+    std::error_code ignored;
+    while (!fs::exists(build / ".kiln", ignored) && build.has_relative_path()) {
+        build = build.parent_path();
+    }
+    root = build.has_relative_path() ? build : root;
+    const fs::path shown = path.is_absolute() ? root : fs::proximate(root);
+    return mount(root.string(), shown == "." ? "" : (shown / "").string(),
+                 file.lexically_relative(root).generic_string(), build.has_relative_path());
+}
+
+Library::Opened Library::open_source(const fs::path& path, std::string_view suffix) {
+    Oven& oven = *ovens_.emplace_back(std::make_unique<Oven>(path, options_));
+    const std::vector<pipeline::Diagnostic> said = oven.cook();
+    said_.insert(said_.end(), said.begin(), said.end());
+    if (fs::is_directory(path)) {
+        return mount(oven.output().string(), (path / "").string(), "");
+    }
+    const std::string name = pipeline::to_utf8(path.filename().string()).append(suffix);
+    if (!fs::exists(oven.output() / name)) {
+        const bool failed = std::any_of(said.begin(), said.end(), [](const pipeline::Diagnostic& one) {
+            return one.severity == pipeline::Severity::Error;
+        });
+        throw pipeline::Failure(Code::NoGeometry,
+                                failed               ? "it cannot be drawn until that is mended"
+                                : suffix == ".kanim" ? "it has no clips"
+                                                     : "it has no mesh; name a model, and give this file as its --anim",
+                                {path.string()});
+    }
+    return mount(oven.output().string(), std::string(pipeline::folder_of(path.string())), name);
+}
+
+Library::Opened Library::open(const std::string& argument, std::string_view suffix) {
+    std::error_code ignored;
+    if (fs::is_regular_file(argument, ignored) && pipeline::is_model_name(argument)) {
+        return open_source(argument, suffix);
+    }
+    const CookedTree tree(argument);
+    const std::vector<std::string>& names = tree.names();
+    if (tree.pack() != nullptr) {
+        const std::string path = argument.substr(0, tree.pack_path_size());
+        return mount(path, path + ":", tree.is_single() ? names.front() : "");
+    }
+    if (tree.is_single()) {
+        return open_cooked_file(argument);
+    }
+    const auto any = [&names](auto fits) { return std::any_of(names.begin(), names.end(), fits); };
+    if (!any([](const std::string& name) { return name.ends_with(".kmodel"); }) &&
+        any([](const std::string& name) { return pipeline::is_model_name(name); })) {
+        return open_source(argument, suffix);
+    }
+    return mount(argument, (fs::path(argument) / "").string(), "");
+}
+
+std::string Library::open_one(const std::string& argument, std::string_view suffix) {
+    const Opened opened = open(argument, suffix);
+    std::vector<std::string> found = opened.name.empty() ? names(suffix) : std::vector{opened.name};
+    std::erase_if(found, [&opened](const std::string& name) { return !name.starts_with(opened.folder); });
+    if (found.size() != 1) {
+        throw pipeline::Failure(Code::CookedFile,
+                                found.empty() ? fmt::format("it holds no {} file", suffix)
+                                              : fmt::format("it holds {} {} files; name one, as in {}{}", found.size(),
+                                                            suffix, shelves_.back()->shown, title_of(found.front())),
+                                {argument});
+    }
+    return found.front();
+}
+
+std::vector<std::string> Library::names(std::string_view suffix) const {
+    std::vector<std::string> found;
+    for (const std::shared_ptr<Shelf>& shelf : shelves_) {
+        for (const std::string& name : shelf->names()) {
+            if (name.ends_with(suffix)) {
+                found.push_back(shelf->folder + name);
+            }
+        }
+    }
+    return found;
+}
+
+Error Library::in_users_terms(Error error) const {
+    for (const std::shared_ptr<Shelf>& shelf : shelves_) {
+        if (error.file.starts_with(shelf->folder)) {
+            error.file.replace(0, shelf->folder.size(), shelf->shown);
+        } else if (const std::string path = (shelf->path / "").string(); error.file.starts_with(path)) {
+            error.file.replace(0, path.size(), shelf->shown);
+        }
+    }
+    return error;
+}
+
+bool Library::cook_again(bool all) {
+    std::optional<std::vector<pipeline::Diagnostic>> said;
+    for (const std::unique_ptr<Oven>& oven : ovens_) {
+        if (all || oven->is_stale()) {
+            const std::vector<pipeline::Diagnostic> own = oven->cook();
+            said = said.value_or(std::vector<pipeline::Diagnostic>());
+            said->insert(said->end(), own.begin(), own.end());
+        }
+    }
+    said_ = said.value_or(said_);
+    return said.has_value();
+}
+
+} // namespace kiln::tool

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+#include "kiln/resource_cache.hpp"
+#include "oven.hpp"
+
+namespace kiln::tool {
+
+/// All that a command's arguments stand for, in one cache. Each argument's files are under a folder of their own there,
+/// so that none shadows another.
+class Library {
+public:
+    struct Opened {
+        /// The folder of the argument's files, with its slash.
+        std::string folder;
+        /// Empty unless the argument was one file.
+        std::string name;
+    };
+
+    explicit Library(pipeline::PlanOptions options) : options_(std::move(options)) {}
+
+    /// A cooked file, a folder of them, a pack or one of its entries; or a source file or a folder of them, which is
+    /// cooked. For a source file, the name is that of its output with this suffix.
+    Opened open(const std::string& argument, std::string_view suffix);
+    /// The same, and it fails unless that is one file, or a pack or folder with only one that has the suffix.
+    std::string open_one(const std::string& argument, std::string_view suffix);
+
+    [[nodiscard]] ResourceCache& cache() { return cache_; }
+    /// In byte order.
+    [[nodiscard]] std::vector<std::string> names(std::string_view suffix) const;
+    /// A name without its argument's folder.
+    [[nodiscard]] static std::string_view title_of(std::string_view name) { return name.substr(name.find('/') + 1); }
+    /// With the file as the user knows it.
+    [[nodiscard]] Error in_users_terms(Error error) const;
+
+    template <class Value>
+    Value require(Result<Value> result) const {
+        return pipeline::require(
+            std::move(result).map_error([this](Error error) { return in_users_terms(std::move(error)); }));
+    }
+
+    template <class Resource>
+    [[nodiscard]] Handle<Resource> load(const std::string& name) {
+        return require(cache_.load<Resource>(name));
+    }
+
+    /// What was said when sources were last cooked.
+    [[nodiscard]] const std::vector<pipeline::Diagnostic>& said() const { return said_; }
+    /// Cooks those that have changed, or all; returns whether there were any. Meanwhile another thread may use the
+    /// cache.
+    bool cook_again(bool all);
+
+private:
+    class Shelf;
+
+    Opened mount(const std::string& path, std::string shown, const std::string& name, bool lists_all = true);
+    Opened open_cooked_file(const std::filesystem::path& path);
+    Opened open_source(const std::filesystem::path& path, std::string_view suffix);
+
+    pipeline::PlanOptions options_;
+    std::vector<std::unique_ptr<Oven>> ovens_;
+    std::vector<pipeline::Diagnostic> said_;
+    std::vector<std::shared_ptr<Shelf>> shelves_;
+    Mounts mounts_;
+    ResourceCache cache_{mounts_};
+};
+
+} // namespace kiln::tool

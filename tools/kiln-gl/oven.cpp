@@ -1,0 +1,66 @@
+#include "oven.hpp"
+
+#include <random>
+
+#include "build/run.hpp"
+#include "console.hpp"
+
+namespace kiln::tool {
+
+namespace fs = std::filesystem;
+
+Oven::Oven(fs::path source, pipeline::PlanOptions options)
+    : source_(std::move(source)), options_(std::move(options)), is_tree_(fs::is_directory(source_)) {
+    std::random_device random;
+    do {
+        output_ = fs::temp_directory_path() / fmt::format("kiln-{:08x}{:08x}", random(), random());
+    } while (!fs::create_directory(output_));
+    fs::permissions(output_, fs::perms::owner_all);
+    options_.written = {output_};
+    cooked_[source_.string()] = {};
+}
+
+Oven::~Oven() {
+    std::error_code ignored;
+    fs::remove_all(output_, ignored);
+}
+
+Oven::Stamps Oven::stamps() const {
+    if (is_tree_) {
+        return pipeline::snapshot_of(source_, options_);
+    }
+    Stamps now = cooked_;
+    for (auto& [path, stamp] : now) {
+        stamp = pipeline::os::stamp_of(path).value_or(pipeline::os::Stamp());
+    }
+    return now;
+}
+
+std::vector<pipeline::Diagnostic> Oven::cook() {
+    // Taken first, so that a change while it cooks is seen afterwards.
+    cooked_ = stamps();
+    std::vector<pipeline::Diagnostic> said;
+    Console console;
+    const pipeline::Observer observer{
+        .diagnostic = [&](const pipeline::Diagnostic& diagnostic) { console.print(said.emplace_back(diagnostic)); },
+        .asset =
+            [this](const pipeline::AssetReport& asset) {
+                for (const std::string& path : is_tree_ ? std::span<const std::string>() : asset.inputs) {
+                    cooked_.try_emplace(path, pipeline::os::stamp_of(path).value_or(pipeline::os::Stamp()));
+                }
+            },
+        .progress = [&](std::size_t done, std::size_t total,
+                        std::string_view name) { console.show_progress(done, total, name); },
+        .waiting = [] {},
+        .finished = [] { return std::vector<pipeline::Diagnostic>(); }};
+    pipeline::run_build(is_tree_ ? pipeline::plan_tree(source_, options_) : pipeline::plan_files({source_}, options_),
+                        {.output = output_}, observer);
+    return said;
+}
+
+bool Oven::is_stale() {
+    const Stamps before = std::exchange(seen_, stamps());
+    return seen_ != cooked_ && seen_ == before;
+}
+
+} // namespace kiln::tool

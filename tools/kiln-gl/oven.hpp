@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "build/plan.hpp"
+
+namespace kiln::tool {
+
+/// Cooks a source file, or a folder of them, into a temporary folder that goes with it.
+class Oven {
+public:
+    Oven(std::filesystem::path source, pipeline::PlanOptions options);
+    Oven(const Oven&) = delete;
+    Oven& operator=(const Oven&) = delete;
+    ~Oven();
+
+    [[nodiscard]] const std::filesystem::path& output() const { return output_; }
+
+    /// Prints what there is to say, and returns it.
+    std::vector<pipeline::Diagnostic> cook();
+    /// Whether what was cooked from has changed, and has been the same since the call before.
+    [[nodiscard]] bool is_stale();
+
+private:
+    using Stamps = std::map<std::string, pipeline::os::Stamp>;
+
+    [[nodiscard]] Stamps stamps() const;
+
+    std::filesystem::path source_;
+    pipeline::PlanOptions options_;
+    bool is_tree_;
+    std::filesystem::path output_;
+    Stamps cooked_;
+    Stamps seen_;
+};
+
+} // namespace kiln::tool

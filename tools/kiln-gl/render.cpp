@@ -1,0 +1,175 @@
+#include <cmath>
+
+#include "console.hpp"
+#include "framing.hpp"
+#include "kiln/offscreen.hpp"
+#include "kiln/overlay.hpp"
+#include "picture_commands.hpp"
+#include "studio.hpp"
+
+namespace kiln::tool {
+namespace {
+
+using pipeline::Code;
+
+/// What `--json` prints.
+constexpr auto counts = std::to_array<std::pair<std::string_view, std::uint64_t FrameStats::*>>(
+    {{"draw_calls", &FrameStats::draw_calls},
+     {"triangles", &FrameStats::triangles},
+     {"mesh_uploads", &FrameStats::mesh_uploads},
+     {"texture_uploads", &FrameStats::texture_uploads},
+     {"bytes_uploaded", &FrameStats::bytes_uploaded}});
+
+/// One picture of a sheet.
+struct Cell {
+    std::size_t lod = 0;
+    float seconds = 0.0F;
+    std::string caption;
+};
+
+/// The model in a scene of its own, with the clip that the options name.
+class Subject {
+public:
+    Subject(const PictureOptions& options, Library& library) : scene(library.cache()) {
+        const std::string name = library.open_one(options.file, ".kmodel");
+        model = library.load<Model>(name);
+        check_whole(library, model);
+        id = scene.add(model);
+        if (options.lod.value_or(0) >= model->lod_count()) {
+            pipeline::fail(Code::CookedFile, "it has no LOD {}; give --lod a number from 0 to {}", *options.lod,
+                           model->lod_count() - 1);
+        }
+        if (!options.pose.any() && options.sheet != Sheet::Frames) {
+            return;
+        }
+        const auto own = library.cache().load<AnimationSet>(name.substr(0, name.rfind('.')) + ".kanim");
+        if (!options.pose.set && !own && own.error().code == ErrorCode::NotFound) {
+            pipeline::fail(Code::CookedFile, "it has no clips of its own; give a set with --anim");
+        }
+        const Handle<AnimationSet> set = options.pose.set
+                                             ? library.load<AnimationSet>(library.open_one(*options.pose.set, ".kanim"))
+                                             : library.require(own);
+        try {
+            clip = choose_clip(*set, options.pose.clip);
+        } catch (const pipeline::Failure& failure) {
+            throw pipeline::Failure(failure.code(), failure.what(), {options.pose.set.value_or(options.file)});
+        }
+        Animator& animator = scene.animator(id);
+        library.require(animator.bind(set, {"set", options.pose.retarget ? Retarget::Rotations : Retarget::None}));
+        library.require(animator.play(fmt::format("set/{}", clip->name), {.loop = false}));
+    }
+
+    void show(const Cell& cell) {
+        scene.set_lod(id, cell.lod);
+        if (clip) {
+            scene.animator(id).seek(std::isnan(cell.seconds) ? 0.0F : std::clamp(cell.seconds, 0.0F, clip->duration()));
+        }
+        scene.update(0.0F);
+    }
+
+    Scene scene;
+    Handle<Model> model;
+    InstanceId id;
+    std::optional<Clip> clip;
+};
+
+std::vector<Cell> cells_of(const PictureOptions& options, const Subject& subject) {
+    const Cell one{options.lod.value_or(0), options.pose.seconds.value_or(0.0F)};
+    std::vector<Cell> cells(options.sheet == Sheet::Lods     ? subject.model->lod_count()
+                            : options.sheet == Sheet::Frames ? options.frames
+                                                             : 1,
+                            one);
+    for (std::size_t index = 0; index < cells.size(); ++index) {
+        Cell& cell = cells[index];
+        if (options.sheet == Sheet::Lods) {
+            const ModelLod lod = subject.model->lod(cell.lod = index);
+            cell.caption = fmt::format("LOD {}: {} triangles\n{}", index, grouped(lod.triangles),
+                                       index == 0 ? "full detail" : "error " + readable_length(lod.error));
+        } else if (options.sheet == Sheet::Frames) {
+            const auto steps = static_cast<float>(std::max<std::size_t>(cells.size() - 1, 1));
+            cell.seconds = subject.clip->duration() * static_cast<float>(index) / steps;
+            cell.caption = fmt::format("{:.2f} s", cell.seconds);
+        }
+    }
+    return cells;
+}
+
+/// Columns and rows, so that the cells' shorter side is longest.
+glm::uvec2 grid_for(std::size_t cells, glm::uvec2 size) {
+    const auto count = static_cast<std::uint32_t>(cells);
+    const auto side_in = [size](glm::uvec2 grid) { return std::min(size.x / grid.x, size.y / grid.y); };
+    glm::uvec2 best(1, count);
+    for (std::uint32_t columns = 2; columns <= count; ++columns) {
+        const glm::uvec2 grid(columns, (count + columns - 1) / columns);
+        best = side_in(grid) > side_in(best) ? grid : best;
+    }
+    if (side_in(best) == 0) {
+        pipeline::fail(Code::Limit, "{} pictures do not fit; give a larger --size", count);
+    }
+    return best;
+}
+
+Camera camera_for(const PictureOptions& options, Subject& subject, std::span<const Cell> cells, glm::uvec2 size) {
+    // By the finest LOD, so that pictures of different ones can be compared.
+    subject.show({0, cells.front().seconds});
+    Bearing bearing = good_bearing(subject.scene, subject.id);
+    bearing.yaw = options.yaw ? glm::radians(*options.yaw) : bearing.yaw;
+    bearing.pitch = options.pitch ? glm::radians(*options.pitch) : bearing.pitch;
+    Framing framing(bearing, size);
+    for (const Cell& cell : cells.first(options.sheet == Sheet::Frames ? cells.size() : 1)) {
+        subject.show({0, cell.seconds});
+        framing.add(subject.scene, subject.id);
+    }
+    return framing.camera();
+}
+
+void paste(const pipeline::Image& cell, glm::uvec2 corner, pipeline::Image& sheet) {
+    for (std::size_t row = 0; row < cell.height; ++row) {
+        std::copy_n(&cell.texels[row * cell.width], cell.width,
+                    &sheet.texels[(corner.y + row) * sheet.width + corner.x]);
+    }
+}
+
+} // namespace
+
+Status run_render(const PictureOptions& options) {
+    const Offscreen context = require(Offscreen::create());
+    Renderer renderer = require(Renderer::create(render_settings(options)));
+    Library library(options.cook.plan);
+    Subject subject(options, library);
+    const Environment light = studio_light(options, library);
+    const std::vector<Cell> cells = cells_of(options, subject);
+    const glm::uvec2 size = options.size.value_or(glm::uvec2(1024, 768));
+    const glm::uvec2 grid = grid_for(cells.size(), size);
+    const Camera camera = camera_for(options, subject, cells, size / grid);
+
+    std::optional<Overlay> captions;
+    pipeline::Image sheet{size.x, size.y, {}, {}};
+    FrameStats sums;
+    for (std::uint32_t index = 0; index < cells.size(); ++index) {
+        subject.show(cells[index]);
+        draw_portrait(renderer, subject.scene, camera, light);
+        for (const auto& [name, member] : counts) {
+            sums.*member += renderer.stats().*member;
+        }
+        if (!cells[index].caption.empty()) {
+            captions = captions ? std::move(captions) : require(Overlay::create({.reference_height = 0.0F}));
+            captions->begin({.size = camera.size});
+            captions->label({Anchor::BottomLeft, {6, -4}}, cells[index].caption, {camera.size.x > 480 ? 26.0F : 13.0F});
+            require(renderer.draw(*captions));
+        }
+        const pipeline::Image cell = to_image(renderer.read_picture());
+        sheet.texels.resize(std::size_t{size.x} * size.y, cell.texels.front());
+        paste(cell, glm::uvec2(index % grid.x, index / grid.x) * camera.size, sheet);
+    }
+    write_result(options.output, pipeline::as_text(pipeline::write_png(sheet, pipeline::PngEffort::Small)));
+    if (options.as_json) {
+        for (const auto& [name, member] : counts) {
+            fmt::print("{}\n  \"{}\": {}", name == counts.front().first ? "{" : ",", name, sums.*member);
+        }
+        fmt::print("\n}}\n");
+    }
+    return Status::Success;
+}
+
+} // namespace kiln::tool

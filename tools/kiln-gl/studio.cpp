@@ -1,0 +1,87 @@
+#include "studio.hpp"
+
+#include <cstring>
+
+#include <glm/gtc/color_space.hpp>
+
+#include "cook/texture/cook_texture.hpp"
+
+namespace kiln::tool {
+
+RenderSettings render_settings(const PictureOptions& options) {
+    return {.video_budget = options.video_budget.value_or(RenderSettings().video_budget),
+            .shadow_maps = 1,
+            .skinning = options.cpu_skinning ? Skinning::Cpu : Skinning::Gpu,
+            .wireframe = options.wireframe};
+}
+
+Environment studio_light(const PictureOptions& options, Library& library) {
+    constexpr glm::vec4 slate(0.33F, 0.36F, 0.41F, 1.0F);
+    Environment light{
+        .sun = {.color = glm::vec3(0.72F)},
+        .sky = {.zenith = glm::vec3(0.8F), .horizon = glm::vec3(0.6F), .ground = glm::vec3(0.3F), .ambient = 0.62F}};
+    if (!options.sky.empty()) {
+        light.sky.cube = library.load<Texture>(library.open_one(options.sky, pipeline::cube_suffix));
+        light.sky.ambient = 1.0F;
+    }
+    if (options.background || options.sky.empty()) {
+        light.backdrop = glm::convertSRGBToLinear(options.background.value_or(slate));
+    }
+    return light;
+}
+
+glm::vec3 key_light(const glm::quat& rotation) {
+    return rotation * glm::vec3(0.5F, -0.6F, -0.7F);
+}
+
+void draw_portrait(Renderer& renderer, Scene& scene, const Camera& camera, Environment light) {
+    light.sun.direction = key_light(camera.rotation);
+    // Past the far plane, so that the shadows do not fade before it.
+    renderer.settings().shadow_distance = 2 * camera.far_distance;
+    renderer.settings().shadow_size = std::clamp(2 * std::max(camera.size.x, camera.size.y), 256U, 2048U);
+    pipeline::require(renderer.draw(scene, camera, light));
+}
+
+pipeline::Image to_image(const Picture& picture) {
+    pipeline::Image image{picture.size.x, picture.size.y, std::vector<pipeline::Texel>(picture.rgba.size() / 4), {}};
+    std::memcpy(image.texels.data(), picture.rgba.data(), picture.rgba.size());
+    return image;
+}
+
+std::vector<Error> faults_of(Library& library, const Handle<Model>& model) {
+    ResourceCache& cache = library.cache();
+    std::vector<Error> faults;
+    const auto note = [&faults](const auto& loaded) {
+        if (!loaded) {
+            faults.push_back(loaded.error());
+        }
+    };
+    for (std::size_t index = 0; index < model->mesh_count(); ++index) {
+        note(cache.load_mesh(model, index));
+    }
+    for (std::size_t index = 0; index < model->material_count(); ++index) {
+        for (const std::optional<MaterialTexture>& texture : model->material(index).textures) {
+            if (texture) {
+                note(cache.load(cache.ref<Texture>(model, texture->path)));
+            }
+        }
+    }
+    return faults;
+}
+
+void check_whole(Library& library, const Handle<Model>& model) {
+    if (const std::vector<Error> faults = faults_of(library, model); !faults.empty()) {
+        pipeline::fail_with(library.in_users_terms(faults.front()));
+    }
+}
+
+std::string grouped(std::uint64_t number) {
+    return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", grouped(number / 1000), number % 1000);
+}
+
+std::string readable_length(float metres) {
+    return metres < 1.0F ? fmt::format("{:.3g} mm", metres * 1000)
+                         : fmt::format("{:.{}f} m", metres, metres < 100 ? 2 : 0);
+}
+
+} // namespace kiln::tool

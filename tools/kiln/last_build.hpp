@@ -1,0 +1,30 @@
+#pragma once
+
+// What the last build said, kept in its output folder for `kiln report`.
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "build/summary.hpp"
+
+namespace kiln::tool {
+
+struct Remark {
+    /// The cooked file that it is about, or would be about if that had been made; empty for the build as a whole.
+    std::string file;
+    bool is_error = false;
+    /// As it was printed.
+    std::string text;
+
+    auto fields() { return std::tie(file, is_error, text); }
+};
+
+void add_remarks(const pipeline::AssetReport& asset, std::vector<Remark>& remarks);
+void add_remarks(const std::string& file, std::span<const pipeline::Diagnostic> said, std::vector<Remark>& remarks);
+
+/// It writes only what has changed, and nothing where there is no build.
+void save_remarks(const std::filesystem::path& output, const std::vector<Remark>& remarks);
+[[nodiscard]] std::vector<Remark> load_remarks(const std::filesystem::path& output);
+
+} // namespace kiln::tool
