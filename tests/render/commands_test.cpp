@@ -109,7 +109,7 @@ TEST_F(Pictures, SaysWhatIsWrongAndWritesNothing) {
 }
 
 TEST_F(Pictures, TheReportHasThumbnailsWarningsAndFailuresWithNamesAsText) {
-    write("art/<b>&'.obj", "mtllib <script>.mtl\n" + obj(cube()));
+    write("art/<b>&'.obj", art::obj_text({{"cube", cube(), "paint"}}, "<script>.mtl"));
     write("art/broken.obj", "f 1 2 3\n");
     ASSERT_EQ(rebuild().outcome.status, 1);
     ASSERT_EQ(kiln({"report", "out", "-o", "out/report.html"}).status, 0);

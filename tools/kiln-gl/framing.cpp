@@ -1,6 +1,8 @@
 #include "framing.hpp"
 
 #include <cmath>
+#include <functional>
+#include <utility>
 
 #include "kiln/skinning.hpp"
 
@@ -78,16 +80,21 @@ Framing::Framing(Bearing bearing, glm::uvec2 size)
     const glm::vec2 shape = glm::vec2(size) / static_cast<float>(size.y);
     // In a wide picture the angle is that of its width, so that the perspective stays mild.
     camera_.field_of_view = 2 * std::atan(std::tan(camera_.field_of_view / 2) / std::max(shape.x / 1.5F, 1.0F));
-    slopes_ = shape * std::tan(camera_.field_of_view / 2) * filled;
+    glm::vec2 slopes = shape * std::tan(camera_.field_of_view / 2) * filled;
+    for (Wedge& wedge : wedges_) {
+        wedge.slopes = std::exchange(slopes, slopes * 0.85F);
+    }
 }
 
 void Framing::add(Scene& scene, InstanceId id) {
     const glm::mat3 to_camera = glm::mat3_cast(glm::conjugate(camera_.rotation));
     const auto add_point = [&](const glm::vec3& position) {
         const glm::vec3 point = to_camera * position;
-        reach_ =
-            glm::max(reach_, glm::vec4(glm::vec2(point), -glm::vec2(point)) + glm::vec4(slopes_, slopes_) * point.z);
-        nearest_ = std::max(nearest_, point.z);
+        const glm::vec4 sideways(glm::vec2(point), -glm::vec2(point));
+        for (Wedge& wedge : wedges_) {
+            wedge.reach = glm::max(wedge.reach, sideways + glm::vec4(wedge.slopes, wedge.slopes) * point.z);
+        }
+        seen_.add(point);
         bounds_.add(position);
     };
     each_copy(scene, [&](const DrawBatch& /*batch*/, std::span<const glm::vec3> positions) {
@@ -98,16 +105,23 @@ void Framing::add(Scene& scene, InstanceId id) {
     }
 }
 
+float Framing::shape() const {
+    const glm::vec2 size(seen_.size());
+    return size.y > 0.0F ? std::clamp(size.x / size.y, 0.1F, 10.0F) : 10.0F;
+}
+
 Camera Framing::camera() const {
-    const glm::vec2 ahead(reach_.x, reach_.y);
-    const glm::vec2 behind(reach_.z, reach_.w);
-    const glm::vec2 distances = (ahead + behind) / (2.0F * slopes_);
+    const glm::vec2 distances = wedges_.front().depth();
     const float across = glm::length(bounds_.size()) > 0.0F ? glm::length(bounds_.size()) : 1.0F;
-    const float back = std::max({distances.x, distances.y, nearest_ + across / 10});
+    const float back = std::max({distances.x, distances.y, seen_.max.z + across / 10});
+    glm::vec2 centre = wedges_.front().centre();
+    for (const Wedge& wedge : wedges_) {
+        centre = glm::mix(centre, wedge.centre(), glm::lessThanEqual(wedge.depth(), glm::vec2(back)));
+    }
     Camera camera = camera_;
-    camera.position = camera.rotation * glm::vec3((ahead - behind) / 2.0F, back);
-    camera.near_distance = (back - nearest_) * 0.8F;
-    camera.far_distance = back - nearest_ + across * 1.1F;
+    camera.position = camera.rotation * glm::vec3(centre, back);
+    camera.near_distance = (back - seen_.max.z) * 0.8F;
+    camera.far_distance = back - seen_.max.z + across * 1.1F;
     return camera;
 }
 

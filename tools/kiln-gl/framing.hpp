@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <array>
 
 #include "kiln/scene.hpp"
 
@@ -28,16 +28,31 @@ public:
     void add(Scene& scene, InstanceId id);
 
     [[nodiscard]] Camera camera() const;
+    /// Of what was added as it is seen: its width over its height.
+    [[nodiscard]] float shape() const;
     /// Around all that was added.
     [[nodiscard]] const Box& bounds() const { return bounds_; }
 
 private:
     Camera camera_;
-    /// The slopes of the planes that hold all, to the side and up.
-    glm::vec2 slopes_;
-    /// In the camera's axes, how far out those planes are: to the right, up, to the left and down.
-    glm::vec4 reach_{std::numeric_limits<float>::lowest()};
-    float nearest_ = std::numeric_limits<float>::lowest();
+    /// Four planes that hold all between them, in the camera's axes.
+    struct Wedge {
+        /// To the side and up.
+        glm::vec2 slopes{0.0F};
+        /// How far out they are: to the right, up, to the left and down.
+        glm::vec4 reach{std::numeric_limits<float>::lowest()};
+
+        /// Where they meet, each way.
+        [[nodiscard]] glm::vec2 centre() const { return glm::vec2(reach.x - reach.z, reach.y - reach.w) / 2.0F; }
+        [[nodiscard]] glm::vec2 depth() const {
+            return glm::vec2(reach.x + reach.z, reach.y + reach.w) / slopes / 2.0F;
+        }
+    };
+
+    /// The first is what the picture shows. Narrower ones centre a thing in the direction in which it leaves room.
+    std::array<Wedge, 16> wedges_;
+    /// Around all, in the camera's axes and in the world's.
+    Box seen_;
     Box bounds_;
 };
 

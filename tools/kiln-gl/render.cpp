@@ -83,8 +83,8 @@ std::vector<Cell> cells_of(const PictureOptions& options, const Subject& subject
         Cell& cell = cells[index];
         if (options.sheet == Sheet::Lods) {
             const ModelLod lod = subject.model->lod(cell.lod = index);
-            cell.caption = fmt::format("LOD {}: {} triangles\n{}", index, grouped(lod.triangles),
-                                       index == 0 ? "full detail" : "error " + readable_length(lod.error));
+            cell.caption = fmt::format("LOD {}{}\n{} triangles", index,
+                                       index == 0 ? "" : ", " + readable_length(lod.error), grouped(lod.triangles));
         } else if (options.sheet == Sheet::Frames) {
             const auto steps = static_cast<float>(std::max<std::size_t>(cells.size() - 1, 1));
             cell.seconds = subject.clip->duration() * static_cast<float>(index) / steps;
@@ -94,33 +94,36 @@ std::vector<Cell> cells_of(const PictureOptions& options, const Subject& subject
     return cells;
 }
 
-/// Columns and rows, so that the cells' shorter side is longest.
-glm::uvec2 grid_for(std::size_t cells, glm::uvec2 size) {
+/// Room under each picture of a sheet for two lines of text, in pixels.
+constexpr glm::vec2 caption_size(150.0F, 30.0F);
+
+/// Columns and rows, so that a model that is `shape` times as wide as high is largest.
+glm::uvec2 grid_for(std::size_t cells, glm::uvec2 size, float shape) {
     const auto count = static_cast<std::uint32_t>(cells);
-    const auto side_in = [size](glm::uvec2 grid) { return std::min(size.x / grid.x, size.y / grid.y); };
+    const auto height_in = [size, shape](glm::uvec2 grid) {
+        const glm::vec2 cell(size / grid);
+        return std::min(cell.x / shape, cell.y) * std::min(cell.x / caption_size.x, 1.0F);
+    };
     glm::uvec2 best(1, count);
     for (std::uint32_t columns = 2; columns <= count; ++columns) {
         const glm::uvec2 grid(columns, (count + columns - 1) / columns);
-        best = side_in(grid) > side_in(best) ? grid : best;
+        best = height_in(grid) > height_in(best) ? grid : best;
     }
-    if (side_in(best) == 0) {
+    if (height_in(best) == 0.0F) {
         pipeline::fail(Code::Limit, "{} pictures do not fit; give a larger --size", count);
     }
     return best;
 }
 
-Camera camera_for(const PictureOptions& options, Subject& subject, std::span<const Cell> cells, glm::uvec2 size) {
+Framing framing_of(const PictureOptions& options, Subject& subject, std::span<const Cell> cells, glm::uvec2 size) {
     // By the finest LOD, so that pictures of different ones can be compared.
     subject.show({0, cells.front().seconds});
-    Bearing bearing = good_bearing(subject.scene, subject.id);
-    bearing.yaw = options.yaw ? glm::radians(*options.yaw) : bearing.yaw;
-    bearing.pitch = options.pitch ? glm::radians(*options.pitch) : bearing.pitch;
-    Framing framing(bearing, size);
+    Framing framing(chosen_bearing(options, subject.scene, subject.id), size);
     for (const Cell& cell : cells.first(options.sheet == Sheet::Frames ? cells.size() : 1)) {
         subject.show({0, cell.seconds});
         framing.add(subject.scene, subject.id);
     }
-    return framing.camera();
+    return framing;
 }
 
 void paste(const pipeline::Image& cell, glm::uvec2 corner, pipeline::Image& sheet) {
@@ -140,27 +143,39 @@ Status run_render(const PictureOptions& options) {
     const Environment light = studio_light(options, library);
     const std::vector<Cell> cells = cells_of(options, subject);
     const glm::uvec2 size = options.size.value_or(glm::uvec2(1024, 768));
-    const glm::uvec2 grid = grid_for(cells.size(), size);
-    const Camera camera = camera_for(options, subject, cells, size / grid);
+    const bool is_sheet = options.sheet != Sheet::None;
+    const glm::uvec2 grid =
+        is_sheet ? grid_for(cells.size(), size, framing_of(options, subject, cells, size).shape()) : glm::uvec2(1);
+    const glm::uvec2 cell_size = size / grid;
+    const auto caption_height = static_cast<std::uint32_t>(caption_size.y);
+    const bool has_captions = is_sheet && cell_size.y >= 3 * caption_height;
+    const glm::uvec2 drawn_size = cell_size - glm::uvec2(0, has_captions ? caption_height : 0);
+    const Camera camera = framing_of(options, subject, cells, drawn_size).camera();
 
-    std::optional<Overlay> captions;
     pipeline::Image sheet{size.x, size.y, {}, {}};
     FrameStats sums;
+    const auto corner_of = [&](std::uint32_t index) { return glm::uvec2(index % grid.x, index / grid.x) * cell_size; };
+    if (has_captions) {
+        Scene empty(library.cache());
+        require(renderer.draw(empty, {.size = size}, {.backdrop = light.backdrop.value_or(glm::vec4(0, 0, 0, 1))}));
+        Overlay captions = require(Overlay::create({.reference_height = 0.0F}));
+        captions.begin({.size = size});
+        for (std::uint32_t index = 0; index < cells.size(); ++index) {
+            const glm::vec2 under(corner_of(index) + glm::uvec2(drawn_size.x / 2, drawn_size.y));
+            captions.label({Anchor::Top, {}, under}, cells[index].caption, {caption_size.y / 2 - 1});
+        }
+        require(renderer.draw(captions));
+        sheet = to_image(renderer.read_picture());
+    }
     for (std::uint32_t index = 0; index < cells.size(); ++index) {
         subject.show(cells[index]);
         draw_portrait(renderer, subject.scene, camera, light);
         for (const auto& [name, member] : counts) {
             sums.*member += renderer.stats().*member;
         }
-        if (!cells[index].caption.empty()) {
-            captions = captions ? std::move(captions) : require(Overlay::create({.reference_height = 0.0F}));
-            captions->begin({.size = camera.size});
-            captions->label({Anchor::BottomLeft, {6, -4}}, cells[index].caption, {camera.size.x > 480 ? 26.0F : 13.0F});
-            require(renderer.draw(*captions));
-        }
         const pipeline::Image cell = to_image(renderer.read_picture());
         sheet.texels.resize(std::size_t{size.x} * size.y, cell.texels.front());
-        paste(cell, glm::uvec2(index % grid.x, index / grid.x) * camera.size, sheet);
+        paste(cell, corner_of(index), sheet);
     }
     write_result(options.output, pipeline::as_text(pipeline::write_png(sheet, pipeline::PngEffort::Small)));
     if (options.as_json) {

@@ -104,7 +104,7 @@ private:
     }
 
     pipeline::Bytes portrait_of(const Handle<Model>& model) {
-        Scene scene(library_.cache(), {.pixel_error = 0.5F});
+        Scene scene(library_.cache(), {.pixel_error = 0.0F});
         const InstanceId id = scene.add(model);
         Framing framing(good_bearing(scene, id), glm::uvec2(thumbnail_side));
         framing.add(scene, id);

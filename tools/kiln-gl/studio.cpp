@@ -16,10 +16,10 @@ RenderSettings render_settings(const PictureOptions& options) {
 }
 
 Environment studio_light(const PictureOptions& options, Library& library) {
-    constexpr glm::vec4 slate(0.33F, 0.36F, 0.41F, 1.0F);
+    constexpr glm::vec4 slate(0.24F, 0.27F, 0.32F, 1.0F);
     Environment light{
-        .sun = {.color = glm::vec3(0.72F)},
-        .sky = {.zenith = glm::vec3(0.8F), .horizon = glm::vec3(0.6F), .ground = glm::vec3(0.3F), .ambient = 0.62F}};
+        .sun = {.color = glm::vec3(0.75F)},
+        .sky = {.zenith = glm::vec3(0.8F), .horizon = glm::vec3(0.6F), .ground = glm::vec3(0.3F), .ambient = 0.56F}};
     if (!options.sky.empty()) {
         light.sky.cube = library.load<Texture>(library.open_one(options.sky, pipeline::cube_suffix));
         light.sky.ambient = 1.0F;
@@ -30,12 +30,14 @@ Environment studio_light(const PictureOptions& options, Library& library) {
     return light;
 }
 
-glm::vec3 key_light(const glm::quat& rotation) {
-    return rotation * glm::vec3(0.5F, -0.6F, -0.7F);
+Bearing chosen_bearing(const PictureOptions& options, Scene& scene, InstanceId id) {
+    const Bearing good = good_bearing(scene, id);
+    return {options.yaw ? glm::radians(*options.yaw) : good.yaw,
+            options.pitch ? glm::radians(*options.pitch) : good.pitch};
 }
 
 void draw_portrait(Renderer& renderer, Scene& scene, const Camera& camera, Environment light) {
-    light.sun.direction = key_light(camera.rotation);
+    light.sun.direction = camera.rotation * glm::vec3(0.5F, -0.55F, -0.75F);
     // Past the far plane, so that the shadows do not fade before it.
     renderer.settings().shadow_distance = 2 * camera.far_distance;
     renderer.settings().shadow_size = std::clamp(2 * std::max(camera.size.x, camera.size.y), 256U, 2048U);

@@ -2,6 +2,7 @@
 
 // How the commands light and draw a model by itself.
 
+#include "framing.hpp"
 #include "import/images/image.hpp"
 #include "kiln/renderer.hpp"
 #include "library.hpp"
@@ -14,10 +15,10 @@ namespace kiln::tool {
 /// With the options' sky and background. Without those it is an even, white light that leaves colours as they are.
 [[nodiscard]] Environment studio_light(const PictureOptions& options, Library& library);
 
-/// From over the left shoulder of one who looks that way.
-[[nodiscard]] glm::vec3 key_light(const glm::quat& rotation);
+/// As the options have it, and for the rest a good one.
+[[nodiscard]] Bearing chosen_bearing(const PictureOptions& options, Scene& scene, InstanceId id);
 
-/// Draws all that is in a camera's range, under the key light and with one sharp shadow map.
+/// Draws all that is in a camera's range, lit from over its left shoulder and with one sharp shadow map.
 void draw_portrait(Renderer& renderer, Scene& scene, const Camera& camera, Environment light);
 
 [[nodiscard]] pipeline::Image to_image(const Picture& picture);

@@ -77,9 +77,7 @@ private:
     }
 
     void face_model() {
-        const Bearing good = good_bearing(exhibit_.scene(), exhibit_.id());
-        orbit_.bearing = {options_.yaw ? glm::radians(*options_.yaw) : good.yaw,
-                          options_.pitch ? glm::radians(*options_.pitch) : good.pitch};
+        orbit_.bearing = chosen_bearing(options_, exhibit_.scene(), exhibit_.id());
         orbit_.frame(exhibit_.scene(), exhibit_.id(), window_.input().size);
         check_model();
     }

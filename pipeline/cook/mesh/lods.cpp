@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "cook/mesh/simplifier.hpp"
 #include "cook/mesh/surface_distance.hpp"
@@ -43,6 +44,14 @@ public:
 
     [[nodiscard]] Seams seams() const { return seams_; }
 
+    /// Whether the last LOD differs far more in its paint than in its shape, as when a flat side loses a stripe. Its
+    /// error would have it drawn from too near.
+    [[nodiscard]] bool misleads(const Lod& last) const {
+        constexpr float times = 8.0F;
+        constexpr float unnoticed = 0.01F;
+        return estimate_ > times * last.error + unnoticed * size_;
+    }
+
     std::optional<Lod> next(const Lod& finer) {
         const auto triangles = static_cast<float>(finer.indices.size()) / 3.0F;
         const std::size_t aim = std::max(static_cast<std::size_t>(triangles * settings_.ratio), fewest_triangles);
@@ -59,8 +68,9 @@ public:
             }
             allowed = 0.7F * std::min(allowed, lod.error);
             if (!lod.indices.empty()) {
-                lod.error = measure(mesh_, lod, finer.error);
+                const float estimate = std::exchange(lod.error, measure(mesh_, lod, finer.error));
                 if (lod.error <= max_error) {
+                    estimate_ = std::max(estimate_, estimate);
                     return lod;
                 }
             }
@@ -90,6 +100,8 @@ private:
     Simplifier simplifier_;
     float size_;
     Seams seams_ = Seams::Kept;
+    /// The largest so far of the simplifier's errors, which count attributes too.
+    float estimate_ = 0.0F;
 };
 
 } // namespace
@@ -103,18 +115,25 @@ bool has_huge_fan(const IndexedMesh& mesh) {
 
 std::vector<Lod> build_lods(IndexedMesh& mesh, const LodSettings& settings) {
     std::vector<Lod> lods = {{mesh.indices}};
-    const auto wants_another = [&] {
+    const auto wants_another = [&](const Lod& last) {
         return lods.size() < settings.max_count &&
-               static_cast<float>(lods.back().indices.size()) * most_kept_share(settings) >= 3 * fewest_triangles;
+               static_cast<float>(last.indices.size()) * most_kept_share(settings) >= 3 * fewest_triangles;
     };
-    if (!wants_another()) {
+    if (!wants_another(lods.back())) {
         return lods;
     }
     LodMaker maker(mesh, settings);
     std::size_t with_seams_kept = 1;
-    while (std::optional<Lod> lod = wants_another() ? maker.next(lods.back()) : std::nullopt) {
-        lods.push_back(*std::move(lod));
-        with_seams_kept += maker.seams() == Seams::Kept ? 1 : 0;
+    // The chain goes on from one that is left out.
+    Lod left_out;
+    const Lod* finer = &lods.back();
+    while (std::optional<Lod> lod = wants_another(*finer) ? maker.next(*finer) : std::nullopt) {
+        if (maker.misleads(*lod)) {
+            finer = &(left_out = *std::move(lod));
+        } else {
+            finer = &lods.emplace_back(*std::move(lod));
+            with_seams_kept += maker.seams() == Seams::Kept ? 1 : 0;
+        }
     }
     mend_seams(mesh, std::span(lods).subspan(with_seams_kept));
     return lods;
