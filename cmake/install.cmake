@@ -58,6 +58,12 @@ if(KILN_BUILD_PIPELINE)
                     file(CREATE_LINK ../\${copy} \"\${folder}/graphics/\${copy}\" SYMBOLIC)")
             endif()
         endforeach()
+        # The pinned ImGui has back ends for these built in.
+        install(CODE "
+            file(GLOB copies RELATIVE \"\${folder}\" \"\${folder}/libSDL2*\" \"\${folder}/libvulkan*\")
+            foreach(copy IN LISTS copies)
+                file(CREATE_LINK ../\${copy} \"\${folder}/graphics/\${copy}\" SYMBOLIC)
+            endforeach()")
     else()
         set_target_properties(${programs} PROPERTIES INSTALL_RPATH "${CMAKE_BUILD_RPATH}")
     endif()

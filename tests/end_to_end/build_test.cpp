@@ -103,7 +103,7 @@ TEST_F(Build, TheBytesDependOnNeitherFolderNorThreadsNorCpu) {
 TEST_F(Build, TheSampleArtBuildsWithoutAWarning) {
     const Outcome outcome = kiln({"build", KILN_SOURCE_DIR "/samples/art", "-o", "out"});
     EXPECT_EQ(outcome.err, "");
-    EXPECT_THAT(outcome.out, AllOf(HasSubstr("3 models"), HasSubstr("2 animation sets"), HasSubstr("1 texture ")));
+    EXPECT_THAT(outcome.out, AllOf(HasSubstr("6 models"), HasSubstr("2 animation sets"), HasSubstr("1 texture ")));
     EXPECT_EQ(kiln({"verify", "out"}).status, 0);
 }
 

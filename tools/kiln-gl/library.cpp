@@ -55,6 +55,12 @@ public:
 };
 
 Library::Opened Library::mount(const std::string& path, std::string shown, const std::string& name, bool lists_all) {
+    std::error_code ignored;
+    for (const std::shared_ptr<Shelf>& known : shelves_) {
+        if (known->beside.empty() && fs::equivalent(known->path, path, ignored)) {
+            return {known->folder, name.empty() ? "" : known->folder + name};
+        }
+    }
     const auto shelf = std::make_shared<Shelf>();
     shelf->folder = fmt::format("<{}>/", shelves_.size());
     shelf->shown = std::move(shown);
@@ -136,11 +142,12 @@ std::string Library::open_one(const std::string& argument, std::string_view suff
     std::vector<std::string> found = opened.name.empty() ? names(suffix) : std::vector{opened.name};
     std::erase_if(found, [&opened](const std::string& name) { return !name.starts_with(opened.folder); });
     if (found.size() != 1) {
-        throw pipeline::Failure(Code::CookedFile,
-                                found.empty() ? fmt::format("it holds no {} file", suffix)
-                                              : fmt::format("it holds {} {} files; name one, as in {}{}", found.size(),
-                                                            suffix, shelves_.back()->shown, title_of(found.front())),
-                                {argument});
+        const std::string example = found.empty() ? "" : in_users_terms({ErrorCode::NotFound, found.front()}).file;
+        throw pipeline::Failure(
+            Code::CookedFile,
+            found.empty() ? fmt::format("it holds no {} file", suffix)
+                          : fmt::format("it holds {} {} files; name one, as in {}", found.size(), suffix, example),
+            {argument});
     }
     return found.front();
 }

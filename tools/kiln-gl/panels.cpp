@@ -25,17 +25,27 @@ void figure(const char* name, const std::string& value) {
     text(value);
 }
 
-/// A line of a list, which shows its end if it is too long. Returns whether it was clicked.
-bool choice(const std::string& name, bool chosen) {
+/// A line of a list, with a note after it in grey. Returns whether it was clicked.
+bool choice(std::string_view name, bool chosen, std::string_view note = {}) {
     const std::string line = pipeline::printable(name);
+    const std::string after = note.empty() ? "" : "  " + pipeline::printable(note);
     const ImVec2 start = ImGui::GetCursorScreenPos();
-    const float excess = std::max(ImGui::CalcTextSize(line.c_str()).x - ImGui::GetContentRegionAvail().x, 0.0F);
+    const bool fits = ImGui::CalcTextSize((line + after).c_str()).x <= ImGui::GetContentRegionAvail().x;
     const bool clicked = ImGui::Selectable("", chosen);
-    ImGui::GetWindowDrawList()->AddText({start.x - excess, start.y}, ImGui::GetColorU32(ImGuiCol_Text), line.c_str());
-    if (excess > 0.0F && ImGui::IsItemHovered()) {
-        ImGui::SetTooltip("%s", line.c_str());
+    ImGui::GetWindowDrawList()->AddText(start, ImGui::GetColorU32(ImGuiCol_Text), line.c_str());
+    ImGui::GetWindowDrawList()->AddText({start.x + ImGui::CalcTextSize(line.c_str()).x, start.y},
+                                        ImGui::GetColorU32(ImGuiCol_TextDisabled), after.c_str());
+    if (!fits && ImGui::IsItemHovered()) {
+        ImGui::SetTooltip("%s%s", line.c_str(), after.c_str());
     }
     return clicked;
+}
+
+/// The same for a file of the library: its name with no suffix, and then its folder.
+bool file_choice(std::string_view name, bool chosen) {
+    const std::string_view title = Library::title_of(name);
+    const std::string_view folder = pipeline::folder_of(title);
+    return choice(title.substr(folder.size(), title.rfind('.') - folder.size()), chosen, folder);
 }
 
 /// Calls `show` for the lines that are in sight. With a height of 0 it fills what is left.
@@ -86,11 +96,6 @@ bool section(const char* title) {
     return ImGui::CollapsingHeader(title, ImGuiTreeNodeFlags_DefaultOpen);
 }
 
-std::string shown_name(std::string_view name) {
-    const std::string_view title = Library::title_of(name);
-    return std::string(title.substr(0, title.rfind('.')));
-}
-
 } // namespace
 
 Panels::Panels(Exhibit& exhibit, Renderer& renderer, Guides& guides, const ResourceCache& cache)
@@ -120,7 +125,7 @@ std::optional<std::string> Panels::list_models(const Watcher::Listing& listing, 
         "models", -height_for(5, 5), shown.size(),
         [&](std::size_t line) {
             const std::string& name = models[shown[line]];
-            picked = choice(shown_name(name), line == current) ? name : picked;
+            picked = file_choice(name, line == current) ? name : picked;
         },
         scrolls ? std::optional(current) : std::nullopt);
     ImGui::Separator();
@@ -168,7 +173,7 @@ void Panels::show_switches() {
 void Panels::show_sets(const std::vector<std::string>& sets) {
     list("sets", height_for(sets.size(), 6), sets.size(), [&](std::size_t index) {
         const bool bound = exhibit_.is_bound(sets[index]);
-        if (choice(shown_name(sets[index]), bound)) {
+        if (file_choice(sets[index], bound)) {
             exhibit_.set_bound(sets[index], !bound);
         }
     });

@@ -50,7 +50,9 @@ void save_remarks(const fs::path& output, const std::vector<Remark>& remarks) {
     // They are only for a report, and the build has said what is wrong with a folder that cannot be written.
     pipeline::Diagnostics unsaid("");
     unsaid.guard([&] {
-        if (fs::is_directory(place_in(output).parent_path()) && stored_in(output) != text) {
+        if (std::error_code ignored; text.empty()) {
+            fs::remove(place_in(output), ignored);
+        } else if (fs::is_directory(place_in(output).parent_path()) && stored_in(output) != text) {
             pipeline::StagedFile(place_in(output), pipeline::as_bytes(text)).commit();
         }
     });

@@ -1,10 +1,12 @@
 #pragma once
 
-// libepoxy ends the program if a library that it needs is missing, so these look first.
-
 namespace kiln::render::os {
 
+/// libepoxy ends the program if a library that it needs is missing, so these look first.
 [[nodiscard]] bool has_gl();
 [[nodiscard]] bool has_egl();
+
+/// Whether nothing says where a Wayland display might be.
+[[nodiscard]] bool lacks_wayland();
 
 } // namespace kiln::render::os

@@ -1,3 +1,5 @@
+#include <cstdlib>
+
 #include <dlfcn.h>
 
 #include "os.hpp"
@@ -18,6 +20,11 @@ bool has_gl() {
 
 bool has_egl() {
     return load("libEGL.so.1");
+}
+
+bool lacks_wayland() {
+    return std::getenv("XDG_RUNTIME_DIR") == nullptr && std::getenv("WAYLAND_DISPLAY") == nullptr &&
+           std::getenv("WAYLAND_SOCKET") == nullptr;
 }
 
 } // namespace kiln::render::os

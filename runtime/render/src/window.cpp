@@ -5,6 +5,7 @@
 
 #include "gl.hpp"
 #include "input_queue.hpp"
+#include "os.hpp"
 
 #include <GLFW/glfw3.h>
 
@@ -113,6 +114,11 @@ void Window::State::measure() {
 }
 
 Result<Window> Window::open(const WindowSettings& settings) {
+#ifdef GLFW_PLATFORM
+    // Where there is no Wayland, looking for it prints a complaint.
+    const bool only_x11 = glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE && render::os::lacks_wayland();
+    glfwInitHint(GLFW_PLATFORM, only_x11 ? GLFW_PLATFORM_X11 : GLFW_ANY_PLATFORM);
+#endif
     if (glfwInit() == GLFW_FALSE) {
         return tl::unexpected(Error{ErrorCode::NoDisplay, "window",
                                     "there is no display (" + last_error() +
