@@ -34,6 +34,14 @@ if(KILN_BUILD_PIPELINE)
         # The older kind of search path also holds for what the libraries themselves need.
         set_property(TARGET ${programs} APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
         install(CODE "if(POLICY CMP0207)\n cmake_policy(SET CMP0207 NEW)\n endif()")
+        # The pinned ImGui needs an SDL 2 that opens SDL 3 when it starts.
+        if(KILN_BUILD_RENDER AND EXISTS "${CMAKE_BUILD_RPATH}/libSDL3.so.0")
+            add_library(kiln_sdl3 SHARED IMPORTED)
+            set_target_properties(kiln_sdl3 PROPERTIES IMPORTED_LOCATION "${CMAKE_BUILD_RPATH}/libSDL3.so.0")
+            file(REAL_PATH "${CMAKE_BUILD_RPATH}/libSDL3.so.0" real_sdl3)
+            install(IMPORTED_RUNTIME_ARTIFACTS kiln_sdl3 RUNTIME_DEPENDENCY_SET needed DESTINATION ${bundled_libraries})
+            install(FILES ${real_sdl3} DESTINATION ${bundled_libraries})
+        endif()
         # All but the C library, which belongs with the system's loader.
         install(RUNTIME_DEPENDENCY_SET needed DESTINATION ${bundled_libraries}
             PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|util)\\.so"
@@ -58,9 +66,10 @@ if(KILN_BUILD_PIPELINE)
                     file(CREATE_LINK ../\${copy} \"\${folder}/graphics/\${copy}\" SYMBOLIC)")
             endif()
         endforeach()
-        # The pinned ImGui has back ends for these built in.
+        # The pinned ImGui has back ends for SDL and Vulkan built in.
         install(CODE "
-            file(GLOB copies RELATIVE \"\${folder}\" \"\${folder}/libSDL2*\" \"\${folder}/libvulkan*\")
+            file(GLOB copies RELATIVE \"\${folder}\" \"\${folder}/libSDL*\" \"\${folder}/libiconv*\"
+                \"\${folder}/libvulkan*\")
             foreach(copy IN LISTS copies)
                 file(CREATE_LINK ../\${copy} \"\${folder}/graphics/\${copy}\" SYMBOLIC)
             endforeach()")

@@ -37,6 +37,7 @@ add_library(kiln_pipeline STATIC
     cook/mesh/cook_mesh.cpp
     cook/mesh/distinct.cpp
     cook/mesh/ear_clipping.cpp
+    cook/mesh/foliage.cpp
     cook/mesh/lods.cpp
     cook/mesh/mesh_coding.cpp
     cook/mesh/mesh_file.cpp

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "cook/mesh/mesh_file.hpp"
 #include "cook/model/artist_lods.hpp"
 #include "kiln/pose.hpp"
 #include "kiln/skinning.hpp"
@@ -187,8 +188,9 @@ std::vector<glm::dvec3> VertexPairs::cooked_points(std::span<const Transform> po
                 positions[vertex] = matrices[part.node] * glm::vec4(glm::vec3(stream[vertex]), 1.0F);
             }
         }
-        std::transform(positions.begin(), positions.end(), std::back_inserter(points),
-                       [origin = model_.origin()](const glm::vec3& position) { return origin + glm::dvec3(position); });
+        for (const std::uint32_t vertex : used_vertices(mesh, part.mesh_lod)) {
+            points.push_back(model_.origin() + glm::dvec3(positions[vertex]));
+        }
     }
     return points;
 }

@@ -81,19 +81,20 @@ void measure_field(Bench& bench) {
         decibels(pictures[0], pictures[1]), times[1] / 1000, times[0] / 1000, times[0] / times[1]);
 }
 
-/// How much of the first picture's cover the second has in the same pixels.
-double overlap(const Picture& full, const Picture& coarse) {
+/// As shares of the first picture's cover: how much of it the second has in the same pixels, and all that the second
+/// has.
+glm::dvec2 compare_cover(const Picture& full, const Picture& coarse) {
     double all = 0.0;
-    double kept = 0.0;
+    glm::dvec2 sums(0.0);
     for (std::size_t alpha = 3; alpha < full.rgba.size(); alpha += 4) {
         all += full.rgba[alpha];
-        kept += std::min(full.rgba[alpha], coarse.rgba[alpha]);
+        sums += glm::dvec2(std::min(full.rgba[alpha], coarse.rgba[alpha]), coarse.rgba[alpha]);
     }
-    return kept / all;
+    return sums / all;
 }
 
 /// The mean over four sides, in the part of a picture 720 pixels high that the model is in.
-double silhouette_kept(Bench& bench, const Handle<Model>& model, std::size_t lod) {
+glm::dvec2 silhouette_kept(Bench& bench, const Handle<Model>& model, std::size_t lod) {
     const Environment bare{.sun = {.shadows = false}, .backdrop = glm::vec4(0.0F)};
     Scene scene(bench.cache, {.hysteresis = 0.0F});
     const InstanceId id = scene.add(model);
@@ -106,26 +107,28 @@ double silhouette_kept(Bench& bench, const Handle<Model>& model, std::size_t lod
                   .near_distance = distance / 100,
                   .far_distance = distance + 2 * radius,
                   .size = {side, side}};
-    double sum = 0.0;
+    glm::dvec2 sum(0.0);
     for (const float turn : {0.3F, 1.9F, 3.5F, 5.1F}) {
         camera.position = centre + distance * glm::normalize(glm::vec3(std::sin(turn), 0.15F, std::cos(turn)));
         camera.look_at(centre);
         scene.set_lod(id, 0);
         const Picture full = bench.draw(scene, camera, bare);
         scene.set_lod(id, std::nullopt);
-        sum += overlap(full, bench.draw(scene, camera, bare));
+        sum += compare_cover(full, bench.draw(scene, camera, bare));
         if (scene.lod(id) < lod) {
             pipeline::fail(pipeline::Code::Internal, "LOD {} was not chosen", lod);
         }
     }
-    return sum / 4;
+    return sum / 4.0;
 }
 
 void measure_trees(Bench& bench) {
     for (const Handle<Model>& model : bench.models) {
         fmt::print("{}:", bench.cache.name(model.ref()));
         for (std::size_t lod = 1; lod < model->lod_count(); ++lod) {
-            fmt::print(" {:.0f}% ({})", 100 * silhouette_kept(bench, model, lod), model->lod(lod).triangles);
+            const glm::dvec2 shares = 100.0 * silhouette_kept(bench, model, lod);
+            fmt::print("\n  {} triangles keep {:.0f}%, and cover {:.0f}%", model->lod(lod).triangles, shares.x,
+                       shares.y);
         }
         fmt::print("\n");
     }

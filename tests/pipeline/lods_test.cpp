@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "support/dice.hpp"
 #include "support/fixtures.hpp"
 #include "support/workspace.hpp"
 
@@ -30,6 +31,41 @@ bool is_closed(const Exported& surface) {
         --balance[{b.x, b.y, b.z, a.x, a.y, a.z}];
     }
     return std::all_of(balance.begin(), balance.end(), [](const auto& edge) { return edge.second == 0; });
+}
+
+/// A thousand squares of 5 cm, scattered through a cube of 2 m.
+Shape loose_squares(bool turned) {
+    Dice dice(7);
+    const auto any = [&dice] { return glm::dvec3{dice.between(-1, 1), dice.between(-1, 1), dice.between(-1, 1)}; };
+    Shape all;
+    for (int count = 0; count < 1000; ++count) {
+        const glm::dvec3 corner = any();
+        const glm::dvec3 along = 0.05 * glm::normalize(turned ? any() : glm::dvec3(1, 0, 0));
+        const glm::dvec3 across = 0.05 * glm::normalize(glm::cross(along, turned ? any() : glm::dvec3(0, 0, 1)));
+        all.add(
+            {.positions = {corner, corner + along, corner + along + across, corner + across}, .faces = {{0, 1, 2, 3}}});
+    }
+    return all;
+}
+
+TEST_F(Lods, LeavesThatStayGrowToTheAreaOfAllWithinTheSameBounds) {
+    convert("bush.obj", obj(loose_squares(true)));
+    const Exported full = exported("bush.obj");
+    EXPECT_NEAR(full.area(), 1000 * 0.05 * 0.05, 0.01);
+    ASSERT_GE(model("bush.obj").lod_count(), 2U);
+    for (std::size_t lod = 1; lod < model("bush.obj").lod_count(); ++lod) {
+        const Exported coarse = exported("bush.obj", {"--lod", std::to_string(lod)});
+        EXPECT_LE(coarse.triangles(), 2200U >> lod);
+        EXPECT_NEAR(coarse.area(), full.area(), 0.05 * full.area());
+        EXPECT_EQ(glm::min(coarse.low(), full.low()), full.low());
+        EXPECT_EQ(glm::max(coarse.high(), full.high()), full.high());
+    }
+    EXPECT_EQ(kiln({"verify", "out", "--source", "art"}).status, 0);
+}
+
+TEST_F(Lods, PanelsThatLieAlikeAreNotTakenForLeaves) {
+    convert("panels.obj", obj(loose_squares(false)));
+    EXPECT_EQ(mesh("panels.obj").lod(0).vertex_count, 4000U);
 }
 
 TEST_F(Lods, HalveDownToAFewDozenTrianglesOverAPrefixOfTheVertices) {

@@ -7,6 +7,7 @@
 
 #include "base/text.hpp"
 #include "base/unique_names.hpp"
+#include "cook/mesh/mesh_file.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -28,11 +29,11 @@ ObjWriter::ObjWriter(const Model& model, std::string_view library_name)
     }
 }
 
-void ObjWriter::add_vertices(const Mesh& mesh, const PosedPart& posed) {
+void ObjWriter::add_vertices(const Mesh& mesh, const PosedPart& posed, std::span<const std::uint32_t> used) {
     const auto out = std::back_inserter(text_);
     const glm::dvec3 origin = model_.origin();
     const std::optional<VertexStream> colors = mesh.find_stream(Attribute::Color);
-    for (std::size_t vertex = 0; vertex < posed.positions.size(); ++vertex) {
+    for (const std::uint32_t vertex : used) {
         if (const glm::vec3 near = posed.positions[vertex] + 0.0F; origin == glm::dvec3(0.0)) {
             fmt::format_to(out, "v {} {} {}", near.x, near.y, near.z);
         } else {
@@ -44,19 +45,20 @@ void ObjWriter::add_vertices(const Mesh& mesh, const PosedPart& posed) {
         }
         text_ += '\n';
     }
-    for (const glm::vec3& normal : posed.normals) {
+    for (const std::uint32_t vertex : used) {
+        const glm::vec3& normal = posed.normals[vertex];
         fmt::format_to(out, "vn {:.6f} {:.6f} {:.6f}\n", normal.x, normal.y, normal.z);
     }
 }
 
-bool ObjWriter::add_uvs(const Part& part, const Mesh& mesh, std::size_t count) {
+bool ObjWriter::add_uvs(const Part& part, const Mesh& mesh, std::span<const std::uint32_t> used) {
     const std::optional<VertexStream> first_set = mesh.find_stream(Attribute::Uv0);
     if (!first_set) {
         return false;
     }
     // OBJ has one set, so each vertex gets the UV at which its own material reads the base colour.
-    std::vector<glm::vec2> uvs(count, glm::vec2(0.0F));
     const MeshLod lod = mesh.lod(part.mesh_lod);
+    std::vector<glm::vec2> uvs(lod.vertex_count, glm::vec2(0.0F));
     for (std::size_t slot = 0; slot < lod.ranges.size(); ++slot) {
         const auto texture = model_.material(model_.slot_materials(part)[slot]).texture(TextureRole::BaseColor);
         const TextureSampling sampling = texture ? texture->sampling : TextureSampling();
@@ -67,8 +69,8 @@ bool ObjWriter::add_uvs(const Part& part, const Mesh& mesh, std::size_t count) {
             uvs[vertex] = sampling.transform(set[vertex]);
         }
     }
-    for (const glm::vec2& uv : uvs) {
-        fmt::format_to(std::back_inserter(text_), "vt {} {}\n", uv.x, 1.0F - uv.y);
+    for (const std::uint32_t vertex : used) {
+        fmt::format_to(std::back_inserter(text_), "vt {} {}\n", uvs[vertex].x, 1.0F - uvs[vertex].y);
     }
     return true;
 }
@@ -76,8 +78,13 @@ bool ObjWriter::add_uvs(const Part& part, const Mesh& mesh, std::size_t count) {
 void ObjWriter::add_part(const Part& part, const Mesh& mesh, const PosedPart& posed) {
     const auto out = std::back_inserter(text_);
     fmt::format_to(out, "o {}\n", obj_name(model_.node_name(part.node)));
-    add_vertices(mesh, posed);
-    const bool has_uvs = add_uvs(part, mesh, posed.positions.size());
+    const std::vector<std::uint32_t> used = pipeline::used_vertices(mesh, part.mesh_lod);
+    std::vector<std::size_t> numbers(posed.positions.size());
+    for (std::size_t place = 0; place < used.size(); ++place) {
+        numbers[used[place]] = place + 1;
+    }
+    add_vertices(mesh, posed, used);
+    const bool has_uvs = add_uvs(part, mesh, used);
     const MeshLod lod = mesh.lod(part.mesh_lod);
     for (std::size_t slot = 0; slot < lod.ranges.size(); ++slot) {
         const IndexRange& range = lod.ranges[slot];
@@ -87,15 +94,15 @@ void ObjWriter::add_part(const Part& part, const Mesh& mesh, const PosedPart& po
         for (std::size_t first = range.first; first < std::size_t{range.first} + range.count; first += 3) {
             text_ += 'f';
             for (const std::size_t corner : posed.mirrored ? std::array{0U, 2U, 1U} : std::array{0U, 1U, 2U}) {
-                const std::size_t number = std::size_t{mesh.index(first + corner)} + 1;
+                const std::size_t number = numbers[mesh.index(first + corner)];
                 fmt::format_to(out, " {0}/{1}/{0}", vertex_count_ + number,
                                has_uvs ? fmt::format_int(uv_count_ + number).str() : "");
             }
             text_ += '\n';
         }
     }
-    vertex_count_ += posed.positions.size();
-    uv_count_ += has_uvs ? posed.positions.size() : 0;
+    vertex_count_ += used.size();
+    uv_count_ += has_uvs ? used.size() : 0;
 }
 
 std::string ObjWriter::library(std::span<const std::string> images) const {

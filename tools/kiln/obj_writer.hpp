@@ -28,9 +28,9 @@ public:
     [[nodiscard]] const std::string& text() const { return text_; }
 
 private:
-    void add_vertices(const Mesh& mesh, const PosedPart& posed);
+    void add_vertices(const Mesh& mesh, const PosedPart& posed, std::span<const std::uint32_t> used);
     /// Returns whether the mesh has UVs.
-    bool add_uvs(const Part& part, const Mesh& mesh, std::size_t count);
+    bool add_uvs(const Part& part, const Mesh& mesh, std::span<const std::uint32_t> used);
 
     const Model& model_;
     std::vector<std::string> material_names_;

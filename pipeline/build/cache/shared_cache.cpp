@@ -65,6 +65,7 @@ void SharedCache::note_damage(const std::string& file, std::string_view fault) {
 
 std::vector<std::string> SharedCache::troubles() const {
     std::vector<std::string> messages;
+    messages.reserve(troubles_.size());
     for (const auto& trouble : troubles_) {
         messages.push_back(trouble.second);
     }

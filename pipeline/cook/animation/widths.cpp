@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 #include <queue>
+#include <tuple>
 #include <utility>
 
 #include "cook/animation/error_meter.hpp"

@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "cook/mesh/foliage.hpp"
 #include "cook/mesh/simplifier.hpp"
 #include "cook/mesh/surface_distance.hpp"
 
@@ -13,24 +14,19 @@ namespace {
 /// Below this, a draw costs the same whatever its triangles.
 constexpr std::size_t fewest_triangles = 24;
 
-float measure(const IndexedMesh& mesh, const Lod& lod, float at_least) {
-    std::vector<TrianglePoints> triangles;
-    std::vector<bool> kept(mesh.positions.size());
-    for (std::size_t first = 0; first < lod.indices.size(); first += 3) {
-        TrianglePoints& triangle = triangles.emplace_back();
-        for (std::size_t corner = 0; corner < 3; ++corner) {
-            triangle[corner] = mesh.positions[lod.indices[first + corner]];
-            kept[lod.indices[first + corner]] = true;
-        }
-    }
-    std::vector<glm::vec3> removed;
-    for (std::size_t vertex = 0; vertex < kept.size(); ++vertex) {
-        if (!kept[vertex]) {
-            removed.push_back(mesh.positions[vertex]);
-        }
-    }
-    return Surface(std::move(triangles)).farthest(removed, at_least);
-}
+/// A LOD in the making.
+struct Draft {
+    /// All but the leaves.
+    Lod solid;
+    std::vector<Foliage::StandIn> leaves;
+    float leaf_share = 1.0F;
+    /// With the leaves'.
+    std::size_t triangles = 0;
+    float error = 0.0F;
+    Seams seams = Seams::Kept;
+    /// The largest so far of the simplifier's errors, which count attributes too.
+    float estimate = 0.0F;
+};
 
 bool reaches(const Lod& lod, std::size_t aim) {
     return lod.indices.size() <= 3 * (aim + aim / 10);
@@ -39,69 +35,121 @@ bool reaches(const Lod& lod, std::size_t aim) {
 /// Makes one LOD from another. It keeps the UV seams until they cost too much, and from then on crosses them.
 class LodMaker {
 public:
-    LodMaker(const IndexedMesh& mesh, const LodSettings& settings)
-        : mesh_(mesh), settings_(settings), simplifier_(mesh), size_(longest_side(bounds_of(mesh.positions))) {}
+    LodMaker(const IndexedMesh& mesh, const Foliage& foliage, const LodSettings& settings)
+        : mesh_(mesh),
+          foliage_(foliage),
+          settings_(settings),
+          simplifier_(mesh),
+          size_(longest_side(bounds_of(mesh.positions))) {}
 
-    [[nodiscard]] Seams seams() const { return seams_; }
-
-    /// Whether the last LOD differs far more in its paint than in its shape, as when a flat side loses a stripe. Its
+    /// Whether a LOD differs far more in its paint than in its shape, as when a flat side loses a stripe. Its
     /// error would have it drawn from too near.
-    [[nodiscard]] bool misleads(const Lod& last) const {
+    [[nodiscard]] bool misleads(const Draft& draft) const {
         constexpr float times = 8.0F;
         constexpr float unnoticed = 0.01F;
-        return estimate_ > times * last.error + unnoticed * size_;
+        return draft.estimate > times * draft.error + unnoticed * size_;
     }
 
-    std::optional<Lod> next(const Lod& finer) {
-        const auto triangles = static_cast<float>(finer.indices.size()) / 3.0F;
-        const std::size_t aim = std::max(static_cast<std::size_t>(triangles * settings_.ratio), fewest_triangles);
+    /// Of a few ways to share the triangles between the leaves and the rest, it takes that with the least error.
+    [[nodiscard]] std::optional<Draft> next(const Draft& finer) const {
+        const std::size_t aim =
+            std::max(static_cast<std::size_t>(static_cast<float>(finer.triangles) * settings_.ratio), fewest_triangles);
+        if (foliage_.triangle_count() == 0) {
+            return with_leaves(finer, aim, 1.0F);
+        }
+        std::optional<Draft> best;
+        const float ratio = settings_.ratio;
+        for (const float kept : {1.0F, (1 + ratio) / 2, ratio, ratio * (1 + ratio) / 2}) {
+            std::optional<Draft> draft = with_leaves(finer, aim, finer.leaf_share * kept);
+            if (draft && (!best || draft->error <= best->error)) {
+                best = std::move(draft);
+            }
+        }
+        return best;
+    }
+
+private:
+    [[nodiscard]] std::optional<Draft> with_leaves(const Draft& finer, std::size_t aim, float leaf_share) const {
+        Draft draft{.leaves = foliage_.thin(leaf_share), .leaf_share = leaf_share, .seams = finer.seams};
+        const std::size_t in_leaves = foliage_.triangle_count(draft.leaves);
+        if (in_leaves > aim + aim / 10 || foliage_.is_bare(draft.leaves)) {
+            return std::nullopt;
+        }
+        const std::size_t solid_aim = std::max(aim - std::min(aim, in_leaves), fewest_triangles);
         const float max_error = settings_.max_error * size_;
         // The simplifier's estimate can be well under the measured error, so a step that goes too far is tried shorter.
         float allowed = max_error;
         for (int attempt = 0; attempt < 3; ++attempt) {
-            Lod lod = simplify(finer, aim, allowed);
-            if (!reaches(lod, aim)) {
-                lod = simplifier_.simplify(finer.indices, aim, allowed, seams_, Pieces::Dropped);
-            }
-            if (static_cast<float>(lod.indices.size()) > 3.0F * triangles * most_kept_share(settings_)) {
+            draft.solid = finer.solid.indices.size() <= 3 * solid_aim
+                              ? Lod{finer.solid.indices}
+                              : simplify(finer.solid, solid_aim, allowed, draft.seams);
+            draft.triangles = draft.solid.indices.size() / 3 + in_leaves;
+            if (static_cast<float>(draft.triangles) >
+                static_cast<float>(finer.triangles) * most_kept_share(settings_)) {
                 break;
             }
-            allowed = 0.7F * std::min(allowed, lod.error);
-            if (!lod.indices.empty()) {
-                const float estimate = std::exchange(lod.error, measure(mesh_, lod, finer.error));
-                if (lod.error <= max_error) {
-                    estimate_ = std::max(estimate_, estimate);
-                    return lod;
+            allowed = 0.7F * std::min(allowed, draft.solid.error);
+            if (draft.triangles > 0) {
+                draft.error = measure(draft, finer.error);
+                draft.estimate = std::max(finer.estimate, draft.solid.error);
+                if (draft.error <= max_error) {
+                    return draft;
                 }
             }
         }
         return std::nullopt;
     }
 
-private:
-    Lod simplify(const Lod& finer, std::size_t aim, float allowed) {
+    Lod simplify(const Lod& finer, std::size_t aim, float allowed, Seams& seams) const {
+        Lod lod = simplify_whole(finer, aim, allowed, seams);
+        return reaches(lod, aim) ? lod : simplifier_.simplify(finer.indices, aim, allowed, seams, Pieces::Dropped);
+    }
+
+    Lod simplify_whole(const Lod& finer, std::size_t aim, float allowed, Seams& seams) const {
         // As a share of the mesh's size, an error so small that crossing seams cannot be worth their damage.
         constexpr float slight_error = 0.005F;
-        Lod kept = simplifier_.simplify(finer.indices, aim, allowed, seams_, Pieces::Kept);
+        Lod kept = simplifier_.simplify(finer.indices, aim, allowed, seams, Pieces::Kept);
         const bool reached = reaches(kept, aim);
-        if (seams_ == Seams::Crossed || !simplifier_.has_seams() || (reached && kept.error <= slight_error * size_)) {
+        if (seams == Seams::Crossed || !simplifier_.has_seams() || (reached && kept.error <= slight_error * size_)) {
             return kept;
         }
         Lod crossed = simplifier_.simplify(finer.indices, aim, allowed, Seams::Crossed, Pieces::Kept);
         if (reached ? 2 * crossed.error > kept.error : crossed.indices.size() >= kept.indices.size()) {
             return kept;
         }
-        seams_ = Seams::Crossed;
+        seams = Seams::Crossed;
         return crossed;
     }
 
+    [[nodiscard]] float measure(const Draft& draft, float at_least) const {
+        std::vector<TrianglePoints> triangles(draft.triangles);
+        std::vector<bool> kept(mesh_.positions.size());
+        std::size_t corner = 0;
+        const auto add = [&](const glm::vec3& point) {
+            triangles[corner / 3][corner % 3] = point;
+            ++corner;
+        };
+        for (const std::uint32_t vertex : draft.solid.indices) {
+            add(mesh_.positions[vertex]);
+            kept[vertex] = true;
+        }
+        for (const glm::vec3& point : foliage_.corners(draft.leaves)) {
+            add(point);
+        }
+        std::vector<glm::vec3> removed;
+        for (std::size_t vertex = 0; vertex < kept.size(); ++vertex) {
+            if (!kept[vertex]) {
+                removed.push_back(mesh_.positions[vertex]);
+            }
+        }
+        return Surface(std::move(triangles)).farthest(removed, at_least);
+    }
+
     const IndexedMesh& mesh_;
+    const Foliage& foliage_;
     const LodSettings& settings_;
     Simplifier simplifier_;
     float size_;
-    Seams seams_ = Seams::Kept;
-    /// The largest so far of the simplifier's errors, which count attributes too.
-    float estimate_ = 0.0F;
 };
 
 } // namespace
@@ -115,27 +163,34 @@ bool has_huge_fan(const IndexedMesh& mesh) {
 
 std::vector<Lod> build_lods(IndexedMesh& mesh, const LodSettings& settings) {
     std::vector<Lod> lods = {{mesh.indices}};
-    const auto wants_another = [&](const Lod& last) {
+    const auto wants_another = [&](std::size_t triangles) {
         return lods.size() < settings.max_count &&
-               static_cast<float>(last.indices.size()) * most_kept_share(settings) >= 3 * fewest_triangles;
+               static_cast<float>(triangles) * most_kept_share(settings) >= fewest_triangles;
     };
-    if (!wants_another(lods.back())) {
+    if (!wants_another(mesh.indices.size() / 3)) {
         return lods;
     }
-    LodMaker maker(mesh, settings);
+    const Foliage foliage(mesh);
+    const LodMaker maker(mesh, foliage, settings);
+    std::vector<std::vector<Foliage::StandIn>> leaves(1);
     std::size_t with_seams_kept = 1;
-    // The chain goes on from one that is left out.
-    Lod left_out;
-    const Lod* finer = &lods.back();
-    while (std::optional<Lod> lod = wants_another(*finer) ? maker.next(*finer) : std::nullopt) {
-        if (maker.misleads(*lod)) {
-            finer = &(left_out = *std::move(lod));
-        } else {
-            finer = &lods.emplace_back(*std::move(lod));
-            with_seams_kept += maker.seams() == Seams::Kept ? 1 : 0;
+    std::optional<Draft> draft = Draft{.solid = {foliage.other_indices()}, .triangles = mesh.indices.size() / 3};
+    while (wants_another(draft->triangles)) {
+        draft = maker.next(*draft);
+        if (!draft) {
+            break;
+        }
+        // The chain goes on from one that is left out.
+        if (!maker.misleads(*draft)) {
+            lods.push_back({draft->solid.indices, draft->error});
+            leaves.push_back(draft->leaves);
+            with_seams_kept += draft->seams == Seams::Kept ? 1 : 0;
         }
     }
     mend_seams(mesh, std::span(lods).subspan(with_seams_kept));
+    for (std::size_t lod = 1; lod < lods.size(); ++lod) {
+        foliage.add(leaves[lod], mesh, lods[lod]);
+    }
     return lods;
 }
 

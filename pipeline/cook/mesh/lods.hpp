@@ -16,7 +16,7 @@ namespace kiln::pipeline {
 inline constexpr std::uint32_t largest_fan = 8192;
 [[nodiscard]] bool has_huge_fan(const IndexedMesh& mesh);
 
-/// Returns ever coarser index lists over the mesh's vertices, to which it may add a few, the original first. Each error
+/// Returns ever coarser index lists over the mesh's vertices, to which it may add some, the original first. Each error
 /// is the measured distance of the original's vertices from that LOD's surface, and never less than the one before.
 [[nodiscard]] std::vector<Lod> build_lods(IndexedMesh& mesh, const LodSettings& settings);
 

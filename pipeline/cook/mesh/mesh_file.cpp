@@ -66,4 +66,20 @@ Bytes write_mesh(const IndexedMesh& mesh, const std::vector<Lod>& lods, const st
     return format::write_mesh(content);
 }
 
+std::vector<std::uint32_t> used_vertices(const Mesh& mesh, std::size_t lod) {
+    std::vector<bool> used(mesh.lod(lod).vertex_count);
+    for (const IndexRange& range : mesh.lod(lod).ranges) {
+        for (std::size_t index = 0; index < range.count; ++index) {
+            used[mesh.index(range.first + index)] = true;
+        }
+    }
+    std::vector<std::uint32_t> vertices;
+    for (std::uint32_t vertex = 0; vertex < used.size(); ++vertex) {
+        if (used[vertex]) {
+            vertices.push_back(vertex);
+        }
+    }
+    return vertices;
+}
+
 } // namespace kiln::pipeline

@@ -1,5 +1,7 @@
 #include "cook/model/parts.hpp"
 
+#include <filesystem>
+
 namespace kiln::pipeline {
 namespace {
 
