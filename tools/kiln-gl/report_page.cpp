@@ -22,6 +22,7 @@ th[aria-sort=descending] button::after { content: " \25bc" }
 td, th { border-bottom: 1px solid #8884; padding: .3em .7em }
 .number { font-variant-numeric: tabular-nums; text-align: right; white-space: nowrap }
 .name, .warning, .error { overflow-wrap: anywhere; min-width: 12em }
+.name { width: 30% }
 .warning { color: #b87400 }
 .error { color: #e03030 }
 summary { cursor: pointer }
