@@ -1,6 +1,7 @@
 # Makes kiln::graphics_libraries, which is libepoxy, GLFW and Dear ImGui, or sets kiln_missing_graphics to what it lacks.
 # They are found by their files, since each stack describes them in another way, and ImGui's own description asks for
-# Vulkan and SDL. A folder that is given is searched first, and then the headers are not needed.
+# Vulkan and SDL. Folders of libraries and of ImGui's headers that are given come first.
+# kiln::imgui is for a game's own calls to ImGui.
 function(kiln_find_graphics)
     set(missing "")
     set(libraries "")
@@ -11,6 +12,7 @@ function(kiln_find_graphics)
         file(GLOB bundled "${ARGV0}/lib${name}.*")
         if(ARGC GREATER 0 AND bundled)
             list(APPEND libraries ${bundled})
+            list(APPEND folders ${ARGV1})
             continue()
         endif()
         find_library(KILN_${name}_LIBRARY ${name})
@@ -38,5 +40,7 @@ function(kiln_find_graphics)
         add_library(kiln::graphics_libraries INTERFACE IMPORTED GLOBAL)
         target_link_libraries(kiln::graphics_libraries INTERFACE ${libraries} ${CMAKE_DL_LIBS})
         target_include_directories(kiln::graphics_libraries INTERFACE ${folders})
+        add_library(kiln::imgui INTERFACE IMPORTED GLOBAL)
+        target_link_libraries(kiln::imgui INTERFACE kiln::graphics_libraries)
     endif()
 endfunction()

@@ -53,7 +53,9 @@ if(KILN_BUILD_RENDER)
         kiln-gl/render.cpp
         kiln-gl/report.cpp
         kiln-gl/report_page.cpp
+        kiln-gl/scratch.cpp
         kiln-gl/studio.cpp
+        kiln-gl/travel.cpp
         kiln-gl/view.cpp
         kiln-gl/watcher.cpp)
     kiln_compile_options(kiln-gl)

@@ -18,37 +18,47 @@ constexpr auto face_names =
                                                     {"posz", "pz", "+z", "zpos", "positivez", "front", "front"},
                                                     {"negz", "nz", "-z", "zneg", "negativez", "back", "back"}});
 
-/// The face whose name, the longest of any, ends the stem; 6 for none.
-std::size_t face_of(std::string_view file) {
-    std::string stem = fold(stem_of(file));
-    std::erase_if(stem, [](char letter) { return letter == '_' || letter == ' '; });
-    std::pair<std::size_t, std::size_t> best(0, face_names.size());
-    for (std::size_t face = 0; face < face_names.size(); ++face) {
-        for (const std::string_view name : face_names[face]) {
-            best = stem.ends_with(name) ? std::max(best, {name.size(), face}) : best;
+/// The face whose name, the longest of any, ends the stem; 6 for none. As a word, it follows no letter.
+std::size_t face_of(std::string_view file, bool as_word) {
+    const std::string stem = fold(stem_of(file));
+    for (std::size_t start = 0; start < stem.size(); ++start) {
+        std::string end = stem.substr(start);
+        std::erase_if(end, [](char letter) { return letter == '_' || letter == ' '; });
+        const bool after_letter = start > 0 && stem[start - 1] >= 'a' && stem[start - 1] <= 'z';
+        for (std::size_t face = 0; face < face_names.size() && !(as_word && after_letter); ++face) {
+            if (std::find(face_names[face].begin(), face_names[face].end(), end) != face_names[face].end()) {
+                return face;
+            }
         }
     }
-    return best.second;
+    return face_names.size();
+}
+
+/// Without a name if there is none.
+SourceFile find_face(const CubeRule& cube, std::span<const SourceFile> files, std::size_t face, bool as_word) {
+    SourceFile found;
+    for (const SourceFile& file : files) {
+        if (!is_image_name(file.name) ||
+            (cube.faces.empty() ? !any_matches(cube.match, file.name) || face_of(file.name, as_word) != face
+                                : !cube.faces[face].matches(file.name))) {
+            continue;
+        }
+        if (!found.name.empty()) {
+            fail(Code::Config, "the cube '{}' has two images for its face {}, {} and {}; match only one", cube.name,
+                 face_names[face][0], found.name, file.name);
+        }
+        found = file;
+    }
+    return found;
 }
 
 } // namespace
 
 std::vector<SourceFile> find_faces(const CubeRule& cube, std::span<const SourceFile> files) {
     std::vector<SourceFile> faces(face_names.size());
-    for (const SourceFile& file : files) {
-        for (std::size_t face = 0; face < faces.size() && is_image_name(file.name); ++face) {
-            if (cube.faces.empty() ? !any_matches(cube.match, file.name) || face_of(file.name) != face
-                                   : !cube.faces[face].matches(file.name)) {
-                continue;
-            }
-            if (!faces[face].name.empty()) {
-                fail(Code::Config, "the cube '{}' has two images for its face {}, {} and {}; match only one", cube.name,
-                     face_names[face][0], faces[face].name, file.name);
-            }
-            faces[face] = file;
-        }
-    }
     for (std::size_t face = 0; face < faces.size(); ++face) {
+        faces[face] = find_face(cube, files, face, true);
+        faces[face] = faces[face].name.empty() ? find_face(cube, files, face, false) : faces[face];
         if (faces[face].name.empty() && !cube.faces.empty()) {
             fail(Code::Config, "the cube '{}' finds no image '{}'; a path starts at the source folder", cube.name,
                  cube.faces[face].pattern());

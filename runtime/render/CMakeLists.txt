@@ -1,4 +1,4 @@
-set(stages interface.glsl light.glsl mesh.frag mesh.vert overlay.frag overlay.vert sky.frag sky.vert)
+set(stages interface.glsl light.glsl mesh.frag mesh.vert overlay.frag overlay.vert recode.frag sky.frag sky.vert)
 set(text "#pragma once\n\nnamespace kiln::render::shaders {\n")
 foreach(stage IN LISTS stages)
     file(READ shaders/${stage} source)

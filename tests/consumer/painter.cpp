@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include <imgui.h>
 #include <kiln/offscreen.hpp>
 #include <kiln/overlay.hpp>
 #include <kiln/renderer.hpp>
@@ -14,7 +15,7 @@ int main() {
         return context ? 1 : 77;
     }
     overlay->begin({});
-    overlay->box({}, {8, 8}, {.color = {0.2F, 0.0F, 0.0F, 1.0F}, .rounding = 0.0F});
+    ImGui::GetForegroundDrawList()->AddRectFilled({0, 0}, {8, 8}, IM_COL32(51, 0, 0, 255));
     std::printf("red %d\n", renderer->draw(*overlay) ? renderer->read_picture().rgba[0] : -1);
     return 0;
 }

@@ -30,7 +30,8 @@ TEST_F(Cubes, OrdersFacesByTheirNamesOrAsTheyAreListed) {
     for (const Words& names :
          {short_names,
           {"PosX.png", "NegX.png", "PosY.png", "NegY.png", "PosZ.png", "NegZ.png"},
-          {"a_right.png", "a_left.png", "a_up.png", "a_down.png", "a_front.png", "a_back.png"},
+          {"a_right.png", "a_left.png", "a_up.png", "a_down.png", "a_front.png", "a_back.png", "setup.png"},
+          {"skyright.png", "skyleft.png", "skyup.png", "skydown.png", "skyfront.png", "skyback.png"},
           {"sky_pos_x.png", "sky_neg_x.png", "sky+y.png", "sky-y.png", "z_pos.png", "z_neg.png"}}) {
         std::filesystem::remove_all(path("art/sky"));
         write_faces(names);

@@ -1,6 +1,9 @@
 // `kiln render` and `kiln report`.
 
+#include <csignal>
+
 #include "render/drawing.hpp"
+#include "support/background.hpp"
 
 namespace kiln::test {
 namespace {
@@ -84,6 +87,30 @@ TEST_F(Pictures, PosesAndMakesSheetsOfLodsAndFrames) {
     EXPECT_NEAR(width_at({"--anim", "art/moves.fbx", "--clip", "Bend", "--time", "1", "--cpu-skinning"}), 1.0, 0.04);
     render({"out/arm.fbx.kmodel", "--frames", "5", "--size", "200"});
     EXPECT_EQ(counts["triangles"], 5 * 12);
+}
+
+TEST_F(Pictures, AFolderInsideABuildFindsTheTexturesOutsideIt) {
+    build();
+    const Outcome outcome = kiln({"report", "out/props", "-o", "props.html"});
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(read("props.html"), AllOf(HasSubstr(">a.obj.kmodel<"), Not(HasSubstr("cube.obj"))));
+}
+
+TEST_F(Pictures, AnInterruptedCookLeavesNoTemporaryFiles) {
+    write("art/slow.obj", slow_model());
+    std::filesystem::create_directory(path("tmp"));
+    Background program(
+        path(""), {"env", "TMPDIR=" + path("tmp").string(), KILN_PROGRAM, "render", "art/slow.obj", "-o", "slow.png"});
+    // A folder in its folder shows that it is ready for the signal.
+    wait_until([this] {
+        std::error_code gone;
+        const std::filesystem::directory_iterator first(path("tmp"));
+        return std::filesystem::exists(path("slow.png")) ||
+               (first != end(first) && !std::filesystem::is_empty(first->path(), gone));
+    });
+    ::kill(program.id(), SIGTERM);
+    program.wait();
+    EXPECT_TRUE(std::filesystem::is_empty(path("tmp")));
 }
 
 TEST_F(Pictures, SaysWhatIsWrongAndWritesNothing) {

@@ -1,6 +1,7 @@
 #include "render/drawing.hpp"
 
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
 
 #include "base/files.hpp"
@@ -10,8 +11,11 @@ namespace kiln::test {
 using pipeline::require;
 
 void Drawing::SetUp() {
+    // So Mesa gives out the names of deleted objects again, as other drivers do.
+    ::setenv("force_gl_names_reuse", "true", 1);
     Result<Offscreen> made = Offscreen::create({.debug = true});
     if (!made) {
+        ASSERT_EQ(std::getenv("KILN_MUST_DRAW"), nullptr) << made.error().message();
         GTEST_SKIP() << made.error().message();
     }
     context = *std::move(made);
@@ -35,7 +39,7 @@ Image Drawing::picture() {
 }
 
 Image Drawing::draw() {
-    *calls = {.messages = calls->messages};
+    *calls = {.messages = calls->messages, .largest_allocation = calls->largest_allocation};
     require(renderer->draw(scene, camera, environment));
     const FrameStats& stats = renderer->stats();
     EXPECT_EQ(stats.draw_calls, calls->draws);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <utility>
 
 #define EGL_NO_X11
 #include <epoxy/egl.h>
@@ -16,12 +17,18 @@ GlCalls& calls() {
     return seen;
 }
 
-/// Each `Listen` is a type of its own, and so has a wrapper of its own.
+/// Each `Listen` is a type of its own, and so has a wrapper of its own. One that returns false stops the call.
 template <class Listen, class Result, class... Arguments>
 void intercept(Result (*&entry)(Arguments...), const char* name, Listen /*listen*/) {
     static const auto driver = reinterpret_cast<Result (*)(Arguments...)>(eglGetProcAddress(name));
     entry = [](Arguments... arguments) {
-        Listen()(arguments...);
+        if constexpr (std::is_same_v<std::invoke_result_t<Listen, Arguments...>, bool>) {
+            if (!Listen()(arguments...)) {
+                return Result();
+            }
+        } else {
+            Listen()(arguments...);
+        }
         return driver(arguments...);
     };
 }
@@ -40,10 +47,16 @@ void note_texels(const void* from, GLsizei size) {
 
 void watch_uploads() {
     intercept(epoxy_glNamedBufferStorage, "glNamedBufferStorage", [](GLuint buffer, auto size, const void* from, auto) {
-        if (from != nullptr) {
+        const bool fits = from == nullptr || std::cmp_less_equal(size, calls().largest_allocation);
+        if (from != nullptr && fits) {
             note_buffer(buffer, from, size);
         }
+        return fits;
     });
+    intercept(epoxy_glTextureStorage2D, "glTextureStorage2D",
+              [](auto, auto, auto, std::size_t width, std::size_t height) {
+                  return width * height <= calls().largest_allocation;
+              });
     intercept(epoxy_glNamedBufferSubData, "glNamedBufferSubData",
               [](GLuint buffer, auto, auto size, const void* from) { note_buffer(buffer, from, size); });
     intercept(epoxy_glFlushMappedNamedBufferRange, "glFlushMappedNamedBufferRange",

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,8 @@ struct GlCalls {
     std::size_t fence_waits = 0;
     /// From the debug output.
     std::vector<std::string> messages;
+    /// A test sets this: a larger buffer, in bytes, or texture, in texels, gets no storage.
+    std::size_t largest_allocation = SIZE_MAX;
 };
 
 [[nodiscard]] std::vector<std::size_t> sizes_of(const std::vector<GlCalls::Upload>& uploads);

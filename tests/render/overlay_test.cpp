@@ -1,5 +1,8 @@
 #include <cmath>
 
+#include <epoxy/gl.h>
+#include <imgui.h>
+
 #include "input_queue.hpp"
 #include "render/drawing.hpp"
 
@@ -45,6 +48,60 @@ TEST_F(Overlays, AnchorsItemsAndScalesThemWithThePicture) {
     EXPECT_EQ(box_at({Anchor::Bottom, {0, -2}, glm::vec2(30, 50)}), glm::uvec4(20, 38, 40, 48));
     input.size = {300, 200};
     EXPECT_EQ(box_at({Anchor::BottomRight, {-5, -5}}), glm::uvec4(250, 170, 290, 190));
+}
+
+TEST_F(Overlays, KeepTheirColoursAsTheSceneDoesOverATransparentBackdrop) {
+    environment.backdrop = glm::vec4(0.0F);
+    add_square(glowing({0.5, 0.2, 0}, 0.5F));
+    const Image image = shown([this] { overlay.box({}, {10, 10}, {{1, 0.5, 0, 0.5}, {}, 0.0F}); });
+    EXPECT_THAT(at(image, -4.5, 4.5), is_about(texel(255, 128, 0, 128)));
+    Texel expected = encoded({0.5, 0.2, 0});
+    expected[3] = 128;
+    EXPECT_THAT(at(image, 0, 0), is_about(expected, 3));
+}
+
+TEST_F(Overlays, GiveAGamesOwnImGuiContextBack) {
+    ImGuiContext* own = ImGui::CreateContext();
+    ImGui::SetCurrentContext(own);
+    {
+        Overlay other = *Overlay::create();
+        std::ignore = other.wants_keys();
+        EXPECT_EQ(ImGui::GetCurrentContext(), own);
+        other.begin(input);
+        EXPECT_NE(ImGui::GetCurrentContext(), own);
+        shown([this] { overlay.label({}, "Hello"); });
+        EXPECT_EQ(ImGui::GetCurrentContext(), own);
+        other.label({}, "Again");
+    }
+    EXPECT_EQ(ImGui::GetCurrentContext(), own);
+    ImGui::DestroyContext(own);
+}
+
+TEST_F(Overlays, AreDrawnAlikeInAGamesUsedContextAndGoToItsFramebuffer) {
+    add_square(glowing({0.5, 0, 0}));
+    add_square(glowing({0, 0.5, 0}), {{1, 1, 1}});
+    const auto add_box = [this] { overlay.box({}, {10, 10}, plain); };
+    const Image expected = shown(add_box);
+    glDepthRange(1, 0);
+    glPixelStorei(GL_PACK_SKIP_ROWS, 1);
+    for (const GLenum capability : {GL_CLIP_DISTANCE0, GL_COLOR_LOGIC_OP, GL_SAMPLE_MASK, GL_SCISSOR_TEST}) {
+        glEnable(capability);
+    }
+    glSampleMaski(0, 0);
+    EXPECT_EQ(shown(add_box).texels, expected.texels);
+
+    GLuint texture = 0;
+    GLuint framebuffer = 0;
+    glCreateTextures(GL_TEXTURE_2D, 1, &texture);
+    glTextureStorage2D(texture, 1, GL_RGBA8, 100, 100);
+    glCreateFramebuffers(1, &framebuffer);
+    glNamedFramebufferTexture(framebuffer, GL_COLOR_ATTACHMENT0, texture, 0);
+    renderer->present({100, 100}, framebuffer);
+    std::vector<Texel> rows(100 * 100);
+    glGetTextureImage(texture, 0, GL_RGBA, GL_UNSIGNED_BYTE, 4 * 100 * 100, rows.data());
+    // OpenGL's first row is the lowest.
+    EXPECT_THAT(rows[60 * 100 + 60], is_about(encoded({0, 0.5, 0})));
+    EXPECT_EQ(rows[99 * 100], texel(255, 0, 0));
 }
 
 TEST_F(Overlays, FillsABarByItsShareOverTheScene) {

@@ -216,16 +216,35 @@ TEST_F(Uploads, SendsOnlyWhatChangedInDynamicMeshesAndTextures) {
     EXPECT_EQ(renderer->stats().bytes_uploaded, 0U);
 }
 
-TEST_F(Uploads, ForgetsDynamicMeshesThatAreNoLongerDrawn) {
-    camera.size = {4, 4};
-    const InstanceId id = scene.add(square(), {});
-    draw();
+TEST_F(Uploads, ForgetsADestroyedMeshAndDoesNotTakeTheNextForIt) {
+    const InstanceId id = add_square(glowing(glm::vec3(0.5F)));
+    EXPECT_EQ(covered(draw()), 20U * 20);
     EXPECT_GT(renderer->stats().resident_bytes, 0U);
     scene.remove(id);
-    for (int frame = 0; frame < 512; ++frame) {
-        draw();
-    }
+    draw();
     EXPECT_EQ(renderer->stats().resident_bytes, 0U);
+
+    DynamicMesh larger = square();
+    std::ranges::for_each(larger.edit_positions(), [](glm::vec3& position) { position *= 2; });
+    scene.add(larger, {std::make_shared<Surface>(glowing(glm::vec3(0.5F)))});
+    EXPECT_EQ(covered(draw()), 40U * 40);
+}
+
+TEST_F(Uploads, WhatTheDriverHasNoRoomForIsStreamedOrLosesMips) {
+    const Handle<Texture> texture = texture_of(four_colors(512), {});
+    const auto surface = std::make_shared<Surface>(glowing(glm::vec3(0.5F)));
+    surface->texture(TextureRole::Emissive).cached = texture.ref();
+    scene.add(square({.vertices = 1000}), {surface}, {.scale = glm::vec3(4)});
+    calls->largest_allocation = 128 * 128;
+    EXPECT_THAT(at(draw(), -2, 2), is_about(encoded({0.5, 0, 0}), 4));
+    EXPECT_EQ(calls->texels.at(0).bytes, 128U * 128);
+    EXPECT_EQ(renderer->stats().streamed_meshes, 1U);
+    EXPECT_EQ(renderer->stats().reduced_textures, 1U);
+
+    calls->largest_allocation = SIZE_MAX;
+    draw();
+    EXPECT_THAT(sizes_of(calls->texels), ElementsAre(512 * 512, 256 * 256));
+    EXPECT_EQ(renderer->stats().streamed_meshes, 0U);
 }
 
 TEST_F(Uploads, ASteadyFrameAllocatesNothing) {

@@ -1,6 +1,7 @@
 #include "support/desktop.hpp"
 
 #include <csignal>
+#include <cstdlib>
 
 #include "kiln/offscreen.hpp"
 
@@ -8,6 +9,7 @@ namespace kiln::test {
 
 void Desktop::SetUp() {
     if (run({"sh", "-c", "command -v Xvfb && command -v xdotool"}).status != 0 || !Offscreen::create()) {
+        ASSERT_EQ(std::getenv("KILN_MUST_DRAW"), nullptr) << "there is no Xvfb, xdotool or driver";
         GTEST_SKIP() << "it needs Xvfb, xdotool and an OpenGL driver";
     }
     std::filesystem::create_directory(path("tmp"));

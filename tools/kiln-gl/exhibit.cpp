@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "travel.hpp"
 
 namespace kiln::tool {
 
@@ -64,7 +65,11 @@ void Exhibit::show(const std::string& model) {
         animator().set_speed(before->speed);
         animator().set_paused(before->paused);
     }
-    scene_.update(0.0F);
+    update(0.0F);
+}
+
+void Exhibit::update(float seconds) {
+    update_in_place(scene_, id_, in_place ? travel_ : glm::vec3(0.0F), seconds);
 }
 
 void Exhibit::refresh() {
@@ -104,6 +109,7 @@ void Exhibit::play(const std::optional<ClipName>& clip) {
                !played) {
         add_trouble(played.error());
     }
+    travel_ = travel_of(animator());
 }
 
 void Exhibit::set_lod(std::optional<std::size_t> lod) {

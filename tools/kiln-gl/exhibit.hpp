@@ -25,6 +25,9 @@ public:
     /// After the cache has reloaded something.
     void refresh();
 
+    /// Moves the clip on.
+    void update(float seconds);
+
     void set_bound(const std::string& set, bool bound);
     void set_retarget(bool retarget);
     /// With nothing, it is at rest.
@@ -50,6 +53,9 @@ public:
     [[nodiscard]] const std::vector<std::string>& troubles() const { return troubles_; }
     void add_trouble(const Error& error);
 
+    /// Whether a clip that travels is played on the spot.
+    bool in_place = true;
+
 private:
     struct Bound {
         Handle<AnimationSet> handle;
@@ -69,6 +75,7 @@ private:
     std::vector<ClipName> clips_;
     std::optional<ClipName> playing_;
     std::optional<std::size_t> lod_ = 0;
+    glm::vec3 travel_{0.0F};
     bool retarget_ = false;
     std::vector<std::string> troubles_;
 };

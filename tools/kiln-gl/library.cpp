@@ -22,6 +22,8 @@ public:
     /// Unless it is empty, only the files beside this one are listed, from `path`.
     std::string beside;
     fs::path path;
+    /// What the names that are listed start with.
+    std::vector<std::string> listed;
 
     Result<Blob> open(std::string_view name) const override {
         if (!name.starts_with(folder)) {
@@ -41,7 +43,12 @@ public:
 
     [[nodiscard]] std::vector<std::string> names() const {
         if (beside.empty()) {
-            return mounts.names().value_or(std::vector<std::string>());
+            std::vector<std::string> all = mounts.names().value_or(std::vector<std::string>());
+            std::erase_if(all, [this](const std::string& name) {
+                return std::none_of(listed.begin(), listed.end(),
+                                    [&name](const std::string& start) { return name.starts_with(start); });
+            });
+            return all;
         }
         std::vector<std::string> found;
         const std::string own(pipeline::folder_of(beside));
@@ -54,11 +61,26 @@ public:
     }
 };
 
+std::optional<fs::path> build_around(const fs::path& folder) {
+    std::error_code ignored;
+    for (fs::path build = fs::canonical(folder, ignored); build.has_relative_path(); build = build.parent_path()) {
+        if (fs::exists(build / ".kiln", ignored)) {
+            return build;
+        }
+    }
+    return std::nullopt;
+}
+
 Library::Opened Library::mount(const std::string& path, std::string shown, const std::string& name, bool lists_all) {
+    const bool is_folder = name.empty() || name.ends_with('/');
+    const auto opened = [&](const Shelf& shelf) {
+        return is_folder ? Opened{shelf.folder + name, ""} : Opened{shelf.folder, shelf.folder + name};
+    };
     std::error_code ignored;
     for (const std::shared_ptr<Shelf>& known : shelves_) {
         if (known->beside.empty() && fs::equivalent(known->path, path, ignored)) {
-            return {known->folder, name.empty() ? "" : known->folder + name};
+            known->listed.push_back(name);
+            return opened(*known);
         }
     }
     const auto shelf = std::make_shared<Shelf>();
@@ -66,9 +88,24 @@ Library::Opened Library::mount(const std::string& path, std::string shown, const
     shelf->shown = std::move(shown);
     shelf->beside = lists_all ? "" : name;
     shelf->path = path;
+    shelf->listed = {is_folder ? name : ""};
     pipeline::require(shelf->mounts.add(path));
     mounts_.add(shelves_.emplace_back(shelf));
-    return {shelf->folder, name.empty() ? "" : shelf->folder + name};
+    return opened(*shelf);
+}
+
+Library::Opened Library::mount_under(const fs::path& root, const fs::path& inner, bool lists_all) {
+    const fs::path shown = inner.is_absolute() ? root : fs::proximate(root);
+    const std::string name = fs::canonical(inner).lexically_relative(root).generic_string();
+    return mount(root.string(), shown == "." ? "" : (shown / "").string(),
+                 name == "."               ? ""
+                 : fs::is_directory(inner) ? name + "/"
+                                           : name,
+                 lists_all);
+}
+
+bool Library::is_of_first_argument(std::string_view name) const {
+    return !shelves_.empty() && name.starts_with(shelves_.front()->folder);
 }
 
 /// Its root is that of the build which it is in, or else as far up as its references lead.
@@ -83,19 +120,13 @@ Library::Opened Library::open_cooked_file(const fs::path& path) {
             root = root.parent_path();
         }
     }
-    fs::path build = root;
-    std::error_code ignored;
-    while (!fs::exists(build / ".kiln", ignored) && build.has_relative_path()) {
-        build = build.parent_path();
-    }
-    root = build.has_relative_path() ? build : root;
-    const fs::path shown = path.is_absolute() ? root : fs::proximate(root);
-    return mount(root.string(), shown == "." ? "" : (shown / "").string(),
-                 file.lexically_relative(root).generic_string(), build.has_relative_path());
+    const std::optional<fs::path> build = build_around(root);
+    return mount_under(build.value_or(root), path, build.has_value());
 }
 
 Library::Opened Library::open_source(const fs::path& path, std::string_view suffix) {
-    Oven& oven = *ovens_.emplace_back(std::make_unique<Oven>(path, options_));
+    const fs::path output = (scratch_ ? *scratch_ : scratch_.emplace()).path() / std::to_string(ovens_.size());
+    Oven& oven = *ovens_.emplace_back(std::make_unique<Oven>(path, output, options_));
     const std::vector<pipeline::Diagnostic> said = oven.cook();
     said_.insert(said_.end(), said.begin(), said.end());
     if (fs::is_directory(path)) {
@@ -130,11 +161,11 @@ Library::Opened Library::open(const std::string& argument, std::string_view suff
         return open_cooked_file(argument);
     }
     const auto any = [&names](auto fits) { return std::any_of(names.begin(), names.end(), fits); };
-    if (!any([](const std::string& name) { return name.ends_with(".kmodel"); }) &&
-        any([](const std::string& name) { return pipeline::is_model_name(name); })) {
+    if (!any([](const std::string& name) { return pipeline::kind_by_name(name).has_value(); }) &&
+        any([](const std::string& name) { return pipeline::is_model_name(name) || name == "kiln.toml"; })) {
         return open_source(argument, suffix);
     }
-    return mount(argument, (fs::path(argument) / "").string(), "");
+    return mount_under(build_around(argument).value_or(fs::canonical(argument)), argument, true);
 }
 
 std::string Library::open_one(const std::string& argument, std::string_view suffix) {

@@ -8,8 +8,12 @@
 #include "base/files.hpp"
 #include "kiln/resource_cache.hpp"
 #include "oven.hpp"
+#include "scratch.hpp"
 
 namespace kiln::tool {
+
+/// The output folder of the build that a folder is in, or is.
+[[nodiscard]] std::optional<std::filesystem::path> build_around(const std::filesystem::path& folder);
 
 /// All that a command's arguments stand for, in one cache. Each argument's files are under a folder of their own there,
 /// so that none shadows another.
@@ -33,6 +37,7 @@ public:
     [[nodiscard]] ResourceCache& cache() { return cache_; }
     /// In byte order.
     [[nodiscard]] std::vector<std::string> names(std::string_view suffix) const;
+    [[nodiscard]] bool is_of_first_argument(std::string_view name) const;
     /// A name without its argument's folder.
     [[nodiscard]] static std::string_view title_of(std::string_view name) { return name.substr(name.find('/') + 1); }
     /// With the file as the user knows it.
@@ -58,11 +63,15 @@ public:
 private:
     class Shelf;
 
+    /// `name` is of one file there, or of a folder with its slash.
     Opened mount(const std::string& path, std::string shown, const std::string& name, bool lists_all = true);
+    /// Of what is at `inner`, whose references are under `root`.
+    Opened mount_under(const std::filesystem::path& root, const std::filesystem::path& inner, bool lists_all);
     Opened open_cooked_file(const std::filesystem::path& path);
     Opened open_source(const std::filesystem::path& path, std::string_view suffix);
 
     pipeline::PlanOptions options_;
+    std::optional<Scratch> scratch_;
     std::vector<std::unique_ptr<Oven>> ovens_;
     std::vector<pipeline::Diagnostic> said_;
     std::vector<std::shared_ptr<Shelf>> shelves_;

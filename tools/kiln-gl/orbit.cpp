@@ -5,8 +5,7 @@
 namespace kiln::tool {
 
 void Orbit::frame(Scene& scene, InstanceId id, glm::uvec2 size) {
-    // Panels cover the sides.
-    Framing framing(bearing, {std::max(size.x / 2, 1U), size.y});
+    Framing framing(bearing, size);
     framing.add(scene, id);
     const Camera camera = framing.camera();
     const glm::vec3 back = camera.rotation * glm::vec3(0.0F, 0.0F, 1.0F);

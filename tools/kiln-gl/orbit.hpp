@@ -10,7 +10,7 @@ class Orbit {
 public:
     Bearing bearing;
 
-    /// From its bearing, so that the instance fills the middle of a picture of that size.
+    /// From its bearing, so that the instance fills a middle part of the picture that has that size.
     void frame(Scene& scene, InstanceId id, glm::uvec2 size);
     /// A drag counts if it began where `may_start`.
     void steer(const Input& input, bool may_start);

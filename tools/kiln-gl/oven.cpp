@@ -1,7 +1,5 @@
 #include "oven.hpp"
 
-#include <random>
-
 #include "build/run.hpp"
 #include "console.hpp"
 
@@ -9,20 +7,14 @@ namespace kiln::tool {
 
 namespace fs = std::filesystem;
 
-Oven::Oven(fs::path source, pipeline::PlanOptions options)
-    : source_(std::move(source)), options_(std::move(options)), is_tree_(fs::is_directory(source_)) {
-    std::random_device random;
-    do {
-        output_ = fs::temp_directory_path() / fmt::format("kiln-{:08x}{:08x}", random(), random());
-    } while (!fs::create_directory(output_));
-    fs::permissions(output_, fs::perms::owner_all);
+Oven::Oven(fs::path source, fs::path output, pipeline::PlanOptions options)
+    : source_(std::move(source)),
+      options_(std::move(options)),
+      is_tree_(fs::is_directory(source_)),
+      output_(std::move(output)) {
+    fs::create_directory(output_);
     options_.written = {output_};
     cooked_[source_.string()] = {};
-}
-
-Oven::~Oven() {
-    std::error_code ignored;
-    fs::remove_all(output_, ignored);
 }
 
 Oven::Stamps Oven::stamps() const {

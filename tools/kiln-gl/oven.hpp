@@ -9,13 +9,10 @@
 
 namespace kiln::tool {
 
-/// Cooks a source file, or a folder of them, into a temporary folder that goes with it.
+/// Cooks a source file, or a folder of them, into a folder of its own.
 class Oven {
 public:
-    Oven(std::filesystem::path source, pipeline::PlanOptions options);
-    Oven(const Oven&) = delete;
-    Oven& operator=(const Oven&) = delete;
-    ~Oven();
+    Oven(std::filesystem::path source, std::filesystem::path output, pipeline::PlanOptions options);
 
     [[nodiscard]] const std::filesystem::path& output() const { return output_; }
 

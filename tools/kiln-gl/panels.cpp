@@ -86,30 +86,38 @@ std::vector<std::size_t> filtered(std::span<char> filter, std::size_t count,
     return found;
 }
 
-void begin_panel(const char* title, float left, const Input& input) {
-    ImGui::SetNextWindowPos({left, 0.0F});
-    ImGui::SetNextWindowSize({panel_width, static_cast<float>(input.size.y)});
-    ImGui::Begin(title, nullptr, ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoResize);
-}
-
 bool section(const char* title) {
     return ImGui::CollapsingHeader(title, ImGuiTreeNodeFlags_DefaultOpen);
 }
 
 } // namespace
 
-Panels::Panels(Exhibit& exhibit, Renderer& renderer, Guides& guides, const ResourceCache& cache)
-    : exhibit_(exhibit), renderer_(renderer), guides_(guides), cache_(cache) {
+glm::uvec2 Panels::room_between(glm::uvec2 window) {
+    constexpr auto covered = static_cast<std::uint32_t>(2 * panel_width);
+    constexpr std::uint32_t least_room = 200;
+    return {window.x < covered + least_room ? window.x : window.x - covered, window.y};
+}
+
+void Panels::begin_panel(const char* title, bool on_right, const Input& input) {
     ImGuiStyle& style = ImGui::GetStyle();
     style.FrameRounding = style.GrabRounding = 3.0F;
     style.WindowBorderSize = 0.0F;
     style.Colors[ImGuiCol_WindowBg] = {0.1F, 0.11F, 0.13F, 0.94F};
+    if (const bool narrow = room_between(input.size) == input.size;
+        std::exchange(narrow_[on_right ? 1 : 0], narrow) != narrow) {
+        ImGui::SetNextWindowCollapsed(narrow);
+    }
+    const glm::vec2 window(input.size);
+    const float width = std::min(panel_width, window.x / 2);
+    ImGui::SetNextWindowPos({on_right ? window.x - width : 0.0F, 0.0F});
+    ImGui::SetNextWindowSize({width, window.y});
+    ImGui::Begin(title, nullptr, ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoResize);
 }
 
 std::optional<std::string> Panels::list_models(const Watcher::Listing& listing, const Input& input) {
     const std::vector<std::string>& models = listing.models;
     std::optional<std::string> picked;
-    begin_panel("Assets", 0.0F, input);
+    begin_panel("Assets", false, input);
     const std::vector<std::size_t> shown =
         filtered(model_filter_, models.size(), [&](std::size_t index) { return Library::title_of(models[index]); });
     const auto current = static_cast<std::size_t>(
@@ -188,7 +196,9 @@ void Panels::show_clips() {
         filtered(clip_filter_, clips.size(), [&](std::size_t index) { return std::string_view(clips[index].clip); });
     list("clips", height_for(clips.size() + 1, 8), shown.size() + 1, [&](std::size_t line) {
         const auto clip = line == 0 ? std::nullopt : std::optional(clips[shown[line - 1]]);
-        if (choice(clip ? clip->clip : "(at rest)", clip == exhibit_.playing())) {
+        const std::string set =
+            clip && clips.front().set != clips.back().set ? std::string(pipeline::stem_of(clip->set)) : "";
+        if (choice(clip ? clip->clip : "(at rest)", clip == exhibit_.playing(), set)) {
             exhibit_.play(clip);
         }
     });
@@ -211,6 +221,8 @@ void Panels::show_playback() {
         // A loop's very end is its start.
         animator.seek(std::min(playback->time, std::nextafter(playback->duration, 0.0F)));
     }
+    ImGui::Checkbox("In place", &exhibit_.in_place);
+    ImGui::SameLine();
     ImGui::SetNextItemWidth(-1.0F);
     if (ImGui::SliderFloat("##speed", &playback->speed, -2.0F, 2.0F, "Speed %.1f", ImGuiSliderFlags_AlwaysClamp)) {
         animator.set_speed(playback->speed);
@@ -231,7 +243,7 @@ void Panels::show_figures(float seconds) {
 }
 
 void Panels::show_model(const Watcher::Listing& listing, const Input& input) {
-    begin_panel("Model", static_cast<float>(input.size.x) - panel_width, input);
+    begin_panel("Model", true, input);
     if (exhibit_.model()) {
         show_lods();
         show_switches();

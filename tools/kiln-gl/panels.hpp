@@ -11,7 +11,11 @@ namespace kiln::tool {
 /// The viewer's two side panels, in Dear ImGui. Call them within an overlay's frame.
 class Panels {
 public:
-    Panels(Exhibit& exhibit, Renderer& renderer, Guides& guides, const ResourceCache& cache);
+    Panels(Exhibit& exhibit, Renderer& renderer, Guides& guides, const ResourceCache& cache)
+        : exhibit_(exhibit), renderer_(renderer), guides_(guides), cache_(cache) {}
+
+    /// The size of what they leave free of a window. In a narrow one they start folded up, and leave all of it.
+    [[nodiscard]] static glm::uvec2 room_between(glm::uvec2 window);
 
     /// Returns the model that was picked, by the list or by the keys for up and down.
     [[nodiscard]] std::optional<std::string> list_models(const Watcher::Listing& listing, const Input& input);
@@ -20,6 +24,7 @@ public:
 private:
     using Filter = std::array<char, 128>;
 
+    void begin_panel(const char* title, bool on_right, const Input& input);
     void show_lods();
     void show_switches();
     void show_sets(const std::vector<std::string>& sets);
@@ -33,6 +38,8 @@ private:
     const ResourceCache& cache_;
     Filter model_filter_{};
     Filter clip_filter_{};
+    /// For each side, whether the window was too narrow in the frame before.
+    std::array<bool, 2> narrow_{};
     bool scroll_to_model_ = true;
     float frame_seconds_ = 0.0F;
 };

@@ -6,6 +6,7 @@
 #include "kiln/overlay.hpp"
 #include "picture_commands.hpp"
 #include "studio.hpp"
+#include "travel.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -39,6 +40,9 @@ public:
             pipeline::fail(Code::CookedFile, "it has no LOD {}; give --lod a number from 0 to {}", *options.lod,
                            model->lod_count() - 1);
         }
+        if (options.lod && options.sheet == Sheet::Lods) {
+            pipeline::fail(Code::CookedFile, "a sheet of LODs shows them all; leave out --lod");
+        }
         if (!options.pose.any() && options.sheet != Sheet::Frames) {
             return;
         }
@@ -57,6 +61,7 @@ public:
         Animator& animator = scene.animator(id);
         library.require(animator.bind(set, {"set", options.pose.retarget ? Retarget::Rotations : Retarget::None}));
         library.require(animator.play(fmt::format("set/{}", clip->name), {.loop = false}));
+        travel = options.sheet == Sheet::Frames ? travel_of(animator) : travel;
     }
 
     void show(const Cell& cell) {
@@ -64,13 +69,14 @@ public:
         if (clip) {
             scene.animator(id).seek(std::isnan(cell.seconds) ? 0.0F : std::clamp(cell.seconds, 0.0F, clip->duration()));
         }
-        scene.update(0.0F);
+        update_in_place(scene, id, travel, 0.0F);
     }
 
     Scene scene;
     Handle<Model> model;
     InstanceId id;
     std::optional<Clip> clip;
+    glm::vec3 travel{0.0F};
 };
 
 std::vector<Cell> cells_of(const PictureOptions& options, const Subject& subject) {
@@ -83,8 +89,8 @@ std::vector<Cell> cells_of(const PictureOptions& options, const Subject& subject
         Cell& cell = cells[index];
         if (options.sheet == Sheet::Lods) {
             const ModelLod lod = subject.model->lod(cell.lod = index);
-            cell.caption = fmt::format("LOD {}{}\n{} triangles", index,
-                                       index == 0 ? "" : ", " + readable_length(lod.error), grouped(lod.triangles));
+            cell.caption = fmt::format("LOD {}{}\n{}", index, index == 0 ? "" : ", " + readable_length(lod.error),
+                                       triangles_text(lod.triangles));
         } else if (options.sheet == Sheet::Frames) {
             const auto steps = static_cast<float>(std::max<std::size_t>(cells.size() - 1, 1));
             cell.seconds = subject.clip->duration() * static_cast<float>(index) / steps;
@@ -126,6 +132,19 @@ Framing framing_of(const PictureOptions& options, Subject& subject, std::span<co
     return framing;
 }
 
+/// As large as fits under a cell that wide, in a colour that shows on the backdrop.
+TextStyle caption_style(std::span<const Cell> cells, std::uint32_t width, const glm::vec4& backdrop) {
+    constexpr float letter_width = 0.56F;
+    std::size_t longest = 1;
+    for (const Cell& cell : cells) {
+        const std::size_t first = std::min(cell.caption.find('\n'), cell.caption.size());
+        longest = std::max({longest, first + 1, cell.caption.size() - first});
+    }
+    const float fitting = static_cast<float>(width) / (letter_width * static_cast<float>(longest));
+    const bool on_light = glm::dot(glm::vec3(backdrop), {0.2126F, 0.7152F, 0.0722F}) > 0.25F;
+    return {std::min(caption_size.y / 2 - 1, fitting), {glm::vec3(on_light ? 0.0F : 1.0F), 1.0F}, !on_light};
+}
+
 void paste(const pipeline::Image& cell, glm::uvec2 corner, pipeline::Image& sheet) {
     for (std::size_t row = 0; row < cell.height; ++row) {
         std::copy_n(&cell.texels[row * cell.width], cell.width,
@@ -148,7 +167,10 @@ Status run_render(const PictureOptions& options) {
         is_sheet ? grid_for(cells.size(), size, framing_of(options, subject, cells, size).shape()) : glm::uvec2(1);
     const glm::uvec2 cell_size = size / grid;
     const auto caption_height = static_cast<std::uint32_t>(caption_size.y);
-    const bool has_captions = is_sheet && cell_size.y >= 3 * caption_height;
+    const glm::vec4 backdrop = light.backdrop.value_or(glm::vec4(0, 0, 0, 1));
+    const TextStyle style = caption_style(cells, cell_size.x, backdrop);
+    constexpr float least_legible = 8.0F;
+    const bool has_captions = is_sheet && cell_size.y >= 3 * caption_height && style.size >= least_legible;
     const glm::uvec2 drawn_size = cell_size - glm::uvec2(0, has_captions ? caption_height : 0);
     const Camera camera = framing_of(options, subject, cells, drawn_size).camera();
 
@@ -157,12 +179,12 @@ Status run_render(const PictureOptions& options) {
     const auto corner_of = [&](std::uint32_t index) { return glm::uvec2(index % grid.x, index / grid.x) * cell_size; };
     if (has_captions) {
         Scene empty(library.cache());
-        require(renderer.draw(empty, {.size = size}, {.backdrop = light.backdrop.value_or(glm::vec4(0, 0, 0, 1))}));
+        require(renderer.draw(empty, {.size = size}, {.backdrop = backdrop}));
         Overlay captions = require(Overlay::create({.reference_height = 0.0F}));
         captions.begin({.size = size});
         for (std::uint32_t index = 0; index < cells.size(); ++index) {
             const glm::vec2 under(corner_of(index) + glm::uvec2(drawn_size.x / 2, drawn_size.y));
-            captions.label({Anchor::Top, {}, under}, cells[index].caption, {caption_size.y / 2 - 1});
+            captions.label({Anchor::Top, {}, under}, cells[index].caption, style);
         }
         require(renderer.draw(captions));
         sheet = to_image(renderer.read_picture());

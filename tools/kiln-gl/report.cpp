@@ -31,6 +31,22 @@ pipeline::Bytes thumbnail_of(const Texture& texture) {
     return pipeline::write_png(image, pipeline::PngEffort::Small);
 }
 
+/// Of a build's folder, or of one inside it.
+std::vector<Remark> remarks_on(const std::filesystem::path& folder) {
+    const std::optional<std::filesystem::path> build =
+        std::filesystem::is_directory(folder) ? build_around(folder) : std::nullopt;
+    if (!build || std::filesystem::equivalent(*build, folder)) {
+        return load_remarks(folder);
+    }
+    const std::string start = std::filesystem::relative(folder, *build).generic_string() + "/";
+    std::vector<Remark> remarks = load_remarks(*build);
+    std::erase_if(remarks, [&start](const Remark& remark) { return !remark.file.starts_with(start); });
+    for (Remark& remark : remarks) {
+        remark.file.erase(0, start.size());
+    }
+    return remarks;
+}
+
 /// Makes the rows of a build's files.
 class Survey {
 public:
@@ -89,8 +105,8 @@ private:
         for (std::size_t index = 0; index < model->lod_count(); ++index) {
             const ModelLod lod = model->lod(index);
             row.triangles.push_back(lod.triangles);
-            row.details.push_back(fmt::format("LOD {}: {} triangles, error {}", index, grouped(lod.triangles),
-                                              readable_length(lod.error)));
+            row.details.push_back(
+                fmt::format("LOD {}: {}, error {}", index, triangles_text(lod.triangles), readable_length(lod.error)));
         }
         for (std::size_t index = 0; index < model->mesh_count(); ++index) {
             const std::string name = resolve_reference(folder_ + row.name, model->mesh(index).path);
@@ -125,7 +141,7 @@ private:
 Status run_report(const PictureOptions& options) {
     const CookedTree tree(options.file);
     std::vector<std::string> names = tree.names();
-    const std::vector<Remark> remarks = load_remarks(options.file);
+    const std::vector<Remark> remarks = remarks_on(options.file);
     if (tree.is_single() || (remarks.empty() && std::none_of(names.begin(), names.end(), pipeline::kind_by_name))) {
         pipeline::fail(pipeline::Code::CookedFile,
                        "it is not a build's output; name the folder of 'kiln build -o', or a pack");

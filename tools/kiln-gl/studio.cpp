@@ -31,7 +31,11 @@ Environment studio_light(const PictureOptions& options, Library& library) {
 }
 
 Bearing chosen_bearing(const PictureOptions& options, Scene& scene, InstanceId id) {
-    const Bearing good = good_bearing(scene, id);
+    Bearing good = good_bearing(scene, id);
+    // From higher up, nothing above the horizon would be seen.
+    if (!options.sky.empty() && good.pitch > 0.0F && good.pitch < glm::radians(20.0F)) {
+        good.pitch = glm::radians(4.0F);
+    }
     return {options.yaw ? glm::radians(*options.yaw) : good.yaw,
             options.pitch ? glm::radians(*options.pitch) : good.pitch};
 }
@@ -79,6 +83,10 @@ void check_whole(Library& library, const Handle<Model>& model) {
 
 std::string grouped(std::uint64_t number) {
     return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", grouped(number / 1000), number % 1000);
+}
+
+std::string triangles_text(std::uint64_t count) {
+    return grouped(count) + (count == 1 ? " triangle" : " triangles");
 }
 
 std::string readable_length(float metres) {

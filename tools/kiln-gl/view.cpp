@@ -1,4 +1,3 @@
-#include <csignal>
 #include <thread>
 
 #include "base/text.hpp"
@@ -11,9 +10,6 @@
 
 namespace kiln::tool {
 namespace {
-
-/// Set by Ctrl-C, so that the viewer ends in order and its temporary files go.
-volatile std::sig_atomic_t interrupted = 0;
 
 Window open_window(const PictureOptions& options) {
     return require(Window::open({.size = options.size.value_or(glm::uvec2(1280, 800))}).map_error([](Error error) {
@@ -36,7 +32,7 @@ public:
 
     void run() {
         start();
-        while (window_.next_frame() && interrupted == 0) {
+        while (window_.next_frame()) {
             const auto began = std::chrono::steady_clock::now();
             const Input& input = window_.input();
             take_up_changes();
@@ -78,7 +74,7 @@ private:
 
     void face_model() {
         orbit_.bearing = chosen_bearing(options_, exhibit_.scene(), exhibit_.id());
-        orbit_.frame(exhibit_.scene(), exhibit_.id(), window_.input().size);
+        orbit_.frame(exhibit_.scene(), exhibit_.id(), Panels::room_between(window_.input().size));
         check_model();
     }
 
@@ -120,7 +116,7 @@ private:
             exhibit_.animator().set_paused(!exhibit_.animator().playback().value_or(Playback()).paused);
         }
         if (input.was_pressed(Key::F)) {
-            orbit_.frame(exhibit_.scene(), exhibit_.id(), input.size);
+            orbit_.frame(exhibit_.scene(), exhibit_.id(), Panels::room_between(input.size));
         }
         if (input.was_pressed(Key::R)) {
             watcher_.force();
@@ -137,7 +133,7 @@ private:
         typing_ = overlay_.wants_keys();
         orbit_.steer(input, !overlay_.wants_pointer());
         Scene& scene = exhibit_.scene();
-        scene.update(input.seconds);
+        exhibit_.update(input.seconds);
         const Camera camera = orbit_.camera(input.size, scene.bounds(exhibit_.id()).value_or(Box()));
         guides_.draw(overlay_, camera, exhibit_, input.pointer);
         draw_portrait(renderer_, scene, camera, light_);
@@ -180,11 +176,7 @@ private:
 } // namespace
 
 Status run_view(const PictureOptions& options) {
-    Viewer viewer(options);
-    for (const int signal : {SIGINT, SIGTERM}) {
-        std::signal(signal, [](int /*number*/) { interrupted = 1; });
-    }
-    viewer.run();
+    Viewer(options).run();
     return Status::Success;
 }
 

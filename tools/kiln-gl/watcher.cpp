@@ -7,7 +7,7 @@ namespace kiln::tool {
 Watcher::Listing Watcher::list() const {
     Listing listing;
     for (std::string& name : library_.names("")) {
-        if (name.ends_with(".kmodel") || name.ends_with(".kanim")) {
+        if ((name.ends_with(".kmodel") && library_.is_of_first_argument(name)) || name.ends_with(".kanim")) {
             (name.ends_with(".kmodel") ? listing.models : listing.sets).push_back(std::move(name));
         }
     }

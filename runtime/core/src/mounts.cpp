@@ -177,8 +177,9 @@ Result<MountedFile> Mounts::open(std::string_view name) const {
             return tl::unexpected(std::move(error));
         }
     }
-    return tl::unexpected(Error{ErrorCode::NotFound, std::string(name),
-                                mounts->empty() ? "nothing is mounted" : "no mount has this file"});
+    return tl::unexpected(
+        Error{ErrorCode::NotFound, std::string(name),
+              mounts->empty() ? "nothing is mounted" : "there is no such file in any folder or pack that is open"});
 }
 
 Result<std::vector<std::string>> Mounts::names() const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "programs.hpp"
 #include "ring.hpp"
 #include "samplers.hpp"
@@ -18,6 +20,15 @@ struct Device {
     Ring stream{"streamed geometry", 8 << 20};
     /// For matrices, bones and the like, which last for a frame.
     Ring frame{"frame data", 1 << 20};
+    /// Set when the driver has no room for something that a pass needs.
+    bool starved = false;
+
+    /// Whether any part has run out of memory since this was last called.
+    [[nodiscard]] bool take_failure() {
+        const std::array failures = {std::exchange(starved, false), memory.take_failure(), stream.take_failure(),
+                                     frame.take_failure()};
+        return failures != decltype(failures){};
+    }
 };
 
 } // namespace kiln::render

@@ -34,7 +34,10 @@ Buffer make_buffer(const char* label, std::size_t size, const void* data, GLbitf
     glCreateBuffers(1, &name);
     glObjectLabel(GL_BUFFER, name, -1, label);
     glNamedBufferStorage(name, static_cast<GLsizeiptr>(size), data, flags);
-    return Buffer(name);
+    Buffer buffer(name);
+    GLint64 given = 0;
+    glGetNamedBufferParameteri64v(buffer, GL_BUFFER_SIZE, &given);
+    return std::cmp_equal(given, size) ? std::move(buffer) : Buffer();
 }
 
 TextureObject make_texture(GLenum target) {
@@ -67,6 +70,17 @@ VertexArray make_vertex_array() {
     return VertexArray(name);
 }
 
+void detach_buffers(GLuint vertex_array) {
+    glVertexArrayVertexBuffers(vertex_array, 0, first_bone_location + 1, nullptr, nullptr, nullptr);
+    glVertexArrayElementBuffer(vertex_array, 0);
+}
+
+bool has_storage(GLuint texture) {
+    GLint given = GL_FALSE;
+    glGetTextureParameteriv(texture, GL_TEXTURE_IMMUTABLE_FORMAT, &given);
+    return given == GL_TRUE;
+}
+
 void bind_slice(GLenum target, GLuint index, const Slice& slice) {
     if (slice.size > 0) {
         glBindBufferRange(target, index, slice.buffer, slice.offset, slice.size);
@@ -86,13 +100,32 @@ void set_enabled(GLenum capability, bool enabled) {
 }
 
 void reset_state() {
-    for (const GLenum capability :
-         {GL_BLEND, GL_CULL_FACE, GL_DEPTH_CLAMP, GL_DEPTH_TEST, GL_FRAMEBUFFER_SRGB, GL_POLYGON_OFFSET_FILL,
-          GL_POLYGON_OFFSET_LINE, GL_PRIMITIVE_RESTART, GL_PRIMITIVE_RESTART_FIXED_INDEX, GL_RASTERIZER_DISCARD,
-          GL_SAMPLE_ALPHA_TO_COVERAGE, GL_SAMPLE_ALPHA_TO_ONE, GL_SCISSOR_TEST, GL_STENCIL_TEST,
-          GL_TEXTURE_CUBE_MAP_SEAMLESS}) {
+    for (const GLenum capability : {GL_BLEND,
+                                    GL_CULL_FACE,
+                                    GL_DEPTH_CLAMP,
+                                    GL_DEPTH_TEST,
+                                    GL_FRAMEBUFFER_SRGB,
+                                    GL_POLYGON_OFFSET_FILL,
+                                    GL_POLYGON_OFFSET_LINE,
+                                    GL_PRIMITIVE_RESTART,
+                                    GL_PRIMITIVE_RESTART_FIXED_INDEX,
+                                    GL_RASTERIZER_DISCARD,
+                                    GL_SAMPLE_ALPHA_TO_COVERAGE,
+                                    GL_SAMPLE_ALPHA_TO_ONE,
+                                    GL_SCISSOR_TEST,
+                                    GL_STENCIL_TEST,
+                                    GL_TEXTURE_CUBE_MAP_SEAMLESS,
+                                    GL_COLOR_LOGIC_OP,
+                                    GL_POLYGON_SMOOTH,
+                                    GL_SAMPLE_COVERAGE,
+                                    GL_SAMPLE_MASK,
+                                    GL_SAMPLE_SHADING}) {
         glDisable(capability);
     }
+    for (GLenum plane = GL_CLIP_DISTANCE0; plane <= GL_CLIP_DISTANCE7; ++plane) {
+        glDisable(plane);
+    }
+    glDepthRange(0.0, 1.0);
     glEnable(GL_MULTISAMPLE);
     glClipControl(GL_LOWER_LEFT, GL_NEGATIVE_ONE_TO_ONE);
     glDepthFunc(GL_LESS);
@@ -104,8 +137,9 @@ void reset_state() {
     glFrontFace(GL_CCW);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     glPolygonOffset(0.0F, 0.0F);
-    for (const GLenum setting :
-         {GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS, GL_PACK_ROW_LENGTH}) {
+    for (const GLenum setting : {GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS,
+                                 GL_UNPACK_SKIP_IMAGES, GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SWAP_BYTES,
+                                 GL_PACK_ROW_LENGTH, GL_PACK_SKIP_ROWS, GL_PACK_SKIP_PIXELS, GL_PACK_SKIP_IMAGES}) {
         glPixelStorei(setting, 0);
     }
     glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
@@ -117,6 +151,8 @@ void reset_state() {
     glUseProgram(0);
     glBindTextures(0, unit_count, nullptr);
     glBindSamplers(0, unit_count, nullptr);
+    glBindBuffersBase(GL_UNIFORM_BUFFER, 0, lighting_block + 1, nullptr);
+    glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, lights_storage + 1, nullptr);
 }
 
 Error no_driver(const std::string& cause) {

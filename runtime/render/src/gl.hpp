@@ -45,13 +45,19 @@ using Framebuffer = Object<ObjectKind::Framebuffer>;
 using VertexArray = Object<ObjectKind::VertexArray>;
 using Program = Object<ObjectKind::Program>;
 
-/// The label names it in a graphics debugger.
+/// The label names it in a graphics debugger. It is 0 if the driver has no room.
 [[nodiscard]] Buffer make_buffer(const char* label, std::size_t size, const void* data, GLbitfield flags);
 [[nodiscard]] TextureObject make_texture(GLenum target);
 [[nodiscard]] Sampler make_sampler(GLint minify, GLint wrap_u, GLint wrap_v);
 /// Either may be 0.
 [[nodiscard]] Framebuffer make_framebuffer(GLuint color, GLuint depth);
 [[nodiscard]] VertexArray make_vertex_array();
+
+/// Lets go of all its buffers. One that it kept after its deletion could be taken for a new one with the same name.
+void detach_buffers(GLuint vertex_array);
+
+/// Of a texture whose storage has been asked for.
+[[nodiscard]] bool has_storage(GLuint texture);
 
 /// Part of a buffer.
 struct Slice {

@@ -186,6 +186,7 @@ void MeshPass::draw_blended(const Camera& camera) {
         }
         submit(*draw, copies);
     }
+    detach_buffers(vertex_array_);
     device_.stream.release();
 }
 

@@ -25,7 +25,51 @@ bool is_font(std::span<const std::byte> bytes) {
            });
 }
 
+/// Makes a context the current one for as long as it lasts.
+class Using {
+public:
+    explicit Using(ImGuiContext* context) { ImGui::SetCurrentContext(context); }
+    Using(const Using&) = delete;
+    Using& operator=(const Using&) = delete;
+    ~Using() { ImGui::SetCurrentContext(before_); }
+
+private:
+    ImGuiContext* before_ = ImGui::GetCurrentContext();
+};
+
+constexpr const char* back_end_name = "kiln";
+
+/// The current context, or the one that another overlay's frame has displaced.
+ImGuiContext* games_context() {
+    ImGuiContext* current = ImGui::GetCurrentContext();
+    const bool is_overlays = current != nullptr && ImGui::GetIO().BackendRendererName == back_end_name;
+    return is_overlays ? static_cast<Overlay::State*>(ImGui::GetIO().UserData)->displaced : current;
+}
+
 } // namespace
+
+Overlay::State::State() {
+    const Using none(nullptr);
+    context = ImGui::CreateContext();
+    ImGui::SetCurrentContext(context);
+    ImGuiIO& io = ImGui::GetIO();
+    io.IniFilename = nullptr;
+    io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
+    io.BackendRendererName = back_end_name;
+    io.UserData = this;
+}
+
+Overlay::State::~State() {
+    give_way();
+    const Using own(context);
+    ImGui::DestroyContext(context);
+}
+
+void Overlay::State::give_way() {
+    if (ImGui::GetCurrentContext() == context) {
+        ImGui::SetCurrentContext(displaced);
+    }
+}
 
 Result<void> Overlay::State::load_fonts() {
     constexpr std::array<ImWchar, 7> common = {0x20, 0x17F, 0x400, 0x45F, 0x2010, 0x2027, 0};
@@ -34,6 +78,7 @@ Result<void> Overlay::State::load_fonts() {
     if (!file.empty() && !is_font(file)) {
         return tl::unexpected(unusable);
     }
+    const Using own(context);
     ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
     ImFontGlyphRangesBuilder wanted;
     wanted.AddRanges(common.data());
@@ -63,8 +108,11 @@ Result<void> Overlay::State::load_fonts() {
 }
 
 ImDrawList* Overlay::State::canvas() const {
+    if (!in_frame) {
+        return nullptr;
+    }
     ImGui::SetCurrentContext(context);
-    return in_frame ? ImGui::GetBackgroundDrawList() : nullptr;
+    return ImGui::GetBackgroundDrawList();
 }
 
 Overlay::State::Rectangle Overlay::State::rectangle_at(const Place& place, glm::vec2 pixels) const {
@@ -93,7 +141,8 @@ const ImDrawData* Overlay::State::finish() {
     if (!std::exchange(in_frame, false)) {
         return nullptr;
     }
-    ImGui::SetCurrentContext(context);
+    give_way();
+    const Using own(context);
     ImGui::Render();
     return ImGui::GetDrawData();
 }
@@ -101,10 +150,6 @@ const ImDrawData* Overlay::State::finish() {
 Result<Overlay> Overlay::create(const OverlaySettings& settings) {
     auto state = std::make_unique<State>();
     state->settings = settings;
-    ImGui::SetCurrentContext(state->context);
-    ImGuiIO& io = ImGui::GetIO();
-    io.IniFilename = nullptr;
-    io.BackendFlags |= ImGuiBackendFlags_RendererHasVtxOffset;
     return state->load_fonts().map([&state] { return Overlay(std::move(state)); });
 }
 
@@ -123,6 +168,7 @@ void Overlay::begin(const Input& input) {
     state.pressed_at = input.was_pressed(Key::MouseLeft) ? input.pointer : state.pressed_at;
     state.on_button = false;
     state.in_frame = true;
+    state.displaced = games_context();
     ImGui::SetCurrentContext(state.context);
     ImGui::GetIO().DisplaySize = to_imgui(glm::vec2(input.size));
     ImGui::GetIO().DeltaTime = std::max(1e-5F, input.seconds);
@@ -216,12 +262,12 @@ void Overlay::line(const Camera& camera, glm::vec3 from, glm::vec3 to, const glm
 }
 
 bool Overlay::wants_pointer() const {
-    ImGui::SetCurrentContext(state_->context);
+    const Using own(state_->context);
     return state_->on_button || ImGui::GetIO().WantCaptureMouse;
 }
 
 bool Overlay::wants_keys() const {
-    ImGui::SetCurrentContext(state_->context);
+    const Using own(state_->context);
     return ImGui::GetIO().WantCaptureKeyboard;
 }
 

@@ -64,6 +64,7 @@ void OverlayPass::draw(const ImDrawData& data, std::span<const OverlayImage> ima
     for (int number = 0; number < data.CmdListsCount; ++number) {
         draw_list(*data.CmdLists[number], size, images);
     }
+    detach_buffers(vertex_array_);
 }
 
 } // namespace kiln::render

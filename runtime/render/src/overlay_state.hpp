@@ -31,7 +31,9 @@ struct Overlay::State {
     };
 
     OverlaySettings settings;
-    ImGuiContext* context = ImGui::CreateContext();
+    ImGuiContext* context = nullptr;
+    /// The game's own, while a frame has taken its place.
+    ImGuiContext* displaced = nullptr;
     /// The same font, ever larger.
     std::vector<ImFont*> fonts;
     ImVector<ImWchar> characters;
@@ -44,16 +46,18 @@ struct Overlay::State {
     bool in_frame = false;
     bool on_button = false;
 
-    State() = default;
+    State();
     State(const State&) = delete;
     State& operator=(const State&) = delete;
-    ~State() { ImGui::DestroyContext(context); }
+    ~State();
 
     [[nodiscard]] Result<void> load_fonts();
     /// What items are added to. Null outside a frame.
     [[nodiscard]] ImDrawList* canvas() const;
     [[nodiscard]] Rectangle rectangle_at(const Place& place, glm::vec2 pixels) const;
     void add_image(const Place& place, glm::vec2 size, render::OverlayImage image, const ImageStyle& style);
+    /// Makes the game's context the current one again.
+    void give_way();
     /// Ends the frame. Null if none was begun.
     [[nodiscard]] const ImDrawData* finish();
 };

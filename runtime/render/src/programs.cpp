@@ -42,8 +42,10 @@ std::string attach(GLuint program, GLenum stage, const std::string& source) {
 }
 
 Result<Program> compile(const Variant& variant) {
-    constexpr std::array vertex_stages = {shaders::mesh_vert, shaders::sky_vert, shaders::overlay_vert};
-    constexpr std::array fragment_stages = {shaders::mesh_frag, shaders::sky_frag, shaders::overlay_frag};
+    constexpr std::array vertex_stages = {shaders::mesh_vert, shaders::sky_vert, shaders::overlay_vert,
+                                          shaders::sky_vert};
+    constexpr std::array fragment_stages = {shaders::mesh_frag, shaders::sky_frag, shaders::overlay_frag,
+                                            shaders::recode_frag};
     const auto shader = static_cast<std::size_t>(variant.shader);
     const std::string start = preamble(variant);
     Program program(glCreateProgram());

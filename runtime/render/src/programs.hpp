@@ -8,7 +8,7 @@
 
 namespace kiln::render {
 
-enum class Shader : std::uint8_t { Mesh, Sky, Overlay };
+enum class Shader : std::uint8_t { Mesh, Sky, Overlay, Recode };
 
 /// What a program is compiled for. Each member is a macro of the shaders, by its name in capitals.
 struct Variant {

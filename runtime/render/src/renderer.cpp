@@ -25,9 +25,9 @@ struct Renderer::State {
         draw();
         render::reset_state();
         device.frame.release_frame();
-        const bool stream_failed = device.stream.take_failure();
-        if (device.frame.take_failure() || stream_failed) {
-            return tl::unexpected(Error{ErrorCode::OutOfRange, "OpenGL", "the driver has run out of memory"});
+        if (device.take_failure()) {
+            return tl::unexpected(
+                Error{ErrorCode::OutOfRange, "OpenGL", "the driver has run out of memory; lower the video budget"});
         }
         return device.programs.take_failure();
     }

@@ -25,8 +25,9 @@ void Ring::replace(std::size_t capacity) {
     constexpr GLbitfield access = GL_MAP_WRITE_BIT | GL_MAP_PERSISTENT_BIT;
     retired_.push_back(std::move(buffer_));
     buffer_ = make_buffer(label_, capacity, nullptr, access);
-    memory_ = static_cast<std::byte*>(
-        glMapNamedBufferRange(buffer_, 0, static_cast<GLsizeiptr>(capacity), access | GL_MAP_FLUSH_EXPLICIT_BIT));
+    memory_ = buffer_ == 0 ? nullptr
+                           : static_cast<std::byte*>(glMapNamedBufferRange(
+                                 buffer_, 0, static_cast<GLsizeiptr>(capacity), access | GL_MAP_FLUSH_EXPLICIT_BIT));
     capacity_ = memory_ != nullptr ? capacity : capacity_;
     fences_.clear();
     read_ = fenced_ = released_ = written_ = 0;

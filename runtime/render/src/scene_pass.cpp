@@ -68,8 +68,8 @@ void ScenePass::prepare_views(const Variant& lit, const Drawn<Texture>& sky) {
     }
 }
 
-void ScenePass::draw_sky(bool cube) {
-    if (device_.programs.use({.shader = Shader::Sky, .sky_cube = cube})) {
+void ScenePass::cover_picture(const Variant& variant) {
+    if (device_.programs.use(variant)) {
         glBindVertexArray(no_vertices_);
         glDisable(GL_CULL_FACE);
         glDisable(GL_BLEND);
@@ -117,10 +117,19 @@ void ScenePass::draw(Scene& scene, const Camera& camera, const Environment& envi
     glPolygonOffset(-1.0F, -2.0F);
     meshes_.draw_solid({&view_, 1});
     if (!environment.backdrop) {
-        draw_sky(lit.sky_cube);
+        cover_picture({.shader = Shader::Sky, .sky_cube = lit.sky_cube});
     }
     meshes_.draw_blended(camera);
     target.end_scene();
+    if (environment.backdrop && backdrop.a < 1.0F) {
+        // Each pixel reads only itself, which OpenGL allows after a barrier.
+        target.begin_overlay();
+        glDisable(GL_DEPTH_TEST);
+        glBindTextureUnit(0, target.texture());
+        glBindSampler(0, 0);
+        glTextureBarrier();
+        cover_picture({.shader = Shader::Recode});
+    }
 }
 
 } // namespace kiln::render

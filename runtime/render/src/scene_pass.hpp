@@ -19,7 +19,7 @@ public:
 
 private:
     void prepare_views(const Variant& lit, const Drawn<Texture>& sky);
-    void draw_sky(bool cube);
+    void cover_picture(const Variant& variant);
 
     Device& device_;
     MeshPass meshes_;

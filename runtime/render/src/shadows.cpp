@@ -86,6 +86,11 @@ void Shadows::draw(Device& device, MeshPass& pass) {
         glTextureStorage2D(texture_, 1, GL_DEPTH_COMPONENT16, size.x, size.y);
         framebuffer_ = make_framebuffer(0, texture_);
     }
+    if (!has_storage(texture_)) {
+        size_ = {};
+        device.starved = true;
+        return;
+    }
     constexpr float farthest = 1.0F;
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_);
     glClearNamedFramebufferfv(framebuffer_, GL_DEPTH, 0, &farthest);

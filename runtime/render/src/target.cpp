@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <string>
 
-#include <glm/gtc/color_space.hpp>
-
 namespace kiln::render {
 namespace {
 
@@ -22,10 +20,9 @@ TextureObject make_image(GLenum format, glm::ivec2 size, GLsizei samples) {
 }
 
 void divide_by_alpha(std::span<std::uint8_t> pixel) {
-    const glm::vec4 stored = glm::vec4(pixel[0], pixel[1], pixel[2], pixel[3]) / 255.0F;
-    const glm::vec3 plain = glm::convertLinearToSRGB(glm::convertSRGBToLinear(glm::vec3(stored)) / stored.a);
-    for (int channel = 0; channel < 3; ++channel) {
-        pixel[channel] = static_cast<std::uint8_t>(std::lround(plain[channel] * 255.0F));
+    const unsigned alpha = pixel[3];
+    for (std::uint8_t& channel : pixel.first(3)) {
+        channel = static_cast<std::uint8_t>(std::min((255 * channel + alpha / 2) / alpha, 255U));
     }
 }
 

@@ -20,6 +20,7 @@ public:
     /// Binds what `end_scene` gave.
     void begin_overlay() const;
 
+    [[nodiscard]] GLuint texture() const { return picture_; }
     [[nodiscard]] Picture read() const;
     void copy_to(GLuint framebuffer, glm::uvec2 size) const;
 

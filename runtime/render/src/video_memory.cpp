@@ -8,8 +8,8 @@ namespace {
 /// Mips no wider than this are always there for a texture that is drawn.
 constexpr std::uint32_t small_mip = 64;
 /// They stay for this many frames after that, since a game may draw several pictures in turn.
-constexpr std::uint64_t frames_held = 8;
-/// After this many, what is not resident is forgotten, and so is what is dynamic, which may no longer exist.
+constexpr std::uint64_t frames_held = 64;
+/// After this many, what is not resident is forgotten.
 constexpr std::uint64_t frames_remembered = 256;
 
 } // namespace
@@ -30,31 +30,52 @@ void VideoMemory::begin_frame(std::uint64_t budget) {
         }
         return !entry->held;
     });
+    forget_the_destroyed();
     if (frame_ % frames_remembered == 0) {
         forget_the_unused();
     }
 }
 
+void VideoMemory::forget(const Entry& entry) {
+    if (entry.held) {
+        policy_.release(entry.pieces.front().item);
+        std::erase(held_, &entry);
+    }
+    for (const Piece& piece : entry.pieces) {
+        policy_.forget(piece.item);
+    }
+}
+
 void VideoMemory::forget_the_unused() {
     std::erase_if(entries_, [this](const auto& named) {
-        const Entry& entry = named.second;
-        if (entry.last_frame + frames_remembered > frame_ || (entry.usable_pieces() > 0 && !entry.dynamic)) {
-            return false;
+        const bool unused = named.second.last_frame + frames_remembered <= frame_ && named.second.usable_pieces() == 0;
+        if (unused) {
+            forget(named.second);
         }
-        for (const Piece& piece : entry.pieces) {
-            policy_.forget(piece.item);
-        }
-        return true;
+        return unused;
     });
 }
 
-VideoMemory::Entry* VideoMemory::newly_wanted(const Hash& id, bool dynamic) {
+void VideoMemory::forget_the_destroyed() {
+    std::erase_if(lives_, [this](const auto& life) {
+        const bool gone = life.second.expired();
+        if (const auto found = gone ? entries_.find(life.first) : entries_.end(); found != entries_.end()) {
+            forget(found->second);
+            entries_.erase(found);
+        }
+        return gone;
+    });
+}
+
+VideoMemory::Entry* VideoMemory::newly_wanted(const Hash& id, const ChangeLog* changes) {
     Entry& entry = entries_[id];
     if (entry.wanted_mesh.resource != nullptr || entry.wanted_texture.resource != nullptr) {
         return nullptr;
     }
+    if (changes != nullptr && entry.pieces.empty()) {
+        lives_[id] = changes->life();
+    }
     entry.last_frame = frame_;
-    entry.dynamic = dynamic;
     return wanted_.emplace_back(&entry);
 }
 
@@ -65,7 +86,7 @@ void VideoMemory::add_piece(Entry& entry, std::uint64_t size) {
 }
 
 void VideoMemory::want(const Drawn<Mesh>& mesh) {
-    if (Entry* entry = newly_wanted(mesh.id, mesh.changes != nullptr)) {
+    if (Entry* entry = newly_wanted(mesh.id, mesh.changes)) {
         entry->wanted_mesh = mesh;
         if (entry->pieces.empty()) {
             add_piece(*entry, mesh.resource->data().size());
@@ -74,7 +95,7 @@ void VideoMemory::want(const Drawn<Mesh>& mesh) {
 }
 
 void VideoMemory::want(const Drawn<Texture>& texture) {
-    Entry* entry = newly_wanted(texture.id, texture.changes != nullptr);
+    Entry* entry = newly_wanted(texture.id, texture.changes);
     if (entry == nullptr) {
         return;
     }
@@ -132,12 +153,14 @@ void VideoMemory::settle(FrameStats& stats) {
         const std::size_t missing = entry->pieces.size() - entry->usable_pieces();
         if (entry->wanted_texture.resource != nullptr) {
             entry->texture.update(std::exchange(entry->wanted_texture, {}), missing, regions_, stats);
-            stats.reduced_textures += missing > 0 ? 1 : 0;
-        } else if (const Drawn<Mesh> mesh = std::exchange(entry->wanted_mesh, {}); missing == 0) {
-            entry->mesh.update(mesh, regions_, stats);
-        } else {
-            ++stats.streamed_meshes;
+            stats.reduced_textures += entry->texture.top() > 0 ? 1 : 0;
+            failed_ = failed_ || entry->texture.name() == 0;
+            continue;
         }
+        if (const Drawn<Mesh> mesh = std::exchange(entry->wanted_mesh, {}); missing == 0) {
+            entry->mesh.update(mesh, regions_, stats);
+        }
+        stats.streamed_meshes += entry->mesh.buffer() == 0 ? 1 : 0;
     }
     evicted_.clear();
     wanted_.clear();

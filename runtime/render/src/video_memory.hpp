@@ -23,6 +23,9 @@ public:
     /// Drops what no longer fits, and sends what is wanted and does.
     void settle(FrameStats& stats);
 
+    /// Whether, since this was last called, the driver has had no room for even a texture's smallest mip.
+    [[nodiscard]] bool take_failure() { return std::exchange(failed_, false); }
+
     /// Of what was wanted. A mesh that has no buffer is to be streamed.
     [[nodiscard]] GLuint buffer_of(const Hash& mesh) const { return entries_.find(mesh)->second.mesh.buffer(); }
     [[nodiscard]] GLuint name_of(const Hash& texture) const { return entries_.find(texture)->second.texture.name(); }
@@ -43,7 +46,6 @@ private:
         VideoMesh mesh;
         VideoTexture texture;
         std::uint64_t last_frame = 0;
-        bool dynamic = false;
         /// Whether its first piece cannot be evicted.
         bool held = false;
 
@@ -55,11 +57,13 @@ private:
     };
 
     /// Null if this frame has wanted it already.
-    Entry* newly_wanted(const Hash& id, bool dynamic);
+    Entry* newly_wanted(const Hash& id, const ChangeLog* changes);
     void add_piece(Entry& entry, std::uint64_t size);
     void use(Entry& entry);
     void evict();
+    void forget(const Entry& entry);
     void forget_the_unused();
+    void forget_the_destroyed();
 
     Residency policy_{0};
     std::unordered_map<Hash, Entry, HashOfHash> entries_;
@@ -69,7 +73,10 @@ private:
     std::vector<Entry*> held_;
     std::vector<Entry*> evicted_;
     std::vector<Region> regions_;
+    /// The dynamic ones, each with a pointer that expires with it.
+    std::unordered_map<Hash, std::weak_ptr<const void>, HashOfHash> lives_;
     std::uint64_t frame_ = 0;
+    bool failed_ = false;
 };
 
 } // namespace kiln::render

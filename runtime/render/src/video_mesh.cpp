@@ -9,8 +9,8 @@ void VideoMesh::update(const Drawn<Mesh>& mesh, std::vector<Region>& regions, Fr
     const std::uint64_t sent = std::exchange(revision_, mesh.changes != nullptr ? mesh.changes->revision() : 0);
     if (buffer_ == 0) {
         buffer_ = make_buffer("mesh", data.size(), data.data(), mesh.changes != nullptr ? GL_DYNAMIC_STORAGE_BIT : 0);
-        ++stats.mesh_uploads;
-        stats.bytes_uploaded += data.size();
+        stats.mesh_uploads += buffer_ != 0 ? 1 : 0;
+        stats.bytes_uploaded += buffer_ != 0 ? data.size() : 0;
         return;
     }
     if (sent == revision_) {

@@ -14,7 +14,7 @@ public:
     /// Sends all of it the first time, and after that what has changed. `regions` is room to work in.
     void update(const Drawn<Mesh>& mesh, std::vector<Region>& regions, FrameStats& stats);
 
-    /// 0 until it is sent.
+    /// 0 until it is sent, and while the driver has no room for it.
     [[nodiscard]] GLuint buffer() const { return buffer_; }
 
 private:

@@ -24,12 +24,15 @@ bool holds(const Region& outer, const Region& inner) {
 
 } // namespace
 
-void VideoTexture::start_at(std::size_t top) {
+bool VideoTexture::start_at(std::size_t top) {
     const auto size_of = [this](std::size_t mip) {
         return glm::ivec2(glm::max(size_ >> static_cast<std::uint32_t>(mip), 1U));
     };
     TextureObject object = make_texture(target_);
     glTextureStorage2D(object, static_cast<GLsizei>(mip_count_ - top), format_, size_of(top).x, size_of(top).y);
+    if (!has_storage(object)) {
+        return false;
+    }
     if (one_channel_) {
         constexpr std::array<GLint, 4> grey = {GL_RED, GL_RED, GL_RED, GL_ONE};
         glTextureParameteriv(object, GL_TEXTURE_SWIZZLE_RGBA, grey.data());
@@ -41,6 +44,7 @@ void VideoTexture::start_at(std::size_t top) {
     }
     object_ = std::move(object);
     top_ = top;
+    return true;
 }
 
 void VideoTexture::send(const Texture& texture, std::size_t mip, FrameStats& stats) const {
@@ -104,11 +108,12 @@ void VideoTexture::update(const Drawn<Texture>& texture, std::size_t top, std::v
         }
         send_changes(source, regions, stats);
     }
-    if (const std::size_t had = top_; had != top) {
-        start_at(top);
-        for (std::size_t mip = top; mip < had; ++mip) {
-            send(source, mip, stats);
-        }
+    const std::size_t had = top_;
+    while (top != had && !start_at(top) && top < had) {
+        ++top;
+    }
+    for (std::size_t mip = top_; mip < had; ++mip) {
+        send(source, mip, stats);
     }
     stats.texture_uploads += stats.bytes_uploaded > before ? 1 : 0;
 }

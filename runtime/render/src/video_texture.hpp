@@ -17,11 +17,14 @@ public:
     /// Drops the mips before `top`, which needs none of the texture's bytes.
     void reduce(std::size_t top);
 
+    /// Later than was asked for if the driver had no room.
+    [[nodiscard]] std::size_t top() const { return top_; }
     /// 0 until it is sent.
     [[nodiscard]] GLuint name() const { return object_; }
 
 private:
-    void start_at(std::size_t top);
+    /// Returns false, and changes nothing, if the driver has no room.
+    bool start_at(std::size_t top);
     void send(const Texture& texture, std::size_t mip, FrameStats& stats) const;
     void send_changes(const Texture& texture, std::vector<Region>& regions, FrameStats& stats) const;
 

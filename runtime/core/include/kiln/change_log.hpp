@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 
 namespace kiln {
 
@@ -34,7 +35,11 @@ public:
 
     void add(const Region& region) { regions_[revision_++ % regions_.size()] = region; }
 
+    /// It expires when the mesh or texture is destroyed, so that a renderer can drop its copy.
+    [[nodiscard]] std::weak_ptr<const void> life() const { return life_; }
+
 private:
+    std::shared_ptr<const void> life_ = std::make_shared<bool>();
     std::array<Region, 64> regions_;
     std::uint64_t revision_ = 0;
 };

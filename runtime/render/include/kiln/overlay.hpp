@@ -57,7 +57,8 @@ struct BoxStyle {
 };
 
 /// Call `begin`, add the frame's items from back to front, and pass it to `Renderer::draw`. At other times an item is
-/// ignored. In between, its Dear ImGui context is the current one, and ImGui's own windows can be used too.
+/// ignored. In between, its Dear ImGui context is the current one, so a game that links `kiln::imgui` can add ImGui's
+/// own windows. Afterwards the context that was current before is so again.
 class Overlay {
 public:
     [[nodiscard]] static Result<Overlay> create(const OverlaySettings& settings = {});
