@@ -89,6 +89,15 @@ TEST_F(Pictures, PosesAndMakesSheetsOfLodsAndFrames) {
     EXPECT_EQ(counts["triangles"], 5 * 12);
 }
 
+TEST_F(Pictures, ASheetShowsAClipThatTravelsOnTheSpot) {
+    Arm arm;
+    arm.file.animate(arm.bend, arm.upper, "Lcl Translation", 2, {{0, 0}, {1, 50}});
+    write("art/arm.fbx", arm.file.binary());
+    const glm::dvec4 margins =
+        margins_of(render({"art/arm.fbx", "--frames", "2", "--size", "160x80", "--yaw", "90", "--pitch", "0"}));
+    EXPECT_NEAR(margins.y + margins.w, 0.16, 0.05);
+}
+
 TEST_F(Pictures, AFolderInsideABuildFindsTheTexturesOutsideIt) {
     build();
     const Outcome outcome = kiln({"report", "out/props", "-o", "props.html"});
