@@ -92,7 +92,7 @@ target_link_libraries(kiln_consumer_check PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,k
 if(KILN_BUILD_RENDER)
     add_executable(kiln_painter_check consumer/painter.cpp)
     kiln_compile_options(kiln_painter_check)
-    target_link_libraries(kiln_painter_check PRIVATE kiln::render)
+    target_link_libraries(kiln_painter_check PRIVATE kiln::render kiln::imgui)
 endif()
 if(NOT KILN_SANITIZERS)
     add_test(NAME Runtime.IsSmallAndNeedsNoneOfThePipeline
