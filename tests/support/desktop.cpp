@@ -31,7 +31,10 @@ void Desktop::TearDown() {
 }
 
 void Desktop::start(const Words& command) {
-    Words words = {"env", "-u", "WAYLAND_DISPLAY", display_, "TMPDIR=" + path("tmp").string()};
+    // Closing a window unloads the driver, whose own few bytes then count as leaks and have no name to be suppressed
+    // by. The tests that draw with no window look for the renderer's.
+    Words words = {
+        "env", "-u", "WAYLAND_DISPLAY", display_, "TMPDIR=" + path("tmp").string(), "ASAN_OPTIONS=detect_leaks=0"};
     words.insert(words.end(), command.begin(), command.end());
     program_.emplace(path(""), words);
     wait_until([this] {
