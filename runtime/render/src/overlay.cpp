@@ -65,7 +65,7 @@ Overlay::State::~State() {
     ImGui::DestroyContext(context);
 }
 
-void Overlay::State::give_way() {
+void Overlay::State::give_way() const {
     if (ImGui::GetCurrentContext() == context) {
         ImGui::SetCurrentContext(displaced);
     }

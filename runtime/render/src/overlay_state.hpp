@@ -57,7 +57,7 @@ struct Overlay::State {
     [[nodiscard]] Rectangle rectangle_at(const Place& place, glm::vec2 pixels) const;
     void add_image(const Place& place, glm::vec2 size, render::OverlayImage image, const ImageStyle& style);
     /// Makes the game's context the current one again.
-    void give_way();
+    void give_way() const;
     /// Ends the frame. Null if none was begun.
     [[nodiscard]] const ImDrawData* finish();
 };
