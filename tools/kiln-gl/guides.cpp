@@ -1,5 +1,7 @@
 #include "guides.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 
 namespace kiln::tool {
@@ -79,11 +81,19 @@ void Guides::draw(Overlay& overlay, const Camera& camera, Exhibit& exhibit, glm:
     if (model && bounds) {
         draw_box(overlay, camera, exhibit.scene().bounds(exhibit.id()).value_or(Box()));
     }
-    if (model && skeleton) {
-        draw_skeleton(overlay, camera, *model, exhibit.animator().matrices(), pointer);
+    if (!model || (!skeleton && !tags)) {
+        return;
     }
-    if (model && tags) {
-        draw_tags(overlay, camera, *model, exhibit.animator().matrices());
+    const glm::mat4 to_world = exhibit.scene().world_matrix(exhibit.id()).value_or(glm::mat4(1.0F));
+    const std::span<const glm::mat4> posed = exhibit.animator().matrices();
+    std::vector<glm::mat4> matrices(posed.size());
+    std::transform(posed.begin(), posed.end(), matrices.begin(),
+                   [&to_world](const glm::mat4& matrix) { return to_world * matrix; });
+    if (skeleton) {
+        draw_skeleton(overlay, camera, *model, matrices, pointer);
+    }
+    if (tags) {
+        draw_tags(overlay, camera, *model, matrices);
     }
 }
 
