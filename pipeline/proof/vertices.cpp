@@ -127,6 +127,10 @@ VertexPairs::VertexPairs(const SourceScene& scene, const Model& model, std::span
             }
         }
     }
+    used_.reserve(model.lod(0).parts.size());
+    for (const Part& part : model.lod(0).parts) {
+        used_.push_back(used_vertices(meshes[part.mesh], part.mesh_lod));
+    }
     constexpr double float_rounding = 1e-6;
     allowed_ =
         precision + float_rounding * glm::length(glm::max(glm::abs(model.bounds().min), glm::abs(model.bounds().max)));
@@ -175,7 +179,9 @@ std::vector<glm::dvec3> VertexPairs::cooked_points(std::span<const Transform> po
     std::vector<glm::mat4> matrices(pose.size());
     model_matrices(model_.parents(), pose, matrices);
     std::vector<glm::dvec3> points;
-    for (const Part& part : model_.lod(0).parts) {
+    const std::span<const Part> parts = model_.lod(0).parts;
+    for (std::size_t number = 0; number < parts.size(); ++number) {
+        const Part& part = parts[number];
         const Mesh& mesh = meshes_[part.mesh];
         std::vector<glm::vec3> positions(mesh.lod(part.mesh_lod).vertex_count);
         if (part.skin >= 0) {
@@ -188,7 +194,7 @@ std::vector<glm::dvec3> VertexPairs::cooked_points(std::span<const Transform> po
                 positions[vertex] = matrices[part.node] * glm::vec4(glm::vec3(stream[vertex]), 1.0F);
             }
         }
-        for (const std::uint32_t vertex : used_vertices(mesh, part.mesh_lod)) {
+        for (const std::uint32_t vertex : used_[number]) {
             points.push_back(model_.origin() + glm::dvec3(positions[vertex]));
         }
     }

@@ -40,6 +40,8 @@ private:
     const Model& model_;
     std::span<const Mesh> meshes_;
     std::vector<Drawn> drawn_;
+    /// For each part of the finest LOD, the vertices that its triangles use.
+    std::vector<std::vector<std::uint32_t>> used_;
     /// Whether each source point is a corner of a face that cooking must keep.
     std::vector<bool> needed_;
     /// Source points that are with a cooked one at rest. Points that meet there may part in a pose, so there can be
