@@ -41,7 +41,7 @@ public:
     [[nodiscard]] Handle<Model> model() const { return scene_.model(id_); }
     [[nodiscard]] Animator& animator() { return scene_.animator(id_); }
     [[nodiscard]] const std::string& name() const { return name_; }
-    [[nodiscard]] std::string own_set() const { return name_.substr(0, name_.rfind('.')) + ".kanim"; }
+    [[nodiscard]] std::string own_set() const { return own_set_of(name_); }
     [[nodiscard]] bool is_bound(const std::string& set) const { return bound_.contains(set); }
     [[nodiscard]] bool retargets() const { return retarget_; }
     [[nodiscard]] bool has_fixed_lod() const { return lod_.has_value(); }

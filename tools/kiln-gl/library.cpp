@@ -206,17 +206,17 @@ Error Library::in_users_terms(Error error) const {
     return error;
 }
 
-bool Library::cook_again(bool all) {
-    std::optional<std::vector<pipeline::Diagnostic>> said;
+void Library::cook_again(bool all) {
+    bool first = true;
     for (const std::unique_ptr<Oven>& oven : ovens_) {
         if (all || oven->is_stale()) {
-            const std::vector<pipeline::Diagnostic> own = oven->cook();
-            said = said.value_or(std::vector<pipeline::Diagnostic>());
-            said->insert(said->end(), own.begin(), own.end());
+            const std::vector<pipeline::Diagnostic> said = oven->cook();
+            if (std::exchange(first, false)) {
+                said_.clear();
+            }
+            said_.insert(said_.end(), said.begin(), said.end());
         }
     }
-    said_ = said.value_or(said_);
-    return said.has_value();
 }
 
 } // namespace kiln::tool

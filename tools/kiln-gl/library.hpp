@@ -56,9 +56,8 @@ public:
 
     /// What was said when sources were last cooked.
     [[nodiscard]] const std::vector<pipeline::Diagnostic>& said() const { return said_; }
-    /// Cooks those that have changed, or all; returns whether there were any. Meanwhile another thread may use the
-    /// cache.
-    bool cook_again(bool all);
+    /// Cooks those that have changed, or all. Meanwhile another thread may use the cache.
+    void cook_again(bool all);
 
 private:
     class Shelf;

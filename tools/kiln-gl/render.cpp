@@ -36,17 +36,14 @@ public:
         model = library.load<Model>(name);
         check_whole(library, model);
         id = scene.add(model);
-        if (options.lod.value_or(0) >= model->lod_count()) {
-            pipeline::fail(Code::CookedFile, "it has no LOD {}; give --lod a number from 0 to {}", *options.lod,
-                           model->lod_count() - 1);
-        }
+        check_lod(*model, options.lod.value_or(0));
         if (options.lod && options.sheet == Sheet::Lods) {
             pipeline::fail(Code::CookedFile, "a sheet of LODs shows them all; leave out --lod");
         }
         if (!options.pose.any() && options.sheet != Sheet::Frames) {
             return;
         }
-        const auto own = library.cache().load<AnimationSet>(name.substr(0, name.rfind('.')) + ".kanim");
+        const auto own = library.cache().load<AnimationSet>(own_set_of(name));
         if (!options.pose.set && !own && own.error().code == ErrorCode::NotFound) {
             pipeline::fail(Code::CookedFile, "it has no clips of its own; give a set with --anim");
         }
@@ -59,7 +56,7 @@ public:
             throw pipeline::Failure(failure.code(), failure.what(), {options.pose.set.value_or(options.file)});
         }
         Animator& animator = scene.animator(id);
-        library.require(animator.bind(set, {"set", options.pose.retarget ? Retarget::Rotations : Retarget::None}));
+        library.require(animator.bind(set, {"set", options.pose.retargeting()}));
         library.require(animator.play(fmt::format("set/{}", clip->name), {.loop = false}));
         travel = options.sheet == Sheet::Frames ? travel_of(animator) : travel;
     }

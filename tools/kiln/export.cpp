@@ -18,19 +18,17 @@
 namespace kiln::tool {
 namespace {
 
-using pipeline::Code;
 using pipeline::StagedFile;
 
 std::vector<glm::mat4> node_matrices(const Model& model, const ExportOptions& options) {
     std::vector<Transform> pose(model.rest_pose().begin(), model.rest_pose().end());
     if (options.pose.any()) {
-        const std::string own_set = std::filesystem::path(options.model).replace_extension(".kanim").string();
+        const std::string own_set = own_set_of(options.model);
         const auto set = require(AnimationSet::open(CookedTree(options.pose.set.value_or(own_set)).file()));
         std::vector<float> scratch(sample_scratch_size(set.joint_count()));
         std::vector<Transform> set_pose(set.joint_count());
         sample_clip(choose_clip(set, options.pose.clip), options.pose.seconds.value_or(0.0F), scratch, set_pose);
-        apply_pose(require(bind(model, set, options.pose.retarget ? Retarget::Rotations : Retarget::None)), set_pose,
-                   pose);
+        apply_pose(require(bind(model, set, options.pose.retargeting())), set_pose, pose);
     }
     std::vector<glm::mat4> matrices(model.node_count());
     model_matrices(model.parents(), pose, matrices);
@@ -87,10 +85,7 @@ std::vector<std::string> stage_images(const CookedTree& tree, const Model& model
 void export_model(const ExportOptions& options) {
     const CookedTree tree(options.model);
     const auto model = require(Model::open(tree.file()));
-    if (options.lod >= model.lod_count()) {
-        pipeline::fail(Code::CookedFile, "it has no LOD {}; give --lod a number from 0 to {}", options.lod,
-                       model.lod_count() - 1);
-    }
+    check_lod(model, options.lod);
     const std::vector<glm::mat4> matrices = node_matrices(model, options);
     // Many readers end a name at a blank.
     std::string stem = pipeline::safe_file_name(options.output.stem().string());

@@ -1,10 +1,23 @@
 #include "posing.hpp"
 
+#include <filesystem>
+
 #include "base/diagnostics.hpp"
 #include "base/text.hpp"
 #include "kiln/names.hpp"
 
 namespace kiln::tool {
+
+std::string own_set_of(const std::string& model) {
+    return std::filesystem::path(model).replace_extension(".kanim").string();
+}
+
+void check_lod(const Model& model, std::size_t lod) {
+    if (lod >= model.lod_count()) {
+        pipeline::fail(pipeline::Code::CookedFile, "it has no LOD {}; give --lod a number from 0 to {}", lod,
+                       model.lod_count() - 1);
+    }
+}
 
 Clip choose_clip(const AnimationSet& set, const std::optional<std::string>& name) {
     if (const std::optional<Clip> clip = name ? set.find_clip(*name) : std::nullopt) {
