@@ -20,6 +20,7 @@ add_library(kiln_pipeline STATIC
     build/fingerprint.cpp
     build/gates.cpp
     build/inquiry.cpp
+    build/level_plan.cpp
     build/output_folder.cpp
     build/plan.cpp
     build/producer.cpp
@@ -34,6 +35,14 @@ add_library(kiln_pipeline STATIC
     cook/animation/merge_sets.cpp
     cook/animation/set_file.cpp
     cook/animation/widths.cpp
+    cook/level/baking.cpp
+    cook/level/casters.cpp
+    cook/level/cook_level.cpp
+    cook/level/field_reading.cpp
+    cook/level/fields.cpp
+    cook/level/level_file.cpp
+    cook/level/level_parsing.cpp
+    cook/level/linking.cpp
     cook/mesh/cook_mesh.cpp
     cook/mesh/distinct.cpp
     cook/mesh/ear_clipping.cpp
@@ -49,6 +58,7 @@ add_library(kiln_pipeline STATIC
     cook/mesh/skin_weights.cpp
     cook/mesh/surface_distance.cpp
     cook/mesh/tangents.cpp
+    cook/mesh/tree.cpp
     cook/mesh/triangulate.cpp
     cook/mesh/weld.cpp
     cook/model/artist_lods.cpp
@@ -147,7 +157,7 @@ kiln_compile_options(kiln_pipeline)
 kiln_precompile_headers(kiln_pipeline)
 target_include_directories(kiln_pipeline PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(kiln_pipeline
-    PUBLIC kiln::runtime kiln_format_details fmt::fmt
+    PUBLIC kiln::world kiln_format_details kiln_world_details fmt::fmt
     PRIVATE
         assimp::assimp CURL::libcurl FastFloat::fast_float JPEG::JPEG meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
         PkgConfig::utf8proc PNG::PNG TBB::tbb tomlplusplus::tomlplusplus ZLIB::ZLIB
@@ -156,7 +166,8 @@ target_include_directories(kiln_pipeline SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
 
 # The part of kiln's fingerprint that is known before it runs: all code that can change a cooked byte, and how it is built.
 file(GLOB_RECURSE code CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-    *.cpp *.hpp ../runtime/core/*.cpp ../runtime/core/*.hpp ../schemas/*.fbs ../cmake/compiler.cmake)
+    *.cpp *.hpp ../runtime/core/*.cpp ../runtime/core/*.hpp ../runtime/world/*.cpp ../runtime/world/*.hpp
+    ../schemas/*.fbs ../cmake/compiler.cmake)
 list(JOIN code "\n" names)
 list(TRANSFORM code PREPEND ${PROJECT_SOURCE_DIR}/)
 set(digest ${PROJECT_BINARY_DIR}/generated/code_digest.h)

@@ -1,5 +1,5 @@
 set(generated ${PROJECT_BINARY_DIR}/generated)
-set(schemas animation geometry mesh model texture)
+set(schemas animation geometry level mesh model texture)
 list(TRANSFORM schemas APPEND .fbs OUTPUT_VARIABLE sources)
 list(TRANSFORM schemas REPLACE ".+" "${generated}/schemas/\\0_generated.h" OUTPUT_VARIABLE headers)
 

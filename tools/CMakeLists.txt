@@ -42,9 +42,12 @@ add_dependencies(kiln_programs kiln)
 
 if(KILN_BUILD_RENDER)
     add_executable(kiln-gl
+        kiln-gl/display.cpp
         kiln-gl/exhibit.cpp
+        kiln-gl/flight.cpp
         kiln-gl/framing.cpp
         kiln-gl/guides.cpp
+        kiln-gl/level_pictures.cpp
         kiln-gl/library.cpp
         kiln-gl/main.cpp
         kiln-gl/orbit.cpp
@@ -57,7 +60,8 @@ if(KILN_BUILD_RENDER)
         kiln-gl/studio.cpp
         kiln-gl/travel.cpp
         kiln-gl/view.cpp
-        kiln-gl/watcher.cpp)
+        kiln-gl/watcher.cpp
+        kiln-gl/widgets.cpp)
     kiln_compile_options(kiln-gl)
     kiln_precompile_headers(kiln-gl)
     target_link_libraries(kiln-gl PRIVATE kiln_tool kiln::render kiln::graphics_libraries)

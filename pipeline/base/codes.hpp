@@ -21,6 +21,7 @@ enum class Code {
     NotANumber,
     Limit,
     Config,
+    Level,
     ClipRange,
     NameCollision,
     WriteFailed,

@@ -140,9 +140,15 @@ std::string extension_of(std::string_view path) {
     return fold(name.substr(std::min(name.size(), stem_of(name).size() + 1)));
 }
 
+std::string reference_to(const std::string& target, const std::string& holder) {
+    return std::filesystem::path("/" + target)
+        .lexically_relative(std::filesystem::path("/" + holder).parent_path())
+        .generic_string();
+}
+
 std::optional<FileKind> kind_by_name(std::string_view path) {
     // In the order of FileKind.
-    constexpr std::array<std::string_view, 4> extensions = {"kmodel", "kmesh", "kanim", "ktex"};
+    constexpr std::array<std::string_view, 5> extensions = {"kmodel", "kmesh", "kanim", "ktex", "klevel"};
     const auto* found = std::find(extensions.begin(), extensions.end(), extension_of(path));
     return found == extensions.end() ? std::nullopt : std::optional(static_cast<FileKind>(found - extensions.begin()));
 }

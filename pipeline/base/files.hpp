@@ -61,6 +61,9 @@ private:
 /// In lower case, without the dot.
 [[nodiscard]] std::string extension_of(std::string_view path);
 
+/// The path from the file `holder` to `target`, which are both names in one folder tree.
+[[nodiscard]] std::string reference_to(const std::string& target, const std::string& holder);
+
 /// What a cooked file of that name holds, or nothing for any other name.
 [[nodiscard]] std::optional<FileKind> kind_by_name(std::string_view path);
 

@@ -12,7 +12,7 @@ bool Claims::is_same(const Claim& one, const Claim& other) const {
         return one.name == other.name;
     }
     const auto hash_of = [this](const Claim& claim) { return hashes_.of(claim.source->path, {}).hash; };
-    return placement_ == Placement::Flat && is_image_name(one.source->name) && is_image_name(other.source->name) &&
+    return arrangement_ == Arrangement::Flat && is_image_name(one.source->name) && is_image_name(other.source->name) &&
            hash_of(one) == hash_of(other);
 }
 
@@ -22,7 +22,7 @@ void Claims::object(const Claim& first, const Claim& second, Diagnostics& diagno
         diagnostics.error(
             Code::NameCollision,
             fmt::format("{} would both be written as {}; rename one{}", both, first.name,
-                        placement_ == Placement::Flat ? ", or keep their folders apart with 'kiln build'" : ""));
+                        arrangement_ == Arrangement::Flat ? ", or keep their folders apart with 'kiln build'" : ""));
     } else {
         diagnostics.warn(Code::NameCase,
                          fmt::format("the names of {} differ only in letter case, so on Windows or macOS one "

@@ -21,8 +21,8 @@ public:
     };
 
     /// With `ignore_case`, names that differ only in letter case collide; else they are worth a warning.
-    Claims(Placement placement, bool ignore_case, FileHashes& hashes)
-        : placement_(placement), ignore_case_(ignore_case), hashes_(hashes) {}
+    Claims(Arrangement arrangement, bool ignore_case, FileHashes& hashes)
+        : arrangement_(arrangement), ignore_case_(ignore_case), hashes_(hashes) {}
 
     /// Takes all of the names, or with an error none. Copies of one image may share a name.
     bool take(std::vector<Claim> claims, Diagnostics& diagnostics);
@@ -31,7 +31,7 @@ private:
     [[nodiscard]] bool is_same(const Claim& one, const Claim& other) const;
     void object(const Claim& first, const Claim& second, Diagnostics& diagnostics) const;
 
-    Placement placement_;
+    Arrangement arrangement_;
     bool ignore_case_;
     FileHashes& hashes_;
     /// By folded name.

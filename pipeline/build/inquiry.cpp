@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/wire.hpp"
+#include "cook/level/cook_level.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -29,9 +30,10 @@ std::string describe_change(const Question& question, std::string_view answer) {
     if (question.ask == Ask::SameContent && !question.arguments.empty()) {
         return fmt::format("{} or {} changed", question.file, question.arguments.front());
     }
-    return question.ask == Ask::ImageSettings ? "the settings of its embedded images changed"
-           : question.ask == Ask::ImageFacts  ? fmt::format("the transparency or kind of {} changed", question.file)
-                                              : question.file + " changed";
+    return question.ask == Ask::ImageSettings   ? "the settings of its embedded images changed"
+           : question.ask == Ask::ModelSettings ? fmt::format("the settings of {} changed", question.file)
+           : question.ask == Ask::ImageFacts    ? fmt::format("the transparency or kind of {} changed", question.file)
+                                                : question.file + " changed";
 }
 
 } // namespace
@@ -90,6 +92,8 @@ std::string Inquiry::answer(const Question& question) {
             return encode(probe_({file(question.file)}));
         case Ask::ImageSettings:
             return encode(settings_.texture);
+        case Ask::ModelSettings:
+            return encode(for_shadows(config_.settings_for(question.file)));
     }
     fail(Code::Internal, "a record holds an unknown question");
 }

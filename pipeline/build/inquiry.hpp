@@ -16,8 +16,9 @@ class Inquiry {
 public:
     using Probe = std::function<ImageFacts(const Source& image)>;
 
-    Inquiry(const Source& source, const Settings& settings, FileHashes& hashes, const Probe& probe)
-        : source_(source), settings_(settings), hashes_(hashes), probe_(probe) {}
+    Inquiry(const Source& source, const Config& config, const Settings& settings, FileHashes& hashes,
+            const Probe& probe)
+        : source_(source), config_(config), settings_(settings), hashes_(hashes), probe_(probe) {}
 
     [[nodiscard]] std::string answer(const Question& question);
 
@@ -37,6 +38,7 @@ private:
     [[nodiscard]] bool same_content(const Question& question);
 
     const Source& source_;
+    const Config& config_;
     const Settings& settings_;
     FileHashes& hashes_;
     const Probe& probe_;

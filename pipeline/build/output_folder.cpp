@@ -134,12 +134,19 @@ std::vector<std::string> OutputFolder::sweep(const std::function<bool(const Acti
     for (const Entry& entry : entries_) {
         if (!entry.wanted && spares(entry.id)) {
             spared.insert(entry.id);
-            for (const TextureRequest& request : entry.run.textures) {
-                spared.insert({request.image, ActionKind::Texture, request.use});
+            for (const Need& need : entry.run.needs) {
+                spared.insert({need.source, need.is_cube ? ActionKind::Cube : ActionKind::Model});
             }
         }
         for (const Output& output : entry.wanted ? std::span(entry.run.outputs) : std::span<const Output>()) {
             wanted_names.insert(comparable(output.name));
+        }
+    }
+    for (const Entry& entry : entries_) {
+        for (const TextureRequest& request : !entry.wanted && spared.contains(entry.id)
+                                                 ? std::span(entry.run.textures)
+                                                 : std::span<const TextureRequest>()) {
+            spared.insert({request.image, ActionKind::Texture, request.use});
         }
     }
     std::unordered_set<ActionId, HashActionId> wanted_ids;
@@ -164,8 +171,9 @@ std::vector<std::string> OutputFolder::sweep(const std::function<bool(const Acti
         }
     }
     // What refers goes before what is referred to.
-    std::partition(doomed.begin(), doomed.end(),
-                   [](const Entry* entry) { return entry->id.kind != ActionKind::Texture; });
+    const auto textures = std::partition(doomed.begin(), doomed.end(),
+                                         [](const Entry* entry) { return entry->id.kind != ActionKind::Texture; });
+    std::partition(doomed.begin(), textures, [](const Entry* entry) { return entry->id.kind == ActionKind::Level; });
     std::vector<std::string> removed;
     for (const Entry* entry : doomed) {
         note_change();

@@ -74,7 +74,8 @@ void warn_of_unused_rules(const Config& config, const SourceTree::Listing& listi
 void report_what_was_skipped(const SourceTree::Listing& listing, Diagnostics& diagnostics) {
     for (const SourceFile& link : listing.stray_links) {
         std::error_code ignored;
-        if (is_model_name(link.name) || is_image_name(link.name) || fs::is_directory(link.path, ignored)) {
+        if (is_model_name(link.name) || is_level_name(link.name) || is_image_name(link.name) ||
+            fs::is_directory(link.path, ignored)) {
             diagnostics.warn(Code::OutsideRoot,
                              fmt::format("the link '{}' leads out of the source folder or nowhere, and is skipped; "
                                          "copy the files in",
@@ -206,7 +207,8 @@ void add_sources(const std::shared_ptr<const FileSearch>& search, const PlanOpti
         }
         const auto [entry, is_new] = by_rules.try_emplace(plan.config->rules_for(file.name));
         const Settings& settings = is_new ? entry->second = plan.config->settings_by(entry->first) : entry->second;
-        const bool is_source = settings.copy || (is_model_name(file.name) && !in_sets.contains(file.name));
+        const bool is_level = is_level_name(file.name);
+        const bool is_source = settings.copy || is_level || (is_model_name(file.name) && !in_sets.contains(file.name));
         const bool is_texture = settings.texture.use && is_image_name(file.name);
         if ((is_source || is_texture) && twin != nullptr && twin->name == file.name) {
             diagnostics.error(Code::NameCollision, "another file has this name in another encoding; rename one",
@@ -214,7 +216,10 @@ void add_sources(const std::shared_ptr<const FileSearch>& search, const PlanOpti
             continue;
         }
         if (is_source) {
-            plan.sources.push_back({file, search, settings.copy ? ActionKind::Copy : ActionKind::Model});
+            plan.sources.push_back({file, search,
+                                    settings.copy ? ActionKind::Copy
+                                    : is_level    ? ActionKind::Level
+                                                  : ActionKind::Model});
         }
         if (is_texture) {
             plan.images.push_back({file, *settings.texture.use});
@@ -254,6 +259,7 @@ Plan plan_tree(const fs::path& root, const PlanOptions& options) {
     warn_of_unused_rules(*config, listing, noticed);
     report_what_was_skipped(listing, noticed);
     plan.diagnostics = noticed.all();
+    plan.is_shard = options.shard.has_value();
     plan.coverage =
         options.shard || !has_cubes || !listing.unreadable_folders.empty() ? Coverage::Part : Coverage::Whole;
     return plan;
@@ -286,7 +292,7 @@ std::vector<std::size_t> rules_for(const ActionId& id, const Config& config) {
 }
 
 Plan plan_files(const std::vector<fs::path>& files, const PlanOptions& options) {
-    Plan plan{.placement = Placement::Flat,
+    Plan plan{.arrangement = Arrangement::Flat,
               .config = std::make_shared<const Config>(Config{.flags = flags_of(options)})};
     std::map<fs::path, std::shared_ptr<const FileSearch>> searches;
     std::set<fs::path> seen;

@@ -37,10 +37,12 @@ enum class Coverage {
 
 /// What a build is to cook, and by which settings.
 struct Plan {
-    Placement placement = Placement::Mirrored;
+    Arrangement arrangement = Arrangement::Mirrored;
     Coverage coverage = Coverage::Whole;
     std::shared_ptr<const Config> config;
-    /// Models, sets, cubes and copies.
+    /// Whether other builds cook the rest of the tree.
+    bool is_shard = false;
+    /// Models, sets, cubes, levels and copies.
     std::vector<Source> sources;
     /// Images that are cooked whether or not a model uses them.
     std::vector<PlannedImage> images;
@@ -65,7 +67,7 @@ struct PlanOptions {
     std::optional<Shard> shard;
 };
 
-/// Every model under `root`, and each image that a rule of its kiln.toml gives a use.
+/// Every model and level under `root`, and each image that a rule of its kiln.toml gives a use.
 [[nodiscard]] Plan plan_tree(const std::filesystem::path& root, const PlanOptions& options);
 
 /// The files that `plan_tree` would see, and its kiln.toml, by their paths.

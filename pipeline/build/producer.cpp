@@ -24,7 +24,7 @@ Settings settings_read_by(const ActionId& id, Settings settings) {
         settings.texture.normal_format.reset();
         settings.texture.flip_green = false;
     }
-    if (id.kind != ActionKind::Copy) {
+    if (id.kind != ActionKind::Copy && id.kind != ActionKind::Level) {
         read.texture =
             id.kind == ActionKind::Probe ? TextureSettings{.alpha = settings.texture.alpha} : settings.texture;
     }
@@ -63,7 +63,7 @@ public:
           content_(source.members.empty() ? folder_.sources().of(source.file.path, profile_.settings.limits)
                                           : FileHashes::Content()),
           key_{fingerprint(), content_.hash, profile_.digest},
-          inquiry_(source, profile_.settings, folder_.sources(), producer.probe_) {
+          inquiry_(source, *producer.plan_.config, profile_.settings, folder_.sources(), producer.probe_) {
         for (const SourceFile& file : source.members) {
             const Profile& own = producer.profile_for({file.name});
             const FileHashes::Content content = folder_.sources().of(file.path, own.settings.limits);
@@ -169,11 +169,12 @@ private:
         constexpr std::size_t threads_for_large = 4;
         const std::size_t jobs = producer_.jobs_;
         const bool is_large = content_.size > large || id_.kind == ActionKind::Texture;
-        return std::max(jobs / (others + 1), std::min(jobs, is_large ? threads_for_large : 1));
+        return std::max(id_.kind == ActionKind::Level ? jobs : jobs / (others + 1),
+                        std::min(jobs, is_large ? threads_for_large : 1));
     }
 
     void cook(std::size_t others, Diagnostics& diagnostics) {
-        const Job job{id_,     source_.file.path, producer_.plan_.placement, profile_.for_worker, threads(others),
+        const Job job{id_,     source_.file.path, producer_.plan_.arrangement, profile_.for_worker, threads(others),
                       members_};
         std::optional<Permit> permit(std::in_place,
                                      id_.kind == ActionKind::Probe ? producer_.probes_ : producer_.cooks_);

@@ -17,15 +17,12 @@ bool is_output_of(std::string_view name, const ActionId& id) {
         return false;
     }
     const std::string_view suffix = name.substr(id.source.size());
-    if (id.kind == ActionKind::Texture || id.kind == ActionKind::Cube) {
-        return suffix == (id.kind == ActionKind::Cube ? cube_suffix : texture_suffix(id.use));
-    }
-    if (id.kind == ActionKind::Set || id.kind == ActionKind::Copy) {
-        return suffix == (id.kind == ActionKind::Set ? ".kanim" : "");
+    if (id.kind != ActionKind::Model) {
+        return suffix == main_suffix(id) || (id.kind == ActionKind::Level && suffix == shadows_suffix);
     }
     const bool is_part = suffix.starts_with('.') && suffix.find_first_of("/\\") == std::string_view::npos &&
                          (suffix.ends_with(".kmesh") || suffix.ends_with(".ktex"));
-    return id.kind == ActionKind::Model && (suffix == ".kmodel" || suffix == ".kanim" || is_part);
+    return suffix == ".kmodel" || suffix == ".kanim" || is_part;
 }
 
 } // namespace
@@ -35,7 +32,8 @@ bool is_possible(const Run& run, const ActionId& id) {
     const auto is_mode = [](AlphaMode mode) { return mode <= AlphaMode::Blend; };
     const bool asks = !run.inputs.empty() || !run.textures.empty();
     return is_known(id.use) && run.outputs.empty() == (id.kind == ActionKind::Probe) &&
-           (id.kind == ActionKind::Model || id.kind == ActionKind::Set || !asks) && is_mode(run.facts.traits.alpha) &&
+           (id.kind == ActionKind::Model || id.kind == ActionKind::Set || id.kind == ActionKind::Level || !asks) &&
+           (id.kind == ActionKind::Level || run.needs.empty()) && is_mode(run.facts.traits.alpha) &&
            is_mode(run.facts.traits.opacity) &&
            all(run.outputs,
                [&id](const Output& output) {
@@ -48,8 +46,27 @@ bool is_possible(const Run& run, const ActionId& id) {
            });
 }
 
-std::string texture_name(const std::string& image, TextureUse use, Placement placement) {
-    return output_base(image, placement).append(texture_suffix(use));
+std::string_view main_suffix(const ActionId& id) {
+    switch (id.kind) {
+        case ActionKind::Model:
+            return ".kmodel";
+        case ActionKind::Texture:
+            return texture_suffix(id.use);
+        case ActionKind::Set:
+            return ".kanim";
+        case ActionKind::Cube:
+            return cube_suffix;
+        case ActionKind::Level:
+            return level_suffix;
+        case ActionKind::Probe:
+        case ActionKind::Copy:
+            break;
+    }
+    return "";
+}
+
+std::string texture_name(const std::string& image, TextureUse use, Arrangement arrangement) {
+    return output_base(image, arrangement).append(texture_suffix(use));
 }
 
 } // namespace kiln::pipeline

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/os.hpp"
+#include "cook/level/linking.hpp"
 #include "cook/model/model_job.hpp"
 #include "kiln/hash.hpp"
 
@@ -22,6 +23,7 @@ enum class ActionKind : std::uint8_t {
     Copy,
     /// Six images as one texture; it too goes by its rule's name.
     Cube,
+    Level,
 };
 
 struct ActionId {
@@ -49,8 +51,17 @@ struct Key {
     Hash settings;
 };
 
-/// The calls of Sources.
-enum class Ask : std::uint8_t { FindAt, FindFile, FindImage, Content, SameContent, ImageFacts, ImageSettings };
+/// The calls of Sources, and a level's for the settings of a model.
+enum class Ask : std::uint8_t {
+    FindAt,
+    FindFile,
+    FindImage,
+    Content,
+    SameContent,
+    ImageFacts,
+    ImageSettings,
+    ModelSettings
+};
 
 struct Question {
     Ask ask = Ask::Content;
@@ -83,6 +94,8 @@ struct Run {
     /// What is referred to comes before what refers to it.
     std::vector<Output> outputs;
     std::vector<TextureRequest> textures;
+    /// For a level.
+    std::vector<Need> needs;
     /// In the order in which they were asked.
     std::vector<Input> inputs;
     /// As they are before the settings silence or promote any, and with names in the tree for their places.
@@ -93,7 +106,7 @@ struct Run {
     /// Those that it was within. They are no part of the key, so that raising one cooks nothing.
     Limits limits;
 
-    auto fields() { return std::tie(outputs, textures, inputs, diagnostics, measures, facts, limits); }
+    auto fields() { return std::tie(outputs, textures, needs, inputs, diagnostics, measures, facts, limits); }
 };
 
 /// A run whose outputs were put in the output folder.
@@ -115,7 +128,10 @@ struct Entry {
 /// inside the output folder, under the action's own name.
 [[nodiscard]] bool is_possible(const Run& run, const ActionId& id);
 
+/// What the source's name gets for the action's last output. A model that has only clips has none by this name.
+[[nodiscard]] std::string_view main_suffix(const ActionId& id);
+
 /// The name in the output folder of an image's texture.
-[[nodiscard]] std::string texture_name(const std::string& image, TextureUse use, Placement placement);
+[[nodiscard]] std::string texture_name(const std::string& image, TextureUse use, Arrangement arrangement);
 
 } // namespace kiln::pipeline

@@ -31,7 +31,9 @@ struct Asset {
     /// For a model: one for each texture that it refers to, and how many of those are not finished.
     std::vector<const Asset*> textures;
     std::size_t awaited = 0;
-    /// For a texture: the models that wait for it.
+    /// For a level: one for each of its needs, which it awaits too; null where the plan has no such source.
+    std::vector<const Asset*> needed;
+    /// Those that wait for it.
     std::vector<Asset*> users;
 };
 
@@ -43,7 +45,8 @@ std::string owner_name(const ActionId& id) {
     for (std::size_t dot = id.source.size();
          id.kind == ActionKind::Copy && kind_by_name(id.source) && dot != std::string::npos && dot > 0;
          dot = id.source.rfind('.', dot - 1)) {
-        if (is_model_name(std::string_view(id.source).substr(0, dot))) {
+        if (const std::string_view start = std::string_view(id.source).substr(0, dot);
+            is_model_name(start) || is_level_name(start)) {
             return id.source.substr(0, dot);
         }
     }
@@ -97,7 +100,7 @@ public:
           producer_(producer),
           observer_(observer),
           reporter_(reporter),
-          claims_(plan.placement, plan.placement == Placement::Flat || folder.ignores_case(), folder.sources()),
+          claims_(plan.arrangement, plan.arrangement == Arrangement::Flat || folder.ignores_case(), folder.sources()),
           models_(plan.sources.size()) {}
 
     /// Returns the names of the sources that failed.
@@ -188,7 +191,8 @@ private:
         const Product& product = model.product;
         const Run none;
         const Run& run = product.run() != nullptr ? *product.run() : none;
-        std::vector<Claims::Claim> claims = {{output_base(owner_name(model.id), plan_.placement), &model.source->file}};
+        std::vector<Claims::Claim> claims = {
+            {output_base(owner_name(model.id), plan_.arrangement), &model.source->file}};
         for (const Output& output : run.outputs) {
             if (output.name.ends_with(".ktex")) {
                 claims.push_back({output.name, &model.source->file});
@@ -196,7 +200,7 @@ private:
         }
         for (std::size_t index = 0; index < run.textures.size(); ++index) {
             if (const SourceFile& image = product.images[index]; !image.path.empty()) {
-                claims.push_back({texture_name(image.name, run.textures[index].use, plan_.placement), &image});
+                claims.push_back({texture_name(image.name, run.textures[index].use, plan_.arrangement), &image});
             }
         }
         if (!claims_.take(std::move(claims), model.diagnostics)) {
@@ -209,10 +213,47 @@ private:
             Asset& texture = texture_for(product.images[index], run.textures[index].use);
             if (run.textures[index].referred_to) {
                 model.textures.push_back(&texture);
-                if (!texture.finished) {
-                    texture.users.push_back(&model);
-                    ++model.awaited;
-                }
+                await(model, texture);
+            }
+        }
+        for (const Need& need : run.needs) {
+            Asset* needed = find_source({need.source, need.is_cube ? ActionKind::Cube : ActionKind::Model});
+            if (model.needed.emplace_back(needed) != nullptr) {
+                await(model, *needed);
+            }
+        }
+    }
+
+    static void await(Asset& user, Asset& used) {
+        if (!used.finished) {
+            used.users.push_back(&user);
+            ++user.awaited;
+        }
+    }
+
+    Asset* find_source(const ActionId& id) {
+        for (; indexed_ < models_.size(); ++indexed_) {
+            sources_by_id_.try_emplace({plan_.sources[indexed_].file.name, plan_.sources[indexed_].kind},
+                                       &models_[indexed_]);
+        }
+        const auto found = sources_by_id_.find(id);
+        return found == sources_by_id_.end() ? nullptr : found->second;
+    }
+
+    void check_needs(Asset& level) const {
+        for (std::size_t index = 0; index < level.needed.size(); ++index) {
+            const Need& need = level.product.run()->needs[index];
+            const Asset* needed = level.needed[index];
+            const std::string_view fault =
+                needed == nullptr ? (plan_.is_shard ? ""
+                                     : need.is_cube ? "is no cube; give kiln.toml a [[cube]] of that name"
+                                                    : "is not cooked as a model; change the rule or set that takes it")
+                : needed->diagnostics.failed() ? "failed; mend that first"
+                : needed->run != nullptr && !needed->run->outputs.back().name.ends_with(main_suffix(needed->id))
+                    ? "has only clips; name a file with a mesh"
+                    : "";
+            if (!fault.empty()) {
+                level.diagnostics.error(Code::Level, fmt::format("'{}' {}", need.source, fault), {.line = need.line});
             }
         }
     }
@@ -221,7 +262,7 @@ private:
         Diagnostics said(image.file.path,
                          producer_.settings_for({image.file.name, ActionKind::Texture, image.use}).severities);
         const bool taken =
-            claims_.take({{texture_name(image.file.name, image.use, plan_.placement), &image.file}}, said);
+            claims_.take({{texture_name(image.file.name, image.use, plan_.arrangement), &image.file}}, said);
         // If there is anything to say, the name is a new one, and so is the asset.
         if (said.all().empty()) {
             texture_for(image.file, image.use);
@@ -233,7 +274,7 @@ private:
     }
 
     Asset& texture_for(const SourceFile& image, TextureUse use) {
-        Asset*& texture = textures_by_name_[texture_name(image.name, use, plan_.placement)];
+        Asset*& texture = textures_by_name_[texture_name(image.name, use, plan_.arrangement)];
         texture = texture != nullptr ? texture : &add_texture(image, use);
         return *texture;
     }
@@ -257,6 +298,9 @@ private:
                 check_texture_budget(texture->id.source, texture->run->measures, product.settings->budget,
                                      asset.diagnostics);
             }
+        }
+        if (product.made || product.origin == Origin::Fresh) {
+            check_needs(asset);
         }
         if (!asset.diagnostics.failed() && product.made) {
             asset.diagnostics.guard([&] { asset.run = &folder_.commit(std::move(*product.made), product.staged).run; });
@@ -297,6 +341,9 @@ private:
     std::deque<Asset> textures_;
     std::deque<Source> images_;
     std::unordered_map<std::string, Asset*> textures_by_name_;
+    /// Filled when a level first asks.
+    std::unordered_map<ActionId, Asset*, HashActionId> sources_by_id_;
+    std::size_t indexed_ = 0;
     /// Textures to produce and put in place, and models to put in place.
     std::deque<Asset*> ready_;
     /// Those not yet reported, as they claimed their names.
@@ -309,9 +356,9 @@ private:
 };
 
 Bookkeeping bookkeeping_for(const Plan& plan, const BuildOptions& options) {
-    return plan.placement == Placement::Flat ? Bookkeeping::None
-           : options.dry_run                 ? Bookkeeping::ReadOnly
-                                             : Bookkeeping::Kept;
+    return plan.arrangement == Arrangement::Flat ? Bookkeeping::None
+           : options.dry_run                     ? Bookkeeping::ReadOnly
+                                                 : Bookkeeping::Kept;
 }
 
 } // namespace

@@ -22,6 +22,17 @@ std::size_t check_file_size(std::size_t payload, const Limits& limits);
 /// The finished FlatBuffer with its trailer.
 [[nodiscard]] Bytes seal(const flatbuffers::FlatBufferBuilder& builder);
 
+/// Adds a table for each item, and then the list of them.
+template <class Item, class Add>
+[[nodiscard]] auto add_tables(flatbuffers::FlatBufferBuilder& builder, const std::vector<Item>& items, Add add) {
+    std::vector<decltype(add(builder, items[0]))> tables;
+    tables.reserve(items.size());
+    for (const Item& item : items) {
+        tables.push_back(add(builder, item));
+    }
+    return builder.CreateVector(tables);
+}
+
 /// Adds values as the schema's struct of the same layout.
 template <class Stored, class Value>
 [[nodiscard]] auto add_structs(flatbuffers::FlatBufferBuilder& builder, const std::vector<Value>& values) {

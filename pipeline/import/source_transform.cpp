@@ -100,6 +100,10 @@ glm::dquat axis_rotation(int axis, double degrees) {
     return {cosine, direction};
 }
 
+glm::dquat euler_rotation(const glm::dvec3& degrees) {
+    return axis_rotation(2, degrees.z) * axis_rotation(1, degrees.y) * axis_rotation(0, degrees.x);
+}
+
 glm::dquat turn_between(const glm::dquat& from, const glm::dquat& to, double share) {
     const glm::dquat near = glm::dot(from, to) < 0.0 ? -to : to;
     const double cosine = std::min(glm::dot(from, near), 1.0);

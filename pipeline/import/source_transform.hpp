@@ -32,6 +32,8 @@ struct Decomposition {
 
 /// The turn about the axis 0, 1 or 2.
 [[nodiscard]] glm::dquat axis_rotation(int axis, double degrees);
+/// Degrees about X, then Y, then Z.
+[[nodiscard]] glm::dquat euler_rotation(const glm::dvec3& degrees);
 /// At a steady speed, the shorter way round.
 [[nodiscard]] glm::dquat turn_between(const glm::dquat& from, const glm::dquat& to, double share);
 

@@ -175,4 +175,10 @@ const SourceFile* SourceTree::listed(std::string_view name) const {
     return found != files.end() && found->name == name ? &*found : nullptr;
 }
 
+std::vector<std::string> names_of(const std::vector<SourceFile>& files) {
+    std::vector<std::string> names(files.size());
+    std::transform(files.begin(), files.end(), names.begin(), [](const SourceFile& file) { return file.name; });
+    return names;
+}
+
 } // namespace kiln::pipeline

@@ -87,6 +87,8 @@ private:
     mutable OnceMap<std::filesystem::path, Folder> folders_;
 };
 
+[[nodiscard]] std::vector<std::string> names_of(const std::vector<SourceFile>& files);
+
 /// Absolute, and without `.`, `..` or a closing slash. Links are left as they are.
 [[nodiscard]] std::filesystem::path normal_path(const std::filesystem::path& path);
 

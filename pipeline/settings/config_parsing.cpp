@@ -44,22 +44,6 @@ std::vector<Glob> to_path_globs(const toml::node& node) {
     return globs;
 }
 
-SourceProperty to_property(std::string_view name, const SettingValue& value) {
-    SourceProperty property{.name = std::string(name)};
-    if (const auto* text = std::get_if<std::string>(&value)) {
-        property.text = *text;
-    } else if (const auto* numbers = std::get_if<std::vector<double>>(&value)) {
-        property.numbers = *numbers;
-    } else if (const auto* number = std::get_if<double>(&value)) {
-        property.numbers = {*number};
-    } else if (const auto* flag = std::get_if<bool>(&value)) {
-        property.numbers = {*flag ? 1.0 : 0.0};
-    } else {
-        throw BadValue("must be text, true or false, a number, or a list of numbers");
-    }
-    return property;
-}
-
 glm::vec3 to_vector(const toml::node& node) {
     constexpr double largest = 1e6;
     const SettingValue value = value_of(node);
@@ -317,15 +301,8 @@ private:
 } // namespace
 
 Config parse_config(std::string_view content, Diagnostics& diagnostics) {
-    std::string storage;
-    const std::string text = to_utf8(decode_text(content, storage));
-    try {
-        return ConfigReader(diagnostics).read(toml::parse(text), diagnostics.file());
-    } catch (const toml::parse_error& error) {
-        diagnostics.error(Code::Config, fmt::format("this is not valid TOML: {}", error.description()),
-                          {.line = error.source().begin.line});
-        return {};
-    }
+    return ConfigReader(diagnostics, Code::Config)
+        .read(parse_toml(content, Code::Config, diagnostics), diagnostics.file());
 }
 
 } // namespace kiln::pipeline

@@ -49,11 +49,11 @@ std::vector<std::string> to_list(const SettingValue& value) {
     throw BadValue("must be text in quotes, or a list of such");
 }
 
-std::size_t to_choice(const SettingValue& value, std::initializer_list<std::string_view> choices) {
+std::size_t to_choice(const SettingValue& value, std::span<const std::string_view> choices) {
     const auto* text = std::get_if<std::string>(&value);
-    const auto* found = text == nullptr ? choices.end() : std::find(choices.begin(), choices.end(), fold(trim(*text)));
+    const auto found = text == nullptr ? choices.end() : std::find(choices.begin(), choices.end(), fold(trim(*text)));
     if (found == choices.end()) {
-        throw BadValue("must be one of " + join({choices.begin(), choices.size()}, ", "));
+        throw BadValue("must be one of " + join(choices, ", "));
     }
     return static_cast<std::size_t>(found - choices.begin());
 }

@@ -31,7 +31,7 @@ public:
 /// A single text is a list of one.
 [[nodiscard]] std::vector<std::string> to_list(const SettingValue& value);
 /// The position of the value among `choices`, in any letter case.
-[[nodiscard]] std::size_t to_choice(const SettingValue& value, std::initializer_list<std::string_view> choices);
+[[nodiscard]] std::size_t to_choice(const SettingValue& value, std::span<const std::string_view> choices);
 
 /// `choices` are in the order of the enum's values.
 template <class Enum>

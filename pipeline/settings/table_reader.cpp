@@ -32,8 +32,35 @@ SettingValue value_of(const toml::node& node) {
     return array != nullptr && numbers.size() == array->size() ? SettingValue(numbers) : SettingValue();
 }
 
+SourceProperty to_property(std::string_view name, const SettingValue& value) {
+    SourceProperty property{.name = std::string(name)};
+    if (const auto* text = std::get_if<std::string>(&value)) {
+        property.text = *text;
+    } else if (const auto* numbers = std::get_if<std::vector<double>>(&value)) {
+        property.numbers = *numbers;
+    } else if (const auto* number = std::get_if<double>(&value)) {
+        property.numbers = {*number};
+    } else if (const auto* flag = std::get_if<bool>(&value)) {
+        property.numbers = {*flag ? 1.0 : 0.0};
+    } else {
+        throw BadValue("must be text, true or false, a number, or a list of numbers");
+    }
+    return property;
+}
+
+toml::table parse_toml(std::string_view content, Code code, Diagnostics& diagnostics) {
+    std::string storage;
+    try {
+        return toml::parse(to_utf8(decode_text(content, storage)));
+    } catch (const toml::parse_error& error) {
+        diagnostics.error(code, fmt::format("this is not valid TOML: {}", error.description()),
+                          {.line = error.source().begin.line});
+        return {};
+    }
+}
+
 void TableReader::error(const toml::source_region& where, std::string message) {
-    diagnostics_.error(Code::Config, std::move(message), {.line = where.begin.line});
+    diagnostics_.error(code_, std::move(message), {.line = where.begin.line});
 }
 
 void TableReader::each_key(const toml::node& node,
@@ -60,7 +87,7 @@ void TableReader::each_key(const toml::node& node,
 
 void TableReader::read_keys(const toml::node& table, const Keys& keys,
                             std::initializer_list<std::string_view> required) {
-    each_key(table, [&keys](std::string_view name, const toml::node& value) {
+    each_key(table, [this, &keys](std::string_view name, const toml::node& value) {
         std::vector<std::string_view> known;
         for (const auto& [key, read] : keys) {
             if (key == name) {
@@ -69,15 +96,19 @@ void TableReader::read_keys(const toml::node& table, const Keys& keys,
             }
             known.push_back(key);
         }
-        if (name == "exclude") {
+        if (name == "exclude" && code_ == Code::Config) {
             throw BadValue("belongs at the top of the file, before the first [[rule]]");
         }
         throw BadValue(fmt::format("is an unknown key here; did you mean '{}'?", nearest(name, known)));
     });
     for (const std::string_view key : required) {
-        if (!table.as_table()->contains(key)) {
-            error(table.source(), fmt::format("this entry needs a '{}'", key));
-        }
+        require_key(table, key);
+    }
+}
+
+void TableReader::require_key(const toml::node& table, std::string_view key) {
+    if (!table.as_table()->contains(key)) {
+        error(table.source(), fmt::format("this entry needs a '{}'", key));
     }
 }
 

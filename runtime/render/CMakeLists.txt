@@ -1,4 +1,5 @@
-set(stages interface.glsl light.glsl mesh.frag mesh.vert overlay.frag overlay.vert recode.frag sky.frag sky.vert)
+set(stages ground.glsl interface.glsl light.glsl mesh.frag mesh.vert overlay.frag overlay.vert particle.frag
+    particle.vert recode.frag rooms.glsl sky.frag sky.vert)
 set(text "#pragma once\n\nnamespace kiln::render::shaders {\n")
 foreach(stage IN LISTS stages)
     file(READ shaders/${stage} source)
@@ -14,12 +15,13 @@ add_library(kiln_render STATIC
     src/imgui_versions.cpp
     src/input_queue.cpp
     src/layout.cpp
+    src/local_light.cpp
     src/mesh_pass.cpp
     src/offscreen.cpp
     src/os_posix.cpp
     src/overlay.cpp
     src/overlay_pass.cpp
-    src/point_lights.cpp
+    src/particle_pass.cpp
     src/prepared_view.cpp
     src/programs.cpp
     src/renderer.cpp
@@ -38,4 +40,4 @@ target_include_directories(kiln_render PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_
 target_include_directories(kiln_render PRIVATE src ../core/details)
 target_include_directories(kiln_render SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/generated/render)
 target_compile_definitions(kiln_render PRIVATE EGL_NO_X11 GLFW_INCLUDE_NONE)
-target_link_libraries(kiln_render PUBLIC kiln::runtime PRIVATE kiln::graphics_libraries)
+target_link_libraries(kiln_render PUBLIC kiln::world PRIVATE kiln::graphics_libraries)

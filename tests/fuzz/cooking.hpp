@@ -13,7 +13,7 @@ namespace kiln::fuzz {
     lone.settings.limits.memory_bytes.value = 16 << 20;
 
     return cook_model(import_scene(content, lone.context()),
-                      {lone.name, lone.settings, pipeline::Placement::Flat, lone.sources, lone.diagnostics});
+                      {lone.name, lone.settings, pipeline::Arrangement::Flat, lone.sources, lone.diagnostics});
 }
 
 } // namespace kiln::fuzz

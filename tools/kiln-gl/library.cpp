@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "build/level_plan.hpp"
 #include "cooked_tree.hpp"
 #include "import/import.hpp"
 #include "pack/references.hpp"
@@ -11,6 +12,24 @@ namespace kiln::tool {
 
 namespace fs = std::filesystem;
 using pipeline::Code;
+
+namespace {
+
+void widen_to_references(fs::path& root, const fs::path& file, const Blob& bytes) {
+    const FileKind kind = pipeline::require(identify(bytes)).kind;
+    for (const pipeline::Reference& reference : pipeline::check_cooked(bytes, kind)) {
+        const fs::path target = (file.parent_path() / reference.path).lexically_normal();
+        while (!pipeline::path_under(root, target) && root.has_relative_path()) {
+            root = root.parent_path();
+        }
+        if (const Result<Blob> model = kind == FileKind::Level ? Blob::from_file(target.string()) : Blob();
+            model && Model::open(*model)) {
+            widen_to_references(root, target, *model);
+        }
+    }
+}
+
+} // namespace
 
 /// One argument's folder or pack.
 class Library::Shelf : public ByteSource {
@@ -60,6 +79,12 @@ public:
         return found;
     }
 };
+
+LevelPlace place_of_level(const fs::path& file) {
+    const fs::path root = pipeline::source_folder_of(file);
+    return {file.is_absolute() ? root : root.lexically_proximate(fs::current_path()),
+            pipeline::to_utf8(pipeline::normal_path(file).lexically_relative(root).generic_string())};
+}
 
 std::optional<fs::path> build_around(const fs::path& folder) {
     std::error_code ignored;
@@ -113,28 +138,45 @@ Library::Opened Library::open_cooked_file(const fs::path& path) {
     const fs::path file = fs::canonical(path);
     const Blob bytes = pipeline::require(Blob::from_file(path.string()));
     fs::path root = file.parent_path();
-    for (const pipeline::Reference& reference :
-         pipeline::check_cooked(bytes, pipeline::require(identify(bytes)).kind)) {
-        while (!pipeline::path_under(root, (file.parent_path() / reference.path).lexically_normal()) &&
-               root.has_relative_path()) {
-            root = root.parent_path();
-        }
-    }
+    widen_to_references(root, file, bytes);
     const std::optional<fs::path> build = build_around(root);
     return mount_under(build.value_or(root), path, build.has_value());
 }
 
-Library::Opened Library::open_source(const fs::path& path, std::string_view suffix) {
-    const fs::path output = (scratch_ ? *scratch_ : scratch_.emplace()).path() / std::to_string(ovens_.size());
-    Oven& oven = *ovens_.emplace_back(std::make_unique<Oven>(path, output, options_));
+Oven& Library::cook(const fs::path& source, Oven::Adjust adjust, const fs::path& output) {
+    const fs::path folder =
+        !output.empty() ? output : (scratch_ ? *scratch_ : scratch_.emplace()).path() / std::to_string(ovens_.size());
+    Oven& oven = *ovens_.emplace_back(std::make_unique<Oven>(source, folder, options_, std::move(adjust)));
     const std::vector<pipeline::Diagnostic> said = oven.cook();
     said_.insert(said_.end(), said.begin(), said.end());
-    if (fs::is_directory(path)) {
-        return mount(oven.output().string(), (path / "").string(), "");
+    return oven;
+}
+
+Library::Opened Library::open_tree(const fs::path& root, Oven::Adjust adjust, const fs::path& output) {
+    return mount(cook(root, std::move(adjust), output).output().string(), (root / "").string(), "");
+}
+
+Library::Opened Library::open_level_source(const fs::path& path) {
+    const LevelPlace place = place_of_level(path);
+    Opened opened = open_tree(place.root, [name = place.name](pipeline::Plan& plan) { keep_level(plan, name); });
+    opened.name = opened.folder + place.name + std::string(pipeline::level_suffix);
+    if (!mounts_.open(opened.name)) {
+        throw pipeline::Failure(Code::Level,
+                                said_.empty() ? "it is not cooked, as it is hidden or kiln.toml excludes or copies it"
+                                              : "it cannot be drawn until that is mended",
+                                {path.string()});
     }
+    return opened;
+}
+
+Library::Opened Library::open_source(const fs::path& path, std::string_view suffix) {
+    if (fs::is_directory(path)) {
+        return open_tree(path, [](pipeline::Plan& plan) { drop_levels(plan); });
+    }
+    const Oven& oven = cook(path);
     const std::string name = pipeline::to_utf8(path.filename().string()).append(suffix);
     if (!fs::exists(oven.output() / name)) {
-        const bool failed = std::any_of(said.begin(), said.end(), [](const pipeline::Diagnostic& one) {
+        const bool failed = std::any_of(said_.begin(), said_.end(), [](const pipeline::Diagnostic& one) {
             return one.severity == pipeline::Severity::Error;
         });
         throw pipeline::Failure(Code::NoGeometry,
@@ -150,6 +192,9 @@ Library::Opened Library::open(const std::string& argument, std::string_view suff
     std::error_code ignored;
     if (fs::is_regular_file(argument, ignored) && pipeline::is_model_name(argument)) {
         return open_source(argument, suffix);
+    }
+    if (fs::is_regular_file(argument, ignored) && pipeline::is_level_name(argument)) {
+        return open_level_source(argument);
     }
     const CookedTree tree(argument);
     const std::vector<std::string>& names = tree.names();

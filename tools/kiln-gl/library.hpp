@@ -15,6 +15,14 @@ namespace kiln::tool {
 /// The output folder of the build that a folder is in, or is.
 [[nodiscard]] std::optional<std::filesystem::path> build_around(const std::filesystem::path& folder);
 
+struct LevelPlace {
+    /// The source folder that it is in, and its name there.
+    std::filesystem::path root;
+    std::string name;
+};
+
+[[nodiscard]] LevelPlace place_of_level(const std::filesystem::path& file);
+
 /// All that a command's arguments stand for, in one cache. Each argument's files are under a folder of their own there,
 /// so that none shadows another.
 class Library {
@@ -34,6 +42,10 @@ public:
     /// The same, and it fails unless that is one file, or a pack or folder with only one that has the suffix.
     std::string open_one(const std::string& argument, std::string_view suffix);
 
+    /// A source folder, cooked into `output`, or with none into a temporary one.
+    Opened open_tree(const std::filesystem::path& root, Oven::Adjust adjust, const std::filesystem::path& output = {});
+
+    [[nodiscard]] Mounts& mounts() { return mounts_; }
     [[nodiscard]] ResourceCache& cache() { return cache_; }
     /// In byte order.
     [[nodiscard]] std::vector<std::string> names(std::string_view suffix) const;
@@ -67,6 +79,8 @@ private:
     /// Of what is at `inner`, whose references are under `root`.
     Opened mount_under(const std::filesystem::path& root, const std::filesystem::path& inner, bool lists_all);
     Opened open_cooked_file(const std::filesystem::path& path);
+    Oven& cook(const std::filesystem::path& source, Oven::Adjust adjust = {}, const std::filesystem::path& output = {});
+    Opened open_level_source(const std::filesystem::path& path);
     Opened open_source(const std::filesystem::path& path, std::string_view suffix);
 
     pipeline::PlanOptions options_;

@@ -1,5 +1,6 @@
 // The commands that draw. `kiln` runs this program for them, and so needs no OpenGL or X library itself.
 
+#include "base/files.hpp"
 #include "console.hpp"
 #include "picture_commands.hpp"
 #include "picture_flags.hpp"
@@ -7,6 +8,17 @@
 
 namespace kiln::tool {
 namespace {
+
+/// One that was given, and means nothing for that kind of file.
+std::string_view unfit_flag(const PictureOptions& options, bool is_level) {
+    if (!is_level) {
+        return options.eye ? "--eye" : options.target ? "--target" : options.no_portals ? "--no-portals" : "";
+    }
+    return options.lod                                                      ? "--lod"
+           : options.sheet != Sheet::None                                   ? "a sheet"
+           : options.pose.set || options.pose.clip || options.pose.retarget ? "a clip"
+                                                                            : "";
+}
 
 Status run(int count, char** arguments) {
     CLI::App app("The commands of kiln that draw.", "kiln");
@@ -17,8 +29,14 @@ Status run(int count, char** arguments) {
     if (const std::optional<Status> status = parse_call(app, count, arguments)) {
         return *status;
     }
-    const auto command = options.command == PictureCommand::Render ? run_render
-                         : options.command == PictureCommand::View ? run_view
+    const bool is_level =
+        pipeline::is_level_name(options.file) || pipeline::kind_by_name(options.file) == FileKind::Level;
+    if (const std::string_view flag = unfit_flag(options, is_level); !flag.empty()) {
+        print_wrong_call(fmt::format("{} is for a {}", flag, is_level ? "model" : "level: a .level.toml or a .klevel"));
+        return Status::WrongCall;
+    }
+    const auto command = options.command == PictureCommand::Render ? (is_level ? run_render_level : run_render)
+                         : options.command == PictureCommand::View ? (is_level ? run_view_level : run_view)
                                                                    : run_report;
     Status status = Status::Failed;
     report_failure(options.file, [&] { status = command(options); });

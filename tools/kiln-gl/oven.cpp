@@ -7,12 +7,13 @@ namespace kiln::tool {
 
 namespace fs = std::filesystem;
 
-Oven::Oven(fs::path source, fs::path output, pipeline::PlanOptions options)
+Oven::Oven(fs::path source, fs::path output, pipeline::PlanOptions options, Adjust adjust)
     : source_(std::move(source)),
       options_(std::move(options)),
+      adjust_(std::move(adjust)),
       is_tree_(fs::is_directory(source_)),
       output_(std::move(output)) {
-    fs::create_directory(output_);
+    fs::create_directories(output_);
     options_.written = {output_};
     cooked_[source_.string()] = {};
 }
@@ -45,8 +46,11 @@ std::vector<pipeline::Diagnostic> Oven::cook() {
                         std::string_view name) { console.show_progress(done, total, name); },
         .waiting = [] {},
         .finished = [] { return std::vector<pipeline::Diagnostic>(); }};
-    pipeline::run_build(is_tree_ ? pipeline::plan_tree(source_, options_) : pipeline::plan_files({source_}, options_),
-                        {.output = output_}, observer);
+    pipeline::Plan plan = is_tree_ ? pipeline::plan_tree(source_, options_) : pipeline::plan_files({source_}, options_);
+    if (adjust_) {
+        adjust_(plan);
+    }
+    pipeline::run_build(plan, {.output = output_}, observer);
     return said;
 }
 

@@ -9,10 +9,13 @@
 
 namespace kiln::tool {
 
-/// Cooks a source file, or a folder of them, into a folder of its own.
+/// Cooks a source file, or a folder of them, into a folder.
 class Oven {
 public:
-    Oven(std::filesystem::path source, std::filesystem::path output, pipeline::PlanOptions options);
+    /// For a folder: changes each plan before it is carried out.
+    using Adjust = std::function<void(pipeline::Plan&)>;
+
+    Oven(std::filesystem::path source, std::filesystem::path output, pipeline::PlanOptions options, Adjust adjust = {});
 
     [[nodiscard]] const std::filesystem::path& output() const { return output_; }
 
@@ -28,6 +31,7 @@ private:
 
     std::filesystem::path source_;
     pipeline::PlanOptions options_;
+    Adjust adjust_;
     bool is_tree_;
     std::filesystem::path output_;
     Stamps cooked_;

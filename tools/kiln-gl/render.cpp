@@ -13,14 +13,6 @@ namespace {
 
 using pipeline::Code;
 
-/// What `--json` prints.
-constexpr auto counts = std::to_array<std::pair<std::string_view, std::uint64_t FrameStats::*>>(
-    {{"draw_calls", &FrameStats::draw_calls},
-     {"triangles", &FrameStats::triangles},
-     {"mesh_uploads", &FrameStats::mesh_uploads},
-     {"texture_uploads", &FrameStats::texture_uploads},
-     {"bytes_uploaded", &FrameStats::bytes_uploaded}});
-
 /// One picture of a sheet.
 struct Cell {
     std::size_t lod = 0;
@@ -189,20 +181,12 @@ Status run_render(const PictureOptions& options) {
     for (std::uint32_t index = 0; index < cells.size(); ++index) {
         subject.show(cells[index]);
         draw_portrait(renderer, subject.scene, camera, light);
-        for (const auto& [name, member] : counts) {
-            sums.*member += renderer.stats().*member;
-        }
+        add_counts(renderer.stats(), sums);
         const pipeline::Image cell = to_image(renderer.read_picture());
         sheet.texels.resize(std::size_t{size.x} * size.y, cell.texels.front());
         paste(cell, corner_of(index), sheet);
     }
-    write_result(options.output, pipeline::as_text(pipeline::write_png(sheet, pipeline::PngEffort::Small)));
-    if (options.as_json) {
-        for (const auto& [name, member] : counts) {
-            fmt::print("{}\n  \"{}\": {}", name == counts.front().first ? "{" : ",", name, sums.*member);
-        }
-        fmt::print("\n}}\n");
-    }
+    write_picture(options, sheet, sums);
     return Status::Success;
 }
 

@@ -75,6 +75,11 @@ public:
             describe_model(row);
         } else if (kind == FileKind::AnimationSet) {
             describe_set(require(AnimationSet::open(file)), row);
+        } else if (kind == FileKind::Level) {
+            const Level level = require(Level::open(file));
+            row.details = {fmt::format("{} of {}, {}", counted(level.count(LevelList::Placements), "placement"),
+                                       counted(level.count(LevelList::Objects), "object"),
+                                       counted(level.count(LevelList::Rooms), "room"))};
         } else if (kind == FileKind::Texture) {
             const Texture texture = require(Texture::open(file));
             row.details = {fmt::format("{}×{}{} {}, {}", texture.width(), texture.height(),

@@ -4,15 +4,34 @@
 
 #include <glm/gtc/color_space.hpp>
 
+#include "console.hpp"
 #include "cook/texture/cook_texture.hpp"
 
 namespace kiln::tool {
+namespace {
+
+/// What `--json` prints.
+constexpr auto counts = std::to_array<std::pair<std::string_view, std::uint64_t FrameStats::*>>(
+    {{"draw_calls", &FrameStats::draw_calls},
+     {"instances", &FrameStats::instances},
+     {"triangles", &FrameStats::triangles},
+     {"mesh_uploads", &FrameStats::mesh_uploads},
+     {"texture_uploads", &FrameStats::texture_uploads},
+     {"bytes_uploaded", &FrameStats::bytes_uploaded}});
+
+} // namespace
 
 RenderSettings render_settings(const PictureOptions& options) {
     return {.video_budget = options.video_budget.value_or(RenderSettings().video_budget),
             .shadow_maps = 1,
             .skinning = options.cpu_skinning ? Skinning::Cpu : Skinning::Gpu,
             .wireframe = options.wireframe};
+}
+
+RenderSettings level_settings(const PictureOptions& options) {
+    RenderSettings settings = render_settings(options);
+    settings.shadow_maps = RenderSettings().shadow_maps;
+    return settings;
 }
 
 Environment studio_light(const PictureOptions& options, Library& library) {
@@ -52,6 +71,22 @@ pipeline::Image to_image(const Picture& picture) {
     pipeline::Image image{picture.size.x, picture.size.y, std::vector<pipeline::Texel>(picture.rgba.size() / 4), {}};
     std::memcpy(image.texels.data(), picture.rgba.data(), picture.rgba.size());
     return image;
+}
+
+void add_counts(const FrameStats& frame, FrameStats& sums) {
+    for (const auto& [name, member] : counts) {
+        sums.*member += frame.*member;
+    }
+}
+
+void write_picture(const PictureOptions& options, const pipeline::Image& image, const FrameStats& stats) {
+    write_result(options.output, pipeline::as_text(pipeline::write_png(image, pipeline::PngEffort::Small)));
+    if (options.as_json) {
+        for (const auto& [name, member] : counts) {
+            fmt::print("{}\n  \"{}\": {}", name == counts.front().first ? "{" : ",", name, stats.*member);
+        }
+        fmt::print("\n}}\n");
+    }
 }
 
 std::vector<Error> faults_of(Library& library, const Handle<Model>& model) {

@@ -10,7 +10,9 @@
 
 namespace kiln::tool {
 
+/// For a model, and for a level.
 [[nodiscard]] RenderSettings render_settings(const PictureOptions& options);
+[[nodiscard]] RenderSettings level_settings(const PictureOptions& options);
 
 /// With the options' sky and background. Without those it is an even, white light that leaves colours as they are.
 [[nodiscard]] Environment studio_light(const PictureOptions& options, Library& library);
@@ -22,6 +24,10 @@ namespace kiln::tool {
 void draw_portrait(Renderer& renderer, Scene& scene, const Camera& camera, Environment light);
 
 [[nodiscard]] pipeline::Image to_image(const Picture& picture);
+
+void add_counts(const FrameStats& frame, FrameStats& sums);
+/// The result of `kiln render`: the PNG, and the counts if they are asked for.
+void write_picture(const PictureOptions& options, const pipeline::Image& image, const FrameStats& stats);
 
 /// Of the model's meshes and textures, those that cannot be loaded or do not fit it.
 [[nodiscard]] std::vector<Error> faults_of(Library& library, const Handle<Model>& model);

@@ -1,8 +1,5 @@
-#include <thread>
-
-#include "base/text.hpp"
 #include "console.hpp"
-#include "kiln/window.hpp"
+#include "display.hpp"
 #include "orbit.hpp"
 #include "panels.hpp"
 #include "picture_commands.hpp"
@@ -11,20 +8,11 @@
 namespace kiln::tool {
 namespace {
 
-Window open_window(const PictureOptions& options) {
-    return require(Window::open({.size = options.size.value_or(glm::uvec2(1280, 800))}).map_error([](Error error) {
-        error.cause += error.code == ErrorCode::NoDisplay ? "; 'kiln render' needs none" : "";
-        return error;
-    }));
-}
-
 class Viewer {
 public:
     explicit Viewer(const PictureOptions& options)
         : options_(options),
-          window_(open_window(options)),
-          renderer_(require(Renderer::create(render_settings(options)))),
-          overlay_(require(Overlay::create({.reference_height = 0.0F}))),
+          display_(options, render_settings(options)),
           library_(options.cook.plan),
           first_(library_.open(options.file, ".kmodel").name),
           set_(options.pose.set ? library_.open_one(*options.pose.set, ".kanim") : ""),
@@ -32,18 +20,14 @@ public:
 
     void run() {
         start();
-        while (window_.next_frame()) {
-            const auto began = std::chrono::steady_clock::now();
-            const Input& input = window_.input();
+        display_.run([this](const Input& input) {
             take_up_changes();
-            overlay_.begin(input);
-            if (!overlay_.wants_keys() && !typing_ && !take_keys(input)) {
-                return;
+            if (display_.has_keys() && !take_keys(input)) {
+                return false;
             }
             draw(input);
-            // Not every display makes `show` wait.
-            std::this_thread::sleep_until(began + std::chrono::milliseconds(4));
-        }
+            return true;
+        });
     }
 
 private:
@@ -74,7 +58,7 @@ private:
 
     void face_model() {
         orbit_.bearing = chosen_bearing(options_, exhibit_.scene(), exhibit_.id());
-        orbit_.frame(exhibit_.scene(), exhibit_.id(), Panels::room_between(window_.input().size));
+        orbit_.frame(exhibit_.scene(), exhibit_.id(), SidePanels::room_between(display_.window.input().size));
         check_model();
     }
 
@@ -100,7 +84,7 @@ private:
 
     /// Returns false to close.
     bool take_keys(const Input& input) {
-        for (const auto& [key, on] : {std::pair(Key::W, &renderer_.settings().wireframe),
+        for (const auto& [key, on] : {std::pair(Key::W, &display_.renderer.settings().wireframe),
                                       {Key::S, &guides_.skeleton},
                                       {Key::T, &guides_.tags},
                                       {Key::B, &guides_.bounds}}) {
@@ -116,7 +100,7 @@ private:
             exhibit_.animator().set_paused(!exhibit_.animator().playback().value_or(Playback()).paused);
         }
         if (input.was_pressed(Key::F)) {
-            orbit_.frame(exhibit_.scene(), exhibit_.id(), Panels::room_between(input.size));
+            orbit_.frame(exhibit_.scene(), exhibit_.id(), SidePanels::room_between(input.size));
         }
         if (input.was_pressed(Key::R)) {
             watcher_.force();
@@ -130,34 +114,27 @@ private:
             face_model();
         }
         panels_.show_model(watcher_.listing(), input);
-        typing_ = overlay_.wants_keys();
-        orbit_.steer(input, !overlay_.wants_pointer());
+        orbit_.steer(input, !display_.overlay.wants_pointer());
         Scene& scene = exhibit_.scene();
         exhibit_.update(input.seconds);
         const Camera camera = orbit_.camera(input.size, scene.bounds(exhibit_.id()).value_or(Box()));
-        guides_.draw(overlay_, camera, exhibit_, input.pointer);
-        draw_portrait(renderer_, scene, camera, light_);
-        require(renderer_.draw(overlay_));
-        window_.show(renderer_);
-        if (std::string title = title_now(); title != title_) {
-            window_.set_title(title_ = std::move(title));
-        }
+        guides_.draw(display_.overlay, camera, exhibit_, input.pointer);
+        draw_portrait(display_.renderer, scene, camera, light_);
+        display_.set_title(title_now());
     }
 
     [[nodiscard]] std::string title_now() {
         const Handle<Model> model = exhibit_.model();
         const std::size_t lod =
             model ? std::min(exhibit_.scene().lod(exhibit_.id()).value_or(0), model->lod_count() - 1) : 0;
-        return pipeline::printable(
-            fmt::format("{}{}{} - kiln", Library::title_of(exhibit_.name()),
-                        model ? fmt::format(", LOD {}, {}", lod, counted(model->lod(lod).triangles, "triangle")) : "",
-                        exhibit_.playing() ? ", " + exhibit_.playing()->clip : ""));
+        return fmt::format(
+            "{}{}{} - kiln", Library::title_of(exhibit_.name()),
+            model ? fmt::format(", LOD {}, {}", lod, counted(model->lod(lod).triangles, "triangle")) : "",
+            exhibit_.playing() ? ", " + exhibit_.playing()->clip : "");
     }
 
     const PictureOptions& options_;
-    Window window_;
-    Renderer renderer_;
-    Overlay overlay_;
+    Display display_;
     Library library_;
     /// What the arguments name, or empty.
     std::string first_;
@@ -166,11 +143,8 @@ private:
     Exhibit exhibit_{library_};
     Watcher watcher_{library_};
     Guides guides_;
-    Panels panels_{exhibit_, renderer_, guides_, library_.cache()};
+    Panels panels_{exhibit_, display_.renderer, guides_, library_.cache()};
     Orbit orbit_;
-    std::string title_;
-    /// In the frame before, so that the key which leaves a field does nothing else.
-    bool typing_ = false;
 };
 
 } // namespace

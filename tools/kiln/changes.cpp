@@ -128,6 +128,8 @@ public:
             named("joints", "joint");
         } else if (kind == "texture") {
             texture();
+        } else if (kind == "level") {
+            level();
         }
         if (changes_.empty()) {
             changes_.push_back({"content", kind == "texture" ? "the pixels changed" : "the content changed"});
@@ -176,6 +178,36 @@ private:
         value("srgb", "sRGB");
         value("faces", "faces");
         add("mips", "mips", before_["mips"].size(), after_["mips"].size());
+    }
+
+    /// Drops the entries that both sides have, and names the others that have no name by what and where they are.
+    void prepare_list(const std::string& key) {
+        std::array<std::multiset<Json>, 2> left = {std::multiset<Json>(before_[key].begin(), before_[key].end())};
+        for (const Json& entry : after_[key]) {
+            const auto same = left[0].find(entry);
+            same != left[0].end() ? left[0].erase(same) : left[1].insert(entry);
+        }
+        before_[key] = left[0];
+        after_[key] = left[1];
+        for (Json* side : {&before_, &after_}) {
+            for (Json& entry : (*side)[key]) {
+                if (entry["name"].get<std::string>().empty()) {
+                    const Json object = entry.value("object", Json());
+                    entry["name"] = (object.is_null() ? "" : shown(object) + " ") + "at " +
+                                    shown(entry.value("translation", entry.value("position", Json())));
+                }
+            }
+        }
+    }
+
+    void level() {
+        for (const char* key : {"terrain", "layers", "sun", "sky", "fog", "properties"}) {
+            value(key, key);
+        }
+        for (const std::string noun : {"object", "placement", "light", "room", "portal", "emitter"}) {
+            prepare_list(noun + "s");
+            named(noun + "s", noun);
+        }
     }
 
     /// Entries of one name are paired in order.
@@ -261,6 +293,9 @@ std::string outline_of(const Asset& asset) {
     }
     if (kind == "texture") {
         return fmt::format("texture, {}×{} {}", shown(facts["width"]), shown(facts["height"]), shown(facts["format"]));
+    }
+    if (kind == "level") {
+        return "level, " + counted(facts["placements"].size(), "placement");
     }
     return kind == "set" ? "animation set, clips " + shown(column(facts["clips"], "name")) : kind;
 }

@@ -14,6 +14,11 @@ Status run_convert(const std::vector<std::filesystem::path>& files, const CookOp
             print_wrong_call(fmt::format("{} is a folder; 'kiln build' takes a whole tree", file.string()));
             return Status::WrongCall;
         }
+        if (pipeline::is_level_name(file.string())) {
+            print_wrong_call(
+                fmt::format("{} is a level, which needs its tree; give its folder to 'kiln build'", file.string()));
+            return Status::WrongCall;
+        }
         const auto [first, is_new] = by_name.emplace(pipeline::fold(file.filename().string()), file);
         if (!is_new && pipeline::normal_path(first->second) != pipeline::normal_path(file)) {
             print_wrong_call(

@@ -18,6 +18,7 @@ using pipeline::Summary;
 
 /// The outputs of the assets that did not fail.
 struct Tally {
+    std::size_t levels = 0;
     std::size_t models = 0;
     std::size_t meshes = 0;
     std::size_t sets = 0;
@@ -27,6 +28,7 @@ struct Tally {
     void add(const AssetReport& asset) {
         for (const pipeline::Output& output : asset.outputs) {
             bytes += output.size;
+            levels += output.name.ends_with(pipeline::level_suffix) ? 1 : 0;
             models += output.name.ends_with(".kmodel") ? 1 : 0;
             meshes += output.name.ends_with(".kmesh") ? 1 : 0;
             sets += output.name.ends_with(".kanim") ? 1 : 0;
@@ -53,7 +55,8 @@ void print_summary(const Summary& summary, const Tally& tally, const pipeline::B
                    counted(summary.count(Origin::Built), "asset"), counted(summary.removed.size(), "file"),
                    summary.count(Origin::Fresh), troubles);
     } else {
-        fmt::print("{}, {}, {} and {} ({}) are up to date in {}.\n", counted(tally.models, "model"),
+        fmt::print("{}{}, {}, {} and {} ({}) are up to date in {}.\n",
+                   tally.levels > 0 ? counted(tally.levels, "level") + ", " : "", counted(tally.models, "model"),
                    counted(tally.meshes, "mesh"), counted(tally.sets, "animation set"),
                    counted(tally.textures, "texture"), readable_size(tally.bytes), printable(options.output.string()));
         fmt::print("{} built, {} cached, {} fresh, {}{}, in {:.2f} s.\n", summary.count(Origin::Built),
@@ -111,7 +114,7 @@ Summary run_plan(const pipeline::Plan& plan, const CookOptions& options,
     console.show_progress(0, plan.sources.size() + plan.images.size(), "");
     Summary summary = pipeline::run_build(plan, options.build, observer);
     console.clear_progress();
-    if (!dry_run && plan.placement == pipeline::Placement::Mirrored) {
+    if (!dry_run && plan.arrangement == pipeline::Arrangement::Mirrored) {
         add_remarks("", summary.diagnostics, remarks);
         save_remarks(options.build.output, remarks);
     }

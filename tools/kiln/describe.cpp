@@ -5,6 +5,7 @@
 #include "base/hashing.hpp"
 #include "console.hpp"
 #include "kiln/animation_set.hpp"
+#include "kiln/level.hpp"
 #include "kiln/model.hpp"
 #include "kiln/sampling.hpp"
 #include "kiln/texture.hpp"
@@ -54,13 +55,16 @@ Json describe_properties(const Properties& properties) {
     return object;
 }
 
-Json describe_node(std::string_view name, std::int32_t parent, const Transform& transform) {
+Json with_transform(Json json, const Transform& transform) {
     const glm::quat& turn = transform.rotation;
-    return {{"name", name},
-            {"parent", parent},
-            {"translation", numbers(transform.translation)},
-            {"rotation", numbers(glm::vec4(turn.x, turn.y, turn.z, turn.w))},
-            {"scale", numbers(transform.scale)}};
+    json["translation"] = numbers(transform.translation);
+    json["rotation"] = numbers(glm::vec4(turn.x, turn.y, turn.z, turn.w));
+    json["scale"] = numbers(transform.scale);
+    return json;
+}
+
+Json describe_node(std::string_view name, std::int32_t parent, const Transform& transform) {
+    return with_transform({{"name", name}, {"parent", parent}}, transform);
 }
 
 Json describe_material(const Material& material) {
@@ -117,6 +121,7 @@ void add(const Mesh& mesh, Json& json) {
     json["index_size"] = mesh.index_size();
     json["slots"] = mesh.slot_count();
     json["joints"] = mesh.joint_count();
+    json["tree_nodes"] = mesh.tree().size();
     json["lods"] = list_of(mesh.lod_count(), [&](std::size_t index) {
         const MeshLod lod = mesh.lod(index);
         return Json{{"triangles", lod.triangle_count()}, {"vertices", lod.vertex_count}, {"error", number(lod.error)}};
@@ -165,6 +170,83 @@ void add(const Texture& texture, Json& json) {
     });
 }
 
+Json describe_fog(const Fog& fog) {
+    return {{"color", numbers(fog.color)}, {"start", number(fog.start)}, {"end", number(fog.end)}};
+}
+
+void add_surroundings(const Level& level, const Environment& environment, Json& json) {
+    if (const std::optional<LevelTerrain> terrain = level.terrain()) {
+        json["terrain"] = {{"heightmap", terrain->heightmap},
+                           {"bounds", box(terrain->ground.area)},
+                           {"splat", terrain->textures[Ground::splat_texture]},
+                           {"shadows", terrain->textures[Ground::shadow_texture]}};
+        json["layers"] = list_of(terrain->ground.layer_count, [&](std::size_t index) {
+            const GroundLayer& layer = terrain->ground.layers[index];
+            return Json{{"texture", terrain->textures[index]},
+                        {"color", numbers(layer.color)},
+                        {"tile", number(layer.tile)},
+                        {"slope", numbers(layer.slope)},
+                        {"height", numbers(layer.height)}};
+        });
+    }
+    json["sun"] = {{"direction", numbers(environment.sun.direction)}, {"color", numbers(environment.sun.color)}};
+    json["sky"] = {{"cube", level.sky_cube()}, {"ambient", number(environment.sky.ambient)}};
+    json["fog"] = describe_fog(environment.fog);
+    json["properties"] = describe_properties(level.properties());
+}
+
+void add(const Level& level, Json& json) {
+    const Environment environment = level.environment();
+    add_surroundings(level, environment, json);
+    const auto name_of = [&level](LevelList list, std::optional<std::size_t> index) {
+        return index ? Json(level.name(list, *index)) : Json();
+    };
+    const auto add_list = [&](const char* key, LevelList list, const std::function<Json(std::size_t)>& describe_one) {
+        json[key] = list_of(level.count(list), [&](std::size_t index) {
+            Json entry = {{"name", level.name(list, index)}};
+            entry.update(describe_one(index));
+            return entry;
+        });
+    };
+    add_list("objects", LevelList::Objects, [&](std::size_t index) {
+        const LevelObject object = level.object(index);
+        return Json{
+            {"model", object.model}, {"solid", object.solid}, {"properties", describe_properties(object.properties)}};
+    });
+    add_list("placements", LevelList::Placements, [&](std::size_t index) {
+        const Placement placement = level.placement(index);
+        return with_transform({{"object", name_of(LevelList::Objects, placement.object)},
+                               {"properties", describe_properties(placement.properties)}},
+                              placement.transform);
+    });
+    add_list("lights", LevelList::Lights, [&](std::size_t index) {
+        const PointLight& light = environment.lights[index];
+        return Json{
+            {"position", numbers(light.position)}, {"color", numbers(light.color)}, {"range", number(light.range)}};
+    });
+    add_list("rooms", LevelList::Rooms, [&](std::size_t index) {
+        const Room& room = environment.rooms[index];
+        return Json{{"bounds", box(room.bounds)}, {"ambient", numbers(room.ambient)}, {"fog", describe_fog(room.fog)}};
+    });
+    add_list("portals", LevelList::Portals, [&](std::size_t index) {
+        const Portal portal = level.portal(index);
+        return with_transform({{"from", name_of(LevelList::Rooms, portal.rooms[0])},
+                               {"to", name_of(LevelList::Rooms, portal.rooms[1])},
+                               {"open", portal.open}},
+                              portal.transform);
+    });
+    add_list("emitters", LevelList::Emitters, [&](std::size_t index) {
+        const LevelEmitter emitter = level.emitter(index);
+        return Json{{"position", numbers(emitter.transform.translation)},
+                    {"on", name_of(LevelList::Placements, emitter.placement)},
+                    {"tag", emitter.tag},
+                    {"active", emitter.active},
+                    {"rate", number(emitter.settings.rate)},
+                    {"life", numbers(emitter.settings.life)},
+                    {"texture", emitter.texture}};
+    });
+}
+
 } // namespace
 
 Json describe(const Pack& pack) {
@@ -187,7 +269,7 @@ Json describe(const Pack& pack) {
 }
 
 Json describe(const Blob& file) {
-    constexpr std::array<std::string_view, 4> kinds = {"model", "mesh", "set", "texture"};
+    constexpr std::array<std::string_view, 5> kinds = {"model", "mesh", "set", "texture", "level"};
     const FileInfo info = require(identify(file));
     Json json = {{"kind", kinds[static_cast<std::size_t>(info.kind)]},
                  {"version", info.version},
@@ -202,6 +284,9 @@ Json describe(const Blob& file) {
             break;
         case FileKind::AnimationSet:
             add(require(AnimationSet::open(file)), json);
+            break;
+        case FileKind::Level:
+            add(require(Level::open(file)), json);
             break;
         case FileKind::Texture:
             add(require(Texture::open(file)), json);

@@ -2,7 +2,6 @@
 
 #include "base/files.hpp"
 #include "base/wire.hpp"
-#include "cook/texture/cook_texture.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -24,11 +23,7 @@ std::string stored_in(const fs::path& output) {
 std::string main_file_of(const pipeline::AssetReport& asset) {
     const pipeline::ActionId& id = asset.id;
     const bool has_clips_alone = asset.outputs.size() == 1 && asset.outputs.front().name.ends_with(".kanim");
-    return id.source + std::string(id.kind == ActionKind::Texture                  ? texture_suffix(id.use)
-                                   : id.kind == ActionKind::Cube                   ? pipeline::cube_suffix
-                                   : id.kind == ActionKind::Set || has_clips_alone ? ".kanim"
-                                   : id.kind == ActionKind::Model                  ? ".kmodel"
-                                                                                   : "");
+    return id.source + std::string(has_clips_alone && id.kind == ActionKind::Model ? ".kanim" : main_suffix(id));
 }
 
 } // namespace

@@ -73,7 +73,7 @@ void add_cooking_commands(CLI::App& app, Call& call) {
 
 void add_reading_commands(CLI::App& app, Call& call) {
     CLI::App* inspect = app.add_subcommand("inspect", "Show what a cooked file holds");
-    inspect->add_option("FILE", call.path, "A .kmodel, .kmesh, .kanim, .ktex or .kpack, or PACK:ENTRY")
+    inspect->add_option("FILE", call.path, "A .kmodel, .kmesh, .kanim, .ktex, .klevel or .kpack, or PACK:ENTRY")
         ->required()
         ->type_name("");
     inspect->add_flag("--json", call.as_json, "Print JSON in place of tables");

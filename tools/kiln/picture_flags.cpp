@@ -39,6 +39,20 @@ glm::vec4 to_background(std::string_view text) {
     return glm::vec4(*color >> 16U, *color >> 8U & 255U, *color & 255U, 255) / 255.0F;
 }
 
+glm::vec3 to_point(const std::string& flag, const std::string& text) {
+    constexpr float farthest = 1e7F;
+    glm::vec3 point(0.0F);
+    const char* next = text.data();
+    for (int axis = 0; axis < 3; ++axis) {
+        const auto [end, error] = std::from_chars(next, text.data() + text.size(), point[axis]);
+        if (error != std::errc() || *end != (axis < 2 ? ',' : '\0') || !(std::abs(point[axis]) <= farthest)) {
+            throw CLI::ValidationError(flag, "must be three numbers, as in 10,2,-5.5");
+        }
+        next = end + 1;
+    }
+    return point;
+}
+
 CLI::Validator is_within(double least, double most) {
     return {[least, most](const std::string& text) {
                 const double number = std::strtod(text.c_str(), nullptr);
@@ -79,6 +93,11 @@ void add_showing_flags(CLI::App& command, PictureOptions& options, std::string_v
     command.add_option("--pitch", options.pitch, "Seen from this far above")
         ->check(is_within(-90, 90))
         ->type_name("DEGREES");
+    add_text("--eye", "X,Y,Z", "For a level: where it is seen from",
+             [&options](const std::string& text) { options.eye = to_point("--eye", text); });
+    add_text("--target", "X,Y,Z", "For a level: the point in the middle of the picture",
+             [&options](const std::string& text) { options.target = to_point("--target", text); });
+    command.add_flag("--no-portals", options.no_portals, "For a level: draw also the rooms that no portal shows");
     command.add_option("--sky", options.sky, "A .cube.ktex that lights it and is seen behind it")->type_name("CUBE");
     add_text("--background", "RRGGBB", "A plain colour behind it, or transparent",
              [&options](const std::string& text) { options.background = to_background(text); });
@@ -107,8 +126,11 @@ void add_picture_commands(CLI::App& app, PictureOptions& options) {
     const auto add = [&](const std::string& name, PictureCommand which, const std::string& help) {
         return app.add_subcommand(name, help)->callback([&options, which] { options.command = which; });
     };
-    CLI::App* render = add("render", PictureCommand::Render, "Draw a model as a PNG, or a sheet of its LODs or frames");
-    render->add_option("FILE", options.file, "A .kmodel, PACK:ENTRY, or a source file")->required()->type_name("");
+    CLI::App* render =
+        add("render", PictureCommand::Render, "Draw a model or a level as a PNG, or a sheet of LODs or frames");
+    render->add_option("FILE", options.file, "A .kmodel or .klevel, PACK:ENTRY, or a source file")
+        ->required()
+        ->type_name("");
     add_output(*render, options, "png", "The PNG to write");
     render
         ->add_option_function<std::string>(
@@ -130,8 +152,9 @@ void add_picture_commands(CLI::App& app, PictureOptions& options) {
     render->add_flag("--json", options.as_json, "Print the counts of draw calls, triangles and uploads");
     add_showing_flags(*render, options, "1024x768");
 
-    CLI::App* view = add("view", PictureCommand::View, "Look at models in a window, and follow changes to them");
-    view->add_option("FILE", options.file, "A .kmodel, a pack, PACK:ENTRY, a source file, or a folder of either kind")
+    CLI::App* view = add("view", PictureCommand::View, "Look at models or a level in a window, and follow changes");
+    view->add_option("FILE", options.file,
+                     "A .kmodel or .klevel, a pack, PACK:ENTRY, a source file, or a folder of either kind")
         ->required()
         ->type_name("");
     add_showing_flags(*view, options, "1280x800");

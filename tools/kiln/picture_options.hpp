@@ -20,6 +20,10 @@ struct PictureOptions {
     /// In degrees, from the front to the right, and from level to above.
     std::optional<float> yaw;
     std::optional<float> pitch;
+    /// For a level.
+    std::optional<glm::vec3> eye;
+    std::optional<glm::vec3> target;
+    bool no_portals = false;
     /// sRGB and alpha.
     std::optional<glm::vec4> background;
     std::string sky;

@@ -45,7 +45,7 @@ bool check_against_source(const CookedTree& cooked, const std::string& path, con
     options.written = {path};
     pipeline::Plan plan = pipeline::plan_tree(source, options);
     std::erase_if(plan.sources, [](const pipeline::Source& one) {
-        return one.kind == pipeline::ActionKind::Copy || one.kind == pipeline::ActionKind::Cube;
+        return one.kind != pipeline::ActionKind::Model && one.kind != pipeline::ActionKind::Set;
     });
     std::vector<pipeline::Diagnostics> said;
     std::vector<std::optional<pipeline::Proof>> proofs(plan.sources.size());

@@ -26,13 +26,13 @@ struct Member {
 struct Job {
     ActionId id;
     std::string path;
-    Placement placement = Placement::Mirrored;
+    Arrangement arrangement = Arrangement::Mirrored;
     Settings settings;
     std::size_t threads = 1;
     /// For a set or a cube.
     std::vector<Member> members;
 
-    auto fields() { return std::tie(id, path, placement, settings, threads, members); }
+    auto fields() { return std::tie(id, path, arrangement, settings, threads, members); }
 };
 
 struct Reply {

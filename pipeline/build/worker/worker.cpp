@@ -8,6 +8,7 @@
 #include "build/worker/protocol.hpp"
 #include "cook/animation/cook_set.hpp"
 #include "cook/animation/merge_sets.hpp"
+#include "cook/level/cook_level.hpp"
 #include "cook/model/cook_model.hpp"
 #include "cook/scene/prepare.hpp"
 #include "cook/texture/cook_texture.hpp"
@@ -36,6 +37,7 @@ public:
     }
     ImageFacts image_facts(const std::string& name) override { return answer<ImageFacts>({Ask::ImageFacts, name}); }
     TextureSettings image_settings() override { return answer<TextureSettings>({Ask::ImageSettings}); }
+    Settings model_settings(const std::string& name) { return answer<Settings>({Ask::ModelSettings, name}); }
 
 private:
     using Names = std::vector<std::string>;
@@ -118,17 +120,24 @@ std::vector<OutputFile> cook(const Job& job, const os::Channel& channel, Diagnos
         run.facts = probe(job);
     } else if (job.id.kind == ActionKind::Texture) {
         Image image = read_image(read_source(job.path, settings.limits).bytes(), settings.limits);
-        files.push_back({texture_name(name, job.id.use, job.placement),
+        files.push_back({texture_name(name, job.id.use, job.arrangement),
                          cook_texture(std::move(image), job.id.use, settings.texture, settings.limits)});
     } else if (job.id.kind == ActionKind::Cube) {
         files.push_back(
             {name + std::string(cube_suffix), cook_cube(read_faces(job), settings.texture, settings.limits)});
     } else if (ParentSources sources(channel, settings.limits); job.id.kind == ActionKind::Set) {
         files.push_back({name + ".kanim", cook_merged_set(job, sources, diagnostics)});
+    } else if (job.id.kind == ActionKind::Level) {
+        const auto settings_of = [&sources](const std::string& model) { return sources.model_settings(model); };
+        CookedLevel cooked = cook_level(as_text(read_source(job.path, settings.limits).bytes()),
+                                        {name, settings.limits, sources, settings_of, diagnostics});
+        run.textures = std::move(cooked.links.textures);
+        run.needs = std::move(cooked.links.needs);
+        files = std::move(cooked.files);
     } else {
         SourceScene scene = import_scene(read_source(job.path, settings.limits).bytes(),
                                          {name, sources, settings.import, settings.limits, diagnostics});
-        CookedModel cooked = cook_model(std::move(scene), {name, settings, job.placement, sources, diagnostics});
+        CookedModel cooked = cook_model(std::move(scene), {name, settings, job.arrangement, sources, diagnostics});
         run.textures = std::move(cooked.textures);
         files = std::move(cooked.files);
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cook/mesh/mesh_coding.hpp"
+#include "cook/mesh/tree.hpp"
 #include "cook/sealing.hpp"
 #include "kiln/mesh.hpp"
 
@@ -43,7 +44,12 @@ Bytes write_mesh(const IndexedMesh& mesh, const std::vector<Lod>& lods, const st
                                 .joint_count = static_cast<std::uint32_t>(mesh.source_joints.size()),
                                 .bounds = bounds_of(mesh.positions)};
     Bytes indices = short_indices ? all_indices<std::uint16_t>(lods) : all_indices<std::uint32_t>(lods);
-    std::size_t payload = indices.size() + lods.size() * mesh.source_slots.size() * sizeof(IndexRange);
+    const std::vector<TreeNode> tree = content.joint_count == 0
+                                           ? build_tree(mesh.positions, lods.front().indices, content.bounds)
+                                           : std::vector<TreeNode>();
+    content.tree = tree;
+    std::size_t payload =
+        content.tree.size_bytes() + indices.size() + lods.size() * mesh.source_slots.size() * sizeof(IndexRange);
     for (const Stream& stream : streams) {
         payload += stream.data.size();
         content.streams.push_back(stream.view());

@@ -38,7 +38,7 @@ std::vector<std::set<std::uint32_t>> slots_in_use(const SourceScene& scene) {
 class ModelCooker {
 public:
     ModelCooker(SourceScene scene, const ModelJob& job)
-        : scene_(std::move(scene)), job_(job), settings_(job.settings), base_(output_base(job.name, job.placement)) {}
+        : scene_(std::move(scene)), job_(job), settings_(job.settings), base_(output_base(job.name, job.arrangement)) {}
 
     CookedModel cook() && {
         prepare_scene();
@@ -201,8 +201,8 @@ private:
 
 } // namespace
 
-std::string output_base(const std::string& source, Placement placement) {
-    return placement == Placement::Flat ? source.substr(source.rfind('/') + 1) : source;
+std::string output_base(const std::string& source, Arrangement arrangement) {
+    return arrangement == Arrangement::Flat ? source.substr(source.rfind('/') + 1) : source;
 }
 
 CookedModel cook_model(SourceScene scene, const ModelJob& job) {

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-#include "cook/sealing.hpp"
+#include "cook/properties.hpp"
 #include "schemas/model_generated.h"
 
 namespace kiln::pipeline {
@@ -10,26 +10,9 @@ namespace {
 
 using flatbuffers::FlatBufferBuilder;
 
-template <class Item, class Add>
-auto add_tables(FlatBufferBuilder& builder, const std::vector<Item>& items, Add add) {
-    std::vector<decltype(add(builder, items[0]))> tables;
-    tables.reserve(items.size());
-    for (const Item& item : items) {
-        tables.push_back(add(builder, item));
-    }
-    return builder.CreateVector(tables);
-}
-
-auto add_property(FlatBufferBuilder& builder, const SourceProperty& property) {
-    return schema::CreatePropertyDirect(builder, property.name.c_str(),
-                                        property.numbers.empty() ? property.text.c_str() : nullptr,
-                                        property.numbers.empty() ? nullptr : &property.numbers);
-}
-
 auto add_node(FlatBufferBuilder& builder, const SourceNode& node) {
     const auto name = builder.CreateString(node.name);
-    return schema::CreateNode(builder, name,
-                              node.properties.empty() ? 0 : add_tables(builder, node.properties, add_property));
+    return schema::CreateNode(builder, name, add_properties(builder, node.properties));
 }
 
 auto add_mesh(FlatBufferBuilder& builder, const ModelTables::MeshEntry& mesh) {
@@ -64,7 +47,7 @@ auto add_texture(FlatBufferBuilder& builder, const CookedTexture& texture) {
 auto add_material(FlatBufferBuilder& builder, const CookedMaterial& material) {
     const auto name = builder.CreateString(material.name);
     const auto textures = add_tables(builder, material.textures, add_texture);
-    const auto properties = add_tables(builder, material.properties, add_property);
+    const auto properties = add_properties(builder, material.properties);
     const auto base_color = std::bit_cast<schema::Vec4>(material.base_color);
     const auto emissive = std::bit_cast<schema::Vec3>(material.emissive);
     const auto specular = std::bit_cast<schema::Vec3>(material.specular);

@@ -9,7 +9,7 @@
 namespace kiln::pipeline {
 
 /// Where outputs go in the output folder.
-enum class Placement {
+enum class Arrangement {
     /// At their source's place in the tree.
     Mirrored,
     /// All at the top.
@@ -17,14 +17,14 @@ enum class Placement {
 };
 
 /// The name in the output folder to which a source's outputs add their suffixes.
-[[nodiscard]] std::string output_base(const std::string& source, Placement placement);
+[[nodiscard]] std::string output_base(const std::string& source, Arrangement arrangement);
 
 /// All that cooking one model depends on.
 struct ModelJob {
     /// In the source tree.
     const std::string& name;
     const Settings& settings;
-    Placement placement;
+    Arrangement arrangement;
     Sources& sources;
     Diagnostics& diagnostics;
 };

@@ -22,9 +22,7 @@ std::vector<ModelTables::TagEntry> find_tags(const SourceScene& scene, std::span
             fail(Code::NoSuchJoint, "tag '{}' is on '{}', which is no joint or node; {}", rule->name, rule->joint,
                  joint_hint(scene, rule->joint));
         }
-        const glm::dquat turn = axis_rotation(2, rule->rotation.z) * axis_rotation(1, rule->rotation.y) *
-                                axis_rotation(0, rule->rotation.x);
-        tags.insert(tags.begin(), {rule->name, *node, to_float({rule->offset, turn})});
+        tags.insert(tags.begin(), {rule->name, *node, to_float({rule->offset, euler_rotation(rule->rotation)})});
     }
     for (std::uint32_t node = 0; node < scene.nodes.size(); ++node) {
         const std::string_view name = bare_name(scene.nodes[node].name);

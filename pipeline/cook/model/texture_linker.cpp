@@ -92,12 +92,10 @@ void TextureLinker::request(TextureRequest texture) {
 }
 
 std::string TextureLinker::link(const FoundImage& image, TextureUse use) {
-    const std::string model = output_base(job_.name, job_.placement);
+    const std::string model = output_base(job_.name, job_.arrangement);
     if (image.file) {
         request({*image.file, use});
-        const std::filesystem::path texture =
-            "/" + output_base(*image.file, job_.placement).append(texture_suffix(use));
-        return texture.lexically_relative(std::filesystem::path("/" + model).parent_path()).generic_string();
+        return reference_to(output_base(*image.file, job_.arrangement).append(texture_suffix(use)), model);
     }
     Embedded& embedded = embedded_.at(*image.embedded);
     std::string& path = embedded.paths[use];

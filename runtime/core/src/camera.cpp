@@ -35,6 +35,14 @@ std::optional<glm::vec2> Camera::project(const glm::vec3& point) const {
                          : std::nullopt;
 }
 
+Ray Camera::ray_through(const glm::vec2& pixel) const {
+    const glm::vec2 place = (pixel - glm::vec2(size) / 2.0F) * glm::vec2(1.0F, -1.0F) / static_cast<float>(size.y);
+    const bool parallel = parallel_height > 0.0F;
+    const glm::vec3 step = rotation * glm::vec3(place * (parallel ? 0.0F : 2 * std::tan(field_of_view / 2)), -1.0F);
+    return {position + rotation * glm::vec3(place * parallel_height, 0.0F) + step * near_distance, glm::normalize(step),
+            (far_distance - near_distance) * glm::length(step)};
+}
+
 View::View(const glm::mat4& view, const glm::mat4& projection, float height) : eye(glm::inverse(view)[3]) {
     (projection[2][3] == 0.0F ? pixel_size : pixel_growth) = 2 / (std::abs(projection[1][1]) * height);
     planes = culled_by(projection * view).planes;

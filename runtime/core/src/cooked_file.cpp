@@ -15,8 +15,8 @@ constexpr std::size_t identifier_offset = 4;
 constexpr std::size_t identifier_size = 4;
 
 /// In the order of FileKind.
-constexpr std::array<std::string_view, 4> identifiers = {"KMDL", "KMSH", "KANM", "KTEX"};
-constexpr std::array<std::string_view, 4> kind_names = {"model", "mesh", "animation set", "texture"};
+constexpr std::array<std::string_view, 5> identifiers = {"KMDL", "KMSH", "KANM", "KTEX", "KLVL"};
+constexpr std::array<std::string_view, 5> kind_names = {"model", "mesh", "animation set", "texture", "level"};
 
 std::optional<FileKind> kind_of(std::span<const std::byte> bytes) {
     if (bytes.size() < identifier_offset + identifier_size) {

@@ -118,6 +118,22 @@ Fault check_indices(const Mesh& mesh) {
     return nullptr;
 }
 
+Fault check_tree(const Mesh& mesh) {
+    const std::span<const TreeNode> tree = mesh.tree();
+    std::uint64_t end = 0;
+    // The triangles that `check_indices` has seen, if they are one run from the start.
+    for (const IndexRange& range : mesh.lod(0).ranges) {
+        end += range.first == end ? range.count : 0;
+    }
+    bool sound = true;
+    for (std::size_t index = 0; index < tree.size(); ++index) {
+        const std::uint64_t count = tree[index].triangle_count();
+        const std::uint64_t target = tree[index].target();
+        sound &= count > 0 ? 3 * (target + count) <= end : target > index;
+    }
+    return sound ? nullptr : "its tree leads outside its triangles";
+}
+
 Fault check_joints(const Mesh& mesh) {
     for (std::size_t index = 0; index < mesh.stream_count(); ++index) {
         const VertexStream stream = mesh.stream(index);
@@ -153,7 +169,8 @@ Result<Mesh> Mesh::open(const Blob& file, Trust trust) {
     if (const Fault fault = first_fault(mesh, {check_streams, check_lods})) {
         return damaged(file, fault);
     }
-    if (const Fault fault = trust == Trust::Checked ? first_fault(mesh, {check_indices, check_joints}) : nullptr) {
+    if (const Fault fault =
+            trust == Trust::Checked ? first_fault(mesh, {check_indices, check_tree, check_joints}) : nullptr) {
         return damaged(file, fault);
     }
     return mesh;
@@ -214,6 +231,10 @@ std::uint32_t Mesh::index(std::size_t position) const {
     const std::byte* indices = index_data().data();
     return index_size() == 2 ? number_at<std::uint16_t>(indices, position)
                              : number_at<std::uint32_t>(indices, position);
+}
+
+std::span<const TreeNode> Mesh::tree() const {
+    return view<TreeNode>(root_->tree());
 }
 
 std::size_t Mesh::lod_count() const {

@@ -11,21 +11,6 @@ namespace {
 
 static_assert(texture_role_count == static_cast<std::size_t>(schema::TextureRole::MAX) + 1);
 
-using PropertyList = flatbuffers::Vector<flatbuffers::Offset<schema::Property>>;
-
-/// The verifier checks only that a vector's length is aligned, which is not enough for doubles.
-bool numbers_aligned(const PropertyList* properties) {
-    return properties == nullptr || std::all_of(properties->begin(), properties->end(), [](const auto* property) {
-               const auto* numbers = property->numbers();
-               return numbers == nullptr || numbers->size() == 0 ||
-                      reinterpret_cast<std::uintptr_t>(numbers->Data()) % alignof(double) == 0;
-           });
-}
-
-bool is_relative_path(std::string_view path) {
-    return !path.empty() && path.front() != '/' && path.find('\0') == std::string_view::npos;
-}
-
 bool all_below(std::span<const std::uint32_t> indices, std::size_t count) {
     return std::all_of(indices.begin(), indices.end(), [count](std::uint32_t index) { return index < count; });
 }
@@ -135,6 +120,14 @@ std::string describe_counts(std::size_t lods, std::size_t slots, std::size_t joi
 }
 
 } // namespace
+
+bool numbers_aligned(const PropertyList* properties) {
+    return properties == nullptr || std::all_of(properties->begin(), properties->end(), [](const auto* property) {
+               const auto* numbers = property->numbers();
+               return numbers == nullptr || numbers->size() == 0 ||
+                      reinterpret_cast<std::uintptr_t>(numbers->Data()) % alignof(double) == 0;
+           });
+}
 
 std::size_t Properties::size() const {
     return list_ == nullptr ? 0 : static_cast<const PropertyList*>(list_)->size();

@@ -6,6 +6,7 @@ const int position_attribute = 0, normal_attribute = 1, tangent_attribute = 2, u
 const int base_color_role = 0, opacity_role = 1, normal_role = 2, metallic_role = 3, roughness_role = 4,
           specular_role = 5, emissive_role = 6, occlusion_role = 7;
 const int light_tiles = 16, light_words = 8;
+const float room_fade = 0.3;
 
 layout(std140, binding = 0) uniform View {
     mat4 to_clip;
@@ -23,6 +24,14 @@ struct Sampling {
     float channel;
 };
 
+struct Layer {
+    vec3 color;
+    float repeats;
+    vec2 slope;
+    vec2 height;
+    float fade;
+};
+
 layout(std140, binding = 2) uniform Material {
     vec4 base_color;
     vec3 emissive;
@@ -32,6 +41,8 @@ layout(std140, binding = 2) uniform Material {
     float metallic;
     float roughness;
     Sampling samplings[8];
+    vec4 ground_area;
+    Layer layers[4];
 } material;
 
 layout(std140, binding = 3) uniform Lighting {
@@ -58,6 +69,12 @@ layout(std140, binding = 3) uniform Lighting {
     vec3 ground;
     float fog_sky_height;
     vec3 fog_color;
+    float eye_is_indoors;
+    vec3 eye_room_low;
+    float eye_fog_start;
+    vec3 eye_room_high;
+    float eye_fog_rate;
+    vec3 eye_fog_color;
 } lighting;
 
 vec3 from_srgb(vec3 color) {

@@ -1,5 +1,6 @@
 // The light that reaches a point, and what the eye makes of it.
 
+layout(binding = 0) uniform sampler2D textures[8];
 layout(binding = 8) uniform sampler2DShadow shadow_maps;
 layout(binding = 9) uniform samplerCube sky_cube;
 
@@ -7,7 +8,12 @@ struct Light {
     vec3 position;
     float range;
     vec3 color;
+    int confinement;
+    vec3 room_low;
+    vec3 room_high;
 };
+
+const int confined_outside = 1, confined_to_room = 2;
 
 layout(std430, binding = 1) readonly buffer Lights {
     Light lights[32 * light_words];
@@ -76,19 +82,22 @@ vec3 reflected(Point point, vec3 to_light) {
     return (point.diffuse + spread * spread * unhidden * mix(point.gloss, vec3(1.0), grazing)) * facing_light;
 }
 
-vec3 from_point_lights(Point point) {
+// `outside` is the share that arrives of the lights which are confined to the outside.
+vec3 from_point_lights(Point point, vec3 surface_normal, float outside) {
     vec3 sum = vec3(0.0);
 #if POINT_LIGHTS
-    ivec2 tile = min(ivec2(gl_FragCoord.xy * vec2(lighting.tiles_per_pixel_x, lighting.tiles_per_pixel_y)),
-                     light_tiles - 1);
     for (int word = 0; word < light_words; ++word) {
-        for (uint bits = tiles[(tile.y * light_tiles + tile.x) * light_words + word]; bits != 0u; bits &= bits - 1u) {
+        for (uint bits = tiles[first_word_of_tile() + word]; bits != 0u; bits &= bits - 1u) {
             Light light = lights[32 * word + findLSB(bits)];
             vec3 way = light.position - point.position;
             float squared = max(dot(way, way), 0.01);
             float reached = squared / (light.range * light.range);
             float fading = max(1.0 - reached * reached, 0.0);
-            sum += reflected(point, way * inversesqrt(squared)) * light.color * (fading * fading / squared);
+            float share = light.confinement == confined_outside ? outside : 1.0;
+            if (ROOMS != 0 && light.confinement == confined_to_room) {
+                share = share_in(light.room_low, light.room_high, point.position, surface_normal);
+            }
+            sum += reflected(point, way * inversesqrt(squared)) * light.color * (share * fading * fading / squared);
         }
     }
 #endif
@@ -102,6 +111,11 @@ vec3 from_sky(Point point) {
     float grazing = pow(clamp(1.0 - dot(point.normal, point.to_eye), 1e-4, 1.0), 5.0);
     vec3 share = mix(point.gloss, max(point.gloss, vec3(smoothness * smoothness)), grazing);
     return (point.diffuse * ambient_light(point.normal) + share * seen) * lighting.sky_share;
+}
+
+// A little more from above, so that shapes show.
+vec3 from_room(Point point, vec3 ambient) {
+    return (point.diffuse + point.gloss) * ambient * (1.0 + 0.3 * point.normal.y);
 }
 
 // Colours up to 0.8 stay as they are. Brighter ones keep their hue, and whiten slowly, where they would be cut off.

@@ -7,13 +7,11 @@ in Vertex {
     flat int side;
 } vertex;
 
-layout(binding = 0) uniform sampler2D textures[8];
-
 #if !DEPTH_ONLY
 layout(location = 0) out vec4 result;
 #endif
 
-#define HAS(role) ((ROLES & (1 << role)) != 0)
+#define HAS(role) (GROUND == 0 && (ROLES & (1 << role)) != 0)
 #define READ(role) texture(textures[role], uv_of(role))
 #define VALUE(role) (HAS(role) ? READ(role)[int(material.samplings[role].channel)] : 1.0)
 #define COLOR(role) (HAS(role) ? decoded(READ(role), role) : vec4(1.0))
@@ -61,16 +59,26 @@ vec3 shaded(vec3 color) {
     point.gloss = mix(gloss, color, metallic);
     point.roughness = clamp(material.roughness * VALUE(roughness_role), 0.0, 1.0);
 
-    vec3 light = reflected(point, lighting.to_sun) * lighting.sun_color * sunlight(vertex.position, normal * facing) +
-                 from_point_lights(point) + from_sky(point) * VALUE(occlusion_role) +
+        vec2 baked = vec2(1.0);
+#if GROUND > 0
+    baked = baked_light(vertex.position);
+#endif
+    Surroundings around = surroundings_of(vertex.position, normal * facing);
+    float sunlit = min(sunlight(vertex.position, normal * facing), baked.x) * (1.0 - around.indoors);
+    vec3 light = reflected(point, lighting.to_sun) * lighting.sun_color * sunlit +
+                 from_point_lights(point, normal * facing, baked.y * (1.0 - around.indoors)) +
+                 mix(from_sky(point), from_room(point, around.ambient), around.indoors) * VALUE(occlusion_role) +
                  material.emissive * COLOR(emissive_role).rgb;
-    float fog = clamp((dot(way, point.to_eye) - lighting.fog_start) * lighting.fog_rate, 0.0, 1.0);
-    return exposed(mix(light, lighting.fog_color, fog));
+    vec4 fog = fog_before(dot(way, point.to_eye), around);
+    return exposed(light * fog.a + fog.rgb);
 }
 
 void main() {
     vec4 color = material.base_color * vertex.color * COLOR(base_color_role);
     color.a = clamp(color.a * VALUE(opacity_role), 0.0, 1.0);
+#if GROUND > 0
+    color.rgb *= ground_color(vertex.position, unit_or(vertex.normal, vec3(0.0, 1.0, 0.0)));
+#endif
 #if EDGES
     result = vec4(0.0, 0.0, 0.0, 0.7);
 #elif DEPTH_ONLY

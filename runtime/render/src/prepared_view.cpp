@@ -1,5 +1,7 @@
 #include "prepared_view.hpp"
 
+#include <algorithm>
+
 namespace kiln::render {
 namespace {
 
@@ -10,6 +12,9 @@ bool is_read(const DrawMaterial& material, std::size_t number, const Variant& pa
     if (texture == nullptr || texture->face_count() != 1) {
         return false;
     }
+    if (material.surface->ground) {
+        return !pass.depth_only && number <= Ground::shadow_texture;
+    }
     return role == TextureRole::Opacity     ? has_holes
            : role == TextureRole::BaseColor ? has_holes || !pass.depth_only
                                             : !pass.depth_only;
@@ -18,6 +23,17 @@ bool is_read(const DrawMaterial& material, std::size_t number, const Variant& pa
 bool is_color(std::size_t number) {
     const auto role = static_cast<TextureRole>(number);
     return role == TextureRole::BaseColor || role == TextureRole::Specular || role == TextureRole::Emissive;
+}
+
+/// Returns the number of its layers.
+std::uint8_t add_ground(const Ground& ground, MaterialBlock& block) {
+    const glm::vec3 size = ground.area.size();
+    block.ground_area = {ground.area.min.x, ground.area.min.z, 1.0F / glm::max(glm::vec2(size.x, size.z), 1e-6F)};
+    std::transform(ground.layers.begin(), ground.layers.end(), block.layers.begin(), [](const GroundLayer& layer) {
+        return MaterialBlock::Layer{layer.color, 1 / std::max(layer.tile, 1e-6F), layer.slope, layer.height,
+                                    layer.fade};
+    });
+    return static_cast<std::uint8_t>(std::clamp<std::size_t>(ground.layer_count, 1, Ground::most_layers));
 }
 
 PreparedMaterial prepare_material(Device& device, const DrawMaterial& material, const Variant& pass) {
@@ -47,6 +63,7 @@ PreparedMaterial prepare_material(Device& device, const DrawMaterial& material, 
         variant.roles |= static_cast<std::uint8_t>(1U << role);
         variant.decodes_srgb = variant.decodes_srgb || decodes;
     }
+    variant.ground = surface.ground && !pass.depth_only ? add_ground(*surface.ground, block) : 0;
     prepared.block = device.frame.write_value(block);
     return prepared;
 }

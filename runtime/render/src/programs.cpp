@@ -20,6 +20,8 @@ std::string preamble(const Variant& variant) {
                                                                        {"EDGES", variant.edges},
                                                                        {"SHADOWS", variant.shadows},
                                                                        {"POINT_LIGHTS", variant.point_lights},
+                                                                       {"ROOMS", variant.rooms},
+                                                                       {"GROUND", variant.ground},
                                                                        {"SKY_CUBE", variant.sky_cube}};
     std::string text = "#version 450 core\n";
     for (const auto& [name, value] : macros) {
@@ -43,14 +45,15 @@ std::string attach(GLuint program, GLenum stage, const std::string& source) {
 
 Result<Program> compile(const Variant& variant) {
     constexpr std::array vertex_stages = {shaders::mesh_vert, shaders::sky_vert, shaders::overlay_vert,
-                                          shaders::sky_vert};
+                                          shaders::sky_vert, shaders::particle_vert};
     constexpr std::array fragment_stages = {shaders::mesh_frag, shaders::sky_frag, shaders::overlay_frag,
-                                            shaders::recode_frag};
+                                            shaders::recode_frag, shaders::particle_frag};
     const auto shader = static_cast<std::size_t>(variant.shader);
     const std::string start = preamble(variant);
     Program program(glCreateProgram());
     std::string said = attach(program, GL_VERTEX_SHADER, start + vertex_stages[shader]);
-    said += attach(program, GL_FRAGMENT_SHADER, start + shaders::light_glsl + fragment_stages[shader]);
+    said += attach(program, GL_FRAGMENT_SHADER,
+                   start + shaders::rooms_glsl + shaders::light_glsl + shaders::ground_glsl + fragment_stages[shader]);
     glLinkProgram(program);
     GLint linked = GL_FALSE;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);

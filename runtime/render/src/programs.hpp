@@ -8,7 +8,7 @@
 
 namespace kiln::render {
 
-enum class Shader : std::uint8_t { Mesh, Sky, Overlay, Recode };
+enum class Shader : std::uint8_t { Mesh, Sky, Overlay, Recode, Particle };
 
 /// What a program is compiled for. Each member is a macro of the shaders, by its name in capitals.
 struct Variant {
@@ -17,6 +17,8 @@ struct Variant {
     std::uint8_t roles = 0;
     /// Joints a vertex: 0, 4 or 8.
     std::uint8_t influences = 0;
+    /// A terrain's layers; 0 for any other surface.
+    std::uint8_t ground = 0;
     bool cutout = false;
     bool blended = false;
     bool both_sides = false;
@@ -26,6 +28,7 @@ struct Variant {
     bool edges = false;
     bool shadows = false;
     bool point_lights = false;
+    bool rooms = false;
     bool sky_cube = false;
 
     friend auto operator<=>(const Variant&, const Variant&) = default;

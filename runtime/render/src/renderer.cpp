@@ -15,14 +15,14 @@ struct Renderer::State {
     render::ScenePass scene{device};
     render::OverlayPass overlay{device};
 
-    /// Runs `draw` on a context as a new one is, and leaves it so.
-    template <class Draw>
-    Result<void> in_frame(glm::uvec2 size, std::uint32_t samples, Draw draw) {
+    /// Runs `work` on a context as a new one is, and leaves it so.
+    template <class Work>
+    Result<void> in_frame(glm::uvec2 size, std::uint32_t samples, Work work) {
         render::reset_state();
         if (Result<void> resized = target.resize(size, samples); !resized) {
             return resized;
         }
-        draw();
+        work();
         render::reset_state();
         device.frame.release_frame();
         if (device.take_failure()) {
@@ -31,6 +31,8 @@ struct Renderer::State {
         }
         return device.programs.take_failure();
     }
+
+    Result<void> draw(const render::Stage& stage, const Camera& camera, const Environment& environment);
 };
 
 namespace {
@@ -73,7 +75,7 @@ RenderSettings& Renderer::settings() {
     return state_->device.settings;
 }
 
-Result<void> Renderer::draw(Scene& scene, const Camera& camera, const Environment& environment) {
+Result<void> Renderer::State::draw(const render::Stage& stage, const Camera& camera, const Environment& environment) {
     if (!has_picture(camera)) {
         return tl::unexpected(Error{ErrorCode::OutOfRange, "camera",
                                     "its numbers must be finite, with 0 < near < far and a field of view under pi"});
@@ -83,8 +85,15 @@ Result<void> Renderer::draw(Scene& scene, const Camera& camera, const Environmen
         return tl::unexpected(Error{ErrorCode::WrongKind, cube->file().name(),
                                     "a sky must be a cube; cook its six images with a [[cube]] in kiln.toml"});
     }
-    return state_->in_frame(camera.size, settings().samples,
-                            [&] { state_->scene.draw(scene, camera, environment, state_->target); });
+    return in_frame(camera.size, device.settings.samples, [&] { scene.draw(stage, camera, environment, target); });
+}
+
+Result<void> Renderer::draw(Scene& scene, const Camera& camera, const Environment& environment) {
+    return state_->draw({scene}, camera, environment);
+}
+
+Result<void> Renderer::draw(World& world, const Camera& camera) {
+    return state_->draw({world.scene(), &world}, camera, world.environment());
 }
 
 Result<void> Renderer::draw(Overlay& overlay) {

@@ -23,6 +23,8 @@ LightingBlock lighting_of(const Camera& camera, const Environment& environment) 
     const glm::mat3 axes = glm::mat3_cast(camera.rotation);
     const float reach = std::tan(camera.field_of_view / 2);
     const Fog& fog = environment.fog;
+    const Room* around = room_around(environment.rooms, camera.position);
+    const Room eyes = around != nullptr ? *around : Room{.fog = fog};
     const float length = glm::length(environment.sun.direction);
     return {.right = axes[0] * reach * aspect_of(camera),
             .tiles_per_pixel_x = light_tiles / static_cast<float>(camera.size.x),
@@ -38,15 +40,21 @@ LightingBlock lighting_of(const Camera& camera, const Environment& environment) 
             .zenith = environment.sky.zenith,
             .fog_start = fog.start,
             .horizon = environment.sky.horizon,
-            .fog_rate = fog.end > fog.start ? 1 / (fog.end - fog.start) : 0.0F,
+            .fog_rate = rate_of(fog),
             .ground = environment.sky.ground,
             .fog_sky_height = std::max(fog.sky_height, 1e-4F),
-            .fog_color = fog.color};
+            .fog_color = fog.color,
+            .eye_is_indoors = around != nullptr ? 1.0F : 0.0F,
+            .eye_room_low = eyes.bounds.min,
+            .eye_fog_start = eyes.fog.start,
+            .eye_room_high = eyes.bounds.max,
+            .eye_fog_rate = rate_of(eyes.fog),
+            .eye_fog_color = {eyes.fog.color, 0.0F}};
 }
 
 } // namespace
 
-void ScenePass::prepare_views(const Variant& lit, const Drawn<Texture>& sky) {
+void ScenePass::prepare_views(const Variant& lit, const Drawn<Texture>& sky, std::span<const DrawnEmitter> emitters) {
     FrameStats& stats = device_.stats;
     stats = {.instances = view_.list.visible(), .triangles = view_.list.triangles(), .pending = view_.list.pending()};
     errors_.assign(view_.list.errors().begin(), view_.list.errors().end());
@@ -61,6 +69,7 @@ void ScenePass::prepare_views(const Variant& lit, const Drawn<Texture>& sky) {
     if (sky.resource != nullptr) {
         device_.memory.want(sky);
     }
+    particles_.want(emitters);
     device_.memory.settle(stats);
     view_.prepare(device_, lit);
     for (PreparedView& view : shadows_.views()) {
@@ -79,20 +88,23 @@ void ScenePass::cover_picture(const Variant& variant) {
     }
 }
 
-void ScenePass::draw(Scene& scene, const Camera& camera, const Environment& environment, const Target& target) {
+void ScenePass::draw(const Stage& stage, const Camera& camera, const Environment& environment, const Target& target) {
     LightingBlock lighting = lighting_of(camera, environment);
     lighting.ambient = ambient_.of(environment.sky);
     view_.to_clip = reversed_projection(camera) * camera.view_matrix();
     view_.viewport = {0, 0, camera.size};
-    scene.collect(camera, view_.list);
-    shadows_.collect(scene, camera, device_.settings,
+    stage.collect(camera, view_.list);
+    shadows_.collect(stage, camera, device_.settings,
                      environment.sun.shadows && environment.sun.color != glm::vec3(0.0F) && view_.list.visible() > 0,
                      lighting);
-    const LightsStorage* lights = point_lights_.arrange(environment.lights, camera);
+    const LightsStorage* lights = local_light_.lights(environment, camera);
+    const RoomsStorage* rooms = local_light_.rooms(environment, camera);
     const Drawn<Texture> sky{environment.sky.cube.get(), environment.sky.cube.hash()};
-    const Variant lit{
-        .shadows = !shadows_.views().empty(), .point_lights = lights != nullptr, .sky_cube = sky.resource != nullptr};
-    prepare_views(lit, sky);
+    const Variant lit{.shadows = !shadows_.views().empty(),
+                      .point_lights = lights != nullptr,
+                      .rooms = rooms != nullptr,
+                      .sky_cube = sky.resource != nullptr};
+    prepare_views(lit, sky, stage.emitters());
 
     device_.samplers.set_anisotropy(device_.settings.anisotropy);
     glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
@@ -100,6 +112,9 @@ void ScenePass::draw(Scene& scene, const Camera& camera, const Environment& envi
     bind_slice(GL_UNIFORM_BUFFER, lighting_block, device_.frame.write_value(lighting));
     if (lights != nullptr) {
         bind_slice(GL_SHADER_STORAGE_BUFFER, lights_storage, device_.frame.write_value(*lights));
+    }
+    if (rooms != nullptr) {
+        bind_slice(GL_SHADER_STORAGE_BUFFER, rooms_storage, device_.frame.write_value(*rooms));
     }
     shadows_.draw(device_, meshes_);
 
@@ -120,6 +135,7 @@ void ScenePass::draw(Scene& scene, const Camera& camera, const Environment& envi
         cover_picture({.shader = Shader::Sky, .sky_cube = lit.sky_cube});
     }
     meshes_.draw_blended(camera);
+    particles_.draw(stage.emitters(), view_, camera, lit.rooms);
     target.end_scene();
     if (environment.backdrop && backdrop.a < 1.0F) {
         // Each pixel reads only itself, which OpenGL allows after a barrier.

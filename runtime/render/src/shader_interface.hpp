@@ -5,7 +5,8 @@
 #include <array>
 #include <cstdint>
 
-#include "kiln/material.hpp"
+#include "kiln/particles.hpp"
+#include "kiln/surface.hpp"
 
 namespace kiln::render {
 
@@ -23,13 +24,18 @@ inline constexpr std::uint32_t view_block = 0;
 inline constexpr std::uint32_t mesh_block = 1;
 inline constexpr std::uint32_t material_block = 2;
 inline constexpr std::uint32_t lighting_block = 3;
+inline constexpr std::uint32_t emitter_block = 4;
 inline constexpr std::uint32_t bones_storage = 0;
 inline constexpr std::uint32_t lights_storage = 1;
+inline constexpr std::uint32_t rooms_storage = 2;
 
 inline constexpr std::size_t most_shadow_maps = 4;
+/// In one view; and as many rooms.
 inline constexpr std::size_t most_lights = 256;
 /// The picture is cut into this many tiles each way, and each knows the lights that reach it.
 inline constexpr std::uint32_t light_tiles = 16;
+/// Metres over which a room's light fades outside it.
+inline constexpr float room_fade = 0.3F;
 
 struct MeshBlock {
     std::array<glm::vec4, attribute_count> scales{};
@@ -45,6 +51,16 @@ struct MaterialBlock {
         float channel = 0.0F;
     };
 
+    struct Layer {
+        glm::vec3 color{0.0F};
+        /// Of its texture, a metre.
+        float repeats = 0.0F;
+        glm::vec2 slope{0.0F};
+        glm::vec2 height{0.0F};
+        float fade = 0.0F;
+        glm::vec3 padding{0.0F};
+    };
+
     glm::vec4 base_color;
     glm::vec3 emissive;
     float cutoff;
@@ -54,6 +70,9 @@ struct MaterialBlock {
     float roughness;
     glm::vec2 padding{0.0F};
     std::array<Sampling, texture_role_count> samplings{};
+    /// The least x and z, and one over the size in each.
+    glm::vec4 ground_area{0.0F};
+    std::array<Layer, Ground::most_layers> layers{};
 };
 
 struct LightingBlock {
@@ -85,20 +104,54 @@ struct LightingBlock {
     glm::vec3 ground{0.0F};
     float fog_sky_height = 0.0F;
     glm::vec3 fog_color{0.0F};
-    float padding = 0.0F;
+    /// The room that the eye is in, and its fog; or the fog outside.
+    float eye_is_indoors = 0.0F;
+    glm::vec3 eye_room_low{0.0F};
+    float eye_fog_start = 0.0F;
+    glm::vec3 eye_room_high{0.0F};
+    float eye_fog_rate = 0.0F;
+    glm::vec4 eye_fog_color{0.0F};
 };
+
+struct EmitterBlock {
+    std::array<glm::vec4, EmitterSettings::most_keys> colors{};
+    /// In x.
+    std::array<glm::vec4, EmitterSettings::most_keys> sizes{};
+    /// Of those two.
+    glm::vec4 last_keys{0.0F};
+};
+
+/// In rows from the bottom; a bit for each light, or each room, that reaches the tile.
+using Tiles = std::array<std::array<std::uint32_t, most_lights / 32>, std::size_t{light_tiles} * light_tiles>;
+
+enum class Confinement : std::int32_t { None, Outside, Room };
 
 struct LightsStorage {
     struct Light {
         glm::vec3 position;
         float range;
         glm::vec3 color;
-        float padding;
+        Confinement confinement;
+        glm::vec4 room_low;
+        glm::vec4 room_high;
     };
 
     std::array<Light, most_lights> lights;
-    /// In rows from the bottom; a bit a light.
-    std::array<std::array<std::uint32_t, most_lights / 32>, std::size_t{light_tiles} * light_tiles> tiles;
+    Tiles tiles;
+};
+
+struct RoomsStorage {
+    struct Room {
+        glm::vec3 low;
+        float fog_start;
+        glm::vec3 high;
+        float fog_rate;
+        glm::vec4 ambient;
+        glm::vec4 fog_color;
+    };
+
+    std::array<Room, most_lights> rooms;
+    Tiles tiles;
 };
 
 } // namespace kiln::render

@@ -37,7 +37,7 @@ float depth_at(float share, float near, float far) {
 
 } // namespace
 
-void Shadows::collect(Scene& scene, const Camera& camera, const RenderSettings& settings, bool wanted,
+void Shadows::collect(const Stage& stage, const Camera& camera, const RenderSettings& settings, bool wanted,
                       LightingBlock& lighting) {
     // Room for the filter and for moving by whole texels.
     constexpr float border = 4.0F;
@@ -67,7 +67,7 @@ void Shadows::collect(Scene& scene, const Camera& camera, const RenderSettings& 
         View casters = View(camera).culled_by(view.to_clip);
         // However near the sun it is, it may cast into the map.
         casters.planes[4] = {0.0F, 0.0F, 0.0F, 1.0F};
-        scene.collect(casters, view.list);
+        stage.collect_casters(casters, view.list);
 
         const glm::mat4 to_texture = glm::translate(glm::mat4(1.0F), {(number + 0.5F) / count, 0.5F, 0.0F});
         lighting.shadow_matrices[map] = glm::scale(to_texture, {0.5F / count, 0.5F, 1.0F}) * view.to_clip;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "mesh_pass.hpp"
+#include "stage.hpp"
 
 namespace kiln::render {
 
@@ -9,7 +10,7 @@ class Shadows {
 public:
     /// Fits the maps to the camera's view, finds what casts into each, and tells `lighting` how to read them. With
     /// `wanted` off there are none.
-    void collect(Scene& scene, const Camera& camera, const RenderSettings& settings, bool wanted,
+    void collect(const Stage& stage, const Camera& camera, const RenderSettings& settings, bool wanted,
                  LightingBlock& lighting);
     [[nodiscard]] std::span<PreparedView> views() { return views_; }
 

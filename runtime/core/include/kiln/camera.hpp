@@ -29,6 +29,8 @@ struct Camera {
 
     /// Where a point of the world is seen, in pixels from the top left. Nothing if it is behind the camera.
     [[nodiscard]] std::optional<glm::vec2> project(const glm::vec3& point) const;
+    /// What is seen at such a pixel, from the near plane to the far one.
+    [[nodiscard]] Ray ray_through(const glm::vec2& pixel) const;
 };
 
 /// What a scene needs to know of a camera.
@@ -49,6 +51,18 @@ struct View {
 
     /// From a game's own matrices, with depth from -1 or from 0 to 1, and the picture's height in pixels.
     View(const glm::mat4& view, const glm::mat4& projection, float height);
+
+    /// Whether no plane has the box wholly outside.
+    [[nodiscard]] bool may_see(const Box& box) const {
+        for (const glm::vec4& plane : planes) {
+            const glm::vec3 innermost(plane.x < 0.0F ? box.min.x : box.max.x, plane.y < 0.0F ? box.min.y : box.max.y,
+                                      plane.z < 0.0F ? box.min.z : box.max.z);
+            if (glm::dot(glm::vec3(plane), innermost) + plane.w < 0.0F) {
+                return false;
+            }
+        }
+        return !box.empty();
+    }
 
     /// Culls by another matrix from the world to clip space, such as a light's, and still chooses the same LODs.
     [[nodiscard]] View culled_by(const glm::mat4& to_clip) const;

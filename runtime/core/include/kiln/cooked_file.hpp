@@ -13,7 +13,7 @@ namespace kiln {
 /// The format that this kiln writes, and the newest that it reads.
 inline constexpr std::uint32_t format_version = 1;
 
-enum class FileKind { Model, Mesh, AnimationSet, Texture };
+enum class FileKind { Model, Mesh, AnimationSet, Texture, Level };
 
 /// How much of a file is checked when it is opened. Its structure and ranges always are.
 enum class Trust {
@@ -33,13 +33,13 @@ struct FileInfo {
 /// Says what a cooked file is, from its first and last bytes alone.
 [[nodiscard]] Result<FileInfo> identify(const Blob& file);
 
-/// "model", "mesh", "animation set" or "texture".
+/// "model", "mesh", "animation set", "texture" or "level".
 [[nodiscard]] std::string_view to_string(FileKind kind);
 
 /// The path of what `reference` names, given the path of the file that holds the reference.
 [[nodiscard]] std::string resolve_reference(std::string_view holder, std::string_view reference);
 
-/// Maps the file at `path` and opens it as a Model, Mesh, AnimationSet or Texture.
+/// Maps the file at `path` and opens it as a Model, Mesh, AnimationSet, Texture or Level.
 template <class Resource>
 [[nodiscard]] Result<Resource> open_file(const std::string& path, Trust trust = Trust::Checked) {
     return Blob::from_file(path).and_then([trust](const Blob& file) { return Resource::open(file, trust); });

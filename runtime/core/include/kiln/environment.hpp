@@ -27,6 +27,8 @@ struct PointLight {
     glm::vec3 color{1.0F};
     /// Metres at which it has faded to nothing.
     float range = 10.0F;
+    /// It lights only the room that it is in, or only what is outside all rooms.
+    bool confined = false;
 };
 
 /// It is seen behind the scene, and gives the ambient light.
@@ -50,11 +52,20 @@ struct Fog {
     float sky_height = 0.25F;
 };
 
+/// A box in which there is no light from the sun or the sky. Where two overlap, a light or a camera is in the first.
+struct Room {
+    Box bounds;
+    /// In place of the sky's light.
+    glm::vec3 ambient{0.1F};
+    Fog fog;
+};
+
 struct Environment {
     Sun sun;
     std::vector<PointLight> lights;
     Sky sky;
     Fog fog;
+    std::vector<Room> rooms;
     /// A colour and its opacity, shown in place of the sky, which still gives its light.
     std::optional<glm::vec4> backdrop;
     /// It multiplies all but the backdrop.

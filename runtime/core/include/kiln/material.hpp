@@ -18,7 +18,7 @@ struct Property {
     std::span<const double> numbers;
 };
 
-/// A view of a list of properties in a model's bytes.
+/// A view of a list of properties in a model's or a level's bytes.
 class Properties {
 public:
     Properties() = default;
@@ -28,6 +28,7 @@ public:
     [[nodiscard]] std::optional<Property> find(std::string_view name) const;
 
 private:
+    friend class Level;
     friend class Model;
     explicit Properties(const void* list) : list_(list) {}
 

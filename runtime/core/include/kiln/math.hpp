@@ -28,10 +28,38 @@ struct Box {
 
     [[nodiscard]] bool empty() const { return min.x > max.x; }
     [[nodiscard]] glm::vec3 size() const { return empty() ? glm::vec3(0.0F) : max - min; }
+    [[nodiscard]] glm::vec3 centre() const { return min / 2.0F + max / 2.0F; }
+    [[nodiscard]] Box grown(const glm::vec3& margin) const { return {min - margin, max + margin}; }
+
+    /// To touch is enough.
+    [[nodiscard]] bool overlaps(const Box& other) const {
+        return min.x <= other.max.x && other.min.x <= max.x && min.z <= other.max.z && other.min.z <= max.z &&
+               min.y <= other.max.y && other.min.y <= max.y;
+    }
+    [[nodiscard]] bool contains(const Box& other) const {
+        return min.x <= other.min.x && other.max.x <= max.x && min.z <= other.min.z && other.max.z <= max.z &&
+               min.y <= other.min.y && other.max.y <= max.y;
+    }
+    [[nodiscard]] bool contains(const glm::vec3& point) const { return contains(Box{point, point}); }
+
+    void add(const Box& other) {
+        min = glm::min(min, other.min);
+        max = glm::max(max, other.max);
+    }
     void add(const glm::vec3& point) {
         min = glm::min(min, point);
         max = glm::max(max, point);
     }
+};
+
+struct Ray {
+    glm::vec3 origin{0.0F};
+    /// Of unit length.
+    glm::vec3 direction{0.0F, 0.0F, -1.0F};
+    /// In metres.
+    float length = std::numeric_limits<float>::max();
+
+    [[nodiscard]] glm::vec3 at(float distance) const { return origin + direction * distance; }
 };
 
 [[nodiscard]] glm::mat4 to_matrix(const Transform& transform);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -30,6 +31,22 @@ struct MeshLod {
     std::span<const IndexRange> ranges;
 
     [[nodiscard]] std::size_t triangle_count() const;
+};
+
+/// A box around some of the first LOD's triangles. A node is followed by all that are under it.
+struct TreeNode {
+    static constexpr std::uint32_t count_shift = 28;
+    static constexpr float steps = 65535.0F;
+
+    /// In `steps` across the mesh's bounds.
+    std::array<std::uint16_t, 3> min{};
+    std::array<std::uint16_t, 3> max{};
+    std::uint32_t link = 0;
+
+    /// 0 unless it is a leaf.
+    [[nodiscard]] std::uint32_t triangle_count() const { return link >> count_shift; }
+    /// A leaf's first triangle among all the indices; else the first node that is not under this one.
+    [[nodiscard]] std::uint32_t target() const { return link & ((1U << count_shift) - 1); }
 };
 
 /// A view of a `.kmesh`. Copies share the bytes, and the spans that it returns point into them.
@@ -63,6 +80,9 @@ public:
     /// At least 1; finest first.
     [[nodiscard]] std::size_t lod_count() const;
     [[nodiscard]] MeshLod lod(std::size_t index) const;
+
+    /// For collision. It is empty for a mesh that is skinned, tiny or dynamic.
+    [[nodiscard]] std::span<const TreeNode> tree() const;
 
 private:
     Mesh(Blob file, const schema::Mesh* root) : file_(std::move(file)), root_(root) {}

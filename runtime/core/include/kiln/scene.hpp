@@ -23,6 +23,22 @@ struct SceneSettings {
     bool streaming = false;
 };
 
+/// An instance's meshes at full detail, as it is posed.
+struct Geometry {
+    struct Part {
+        const Mesh* mesh = nullptr;
+        /// To the world: from the mesh's space if it is rigid, and from the model's if it is skinned.
+        glm::mat4 matrix{1.0F};
+        /// Of a skinned one, from the mesh's space to the model's.
+        std::span<const glm::mat4> bones;
+    };
+
+    std::vector<Part> parts;
+    /// What those point into.
+    std::vector<Handle<Mesh>> meshes;
+    std::vector<glm::mat4> bones;
+};
+
 /// Instances of shared models and meshes. It holds their models and sets in memory; meshes and textures stay only while
 /// a draw list names them or the cache has room. Handles must be from its cache, which must outlive it.
 ///
@@ -66,6 +82,9 @@ public:
     /// In the world, around it as it is posed, without its children.
     [[nodiscard]] std::optional<Box> bounds(InstanceId id) const;
 
+    /// Without its hidden nodes. It loads the meshes, and allocates only where `geometry` needs more room than before.
+    Result<void> geometry(InstanceId id, Geometry& geometry) const;
+
     [[nodiscard]] InstanceId parent(InstanceId id) const;
     /// In no order. With no id, those that have no parent.
     [[nodiscard]] std::vector<InstanceId> children(InstanceId id = {}) const;
@@ -81,6 +100,8 @@ public:
     bool set_visible(InstanceId id, bool visible);
     /// As it was set, whatever its parents are.
     [[nodiscard]] bool is_visible(InstanceId id) const;
+    /// Whether it and all above it are visible.
+    [[nodiscard]] bool is_shown(InstanceId id) const;
     /// Hides or shows the nodes of that name, with all under them, in this instance alone.
     Result<void> set_node_visible(InstanceId id, std::string_view node, bool visible);
     /// A copy of a material as this instance draws it, to change and pass to `replace_material`.
@@ -103,6 +124,13 @@ public:
 
     /// Culls, chooses LODs, and groups what is left.
     void collect(const View& view, DrawList& list);
+    /// The same for a game that culls by itself: of just these instances, each of which is named once.
+    void collect(const View& view, std::span<const InstanceId> seen, DrawList& list);
+
+    /// For one index of instances by place, such as a `World` keeps: the ids of those that have
+    /// come, moved, been posed, shown or hidden since the last call. One that has gone has a stale id with its index.
+    /// They last until the next call.
+    [[nodiscard]] std::span<const InstanceId> take_changes();
 
     struct State;
 

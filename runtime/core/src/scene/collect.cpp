@@ -22,13 +22,11 @@ class Collector {
 public:
     Collector(Scene::State& scene, DrawList::Storage& list) : scene_(scene), instances_(scene.instances), list_(list) {}
 
-    void run(const View& view) {
+    void run(const View& view, std::span<const std::uint32_t> in_view) {
         start();
-        const std::span<std::uint32_t> room = list_.in_view.resize(instances_.radius.size());
-        list_.visible = best_kernels().cull({instances_.x, instances_.y, instances_.z, instances_.radius}, view.planes,
-                                            room.data());
-        choose_lods(view, room.first(list_.visible));
-        sort_into_buckets(room.first(list_.visible));
+        list_.visible = in_view.size();
+        choose_lods(view, in_view);
+        sort_into_buckets(in_view);
         for (std::uint32_t bucket = 0; bucket < list_.buckets.size(); ++bucket) {
             if (list_.buckets[bucket].count > 0) {
                 add_pieces(bucket);
@@ -349,15 +347,24 @@ private:
 } // namespace
 
 void Scene::collect(const View& view, DrawList& list) {
-    state_->take_up_reloads();
-    Instances& instances = state_->instances;
-    for (const std::uint32_t index : instances.lively) {
-        if (!instances.nodes[index].animator) {
-            instances.mark_dirty(index);
-        }
+    state_->catch_up();
+    const Instances& instances = state_->instances;
+    const std::span<std::uint32_t> room = list.storage_->in_view.resize(instances.radius.size());
+    const std::size_t count =
+        best_kernels().cull({instances.x, instances.y, instances.z, instances.radius}, view.planes, room.data());
+    Collector(*state_, *list.storage_).run(view, room.first(count));
+}
+
+void Scene::collect(const View& view, std::span<const InstanceId> seen, DrawList& list) {
+    state_->catch_up();
+    const Instances& instances = state_->instances;
+    const std::span<std::uint32_t> room = list.storage_->in_view.resize(seen.size());
+    std::size_t count = 0;
+    for (const InstanceId id : seen) {
+        room[count] = id.index;
+        count += instances.contains(id) && instances.radius[id.index] >= 0.0F ? 1 : 0;
     }
-    instances.settle();
-    Collector(*state_, *list.storage_).run(view);
+    Collector(*state_, *list.storage_).run(view, room.first(count));
 }
 
 } // namespace kiln

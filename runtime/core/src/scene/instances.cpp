@@ -52,7 +52,8 @@ void Instances::free_slot(std::uint32_t index, Looks& looks) {
     }
     looks.release(std::exchange(drawings[index].look, nullptr));
     // It may still be listed as dirty.
-    nodes[index] = {.dirty = nodes[index].dirty};
+    nodes[index] = {.dirty = nodes[index].dirty, .reported = nodes[index].reported};
+    report(index);
     radius[index] = not_drawn;
     --count;
     // A slot whose generations have run out is not used again.
@@ -109,6 +110,12 @@ void Instances::mark_dirty(std::uint32_t index) {
     }
 }
 
+void Instances::report(std::uint32_t index) {
+    if (reported && !std::exchange(nodes[index].reported, true)) {
+        reported->push_back(index);
+    }
+}
+
 std::span<const glm::mat4> Instances::node_matrices(std::uint32_t index) const {
     return nodes[index].animator ? nodes[index].animator->matrices() : drawings[index].look->shape->rest_matrices;
 }
@@ -132,6 +139,7 @@ void Instances::place(std::uint32_t index) {
     matrices[index] = matrix = node.parent == none ? matrix : matrices[node.parent] * matrix;
     node.shown = node.visible && (node.parent == none || nodes[node.parent].shown);
     node.dirty = false;
+    report(index);
 
     const Box box = node.shown ? own_bounds(index) : Box();
     const float scale = largest_scale(matrix);

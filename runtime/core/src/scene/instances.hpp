@@ -40,6 +40,7 @@ struct Instances {
         std::uint32_t previous = none;
         bool alive = false;
         bool dirty = false;
+        bool reported = false;
         bool visible = true;
         /// It and all above it are visible.
         bool shown = true;
@@ -48,6 +49,8 @@ struct Instances {
         std::unique_ptr<Animator> animator;
         /// Its place among the lively ones.
         std::uint32_t lively = none;
+        /// Of its dynamic mesh, when it was last placed.
+        std::uint64_t revision = 0;
     };
 
     /// In the world. What is not drawn has a radius of minus infinity.
@@ -63,6 +66,8 @@ struct Instances {
     std::vector<std::uint32_t> lively;
     std::multimap<std::string, std::uint32_t, std::less<>> names;
     std::vector<std::uint32_t> dirty;
+    /// Those that were placed or removed, once anyone has asked.
+    std::optional<std::vector<std::uint32_t>> reported;
     std::vector<std::uint32_t> free;
     std::size_t count = 0;
 
@@ -80,6 +85,7 @@ struct Instances {
     void set_name(std::uint32_t index, std::string_view name);
     void make_lively(std::uint32_t index);
     void mark_dirty(std::uint32_t index);
+    void report(std::uint32_t index);
     /// Brings the matrices and spheres of the dirty ones, and of all under them, up to date.
     void settle();
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kiln/skinning.hpp"
 #include "name_lists.hpp"
 #include "scene/state.hpp"
 
@@ -81,6 +82,20 @@ void Scene::State::take_up_reloads() {
         }
         instances.mark_dirty(index);
     }
+}
+
+void Scene::State::catch_up() {
+    take_up_reloads();
+    for (const std::uint32_t index : instances.lively) {
+        Instances::Node& node = instances.nodes[index];
+        if (!node.animator) {
+            const std::uint64_t now = instances.drawings[index].look->shape->dynamic->changes().revision();
+            if (std::exchange(node.revision, now) != now) {
+                instances.mark_dirty(index);
+            }
+        }
+    }
+    instances.settle();
 }
 
 Scene::Scene(ResourceCache& cache, SceneSettings settings) : state_(std::make_unique<State>(cache, settings)) {}
@@ -173,6 +188,62 @@ std::optional<Box> Scene::bounds(InstanceId id) const {
     return matrix ? std::optional(transformed(state_->instances.own_bounds(id.index), *matrix)) : std::nullopt;
 }
 
+Result<void> Scene::geometry(InstanceId id, Geometry& geometry) const {
+    geometry.parts.clear();
+    geometry.meshes.clear();
+    const std::optional<glm::mat4> world = world_matrix(id);
+    const Look* look = world ? state_->instances.drawings[id.index].look : nullptr;
+    if (look == nullptr) {
+        return world ? Result<void>() : stale();
+    }
+    const detail::Shape& shape = *look->shape;
+    if (shape.dynamic) {
+        geometry.parts.push_back({&shape.dynamic->mesh(), *world});
+        return {};
+    }
+    const std::span<const glm::mat4> nodes = state_->instances.node_matrices(id.index);
+    geometry.bones.resize(shape.skin_starts.back());
+    for (const detail::LookPart& one : look->lods.front()) {
+        const Part& part = one.part;
+        Result<Handle<Mesh>> mesh = state_->cache.load(shape.meshes[part.mesh]);
+        if (Result<void> fits = !mesh         ? tl::unexpected(mesh.error())
+                                : shape.model ? shape.model->check_mesh(part.mesh, **mesh)
+                                              : Result<void>();
+            !fits) {
+            return fits;
+        }
+        Geometry::Part& added = geometry.parts.emplace_back(Geometry::Part{mesh->get(), *world});
+        if (part.skin >= 0) {
+            const std::span<glm::mat4> bones =
+                std::span(geometry.bones).subspan(shape.skin_starts[part.skin], added.mesh->joint_count());
+            bone_matrices(shape.model->skin(part.skin), nodes, bones);
+            added.bones = bones;
+        } else if (shape.model) {
+            added.matrix *= nodes[part.node];
+        }
+        geometry.meshes.push_back(*std::move(mesh));
+    }
+    return {};
+}
+
+std::span<const InstanceId> Scene::take_changes() {
+    state_->catch_up();
+    Instances& instances = state_->instances;
+    if (!instances.reported) {
+        instances.reported.emplace();
+        for (std::uint32_t index = 0; index < instances.nodes.size(); ++index) {
+            instances.report(index);
+        }
+    }
+    state_->changes.clear();
+    for (const std::uint32_t index : *instances.reported) {
+        instances.nodes[index].reported = false;
+        state_->changes.push_back(instances.nodes[index].alive ? instances.id_of(index) : InstanceId{index});
+    }
+    instances.reported->clear();
+    return state_->changes;
+}
+
 InstanceId Scene::parent(InstanceId id) const {
     return contains(id) ? state_->instances.id_of(state_->instances.nodes[id.index].parent) : InstanceId();
 }
@@ -194,6 +265,11 @@ std::vector<InstanceId> Scene::children(InstanceId id) const {
 
 bool Scene::is_visible(InstanceId id) const {
     return contains(id) && state_->instances.nodes[id.index].visible;
+}
+
+bool Scene::is_shown(InstanceId id) const {
+    state_->instances.settle();
+    return contains(id) && state_->instances.nodes[id.index].shown;
 }
 
 Result<void> Scene::set_parent(InstanceId child, InstanceId parent) {

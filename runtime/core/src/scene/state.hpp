@@ -16,6 +16,8 @@ struct Scene::State {
           revision(cache.revision()) {}
 
     void take_up_reloads();
+    /// With reloads, with dynamic meshes, and with all that has moved.
+    void catch_up();
 
     ResourceCache& cache;
     SceneSettings settings;
@@ -27,6 +29,7 @@ struct Scene::State {
     /// Meshes that do not fit their model, and have been reported.
     std::set<std::pair<const detail::Shape*, std::uint32_t>> mismatches;
     Animator stale_animator{bindings, {}};
+    std::vector<InstanceId> changes;
     std::uint64_t revision;
     std::uint64_t collection = 0;
 };

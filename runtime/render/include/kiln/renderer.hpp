@@ -11,6 +11,7 @@
 namespace kiln {
 
 class Overlay;
+class World;
 
 enum class Skinning : std::uint8_t { Gpu, Cpu };
 
@@ -77,6 +78,8 @@ public:
     /// Makes a new picture of the camera's size. It fails for a camera that has no picture or too large a one, and for
     /// a sky that is no cube. A mesh or a texture that cannot be loaded is left out, and is in `errors`.
     Result<void> draw(Scene& scene, const Camera& camera, const Environment& environment = {});
+    /// The same in the world's own environment, through its portals, with its terrain and its particles.
+    Result<void> draw(World& world, const Camera& camera);
     /// Ends the overlay's frame and draws it over the picture, or over black if that has another size.
     Result<void> draw(Overlay& overlay);
 

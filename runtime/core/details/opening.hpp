@@ -14,6 +14,10 @@
 
 namespace kiln {
 
+namespace schema {
+struct Property;
+}
+
 /// What is wrong with a file's content, or null if nothing is.
 using Fault = const char*;
 
@@ -71,6 +75,15 @@ template <class Subject>
         }
     }
     return nullptr;
+}
+
+using PropertyList = flatbuffers::Vector<flatbuffers::Offset<schema::Property>>;
+
+/// The verifier checks only that a vector's length is aligned, which is not enough for doubles.
+[[nodiscard]] bool numbers_aligned(const PropertyList* properties);
+
+[[nodiscard]] inline bool is_relative_path(std::string_view path) {
+    return !path.empty() && path.front() != '/' && path.find('\0') == std::string_view::npos;
 }
 
 [[nodiscard]] Fault check_parents(std::span<const std::int32_t> parents);

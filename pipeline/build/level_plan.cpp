@@ -1,0 +1,71 @@
+#include "build/level_plan.hpp"
+
+#include <set>
+
+#include "base/files.hpp"
+#include "cook/level/linking.hpp"
+
+namespace kiln::pipeline {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+/// What is wrong with it is said when it is cooked.
+Links links_of(const fs::path& path, const FindPath& find) {
+    Diagnostics unsaid("");
+    Links links;
+    unsaid.guard([&] {
+        SourceLevel level = parse_level(as_text(read_source(path, {}).bytes()), unsaid);
+        links = link_level(level, find, unsaid);
+    });
+    return links;
+}
+
+} // namespace
+
+fs::path source_folder_of(const fs::path& level) {
+    const fs::path own = normal_path(level).parent_path();
+    std::error_code ignored;
+    for (fs::path folder = own; folder.has_relative_path(); folder = folder.parent_path()) {
+        if (fs::exists(folder / "kiln.toml", ignored)) {
+            return folder;
+        }
+    }
+    fs::path root = own;
+    std::ignore = links_of(level, [&](std::string path) {
+        std::replace(path.begin(), path.end(), '\\', '/');
+        const fs::path file = (own / path).lexically_normal();
+        while (!path.starts_with('/') && fs::exists(file, ignored) && !path_under(root, file) &&
+               root.has_relative_path()) {
+            root = root.parent_path();
+        }
+        return std::vector<std::string>();
+    });
+    return root;
+}
+
+void keep_level(Plan& plan, const std::string& name) {
+    std::set<std::string> kept = {name};
+    for (const Source& source : plan.sources) {
+        if (source.kind == ActionKind::Level && source.file.name == name) {
+            for (const Need& need : links_of(source.file.path, [&source](const std::string& path) {
+                                        return names_of(source.search->find_at(path, source.file));
+                                    }).needs) {
+                kept.insert(need.source);
+            }
+        }
+    }
+    std::erase_if(plan.sources, [&kept](const Source& source) { return !kept.contains(source.file.name); });
+    std::erase_if(plan.diagnostics, [](const Diagnostic& one) { return one.severity != Severity::Error; });
+    plan.images.clear();
+    plan.coverage = plan.coverage == Coverage::None ? Coverage::None : Coverage::Part;
+}
+
+void drop_levels(Plan& plan) {
+    if (std::erase_if(plan.sources, [](const Source& source) { return source.kind == ActionKind::Level; }) > 0) {
+        plan.coverage = Coverage::Part;
+    }
+}
+
+} // namespace kiln::pipeline

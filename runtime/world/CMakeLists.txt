@@ -1,0 +1,21 @@
+add_library(kiln_world STATIC
+    src/collision.cpp
+    src/level.cpp
+    src/particles.cpp
+    src/quadtree.cpp
+    src/sight.cpp
+    src/terrain.cpp
+    src/terrain_chunks.cpp
+    src/triangle_tests.cpp
+    src/walking.cpp
+    src/world.cpp
+    src/world_loading.cpp)
+add_library(kiln::world ALIAS kiln_world)
+kiln_compile_options(kiln_world)
+target_include_directories(kiln_world PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_include_directories(kiln_world PRIVATE src details)
+target_link_libraries(kiln_world PUBLIC kiln::runtime PRIVATE $<BUILD_INTERFACE:kiln_format_details>)
+
+# What the baking of shadows shares with collision.
+add_library(kiln_world_details INTERFACE)
+target_include_directories(kiln_world_details INTERFACE details)

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <span>
+
+#include "kiln/mesh.hpp"
+#include "slabs.hpp"
+#include "triangle_tests.hpp"
+
+namespace kiln::world {
+
+/// A box that moves by multiples of `step`, from 0 to `most`. With no size it is a ray.
+struct Probe {
+    glm::vec3 origin{0.0F};
+    glm::vec3 step{0.0F};
+    glm::vec3 half{0.0F};
+    /// Lower it as hits are found, to search less. Below 0 the search ends.
+    float most = 0.0F;
+};
+
+/// Finds the triangles of a mesh's first LOD that a probe in its space may touch. The mesh must outlive it.
+class MeshSearch {
+public:
+    explicit MeshSearch(const Mesh& mesh)
+        : mesh_(&mesh),
+          positions_(*mesh.find_stream(Attribute::Position)),
+          tree_(mesh.tree()),
+          bounds_(mesh.bounds()) {}
+
+    /// These take the place of a triangle's first index.
+    [[nodiscard]] std::array<std::uint32_t, 3> vertices(std::size_t place) const {
+        return {mesh_->index(place), mesh_->index(place + 1), mesh_->index(place + 2)};
+    }
+    [[nodiscard]] Triangle triangle(std::size_t place) const {
+        const auto [first, second, third] = vertices(place);
+        return {positions_[first], positions_[second], positions_[third]};
+    }
+
+    /// Calls `visit` with the place of each triangle.
+    template <class Visit>
+    void each(const Visit& visit) const {
+        for (const IndexRange& range : mesh_->lod(0).ranges) {
+            for (std::size_t place = range.first; place < std::size_t{range.first} + range.count; place += 3) {
+                visit(place);
+            }
+        }
+    }
+
+    /// The same for those that the tree cannot rule out.
+    template <class Visit>
+    void each_near(const Probe& probe, const Visit& visit) const {
+        const Slabs slabs(probe.origin, probe.step);
+        const glm::vec3 unit = bounds_.size() / TreeNode::steps;
+        // For the rounding of the probe on its way into this space.
+        const glm::vec3 margin = probe.half + 1e-5F * glm::length(glm::abs(probe.origin) + bounds_.size());
+        const Box start = Box{bounds_.min, bounds_.min}.grown(margin);
+        if (tree_.empty() && slabs.meets(start.min, bounds_.max + margin, probe.most)) {
+            each(visit);
+        }
+        const std::size_t triangles = mesh_->index_data().size() / mesh_->index_size() / 3;
+        for (std::size_t index = 0; index < tree_.size() && probe.most >= 0.0F;) {
+            const TreeNode& node = tree_[index++];
+            if (!slabs.meets(start.min + unit * glm::vec3(node.min[0], node.min[1], node.min[2]),
+                             start.max + unit * glm::vec3(node.max[0], node.max[1], node.max[2]), probe.most)) {
+                index = std::max<std::size_t>(index, node.triangle_count() == 0 ? node.target() : 0);
+                continue;
+            }
+            const std::size_t end = std::min<std::size_t>(node.target() + node.triangle_count(), triangles);
+            for (std::size_t triangle = node.target(); triangle < end; ++triangle) {
+                visit(3 * triangle);
+            }
+        }
+    }
+
+private:
+    const Mesh* mesh_;
+    VertexStream positions_;
+    std::span<const TreeNode> tree_;
+    Box bounds_;
+};
+
+/// Nothing for a matrix that flattens what it places.
+[[nodiscard]] inline std::optional<glm::dmat4> inverse_of(const glm::mat4& matrix) {
+    const glm::dmat4 fine(matrix);
+    const double volume = std::abs(glm::determinant(glm::dmat3(fine)));
+    const double longest = std::max({glm::length(fine[0]), glm::length(fine[1]), glm::length(fine[2])});
+    return volume > 1e-12 * longest * longest * longest ? std::optional(glm::inverse(fine)) : std::nullopt;
+}
+
+} // namespace kiln::world

@@ -1,0 +1,163 @@
+// A world's rays, sweeps and overlaps: instances by the quadtree, their triangles by each mesh's tree.
+
+#include "kiln/skinning.hpp"
+#include "world_state.hpp"
+
+namespace kiln {
+namespace {
+
+using State = World::State;
+using world::Probe;
+using world::Triangle;
+
+bool passes(const State& state, std::uint32_t index, const Filter& filter) {
+    for (InstanceId id = filter.ignored ? state.id_of(index) : InstanceId(); id; id = state.scene.parent(id)) {
+        if (id == filter.ignored) {
+            return false;
+        }
+    }
+    return (state.members[index].layers & filter.layers) != 0;
+}
+
+/// Calls `visit` with each of the part's triangles that the probe may touch. Those are counted from the probe's origin,
+/// so that they keep their precision far from the world's.
+template <class Visit>
+void search_part(State& state, const Geometry::Part& part, const Probe& probe, const Visit& visit) {
+    const world::MeshSearch search(*part.mesh);
+    glm::mat4 matrix = part.matrix;
+    matrix[3] -= glm::vec4(probe.origin, 0.0F);
+    const auto placed = [&matrix](const glm::vec3& point) { return glm::vec3(matrix * glm::vec4(point, 1.0F)); };
+    if (!part.bones.empty()) {
+        state.posed.resize(part.mesh->lod(0).vertex_count);
+        skin_vertices(*part.mesh, part.bones, {.positions = state.posed});
+        std::transform(state.posed.begin(), state.posed.end(), state.posed.begin(), placed);
+        search.each([&](std::size_t place) {
+            const auto [first, second, third] = search.vertices(place);
+            visit(Triangle{state.posed[first], state.posed[second], state.posed[third]});
+        });
+        return;
+    }
+    const std::optional<glm::dmat4> inverse = world::inverse_of(matrix);
+    Probe local{.most = probe.most};
+    const auto visit_placed = [&](std::size_t place) {
+        const Triangle triangle = search.triangle(place);
+        visit(Triangle{placed(triangle[0]), placed(triangle[1]), placed(triangle[2])});
+        local.most = probe.most;
+    };
+    if (!inverse) {
+        search.each(visit_placed);
+        return;
+    }
+    const glm::mat4 back(*inverse);
+    local = {back[3], glm::mat3(back) * probe.step, transformed({-probe.half, probe.half}, glm::mat3(back)).max,
+             probe.most};
+    search.each_near(local, visit_placed);
+}
+
+/// Calls `visit` with an instance, or none for the terrain, and each of its triangles that the probe may touch, counted
+/// from the probe's origin. `begin` is called before each instance's.
+template <class Begin, class Visit>
+void search(State& state, Probe& probe, const Filter& filter, const Begin& begin, const Visit& visit) {
+    if (!world::is_finite(probe.origin) || !world::is_finite(probe.step) || !world::is_finite(probe.half)) {
+        return;
+    }
+    state.catch_up();
+    if (state.terrain && (filter.layers & layers::terrain) != 0) {
+        world::each_triangle_near(*state.terrain, probe, [&](const Triangle& triangle) {
+            visit(InstanceId(),
+                  Triangle{triangle[0] - probe.origin, triangle[1] - probe.origin, triangle[2] - probe.origin});
+        });
+    }
+    begin();
+    state.tree.find({probe.origin, probe.step, probe.most}, state.crossings,
+                    probe.half + 1e-4F + 1e-6F * glm::length(probe.origin));
+    for (const Quadtree::Crossing& crossing : state.crossings) {
+        begin();
+        const InstanceId id = state.id_of(crossing.id);
+        if (crossing.distance > probe.most || !passes(state, crossing.id, filter) ||
+            !state.scene.geometry(id, state.geometry)) {
+            continue;
+        }
+        for (const Geometry::Part& part : state.geometry.parts) {
+            search_part(state, part, probe, [&](const Triangle& triangle) { visit(id, triangle); });
+        }
+    }
+    state.geometry.meshes.clear();
+}
+
+Triangle turned(const Triangle& triangle, const glm::mat3& turn) {
+    return {turn * triangle[0], turn * triangle[1], turn * triangle[2]};
+}
+
+glm::vec3 reach_of(const Cuboid& cuboid) {
+    return transformed({-cuboid.half, cuboid.half}, glm::mat4_cast(cuboid.rotation)).max;
+}
+
+} // namespace
+
+Cuboid::Cuboid(const Box& box, const glm::mat4& matrix) : centre(matrix * glm::vec4(box.centre(), 1.0F)) {
+    const glm::vec3 scale(glm::length(matrix[0]), glm::length(matrix[1]), glm::length(matrix[2]));
+    half = box.size() / 2.0F * scale;
+    if (scale.x > 0.0F && scale.y > 0.0F) {
+        const glm::vec3 x = glm::vec3(matrix[0]) / scale.x;
+        const glm::vec3 y = glm::vec3(matrix[1]) / scale.y;
+        rotation = glm::normalize(glm::quat_cast(glm::mat3(x, y, glm::cross(x, y))));
+    }
+}
+
+Box Cuboid::bounds() const {
+    return Box{centre, centre}.grown(reach_of(*this));
+}
+
+std::optional<Hit> World::raycast(const Ray& ray, const Filter& filter) {
+    std::optional<Hit> hit;
+    Probe probe{ray.origin, ray.direction, {}, std::min(ray.length, Ray().length)};
+    search(
+        *state_, probe, filter, [] {},
+        [&](InstanceId id, const Triangle& triangle) {
+            if (const auto contact = world::cross_triangle({}, ray.direction, probe.most, triangle)) {
+                probe.most = contact->along;
+                hit = {id, contact->along, ray.at(contact->along), world::normal_against(triangle, ray.direction)};
+            }
+        });
+    return hit;
+}
+
+std::optional<Hit> World::sweep(const Cuboid& cuboid, const glm::vec3& motion, const Filter& filter) {
+    // A motion this near to along a face does not lead into it.
+    constexpr float grazing = 1e-4F;
+    std::optional<Hit> hit;
+    const float length = glm::length(motion);
+    const glm::mat3 into = glm::transpose(glm::mat3_cast(cuboid.rotation));
+    Probe probe{cuboid.centre, motion / length, reach_of(cuboid), length};
+    const glm::vec3 step = into * probe.step;
+    search(
+        *state_, probe, filter, [] {},
+        [&](InstanceId id, const Triangle& triangle) {
+            const auto contact = world::touch_triangle(cuboid.half, step, probe.most, turned(triangle, into));
+            if (contact && (contact->along > 0.0F || glm::dot(contact->normal, step) < -grazing)) {
+                probe.most = contact->along;
+                hit = {id, contact->along, cuboid.centre + probe.step * contact->along,
+                       cuboid.rotation * contact->normal};
+            }
+        });
+    return hit;
+}
+
+std::span<const InstanceId> World::overlaps(const Cuboid& cuboid, const Filter& filter) {
+    std::vector<InstanceId>& touched = state_->touched;
+    touched.clear();
+    const glm::mat3 into = glm::transpose(glm::mat3_cast(cuboid.rotation));
+    Probe probe{cuboid.centre, {}, reach_of(cuboid)};
+    search(
+        *state_, probe, filter, [&probe] { probe.most = 0.0F; },
+        [&](InstanceId id, const Triangle& triangle) {
+            if (probe.most >= 0.0F && world::touch_triangle(cuboid.half, {}, 0.0F, turned(triangle, into))) {
+                touched.push_back(id);
+                probe.most = -1.0F;
+            }
+        });
+    return touched;
+}
+
+} // namespace kiln
