@@ -5,6 +5,7 @@ add_executable(kiln_tests
     end_to_end/gates_test.cpp
     end_to_end/incremental_test.cpp
     end_to_end/isolation_test.cpp
+    end_to_end/level_test.cpp
     end_to_end/pack_test.cpp
     end_to_end/shared_cache_test.cpp
     pipeline/base_test.cpp
@@ -34,10 +35,16 @@ add_executable(kiln_tests
     support/background.cpp
     support/exported.cpp
     support/fixtures.cpp
+    support/levels.cpp
     support/old_fbx.cpp
     support/studio.cpp
     support/web_server.cpp
-    support/workspace.cpp)
+    support/workspace.cpp
+    world/baking_test.cpp
+    world/collision_test.cpp
+    world/particles_test.cpp
+    world/quadtree_test.cpp
+    world/terrain_test.cpp)
 kiln_compile_options(kiln_tests)
 kiln_precompile_headers(kiln_tests <gmock/gmock.h>)
 # The tests spend their time in the code that they test, so optimising them would only slow the build.
@@ -50,7 +57,7 @@ target_compile_definitions(kiln_tests PRIVATE
     KILN_FLATC="$<TARGET_FILE:flatbuffers::flatc>"
     KILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(kiln_tests PRIVATE
-    kiln_pipeline kiln_art_writers GTest::gmock GTest::gtest_main rapidcheck JPEG::JPEG ZLIB::ZLIB
+    kiln_pipeline kiln_art_writers GTest::gmock GTest::gtest_main rapidcheck JPEG::JPEG PNG::PNG ZLIB::ZLIB
     nlohmann_json::nlohmann_json)
 add_dependencies(kiln_tests kiln load_pack pose_model)
 
@@ -63,6 +70,7 @@ if(KILN_BUILD_RENDER)
         render/pixels_test.cpp
         render/uploads_test.cpp
         render/window_test.cpp
+        render/world_test.cpp
         support/desktop.cpp)
     target_include_directories(kiln_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime/render/src)
     target_compile_definitions(kiln_tests PRIVATE
@@ -80,15 +88,18 @@ target_include_directories(kiln_cache_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(kiln_cache_tests PRIVATE kiln::runtime GTest::gmock GTest::gtest_main)
 gtest_discover_tests(kiln_cache_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 
-# Cooking uses all of the runtime but its camera.
+# Cooking uses all of the runtime but its camera, and of the world what rays need.
 add_test(NAME Portability.CallsNoMathsThatDependsOnTheCpu
-    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DLIBRARIES=$<TARGET_FILE:kiln_pipeline>;$<FILTER:$<TARGET_OBJECTS:kiln_runtime>,EXCLUDE,camera>"
+    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DLIBRARIES=$<TARGET_FILE:kiln_pipeline>;$<FILTER:$<TARGET_OBJECTS:kiln_runtime>,EXCLUDE,camera>;$<FILTER:$<TARGET_OBJECTS:kiln_world>,INCLUDE,/(quadtree|terrain|triangle_tests).cpp>"
         -P ${CMAKE_CURRENT_SOURCE_DIR}/pipeline/portable_calls.cmake)
 
 # The smallest game, with all of the runtime in it.
 add_executable(kiln_consumer_check consumer/game.cpp)
 kiln_compile_options(kiln_consumer_check)
 target_link_libraries(kiln_consumer_check PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,kiln::runtime>)
+add_executable(kiln_walker_check consumer/walker.cpp)
+kiln_compile_options(kiln_walker_check)
+target_link_libraries(kiln_walker_check PRIVATE kiln::world)
 if(KILN_BUILD_RENDER)
     add_executable(kiln_painter_check consumer/painter.cpp)
     kiln_compile_options(kiln_painter_check)

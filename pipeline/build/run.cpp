@@ -250,7 +250,7 @@ private:
                                                     : "is not cooked as a model; change the rule or set that takes it")
                 : needed->diagnostics.failed() ? "failed; mend that first"
                 : needed->run != nullptr && !needed->run->outputs.back().name.ends_with(main_suffix(needed->id))
-                    ? "has only clips; name a file with a mesh"
+                    ? "has no mesh; name a file with one"
                     : "";
             if (!fault.empty()) {
                 level.diagnostics.error(Code::Level, fmt::format("'{}' {}", need.source, fault), {.line = need.line});

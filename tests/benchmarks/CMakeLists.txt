@@ -1,4 +1,4 @@
-foreach(subject IN ITEMS animation build import runtime)
+foreach(subject IN ITEMS animation build import runtime world)
     set(target kiln_${subject}_benchmark)
     add_executable(${target} ${subject}_benchmark.cpp)
     kiln_compile_options(${target})
@@ -9,6 +9,8 @@ target_sources(kiln_runtime_benchmark PRIVATE ../support/allocations.cpp)
 target_compile_definitions(kiln_build_benchmark PRIVATE
     KILN_PROGRAM="$<TARGET_FILE:kiln>" KILN_NINJA="${CMAKE_MAKE_PROGRAM}")
 add_dependencies(kiln_build_benchmark kiln)
+target_compile_definitions(kiln_world_benchmark PRIVATE KILN_PROGRAM="$<TARGET_FILE:kiln>")
+add_dependencies(kiln_world_benchmark kiln)
 
 if(KILN_BUILD_RENDER)
     add_executable(kiln_render_benchmark render_benchmark.cpp)

@@ -16,6 +16,8 @@ kiln_add_assets(assets SOURCE "the art" PACK game.kpack OPTIONS --strict --compr
 
 add_executable(game game.cpp)
 target_link_libraries(game PRIVATE kiln::runtime)
+add_executable(walker walker.cpp)
+target_link_libraries(walker PRIVATE kiln::world)
 add_dependencies(game assets)
 
 if(DRAWS)

@@ -35,6 +35,8 @@ for expected in 1 2; do
     roof+='f 1 3 4\n'
 done
 
+[ "$(build/walker)" = "ground at 2.0" ]
+
 if [ -x build/painter ]; then
     painted=$(build/painter) || status=$?
     if [ "${status:-0}" = 77 ]; then

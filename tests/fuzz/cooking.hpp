@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cook/level/cook_level.hpp"
 #include "cook/model/cook_model.hpp"
 #include "support/importing.hpp"
 
@@ -14,6 +15,15 @@ namespace kiln::fuzz {
 
     return cook_model(import_scene(content, lone.context()),
                       {lone.name, lone.settings, pipeline::Arrangement::Flat, lone.sources, lone.diagnostics});
+}
+
+/// Nothing if it has an error, as one that names any file has.
+[[nodiscard]] inline std::optional<pipeline::Bytes> cook_level_alone(pipeline::ByteSpan content) {
+    test::LoneFile lone("input.level.toml");
+    const pipeline::CookedLevel cooked =
+        cook_level(pipeline::as_text(content),
+                   pipeline::LevelJob{lone.name, lone.settings.limits, lone.sources, {}, lone.diagnostics});
+    return cooked.files.empty() ? std::nullopt : std::optional(cooked.files.back().bytes);
 }
 
 } // namespace kiln::fuzz

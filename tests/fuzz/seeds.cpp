@@ -90,6 +90,14 @@ std::multimap<std::string, std::string> seeds() {
     all.emplace("compressed", raw(1 | 8 << 16, 8, static_cast<int>(vertices.size())) + vertices +
                                   raw(2 | 4 << 16, 6, static_cast<int>(triangles.size())) + triangles +
                                   raw(1 << 16, 4, 4, 0));
+    const std::string level =
+        "place = [{name = 'a', scale = 2, properties = {a = [1, 2], b = 'c'}}]\nlight = [{position = [0, 1, 0], color "
+        "= '#ffeedd'}]\n"
+        "room = [{name = 'r', size = [4, 3, 4]}]\nportal = [{from = 'r', position = [0, 0, -2], size = [1, 2], "
+        "rotation = 5}]\n"
+        "[[emitter]]\non = 'a'\nrate = 200\nbursts = [[0, 2]]\nshape = 'disc'\ncolor = [[1, 1, 1, 0], '#00000080']\n";
+    all.emplace("level", level);
+    add_cooked(cook_level_alone(pipeline::as_bytes(level)).value(), "klevel", all);
     add_images(all);
     return all;
 }

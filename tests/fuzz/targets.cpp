@@ -14,6 +14,8 @@
 #include "kiln/sampling.hpp"
 #include "kiln/skinning.hpp"
 #include "kiln/texture.hpp"
+#include "kiln/world.hpp"
+#include "mesh_search.hpp"
 
 namespace kiln::fuzz {
 namespace {
@@ -72,6 +74,8 @@ void use_resource(const Mesh& mesh) {
             }
         }
     }
+    const world::MeshSearch search(mesh);
+    search.each_near({.half = glm::vec3(1e6F)}, [&search](std::size_t place) { use(search.triangle(place)); });
     // A model's skin would have to be as long, which no file of this size could hold.
     if (mesh.joint_count() > 0 && mesh.joint_count() <= 65536) {
         std::vector<glm::vec3> positions(mesh.vertex_count());
@@ -95,6 +99,28 @@ void use_resource(const Texture& texture) {
         const Mip mip = texture.mip(index, texture.face_count() - 1);
         std::vector<std::uint8_t> rgba(std::size_t{4} * mip.width * mip.height);
         decode_mip(texture.format(), mip, rgba);
+    }
+}
+
+/// With no files beside it, so that only one with no placed objects and no terrain becomes a world.
+void use_resource(const Level& level) {
+    for (std::size_t index = 0; index < level.count(LevelList::Placements); ++index) {
+        use_properties(level.placement(index).properties);
+        use(level.property(index, "a"));
+    }
+    use(level.terrain());
+    Mounts mounts;
+    ResourceCache cache(mounts);
+    if (Result<World> world = World::load(cache, level, "input")) {
+        DrawList list;
+        world->update(0.01F);
+        world->collect(Camera(), list);
+    }
+}
+
+void fuzz_level(ByteSpan input) {
+    if (const std::optional<pipeline::Bytes> file = cook_level_alone(input)) {
+        use_resource(Level::open(Blob::from_memory(*file, "input")).value());
     }
 }
 
@@ -165,6 +191,8 @@ const std::map<std::string_view, Target>& targets() {
              stored.resize(ZSTD_compress(stored.data(), stored.size(), input.data(), input.size(), 1));
              use(format::decompress(format::Storage::Mesh, stored, bytes));
          }},
+        {"level", fuzz_level},
+        {"klevel", fuzz_cooked<Level>},
         {"kmodel", fuzz_cooked<Model>},
         {"kmesh", fuzz_cooked<Mesh>},
         {"kanim", fuzz_cooked<AnimationSet>},

@@ -39,6 +39,7 @@ Flight::Flight(World& world, const PictureOptions& options, glm::uvec2 size) : b
     }
     bearing_ = {options.yaw ? glm::radians(*options.yaw) : bearing_.yaw,
                 options.pitch ? glm::radians(*options.pitch) : bearing_.pitch};
+    began_far_off_ = !eye;
     position_ = eye.value_or(target + bearing_.rotation() * glm::vec3(0.0F, 0.0F, distance_for(bounds_, camera(size))));
 }
 

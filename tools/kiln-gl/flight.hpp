@@ -14,6 +14,9 @@ public:
     /// As the options have it; else from the level's viewpoint; else from where all of it is seen.
     Flight(World& world, const PictureOptions& options, glm::uvec2 size);
 
+    /// Whether it started from where all is seen, which fog would hide.
+    [[nodiscard]] bool began_far_off() const { return began_far_off_; }
+
     /// With its bearing kept, so that the box is in the middle.
     void face(const Box& box);
     /// A drag with that button counts if it began where `may_start`.
@@ -28,6 +31,7 @@ private:
     Box bounds_;
     /// Metres a second.
     float speed_ = 1.0F;
+    bool began_far_off_ = false;
     bool dragging_ = false;
 };
 

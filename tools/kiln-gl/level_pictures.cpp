@@ -39,7 +39,8 @@ public:
           studio_(studio_light(options, library_)),
           world_(library_.require(open_world(library_, name_, options, studio_))),
           flight_(world_, options, display_.window.input().size),
-          portals_(!options.no_portals) {}
+          portals_(!options.no_portals),
+          fog_(!flight_.began_far_off()) {}
 
     void run() {
         display_.run([this](const Input& input) {
@@ -55,7 +56,9 @@ public:
             }
             world_.set_portal_culling(portals_);
             world_.update(input.seconds);
+            const Fog fog = std::exchange(world_.environment().fog, fog_ ? world_.environment().fog : Fog());
             require(display_.renderer.draw(world_, flight_.camera(input.size)));
+            world_.environment().fog = fog;
             std::for_each(display_.renderer.errors().begin(), display_.renderer.errors().end(),
                           [this](const Error& error) { add_trouble(error); });
             display_.set_title(fmt::format("{}, {} - kiln", Library::title_of(name_),
@@ -89,6 +92,8 @@ private:
         figure("Room", room ? pipeline::printable(world_.level()->name(LevelList::Rooms, *room)) : "(outside)");
         ImGui::Checkbox("Portals", &portals_);
         ImGui::SameLine();
+        ImGui::Checkbox("Fog", &fog_);
+        ImGui::SameLine();
         ImGui::Checkbox("Wireframe", &display_.renderer.settings().wireframe);
         if (section("Figures")) {
             figure("Instances", grouped(frame.instances));
@@ -115,6 +120,7 @@ private:
     Figures figures_;
     std::vector<std::string> troubles_;
     bool portals_;
+    bool fog_;
 };
 
 } // namespace
@@ -126,7 +132,9 @@ Status run_render_level(const PictureOptions& options) {
     const std::string name = library.open_one(options.file, pipeline::level_suffix);
     World world = library.require(open_world(library, name, options, studio_light(options, library)));
     const glm::uvec2 size = options.size.value_or(glm::uvec2(1024, 768));
-    library.require(renderer.draw(world, Flight(world, options, size).camera(size)));
+    const Flight flight(world, options, size);
+    world.environment().fog = flight.began_far_off() ? Fog() : world.environment().fog;
+    library.require(renderer.draw(world, flight.camera(size)));
     if (!renderer.errors().empty()) {
         pipeline::fail_with(library.in_users_terms(renderer.errors().front()));
     }

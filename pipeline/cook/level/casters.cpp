@@ -20,9 +20,9 @@ std::string referred_name(const std::string& holder, std::string_view path) {
 
 } // namespace
 
-Casters::Piece::Piece(Mesh own, const glm::mat4& to_model)
+Casters::Shape::Shape(Mesh own)
     : mesh(std::move(own)),
-      matrix(to_model),
+
       uvs{mesh.find_stream(Attribute::Uv0), mesh.find_stream(Attribute::Uv1)},
       colors(mesh.find_stream(Attribute::Color)) {}
 
@@ -32,13 +32,13 @@ bool Casters::Piece::is_there(std::size_t place, const glm::vec2& shares) const 
     if (slot == slots.end() || slot->solid) {
         return true;
     }
-    const auto value_of = [&, vertices = search.vertices(place)](const VertexStream& stream) {
+    const auto value_of = [&, vertices = shape->search.vertices(place)](const VertexStream& stream) {
         return stream[vertices[0]] * (1 - shares.x - shares.y) + stream[vertices[1]] * shares.x +
                stream[vertices[2]] * shares.y;
     };
-    float opacity = slot->opacity * (colors ? value_of(*colors).a : 1.0F);
+    float opacity = slot->opacity * (shape->colors ? value_of(*shape->colors).a : 1.0F);
     for (const auto& [mask, sampling] : slot->masks) {
-        const std::optional<VertexStream>& stream = uvs[sampling.uv_set % uvs.size()];
+        const std::optional<VertexStream>& stream = shape->uvs[sampling.uv_set % shape->uvs.size()];
         const glm::vec2 uv = sampling.transform(stream ? glm::vec2(value_of(*stream)) : glm::vec2(0.0F));
         const std::size_t row = texel_at(uv.y, mask->size.y, sampling.wrap_v);
         opacity *=
@@ -75,7 +75,7 @@ Casters::Slot Casters::slot_of(const Material& material, const std::string& mode
     return slot;
 }
 
-const std::deque<Casters::Piece>& Casters::pieces_of(const std::string& name) {
+const std::vector<Casters::Piece>& Casters::pieces_of(const std::string& name) {
     const auto [entry, is_new] = models_.try_emplace(name);
     if (!is_new) {
         return entry->second;
@@ -91,13 +91,13 @@ const std::deque<Casters::Piece>& Casters::pieces_of(const std::string& name) {
         if (part.skin >= 0) {
             continue;
         }
-        Piece& piece = entry->second.emplace_back(
-            require(Mesh::open(open_(referred_name(name, model.mesh(part.mesh).path)), Trust::Trusted)),
-            matrices[part.node]);
-        require(model.check_mesh(part.mesh, piece.mesh));
+        const std::string path = referred_name(name, model.mesh(part.mesh).path);
+        const Shape& shape = shapes_.try_emplace(path, require(Mesh::open(open_(path), Trust::Trusted))).first->second;
+        require(model.check_mesh(part.mesh, shape.mesh));
+        Piece& piece = entry->second.emplace_back(Piece{&shape, matrices[part.node]});
         for (const std::uint32_t material : model.slot_materials(part)) {
             piece.slots.push_back(slot_of(model.material(material), name));
-            piece.slots.back().range = piece.mesh.lod(0).ranges[piece.slots.size() - 1];
+            piece.slots.back().range = shape.mesh.lod(0).ranges[piece.slots.size() - 1];
         }
     }
     return entry->second;
@@ -107,7 +107,7 @@ void Casters::add(const std::string& model, const glm::mat4& matrix) {
     for (const Piece& piece : pieces_of(model)) {
         const glm::mat4 to_world = matrix * piece.matrix;
         if (const std::optional<glm::dmat4> inverse = world::inverse_of(to_world)) {
-            const Box bounds = transformed(piece.mesh.bounds(), to_world);
+            const Box bounds = transformed(piece.shape->mesh.bounds(), to_world);
             tree_.set(static_cast<std::uint32_t>(copies_.size()), bounds);
             top_ = std::max(top_, bounds.max.y);
             copies_.push_back({&piece, glm::dmat4x3(*inverse)});
@@ -125,11 +125,11 @@ bool Casters::stop(Ray ray, std::vector<Quadtree::Crossing>& room) const {
         const Piece& piece = *copy.piece;
         world::Probe probe{
             copy.to_mesh * glm::dvec4(ray.origin, 1.0), copy.to_mesh * glm::dvec4(ray.direction, 0.0), {}, ray.length};
-        piece.search.each_near(probe, [&](std::size_t place) {
-            const auto contact = probe.most < 0.0F ? std::nullopt
-                                                   : world::cross_triangle(probe.origin, probe.step, probe.most,
-                                                                           piece.search.triangle(place));
-            probe.most = contact && piece.is_there(place, contact->shares) ? -1.0F : probe.most;
+        piece.shape->search.each_run_near(probe, [&](std::size_t first, std::size_t end) {
+            const auto is_there = [&piece](std::size_t place, const glm::vec2& shares) {
+                return piece.is_there(place, shares);
+            };
+            probe.most = piece.shape->triangles.any_crossed(probe, first, end, is_there) ? -1.0F : probe.most;
         });
         return probe.most < 0.0F;
     });

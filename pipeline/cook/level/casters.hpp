@@ -1,13 +1,12 @@
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <map>
 
+#include "cook/level/triangle_rows.hpp"
 #include "kiln/model.hpp"
 #include "kiln/quadtree.hpp"
 #include "kiln/texture.hpp"
-#include "mesh_search.hpp"
 
 namespace kiln::pipeline {
 
@@ -40,18 +39,23 @@ private:
         std::vector<std::pair<const Mask*, TextureSampling>> masks;
     };
 
-    struct Piece {
-        Piece(Mesh own, const glm::mat4& to_model);
-        Piece(const Piece&) = delete;
-        Piece& operator=(const Piece&) = delete;
-
-        [[nodiscard]] bool is_there(std::size_t place, const glm::vec2& shares) const;
+    struct Shape {
+        explicit Shape(Mesh own);
+        Shape(const Shape&) = delete;
+        Shape& operator=(const Shape&) = delete;
 
         Mesh mesh;
         world::MeshSearch search{mesh};
-        glm::mat4 matrix;
+        TriangleRows triangles{search};
         std::array<std::optional<VertexStream>, 2> uvs;
         std::optional<VertexStream> colors;
+    };
+
+    struct Piece {
+        [[nodiscard]] bool is_there(std::size_t place, const glm::vec2& shares) const;
+
+        const Shape* shape = nullptr;
+        glm::mat4 matrix{1.0F};
         std::vector<Slot> slots;
     };
 
@@ -60,12 +64,13 @@ private:
         glm::dmat4x3 to_mesh{1.0};
     };
 
-    [[nodiscard]] const std::deque<Piece>& pieces_of(const std::string& name);
+    [[nodiscard]] const std::vector<Piece>& pieces_of(const std::string& name);
     [[nodiscard]] Slot slot_of(const Material& material, const std::string& model);
     [[nodiscard]] const Mask& mask_of(const std::string& texture, std::size_t channel);
 
     OpenCooked open_;
-    std::map<std::string, std::deque<Piece>> models_;
+    std::map<std::string, std::vector<Piece>> models_;
+    std::map<std::string, Shape> shapes_;
     std::map<std::pair<std::string, std::size_t>, Mask> masks_;
     std::vector<Copy> copies_;
     Quadtree tree_;

@@ -88,7 +88,13 @@ private:
                 images_.emplace(request.image + std::string(texture_suffix(request.use)), request);
             }
         } catch (const Failure& failure) {
-            fail_at(model, failure);
+            if (failure.code() != Code::NoGeometry) {
+                fail_at(model, failure);
+            }
+        }
+        if (!files_.contains(name + ".kmodel")) {
+            throw Failure(Code::Level, fmt::format("'{}' has no mesh; name a file with one", model.text),
+                          {.line = model.line});
         }
     }
 

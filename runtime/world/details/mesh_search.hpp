@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <span>
 
 #include "kiln/mesh.hpp"
@@ -24,11 +25,14 @@ public:
         : mesh_(&mesh),
           positions_(*mesh.find_stream(Attribute::Position)),
           tree_(mesh.tree()),
-          bounds_(mesh.bounds()) {}
+          bounds_(mesh.bounds()),
+          indices_(mesh.index_data().data()),
+          index_size_(mesh.index_size()),
+          triangle_count_(mesh.index_data().size() / index_size_ / 3) {}
 
     /// These take the place of a triangle's first index.
     [[nodiscard]] std::array<std::uint32_t, 3> vertices(std::size_t place) const {
-        return {mesh_->index(place), mesh_->index(place + 1), mesh_->index(place + 2)};
+        return index_size_ == 2 ? three_at<std::uint16_t>(place) : three_at<std::uint32_t>(place);
     }
     [[nodiscard]] Triangle triangle(std::size_t place) const {
         const auto [first, second, third] = vertices(place);
@@ -48,34 +52,53 @@ public:
     /// The same for those that the tree cannot rule out.
     template <class Visit>
     void each_near(const Probe& probe, const Visit& visit) const {
+        each_run_near(probe, [&visit](std::size_t first, std::size_t end) {
+            for (std::size_t place = first; place < end; place += 3) {
+                visit(place);
+            }
+        });
+    }
+
+    /// The same in runs, each by its first place and the one after its last.
+    template <class Visit>
+    void each_run_near(const Probe& probe, const Visit& visit) const {
         const Slabs slabs(probe.origin, probe.step);
         const glm::vec3 unit = bounds_.size() / TreeNode::steps;
         // For the rounding of the probe on its way into this space.
         const glm::vec3 margin = probe.half + 1e-5F * glm::length(glm::abs(probe.origin) + bounds_.size());
         const Box start = Box{bounds_.min, bounds_.min}.grown(margin);
         if (tree_.empty() && slabs.meets(start.min, bounds_.max + margin, probe.most)) {
-            each(visit);
+            for (const IndexRange& range : mesh_->lod(0).ranges) {
+                visit(range.first, std::size_t{range.first} + range.count);
+            }
         }
-        const std::size_t triangles = mesh_->index_data().size() / mesh_->index_size() / 3;
         for (std::size_t index = 0; index < tree_.size() && probe.most >= 0.0F;) {
             const TreeNode& node = tree_[index++];
             if (!slabs.meets(start.min + unit * glm::vec3(node.min[0], node.min[1], node.min[2]),
                              start.max + unit * glm::vec3(node.max[0], node.max[1], node.max[2]), probe.most)) {
                 index = std::max<std::size_t>(index, node.triangle_count() == 0 ? node.target() : 0);
-                continue;
-            }
-            const std::size_t end = std::min<std::size_t>(node.target() + node.triangle_count(), triangles);
-            for (std::size_t triangle = node.target(); triangle < end; ++triangle) {
-                visit(3 * triangle);
+            } else if (node.triangle_count() > 0) {
+                visit(std::size_t{3} * node.target(),
+                      3 * std::min<std::size_t>(node.target() + node.triangle_count(), triangle_count_));
             }
         }
     }
 
 private:
+    template <class Index>
+    [[nodiscard]] std::array<std::uint32_t, 3> three_at(std::size_t place) const {
+        std::array<Index, 3> stored{};
+        std::memcpy(stored.data(), indices_ + place * sizeof(Index), sizeof stored);
+        return {stored[0], stored[1], stored[2]};
+    }
+
     const Mesh* mesh_;
     VertexStream positions_;
     std::span<const TreeNode> tree_;
     Box bounds_;
+    const std::byte* indices_;
+    std::size_t index_size_;
+    std::size_t triangle_count_;
 };
 
 /// Nothing for a matrix that flattens what it places.
