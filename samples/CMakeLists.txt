@@ -9,8 +9,18 @@ kiln_compile_options(kiln_art_writers)
 target_include_directories(kiln_art_writers PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(kiln_art_writers PUBLIC glm::glm fmt::fmt PRIVATE ZLIB::ZLIB)
 
-add_executable(make_art make_art/main.cpp make_art/school.cpp)
+add_executable(make_art
+    make_art/barrow/actors.cpp
+    make_art/barrow/level.cpp
+    make_art/barrow/props.cpp
+    make_art/barrow/textures.cpp
+    make_art/main.cpp
+    make_art/pieces.cpp
+    make_art/school.cpp)
 kiln_compile_options(make_art)
+kiln_precompile_headers(make_art)
+# It takes a second either way, and this way builds far sooner.
+target_compile_options(make_art PRIVATE -O0)
 target_link_libraries(make_art PRIVATE kiln_art_writers kiln_pipeline)
 
 # The examples in the docs are compiled as samples too.
@@ -23,13 +33,25 @@ endforeach()
 add_library(doc_examples OBJECT animation_examples.cpp runtime_examples.cpp)
 add_executable(load_pack load_pack.cpp)
 add_executable(pose_model pose_model.cpp)
-set(samples doc_examples load_pack pose_model)
+target_link_libraries(doc_examples PRIVATE kiln::world)
+
+# The game: its rules, which need no window, and its pack, which goes beside the programs.
+add_library(barrow_rules STATIC barrow/fighter.cpp barrow/game.cpp)
+target_include_directories(barrow_rules PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(barrow_rules PUBLIC kiln::world)
+kiln_add_assets(barrow_pack SOURCE art PACK ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/barrow.kpack
+    OPTIONS --strict --root barrow/barrow.level.toml --root barrow/actors/moves.fbx --root barrow/actors/combat.fbx)
+
+set(samples barrow_rules doc_examples load_pack pose_model)
 if(KILN_BUILD_RENDER)
     target_sources(doc_examples PRIVATE rendering_examples.cpp)
     add_executable(classroom classroom.cpp)
     add_executable(crowd crowd.cpp)
-    list(APPEND samples classroom crowd)
-    foreach(sample IN ITEMS classroom crowd doc_examples)
+    add_executable(barrow barrow/main.cpp barrow/screens.cpp)
+    target_link_libraries(barrow PRIVATE barrow_rules)
+    add_dependencies(barrow barrow_pack)
+    list(APPEND samples barrow classroom crowd)
+    foreach(sample IN ITEMS barrow classroom crowd doc_examples)
         target_link_libraries(${sample} PRIVATE kiln::render)
     endforeach()
 endif()

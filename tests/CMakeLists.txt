@@ -1,4 +1,6 @@
 add_executable(kiln_tests
+    blender/add_on_test.cpp
+    editing/document_test.cpp
     end_to_end/build_test.cpp
     end_to_end/commands_test.cpp
     end_to_end/cube_test.cpp
@@ -54,15 +56,18 @@ target_compile_definitions(kiln_tests PRIVATE
     KILN_PROGRAM="$<TARGET_FILE:kiln>"
     KILN_PACK_SAMPLE="$<TARGET_FILE:load_pack>"
     KILN_POSE_SAMPLE="$<TARGET_FILE:pose_model>"
+    KILN_COOKED_SAMPLE_ART="$<TARGET_PROPERTY:barrow_pack,KILN_OUTPUT>"
     KILN_FLATC="$<TARGET_FILE:flatbuffers::flatc>"
     KILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(kiln_tests PRIVATE
-    kiln_pipeline kiln_art_writers GTest::gmock GTest::gtest_main rapidcheck JPEG::JPEG PNG::PNG ZLIB::ZLIB
+    kiln_editing kiln_art_writers GTest::gmock GTest::gtest_main rapidcheck JPEG::JPEG PNG::PNG ZLIB::ZLIB
     nlohmann_json::nlohmann_json)
-add_dependencies(kiln_tests kiln load_pack pose_model)
+add_dependencies(kiln_tests kiln barrow_pack load_pack pose_model)
 
 if(KILN_BUILD_RENDER)
     target_sources(kiln_tests PRIVATE
+        editing/window_test.cpp
+        game/barrow_test.cpp
         render/commands_test.cpp
         render/drawing.cpp
         render/gl_spy.cpp
@@ -74,9 +79,10 @@ if(KILN_BUILD_RENDER)
         support/desktop.cpp)
     target_include_directories(kiln_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime/render/src)
     target_compile_definitions(kiln_tests PRIVATE
+        KILN_BARROW="$<TARGET_FILE:barrow>" KILN_BARROW_PACK="$<TARGET_FILE_DIR:barrow>/barrow.kpack"
         KILN_CLASSROOM_SAMPLE="$<TARGET_FILE:classroom>" KILN_CROWD_SAMPLE="$<TARGET_FILE:crowd>")
-    target_link_libraries(kiln_tests PRIVATE kiln::render kiln::graphics_libraries)
-    add_dependencies(kiln_tests kiln-gl classroom crowd)
+    target_link_libraries(kiln_tests PRIVATE barrow_rules kiln::render kiln::graphics_libraries)
+    add_dependencies(kiln_tests kiln-gl barrow classroom crowd)
 endif()
 
 include(GoogleTest)

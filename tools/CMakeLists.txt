@@ -14,6 +14,21 @@ target_include_directories(kiln_tool PUBLIC kiln)
 target_compile_definitions(kiln_tool PUBLIC KILN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kiln_tool PUBLIC kiln_pipeline CLI11::CLI11 nlohmann_json::nlohmann_json)
 
+# The editor's document, which knows nothing of windows.
+add_library(kiln_editing STATIC
+    editing/arranging.cpp
+    editing/document.cpp
+    editing/field_text.cpp
+    editing/level_text.cpp
+    editing/mentions.cpp
+    editing/sculpting.cpp
+    editing/toml_layout.cpp
+    editing/toml_text.cpp)
+kiln_compile_options(kiln_editing)
+kiln_precompile_headers(kiln_editing)
+target_include_directories(kiln_editing PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(kiln_editing PUBLIC kiln_pipeline PRIVATE tomlplusplus::tomlplusplus)
+
 add_executable(kiln
     kiln/build.cpp
     kiln/changes.cpp
@@ -43,6 +58,13 @@ add_dependencies(kiln_programs kiln)
 if(KILN_BUILD_RENDER)
     add_executable(kiln-gl
         kiln-gl/display.cpp
+        kiln-gl/edit/bench.cpp
+        kiln-gl/edit/editor.cpp
+        kiln-gl/edit/hand.cpp
+        kiln-gl/edit/inspector.cpp
+        kiln-gl/edit/marks.cpp
+        kiln-gl/edit/preview.cpp
+        kiln-gl/edit/shelves.cpp
         kiln-gl/exhibit.cpp
         kiln-gl/flight.cpp
         kiln-gl/framing.cpp
@@ -64,6 +86,7 @@ if(KILN_BUILD_RENDER)
         kiln-gl/widgets.cpp)
     kiln_compile_options(kiln-gl)
     kiln_precompile_headers(kiln-gl)
-    target_link_libraries(kiln-gl PRIVATE kiln_tool kiln::render kiln::graphics_libraries)
+    target_include_directories(kiln-gl PRIVATE kiln-gl)
+    target_link_libraries(kiln-gl PRIVATE kiln_editing kiln_tool kiln::render kiln::graphics_libraries)
     add_dependencies(kiln_programs kiln-gl)
 endif()

@@ -1,14 +1,13 @@
-// Writes the models and the image in samples/art:
+// Writes the models, the images and the level in samples/art:
 //     build/bin/make_art samples/art
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 
-#include <glm/ext/matrix_transform.hpp>
-
 #include "base/files.hpp"
 #include "import/images/image.hpp"
+#include "make_art/barrow/barrow.hpp"
 #include "make_art/fbx_file.hpp"
 #include "make_art/obj_text.hpp"
 #include "make_art/school.hpp"
@@ -18,14 +17,6 @@ namespace kiln::art {
 namespace {
 
 constexpr double pi = std::numbers::pi;
-
-glm::dmat4 moved(const glm::dvec3& offset) {
-    return glm::translate(glm::dmat4(1.0), offset);
-}
-
-glm::dmat4 turned(double radians, const glm::dvec3& axis) {
-    return glm::rotate(glm::dmat4(1.0), radians, axis);
-}
 
 /// Planks inside a darker frame, with a brace across them.
 pipeline::Image crate_image() {
@@ -55,10 +46,8 @@ StudioFile windmill() {
     constexpr int sides = 20;
     const glm::dmat4 z_up = turned(pi / 2, {1, 0, 0});
     const Shape tower =
-        lathe(std::vector<glm::dvec2>{{0, 0}, {1.5, 0}, {1.3, 1.5}, {1.15, 3}, {1.05, 4.5}, {0, 4.5}}, sides)
-            .transformed(z_up);
-    const Shape roof =
-        lathe(std::vector<glm::dvec2>{{0, 4.5}, {1.3, 4.5}, {1.0, 5.2}, {0.5, 5.8}, {0, 6.1}}, sides).transformed(z_up);
+        lathe({{0, 0}, {1.5, 0}, {1.3, 1.5}, {1.15, 3}, {1.05, 4.5}, {0, 4.5}}, sides).transformed(z_up);
+    const Shape roof = lathe({{0, 4.5}, {1.3, 4.5}, {1.0, 5.2}, {0.5, 5.8}, {0, 6.1}}, sides).transformed(z_up);
     const glm::dvec3 hub(0, -1.5, 4.7);
     Shape sails = box({-0.12, -0.15, -0.12}, {0.12, 0.6, 0.12});
     for (int sail = 0; sail < 4; ++sail) {
@@ -151,6 +140,11 @@ void write_all(const std::filesystem::path& folder) {
         write("school/" + name, content);
     }
     write("creatures/sprout.fbx", sprout().binary());
+    for (const Files& files : {barrow_actors(), barrow_props(), barrow_textures(), barrow_level()}) {
+        for (const auto& [name, content] : files) {
+            write("barrow/" + name, content);
+        }
+    }
 }
 
 } // namespace

@@ -1,68 +1,38 @@
 #include "make_art/school.hpp"
 
-#include <vector>
+#include <array>
 
 #include <fmt/core.h>
-#include <glm/ext/matrix_transform.hpp>
-
-#include "make_art/obj_text.hpp"
 
 namespace kiln::art {
 namespace {
 
-/// The pieces of one model, by material.
-class Pieces {
-public:
-    void add(const std::string& material, Shape shape) {
-        shape.uvs.clear();
-        shapes_[material].add(shape);
-    }
-
-    void add(const std::string& material, const glm::dvec3& low, const glm::dvec3& high) {
-        add(material, box(low, high));
-    }
-
-    void add_leg(double x, double z, double height) {
-        constexpr double radius = 0.016;
-        const std::vector<glm::dvec2> profile = {{0, 0}, {radius, 0}, {radius, height}, {0, height}};
-        add("Steel", lathe(profile, 10).transformed(glm::translate(glm::dmat4(1.0), {x, 0, z})));
-    }
-
-    /// As one object, and so one mesh.
-    [[nodiscard]] std::string obj(const std::string& name) const {
-        std::vector<ObjObject> objects;
-        objects.reserve(shapes_.size());
-        for (const auto& [material, shape] : shapes_) {
-            objects.push_back({objects.empty() ? name : "", shape, material});
-        }
-        return obj_text(objects, "school.mtl");
-    }
-
-private:
-    std::map<std::string, Shape> shapes_;
-};
+void add_leg(Pieces& pieces, double x, double z, double height) {
+    constexpr double radius = 0.016;
+    pieces.add("Steel", lathe({{0, 0}, {radius, 0}, {radius, height}, {0, height}}, 10).transformed(moved({x, 0, z})));
+}
 
 /// It faces -Z.
 std::string chair() {
     Pieces pieces;
     for (const double x : {-0.18, 0.18}) {
-        pieces.add_leg(x, -0.17, 0.43);
-        pieces.add_leg(x, 0.19, 0.84);
+        add_leg(pieces, x, -0.17, 0.43);
+        add_leg(pieces, x, 0.19, 0.84);
     }
     pieces.add("Paint", {-0.21, 0.43, -0.21}, {0.21, 0.455, 0.175});
     pieces.add("Paint", {-0.21, 0.66, 0.155}, {0.21, 0.86, 0.175});
-    return pieces.obj("Chair");
+    return pieces.obj("Chair", "school.mtl");
 }
 
 std::string desk() {
     Pieces pieces;
     for (const double x : {-0.33, 0.33}) {
-        pieces.add_leg(x, -0.2, 0.72);
-        pieces.add_leg(x, 0.2, 0.72);
+        add_leg(pieces, x, -0.2, 0.72);
+        add_leg(pieces, x, 0.2, 0.72);
     }
     pieces.add("Beech", {-0.38, 0.72, -0.26}, {0.38, 0.75, 0.26});
     pieces.add("Steel", {-0.33, 0.58, -0.2}, {0.33, 0.59, 0.2});
-    return pieces.obj("Desk");
+    return pieces.obj("Desk", "school.mtl");
 }
 
 /// Eight metres by ten, with the board at -Z and three windows at -X.
@@ -92,35 +62,25 @@ std::string room() {
     for (const glm::dvec2 lamp : {glm::dvec2(-1.8, -1.5), {1.8, -1.5}, {-1.8, 2}, {1.8, 2}}) {
         pieces.add("Lamp", {lamp.x - 0.5, 3.14, lamp.y - 0.12}, {lamp.x + 0.5, 3.2, lamp.y + 0.12});
     }
-    return pieces.obj("Room");
+    return pieces.obj("Room", "school.mtl");
 }
 
-std::string materials() {
-    struct Paint {
-        const char* name;
-        glm::dvec3 color;
-        double roughness;
-    };
-    std::string text;
-    for (const auto& [name, color, roughness] : {Paint{"Paint", {0.75, 0.14, 0.05}, 0.45},
-                                                 {"Steel", {0.05, 0.06, 0.08}, 0.35},
-                                                 {"Beech", {0.72, 0.48, 0.24}, 0.5},
-                                                 {"Floor0", {0.36, 0.2, 0.09}, 0.5},
-                                                 {"Floor1", {0.41, 0.24, 0.11}, 0.5},
-                                                 {"Floor2", {0.32, 0.17, 0.08}, 0.5},
-                                                 {"Plaster", {0.85, 0.8, 0.68}, 1},
-                                                 {"Panel", {0.16, 0.36, 0.36}, 0.7},
-                                                 {"Frame", {0.9, 0.9, 0.9}, 0.6},
-                                                 {"Slate", {0.03, 0.09, 0.06}, 0.8}}) {
-        text += fmt::format("newmtl {}\nKd {} {} {}\nPr {}\n", name, color.r, color.g, color.b, roughness);
-    }
-    return text + "newmtl Lamp\nKd 0 0 0\nKe 1 0.95 0.8\n";
-}
+constexpr auto paints = std::to_array<Paint>({{"Paint", {0.75, 0.14, 0.05}, 0.45},
+                                              {"Steel", {0.05, 0.06, 0.08}, 0.35},
+                                              {"Beech", {0.72, 0.48, 0.24}, 0.5},
+                                              {"Floor0", {0.36, 0.2, 0.09}, 0.5},
+                                              {"Floor1", {0.41, 0.24, 0.11}, 0.5},
+                                              {"Floor2", {0.32, 0.17, 0.08}, 0.5},
+                                              {"Plaster", {0.85, 0.8, 0.68}, 1},
+                                              {"Panel", {0.16, 0.36, 0.36}, 0.7},
+                                              {"Frame", {0.9, 0.9, 0.9}, 0.6},
+                                              {"Slate", {0.03, 0.09, 0.06}, 0.8},
+                                              {"Lamp", {0, 0, 0}, 1, {1, 0.95, 0.8}}});
 
 } // namespace
 
-std::map<std::string, std::string> school_files() {
-    return {{"chair.obj", chair()}, {"desk.obj", desk()}, {"room.obj", room()}, {"school.mtl", materials()}};
+Files school_files() {
+    return {{"chair.obj", chair()}, {"desk.obj", desk()}, {"room.obj", room()}, {"school.mtl", mtl_text(paints)}};
 }
 
 } // namespace kiln::art

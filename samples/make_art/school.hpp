@@ -1,11 +1,10 @@
 #pragma once
 
-#include <map>
-#include <string>
+#include "make_art/pieces.hpp"
 
 namespace kiln::art {
 
-/// A chair, a desk and a room, with their materials: the files' content by their names.
-[[nodiscard]] std::map<std::string, std::string> school_files();
+/// A classroom, a desk and a chair as OBJ files, and their material library.
+[[nodiscard]] Files school_files();
 
 } // namespace kiln::art

@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include <glm/common.hpp>
+#include <glm/ext/matrix_transform.hpp>
 
 namespace kiln::art {
 
@@ -57,7 +58,7 @@ Shape box(const glm::dvec3& low, const glm::dvec3& high) {
     return shape;
 }
 
-Shape lathe(std::span<const glm::dvec2> profile, int sides) {
+Shape lathe(const std::vector<glm::dvec2>& profile, int sides) {
     Shape shape;
     std::vector<int> previous;
     for (const glm::dvec2& point : profile) {
@@ -87,6 +88,18 @@ Shape sphere(double radius, int rings, int sides) {
         profile.emplace_back(ring % rings == 0 ? 0.0 : radius * std::sin(angle), -radius * std::cos(angle));
     }
     return lathe(profile, sides);
+}
+
+Shape ball(const glm::dvec3& centre, const glm::dvec3& radii) {
+    return sphere(1, 6, 10).transformed(glm::scale(moved(centre), radii));
+}
+
+glm::dmat4 moved(const glm::dvec3& offset) {
+    return glm::translate(glm::dmat4(1.0), offset);
+}
+
+glm::dmat4 turned(double radians, const glm::dvec3& axis) {
+    return glm::rotate(glm::dmat4(1.0), radians, axis);
 }
 
 } // namespace kiln::art

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
 #include <vector>
 
 #include <glm/mat4x4.hpp>
@@ -30,8 +29,13 @@ struct Shape {
 [[nodiscard]] Shape box(const glm::dvec3& low, const glm::dvec3& high);
 
 /// A profile of (radius, height) points, from the bottom up, turned about the Y axis. It has no UVs and no seam.
-[[nodiscard]] Shape lathe(std::span<const glm::dvec2> profile, int sides);
+[[nodiscard]] Shape lathe(const std::vector<glm::dvec2>& profile, int sides);
 
 [[nodiscard]] Shape sphere(double radius, int rings, int sides);
+/// A sphere with a radius of its own along each axis.
+[[nodiscard]] Shape ball(const glm::dvec3& centre, const glm::dvec3& radii);
+
+[[nodiscard]] glm::dmat4 moved(const glm::dvec3& offset);
+[[nodiscard]] glm::dmat4 turned(double radians, const glm::dvec3& axis);
 
 } // namespace kiln::art

@@ -23,6 +23,7 @@ protected:
     /// Art that goes through every step that computes anything.
     void write_varied_art() const {
         std::filesystem::copy(KILN_SOURCE_DIR "/samples/art", path("art"), std::filesystem::copy_options::recursive);
+        write("art/kiln.toml", "exclude = ['barrow/**']");
         Dice dice;
         write("art/noise.png", png(paint(70, 50, [&](int, int) {
                   return texel(dice.below(256), dice.below(64), 200, dice.below(2) * 255);
@@ -100,11 +101,11 @@ TEST_F(Build, TheBytesDependOnNeitherFolderNorThreadsNorCpu) {
     EXPECT_TRUE(files_in("out") == files_in("again"));
 }
 
-TEST_F(Build, TheSampleArtBuildsWithoutAWarning) {
-    const Outcome outcome = kiln({"build", KILN_SOURCE_DIR "/samples/art", "-o", "out"});
+TEST_F(Build, TheSampleArtIsCookedWholeAndAsItsSourcesHaveIt) {
+    const Outcome outcome = kiln({"verify", KILN_COOKED_SAMPLE_ART, "--source", KILN_SOURCE_DIR "/samples/art"});
+    EXPECT_EQ(outcome.status, 0);
     EXPECT_EQ(outcome.err, "");
-    EXPECT_THAT(outcome.out, AllOf(HasSubstr("6 models"), HasSubstr("2 animation sets"), HasSubstr("1 texture ")));
-    EXPECT_EQ(kiln({"verify", "out"}).status, 0);
+    EXPECT_THAT(outcome.out, AllOf(HasSubstr("creatures/sprout.fbx"), HasSubstr("barrow/actors/hero.fbx")));
 }
 
 TEST_F(Build, ABadFileLeavesNothingAndTheOthersAreBuilt) {

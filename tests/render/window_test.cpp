@@ -63,13 +63,32 @@ TEST_F(Windows, TheViewerListsAPackStepsThroughLodsAndPlaysAClip) {
 }
 
 TEST_F(Windows, TheSamplesShowTheirArt) {
-    ASSERT_EQ(kiln({"build", KILN_SOURCE_DIR "/samples/art", "-o", "out"}).status, 0);
     // The chairs are red, and the crowd is green.
     for (const auto& [sample, channel] : {std::pair(KILN_CLASSROOM_SAMPLE, 0), {KILN_CROWD_SAMPLE, 1}}) {
-        start({sample, "out"});
+        start({sample, KILN_COOKED_SAMPLE_ART});
         wait_until([this, channel = channel] { return count_of(channel) > 5000; });
         EXPECT_EQ(close(), 0);
     }
+}
+
+TEST_F(Windows, TheGameStartsPausesRestartsAndQuits) {
+    // Only while it is played is there a health bar.
+    const auto is_played = [this] {
+        const Image image = screen();
+        const Texel pixel = image.texels[36 * image.width + 250];
+        return pixel[0] > 200 && pixel[1] < 60;
+    };
+    start({KILN_BARROW});
+    EXPECT_FALSE(is_played());
+    click(640, 360);
+    wait_until(is_played);
+    send({"key", "Escape"});
+    wait_for_title("paused");
+    send({"key", "r"});
+    wait_until(is_played);
+    send({"key", "Escape"});
+    wait_for_title("paused");
+    EXPECT_EQ(close("q"), 0);
 }
 
 } // namespace

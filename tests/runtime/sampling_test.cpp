@@ -135,7 +135,7 @@ TEST_F(Animation, APrefixStaysWhereItTellsClipsApart) {
 }
 
 TEST_F(Animation, TheSampleProgramPosesTheSampleArt) {
-    ASSERT_EQ(kiln({"build", KILN_SOURCE_DIR "/samples/art", "-o", "out"}).status, 0);
+    ASSERT_EQ(kiln({"convert", KILN_SOURCE_DIR "/samples/art/creatures/sprout.fbx", "-o", "out/creatures"}).status, 0);
     const Outcome outcome =
         run({KILN_POSE_SAMPLE, "out/creatures/sprout.fbx.kmodel", "out/creatures/sprout.fbx.kanim", "Bow", "0"});
     EXPECT_THAT(outcome.out, HasSubstr("1.00 m high")) << outcome.err;

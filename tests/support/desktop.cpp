@@ -70,8 +70,8 @@ Image Desktop::screen() const {
     });
 }
 
-int Desktop::close() {
-    send({"key", "Escape"});
+int Desktop::close(const std::string& key) {
+    send({"key", key});
     return program_->wait();
 }
 

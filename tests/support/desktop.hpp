@@ -21,8 +21,8 @@ protected:
     void click(int x, int y) const;
     void wait_for_title(const std::string& part) const;
     [[nodiscard]] Image screen() const;
-    /// With the key Escape. Returns its status.
-    int close();
+    /// With that key. Returns its status.
+    int close(const std::string& key = "Escape");
 
 private:
     std::string display_;

@@ -22,9 +22,10 @@ std::vector<glm::vec4> all_of(const Emitter& emitter) {
 
 TEST(Particles, AreAsManyAsRateAndLifeGive) {
     for (const int steps : {1, 7, 500}) {
-        EXPECT_NEAR(after({.rate = 100, .life = {2, 2}}, 0.5F, steps).size(), 50, 1);
-        EXPECT_NEAR(after({.rate = 100, .life = {2, 2}}, 5, steps).size(), 200, 1);
-        EXPECT_NEAR(after({.rate = 100, .duration = 1, .life = {2, 2}}, 2.5F, steps).size(), 50, 1);
+        EXPECT_NEAR(static_cast<double>(after({.rate = 100, .life = {2, 2}}, 0.5F, steps).size()), 50, 1);
+        EXPECT_NEAR(static_cast<double>(after({.rate = 100, .life = {2, 2}}, 5, steps).size()), 200, 1);
+        EXPECT_NEAR(static_cast<double>(after({.rate = 100, .duration = 1, .life = {2, 2}}, 2.5F, steps).size()), 50,
+                    1);
         EXPECT_EQ(after({.rate = 1e6F, .life = {9, 9}, .capacity = 33}, 1, steps).size(), 33U);
         EXPECT_EQ(
             after({.bursts = {{0, 5}, {0.5F, 7}}, .duration = 1, .loop = true, .life = {9, 9}}, 2.2F, steps).size(),

@@ -61,25 +61,27 @@ void draw_tags(Overlay& overlay, const Camera& camera, const Model& model, std::
     }
 }
 
-void draw_box(Overlay& overlay, const Camera& camera, const Box& box) {
-    const auto corner = [&box](std::uint32_t bits) {
-        return glm::mix(box.min, box.max, glm::bvec3(bits & 1U, bits & 2U, bits & 4U));
+} // namespace
+
+void draw_box(Overlay& overlay, const Camera& camera, const Box& box, const glm::mat4& matrix, const glm::vec4& color) {
+    const auto corner = [&](std::uint32_t bits) {
+        return glm::vec3(matrix *
+                         glm::vec4(glm::mix(box.min, box.max, glm::bvec3(bits & 1U, bits & 2U, bits & 4U)), 1.0F));
     };
     for (std::uint32_t from = 0; from < 8 && !box.empty(); ++from) {
         for (const std::uint32_t axis : {1U, 2U, 4U}) {
             if ((from & axis) == 0) {
-                overlay.line(camera, corner(from), corner(from | axis), {0.4F, 0.9F, 1.0F, 1.0F});
+                overlay.line(camera, corner(from), corner(from | axis), color);
             }
         }
     }
 }
 
-} // namespace
-
 void Guides::draw(Overlay& overlay, const Camera& camera, Exhibit& exhibit, glm::vec2 pointer) const {
     const Handle<Model> model = exhibit.model();
     if (model && bounds) {
-        draw_box(overlay, camera, exhibit.scene().bounds(exhibit.id()).value_or(Box()));
+        draw_box(overlay, camera, exhibit.scene().bounds(exhibit.id()).value_or(Box()), glm::mat4(1.0F),
+                 {0.4F, 0.9F, 1.0F, 1.0F});
     }
     if (!model || (!skeleton && !tags)) {
         return;

@@ -5,6 +5,9 @@
 
 namespace kiln::tool {
 
+/// Its edges, as the matrix places them.
+void draw_box(Overlay& overlay, const Camera& camera, const Box& box, const glm::mat4& matrix, const glm::vec4& color);
+
 /// Lines and names over a model.
 struct Guides {
     bool skeleton = false;

@@ -56,9 +56,7 @@ public:
             }
             world_.set_portal_culling(portals_);
             world_.update(input.seconds);
-            const Fog fog = std::exchange(world_.environment().fog, fog_ ? world_.environment().fog : Fog());
-            require(display_.renderer.draw(world_, flight_.camera(input.size)));
-            world_.environment().fog = fog;
+            require(draw_world(display_.renderer, world_, flight_.camera(input.size), fog_));
             std::for_each(display_.renderer.errors().begin(), display_.renderer.errors().end(),
                           [this](const Error& error) { add_trouble(error); });
             display_.set_title(fmt::format("{}, {} - kiln", Library::title_of(name_),
@@ -133,8 +131,7 @@ Status run_render_level(const PictureOptions& options) {
     World world = library.require(open_world(library, name, options, studio_light(options, library)));
     const glm::uvec2 size = options.size.value_or(glm::uvec2(1024, 768));
     const Flight flight(world, options, size);
-    world.environment().fog = flight.began_far_off() ? Fog() : world.environment().fog;
-    library.require(renderer.draw(world, flight.camera(size)));
+    library.require(draw_world(renderer, world, flight.camera(size), !flight.began_far_off()));
     if (!renderer.errors().empty()) {
         pipeline::fail_with(library.in_users_terms(renderer.errors().front()));
     }

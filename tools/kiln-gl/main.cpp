@@ -37,6 +37,7 @@ Status run(int count, char** arguments) {
     }
     const auto command = options.command == PictureCommand::Render ? (is_level ? run_render_level : run_render)
                          : options.command == PictureCommand::View ? (is_level ? run_view_level : run_view)
+                         : options.command == PictureCommand::Edit ? run_edit
                                                                    : run_report;
     Status status = Status::Failed;
     report_failure(options.file, [&] { status = command(options); });

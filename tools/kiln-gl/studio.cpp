@@ -67,6 +67,14 @@ void draw_portrait(Renderer& renderer, Scene& scene, const Camera& camera, Envir
     pipeline::require(renderer.draw(scene, camera, light));
 }
 
+Result<void> draw_world(Renderer& renderer, World& world, const Camera& camera, bool with_fog) {
+    const Fog fog = world.environment().fog;
+    world.environment().fog = with_fog ? fog : Fog();
+    Result<void> result = renderer.draw(world, camera);
+    world.environment().fog = fog;
+    return result;
+}
+
 pipeline::Image to_image(const Picture& picture) {
     pipeline::Image image{picture.size.x, picture.size.y, std::vector<pipeline::Texel>(picture.rgba.size() / 4), {}};
     std::memcpy(image.texels.data(), picture.rgba.data(), picture.rgba.size());

@@ -5,6 +5,7 @@
 #include "framing.hpp"
 #include "import/images/image.hpp"
 #include "kiln/renderer.hpp"
+#include "kiln/world.hpp"
 #include "library.hpp"
 #include "picture_options.hpp"
 
@@ -22,6 +23,9 @@ namespace kiln::tool {
 
 /// Draws all that is in a camera's range, lit from over its left shoulder and with one sharp shadow map.
 void draw_portrait(Renderer& renderer, Scene& scene, const Camera& camera, Environment light);
+
+/// With or without the fog outside, which would hide a level from far off.
+Result<void> draw_world(Renderer& renderer, World& world, const Camera& camera, bool with_fog);
 
 [[nodiscard]] pipeline::Image to_image(const Picture& picture);
 

@@ -120,6 +120,14 @@ void add_cache_flags(CLI::App& command, CookOptions& options) {
 
 } // namespace
 
+void add_texture_path_flag(CLI::App& command, CookOptions& options) {
+    command
+        .add_option("--texture-path", options.plan.texture_paths, "A further folder to search for sources' textures")
+        ->check(CLI::Validator(CLI::ExistingDirectory).description(""))
+        ->allow_extra_args(false)
+        ->type_name("DIR");
+}
+
 void add_cook_flags(CLI::App& command, CookOptions& options) {
     command.add_option("-o,--output", options.build.output, "The folder to write into")
         ->required()
@@ -128,10 +136,7 @@ void add_cook_flags(CLI::App& command, CookOptions& options) {
     command.add_option("-j,--jobs", options.build.jobs, "Assets cooked at once (one a core)")
         ->check(CLI::Range(1, 4096).description(""))
         ->type_name("N");
-    command.add_option("--texture-path", options.plan.texture_paths, "A further folder to search for textures")
-        ->check(CLI::Validator(CLI::ExistingDirectory).description(""))
-        ->allow_extra_args(false)
-        ->type_name("DIR");
+    add_texture_path_flag(command, options);
     command.add_flag("--strict", options.plan.strict, "Make each warning about the art an error");
     command.add_option("--report", options.report, "Write what became of each asset as JSON")
         ->check(refuse_empty)

@@ -14,6 +14,7 @@ void add_build_flags(CLI::App& command, CookOptions& options);
 
 /// Those of the above that stand for keys of kiln.toml.
 void add_setting_flags(CLI::App& command, CookOptions& options);
+void add_texture_path_flag(CLI::App& command, CookOptions& options);
 std::vector<CLI::Option*> add_pack_flags(CLI::App& command, pipeline::PackOptions& options);
 
 /// Bytes from text such as "500M", "1.5GiB" or "2 GB". Throws a CLI::ValidationError.

@@ -5,6 +5,7 @@
 
 #include "base/files.hpp"
 #include "console.hpp"
+#include "cook/level/source_level.hpp"
 #include "cook_flags.hpp"
 
 namespace kiln::tool {
@@ -75,40 +76,43 @@ CLI::Option* add_output(CLI::App& command, PictureOptions& options, const std::s
             ""));
 }
 
+void add_text(CLI::App& command, const std::string& name, const std::string& kind, const std::string& help,
+              const std::function<void(const std::string&)>& take) {
+    command.add_option_function<std::string>(name, take, help)->type_name(kind);
+}
+
+/// Those that `render`, `view` and `edit` have.
+void add_drawing_flags(CLI::App& command, PictureOptions& options, std::string_view size) {
+    add_text(command, "--size", "WxH", fmt::format("In pixels ({})", size),
+             [&options](const std::string& text) { options.size = to_picture_size(text); });
+    add_text(command, "--eye", "X,Y,Z", "For a level: where it is seen from",
+             [&options](const std::string& text) { options.eye = to_point("--eye", text); });
+    add_text(command, "--target", "X,Y,Z", "For a level: the point in the middle of the picture",
+             [&options](const std::string& text) { options.target = to_point("--target", text); });
+    command.add_flag("--no-portals", options.no_portals, "For a level: draw also the rooms that no portal shows");
+    add_text(command, "--video-budget", "SIZE", "Video memory for meshes and textures, as in 64M (512M)",
+             [&options](const std::string& text) { options.video_budget = to_size("--video-budget", text); });
+    add_texture_path_flag(command, options.cook);
+}
+
 /// Those that `render` and `view` both have.
 void add_showing_flags(CLI::App& command, PictureOptions& options, std::string_view size) {
-    const auto add_text = [&command](const std::string& name, const std::string& kind, const std::string& help,
-                                     const std::function<void(const std::string&)>& take) {
-        command.add_option_function<std::string>(name, take, help)->type_name(kind);
-    };
+    add_drawing_flags(command, options, size);
     command.add_option("--lod", options.lod, "The LOD, from 0 for the finest")
         ->check(is_within(0, 1 << 16))
         ->type_name("N");
     add_pose_flags(command, options.pose);
-    add_text("--size", "WxH", fmt::format("In pixels ({})", size),
-             [&options](const std::string& text) { options.size = to_picture_size(text); });
     command.add_option("--yaw", options.yaw, "Seen from this far to the right of its front, which is +Z")
         ->check(is_within(-360, 360))
         ->type_name("DEGREES");
     command.add_option("--pitch", options.pitch, "Seen from this far above")
         ->check(is_within(-90, 90))
         ->type_name("DEGREES");
-    add_text("--eye", "X,Y,Z", "For a level: where it is seen from",
-             [&options](const std::string& text) { options.eye = to_point("--eye", text); });
-    add_text("--target", "X,Y,Z", "For a level: the point in the middle of the picture",
-             [&options](const std::string& text) { options.target = to_point("--target", text); });
-    command.add_flag("--no-portals", options.no_portals, "For a level: draw also the rooms that no portal shows");
     command.add_option("--sky", options.sky, "A .cube.ktex that lights it and is seen behind it")->type_name("CUBE");
-    add_text("--background", "RRGGBB", "A plain colour behind it, or transparent",
+    add_text(command, "--background", "RRGGBB", "A plain colour behind it, or transparent",
              [&options](const std::string& text) { options.background = to_background(text); });
     command.add_flag("--wireframe", options.wireframe, "Draw the triangles' edges");
     command.add_flag("--cpu-skinning", options.cpu_skinning, "Skin on the CPU");
-    add_text("--video-budget", "SIZE", "Video memory for meshes and textures, as in 64M (512M)",
-             [&options](const std::string& text) { options.video_budget = to_size("--video-budget", text); });
-    command.add_option("--texture-path", options.cook.plan.texture_paths, "For a source: a further folder to search")
-        ->allow_extra_args(false)
-        ->check(CLI::ExistingDirectory.description(""))
-        ->type_name("DIR");
     add_setting_flags(command, options.cook);
 }
 
@@ -158,6 +162,22 @@ void add_picture_commands(CLI::App& app, PictureOptions& options) {
         ->required()
         ->type_name("");
     add_showing_flags(*view, options, "1280x800");
+
+    CLI::App* edit = add("edit", PictureCommand::Edit, "Edit a level in a window; a new file starts a flat one");
+    edit->add_option("FILE", options.file, "A NAME.level.toml")
+        ->required()
+        ->type_name("")
+        ->check(CLI::Validator(
+            [](const std::string& name) {
+                return pipeline::is_level_name(pipeline::file_name_of(name))
+                           ? ""
+                           : "must be a name that ends in .level.toml";
+            },
+            ""));
+    edit->add_option("-o,--output", options.output,
+                     "A build's output folder to cook the art into, so that the next start is quick (a temporary one)")
+        ->type_name("DIR");
+    add_drawing_flags(*edit, options, "1280x800");
 
     CLI::App* report = add("report", PictureCommand::Report, "Write one HTML page of a build, with thumbnails");
     report->add_option("DIR", options.file, "The output folder of a build, or a pack")->required()->type_name("");

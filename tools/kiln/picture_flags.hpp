@@ -8,7 +8,7 @@ namespace kiln::tool {
 
 void add_pose_flags(CLI::App& command, PoseOptions& options);
 
-/// Adds `render`, `view` and `report`. They only fill `options`.
+/// Adds `render`, `view`, `edit` and `report`. They only fill `options`.
 void add_picture_commands(CLI::App& app, PictureOptions& options);
 
 /// Returns the status to end with if the call was wrong or asked for help.

@@ -4,7 +4,7 @@
 
 namespace kiln::tool {
 
-enum class PictureCommand { Render, View, Report };
+enum class PictureCommand { Render, View, Edit, Report };
 enum class Sheet { None, Lods, Frames };
 
 /// For the commands that draw, which `kiln-gl` carries out. Each reads those that it has flags for.

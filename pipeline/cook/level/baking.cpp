@@ -94,11 +94,11 @@ public:
     [[nodiscard]] bool has_lights() const { return !lights_.empty(); }
 
     /// Each texel gets one ray. Those that then differ from a neighbour get all, and so on outwards until none does.
-    void fill(Image& image, std::size_t channel, Reach reach) const {
+    void fill(Image& image, std::size_t channel, Reach reach, const std::stop_token& stop) const {
         std::vector<Texel>& texels = image.texels;
         parallel_runs(texels.size(), size_.x, [&](std::size_t first, std::size_t end) {
             Workroom room;
-            for (std::size_t texel = first; texel < end; ++texel) {
+            for (std::size_t texel = first; texel < end && !stop.stop_requested(); ++texel) {
                 texels[texel][channel] = measure(
                     texel, std::span(samples_).subspan((texel % size_.x * 3 + texel / size_.x * 7) % sample_count, 1),
                     reach, room);
@@ -122,12 +122,12 @@ public:
         for (std::size_t texel = 0; texel < texels.size(); ++texel) {
             take_unlike_neighbours(texel);
         }
-        while (!wave.empty()) {
+        while (!wave.empty() && !stop.stop_requested()) {
             const std::vector<std::size_t> now = std::exchange(wave, {});
             parallel_runs(now.size(), 64, [&](std::size_t first, std::size_t end) {
                 Workroom room;
                 for (const std::size_t texel : std::span(now).subspan(first, end - first)) {
-                    texels[texel][channel] = measure(texel, samples_, reach, room);
+                    texels[texel][channel] = stop.stop_requested() ? 0 : measure(texel, samples_, reach, room);
                 }
             });
             std::for_each(now.begin(), now.end(), take_unlike_neighbours);
@@ -201,14 +201,15 @@ private:
 
 } // namespace
 
-Bytes bake_shadows(const SourceLevel& level, const Terrain& terrain, const OpenCooked& open, const Limits& limits) {
+Bytes bake_shadows(const SourceLevel& level, const Terrain& terrain, const OpenCooked& open, const Limits& limits,
+                   const std::stop_token& stop) {
     const Baker baker(level, terrain, open);
     Image image = baker.blank();
     if (level.sun.color * level.sun.intensity != glm::vec3(0.0F)) {
-        baker.fill(image, 0, &Baker::sunlight);
+        baker.fill(image, 0, &Baker::sunlight, stop);
     }
     if (baker.has_lights()) {
-        baker.fill(image, 1, &Baker::lamplight);
+        baker.fill(image, 1, &Baker::lamplight, stop);
     }
     return cook_texture(std::move(image), TextureUse::Data, {.format = TextureFormat::Bc5}, limits);
 }

@@ -107,9 +107,7 @@ private:
 
 Terrain read_terrain(const SourceTerrain& terrain, const LevelJob& job) {
     try {
-        Bytes heights = cook_texture(read_image(job.sources.read(terrain.heightmap.file).bytes(), job.limits),
-                                     TextureUse::Height, {}, job.limits);
-        return require(Terrain::open(Blob::from_vector(std::move(heights), terrain.heightmap.file), Trust::Trusted))
+        return read_heights(job.sources.read(terrain.heightmap.file), job.limits)
             .placed(standing_box(terrain.position, terrain.size));
     } catch (const Failure& failure) {
         fail_at(terrain.heightmap, failure);
@@ -132,6 +130,11 @@ void check_tags(const SourceLevel& level, Shapes& shapes, Diagnostics& diagnosti
 }
 
 } // namespace
+
+Terrain read_heights(const Blob& image, const Limits& limits) {
+    Bytes heights = cook_texture(read_image(image.bytes(), limits), TextureUse::Height, {}, limits);
+    return require(Terrain::open(Blob::from_vector(std::move(heights), image.name()), Trust::Trusted));
+}
 
 Settings for_shadows(Settings settings) {
     settings.import.drop_clips = true;

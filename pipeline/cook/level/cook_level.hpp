@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cook/level/linking.hpp"
+#include "kiln/terrain.hpp"
 
 namespace kiln::pipeline {
 
@@ -18,6 +19,9 @@ struct CookedLevel {
     std::vector<OutputFile> files;
     Links links;
 };
+
+/// Of an image file's bytes.
+[[nodiscard]] Terrain read_heights(const Blob& image, const Limits& limits);
 
 /// A model's settings without those that cannot change its shape at rest, so that a change to those bakes nothing.
 [[nodiscard]] Settings for_shadows(Settings settings);

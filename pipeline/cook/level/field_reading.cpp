@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <charconv>
 
-#include "base/portable_math.hpp"
-
 namespace kiln::pipeline {
 namespace {
 
@@ -23,18 +21,13 @@ std::vector<double> numbers_of(const Field& field, const toml::node& node) {
     throw BadValue(fmt::format("must be {}, with numbers from {} to {}", shape, field.least, field.most));
 }
 
-float to_linear(std::uint32_t byte) {
-    const double encoded = (byte & 255U) / 255.0;
-    return static_cast<float>(encoded <= 0.04045 ? encoded / 12.92 : portable::power((encoded + 0.055) / 1.055, 2.4));
-}
-
 glm::vec4 to_color(const Field& field, const toml::node& node, bool with_opacity) {
     const std::string text = node.value_or(std::string());
     std::uint32_t bits = 0;
     if (text.starts_with('#') && (text.size() == 7 || (with_opacity && text.size() == 9)) &&
         std::from_chars(text.data() + 1, text.data() + text.size(), bits, 16).ptr == text.data() + text.size()) {
         bits = text.size() == 7 ? bits << 8U | 255U : bits;
-        return {to_linear(bits >> 24U), to_linear(bits >> 16U), to_linear(bits >> 8U),
+        return {from_srgb_byte(bits >> 24U), from_srgb_byte(bits >> 16U), from_srgb_byte(bits >> 8U),
                 static_cast<float>(bits & 255U) / 255};
     }
     const std::vector<double> numbers = numbers_of(field, node);

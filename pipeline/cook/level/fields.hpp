@@ -3,6 +3,7 @@
 // The keys of a level file, for whatever reads, writes or shows them.
 
 #include <span>
+#include <utility>
 #include <variant>
 
 #include "cook/level/source_level.hpp"
@@ -75,5 +76,11 @@ struct Field {
 [[nodiscard]] std::vector<Field> fields_of(SourceLevel& level, EntryId id);
 /// Null for one that has no place of its own.
 [[nodiscard]] const Spot* spot_of(const SourceLevel& level, EntryId id);
+[[nodiscard]] inline Spot* spot_of(SourceLevel& level, EntryId id) {
+    return const_cast<Spot*>(spot_of(std::as_const(level), id));
+}
+
+/// The linear value of the lowest byte, as in "#rrggbb".
+[[nodiscard]] float from_srgb_byte(std::uint32_t byte);
 
 } // namespace kiln::pipeline

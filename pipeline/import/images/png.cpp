@@ -38,6 +38,17 @@ void read_rows(png_structp png, std::vector<Pixel>& pixels, std::size_t width) {
     png_read_image(png, rows.data());
 }
 
+Bytes encode(png_image description, const void* texels) {
+    description.version = PNG_IMAGE_VERSION;
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(description);
+    Bytes bytes(size);
+    if (png_image_write_to_memory(&description, bytes.data(), &size, 0, texels, 0, nullptr) == 0) {
+        fail(Code::WriteFailed, "cannot encode a PNG: {}", static_cast<const char*>(description.message));
+    }
+    bytes.resize(size);
+    return bytes;
+}
+
 } // namespace
 
 Image read_png(ByteSpan file, const Limits& limits) {
@@ -78,18 +89,17 @@ Image read_png(ByteSpan file, const Limits& limits) {
 }
 
 Bytes write_png(const Image& image, PngEffort effort) {
-    png_image description{.version = PNG_IMAGE_VERSION,
-                          .width = image.width,
-                          .height = image.height,
-                          .format = PNG_FORMAT_RGBA,
-                          .flags = effort == PngEffort::Quick ? PNG_IMAGE_FLAG_FAST : 0U};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(description);
-    Bytes bytes(size);
-    if (png_image_write_to_memory(&description, bytes.data(), &size, 0, image.texels.data(), 0, nullptr) == 0) {
-        fail(Code::WriteFailed, "cannot encode a PNG: {}", static_cast<const char*>(description.message));
-    }
-    bytes.resize(size);
-    return bytes;
+    return encode({.width = image.width,
+                   .height = image.height,
+                   .format = PNG_FORMAT_RGBA,
+                   .flags = effort == PngEffort::Quick ? PNG_IMAGE_FLAG_FAST : 0U},
+                  image.texels.data());
+}
+
+Bytes write_grey_png(std::uint32_t width, std::span<const std::uint16_t> values) {
+    return encode(
+        {.width = width, .height = static_cast<png_uint_32>(values.size() / width), .format = PNG_FORMAT_LINEAR_Y},
+        values.data());
 }
 
 } // namespace kiln::pipeline

@@ -241,4 +241,13 @@ std::optional<Property> Level::property(std::size_t placement, std::string_view 
     return own || !placed.object ? own : object(*placed.object).properties.find(name);
 }
 
+float Level::number(std::size_t placement, std::string_view name, float otherwise) const {
+    const Property found = property(placement, name).value_or(Property());
+    return found.numbers.empty() ? otherwise : static_cast<float>(found.numbers.front());
+}
+
+std::string_view Level::text(std::size_t placement, std::string_view name) const {
+    return property(placement, name).value_or(Property()).text;
+}
+
 } // namespace kiln

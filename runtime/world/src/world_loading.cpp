@@ -125,6 +125,20 @@ Result<World> World::load(ResourceCache& cache, const Level& level, std::string_
         });
 }
 
+Result<InstanceId> World::add_object(std::string_view name, const Transform& transform) {
+    const std::optional<std::size_t> index =
+        state_->level ? state_->level->find(LevelList::Objects, name) : std::nullopt;
+    if (!index) {
+        return lacks(*state_, "object", name);
+    }
+    const LevelObject object = state_->level->object(*index);
+    return state_->cache.load(ref_of<Model>(*state_, object.model)).map([&](const Handle<Model>& model) {
+        const InstanceId id = state_->scene.add(model, transform);
+        set_layers(id, object.solid ? layers::solid : layers::decoration);
+        return id;
+    });
+}
+
 Result<void> World::set_portal_open(std::string_view name, bool open) {
     bool any = false;
     for (std::size_t index = 0; index < state_->sight.portal_count(); ++index) {

@@ -100,6 +100,9 @@ public:
     [[nodiscard]] Properties properties() const;
     /// A placement's own, or else its object's.
     [[nodiscard]] std::optional<Property> property(std::size_t placement, std::string_view name) const;
+    /// Its first number, and its text. Where it has none they are `otherwise`, and empty.
+    [[nodiscard]] float number(std::size_t placement, std::string_view name, float otherwise = 0.0F) const;
+    [[nodiscard]] std::string_view text(std::size_t placement, std::string_view name) const;
 
 private:
     Level(Blob file, const schema::Level* root) : file_(std::move(file)), root_(root) {}

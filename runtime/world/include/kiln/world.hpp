@@ -44,6 +44,8 @@ public:
     /// The instance of a placement, by its number in the level, and the other way round.
     [[nodiscard]] InstanceId instance(std::size_t placement) const;
     [[nodiscard]] std::optional<std::size_t> placement(InstanceId id) const;
+    /// One more of an object in the level's manifest, which need not have been placed there.
+    Result<InstanceId> add_object(std::string_view name, const Transform& transform = {});
     /// Around the terrain and all that is shown.
     [[nodiscard]] Box bounds();
 

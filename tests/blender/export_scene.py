@@ -1,0 +1,47 @@
+"""Run in Blender: builds a scene, exports it with the add-on, and writes where Blender has each thing's vertices."""
+
+import json
+import sys
+from pathlib import Path
+
+import bpy
+
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(Path(__file__).parents[2] / "tools" / "blender"))
+bpy.ops.preferences.addon_enable(module="kiln_level")
+METRES_A_UNIT = 0.5
+
+
+def add(name, data, location, rotation=(0, 0, 0), scale=(1, 1, 1), parent=None, collection=None):
+    thing = bpy.data.objects.new(name, data)
+    thing.location, thing.rotation_euler, thing.scale, thing.parent = location, rotation, scale, parent
+    (collection or bpy.context.scene.collection).objects.link(thing)
+    return thing
+
+
+bpy.data.batch_remove(list(bpy.data.objects))
+bpy.context.scene.unit_settings.scale_length = METRES_A_UNIT
+wedge = bpy.data.meshes.new("Wedge")
+wedge.from_pydata([(0, 0, 0), (1, 0, 0), (0, 2, 0), (0, 0, 3)], [], [(0, 2, 1), (0, 1, 3), (0, 3, 2), (1, 2, 3)])
+add('plain "one"', wedge, (1, 2, 3))["loot"] = 7
+add("turned", wedge, (-4, 5, 0), (0.3, 0.7, 2.0), (1, 2, 0.5))
+add("mirrored", wedge, (0, -6, 1), (0, 0, 1), (-1, 1, 1))
+add("repeated", wedge, (9, 0, 0)).modifiers.new("Row", "ARRAY").count = 3
+add("sheared", wedge, (1, 1, 0), (0, 0, 0.8), parent=add("marker", None, (0, 12, 0), scale=(3, 1, 1)))
+add("hidden", wedge, (99, 0, 0)).hide_set(True)
+add("word", bpy.data.curves.new("Word", "FONT"), (0, 0, -5)).data.body = "L"
+kit = bpy.data.collections.new("Kit")
+add("in a kit", wedge, (0, 0, 1), collection=kit)
+user = add("kit", None, (-9, -9, 0), (0, 0, 0.5))
+user.instance_type, user.instance_collection = "COLLECTION", kit
+
+bounds = {}
+for instance in bpy.context.evaluated_depsgraph_get().object_instances:
+    if instance.object.type == "MESH" and instance.object.name != "hidden":
+        points = [instance.matrix_world @ vertex.co * METRES_A_UNIT for vertex in instance.object.data.vertices]
+        axes = list(zip(*((x, z, -y) for x, y, z in points), strict=True))
+        bounds[instance.object.name] = [min(axis) for axis in axes] + [max(axis) for axis in axes]
+Path("bounds.json").write_text(json.dumps(bounds))
+
+for _ in range(2):
+    assert bpy.ops.export_scene.kiln_level(filepath=str(Path("art/scene.level.toml").absolute())) == {"FINISHED"}

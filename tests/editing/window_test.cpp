@@ -1,0 +1,90 @@
+// The editor, with real events.
+
+#include "kiln/world.hpp"
+#include "support/desktop.hpp"
+#include "support/levels.hpp"
+
+namespace kiln::test {
+namespace {
+
+class EditorWindow : public Desktop {
+protected:
+    /// Builds the art, and gives the level's world to `look`.
+    void cook(const std::function<void(World&)>& look) const {
+        build();
+        Mounts mounts;
+        ASSERT_TRUE(mounts.add(path("out").string()));
+        ResourceCache cache(mounts);
+        World world = load_world(cache, "a.level.toml");
+        look(world);
+    }
+
+    void edit() { start({KILN_PROGRAM, "edit", "art/a.level.toml", "--eye", "3,10,8", "--target", "3,0,-2"}); }
+
+    void save() const {
+        send({"key", "ctrl+s"});
+        wait_for_title("a.level.toml, ");
+    }
+
+    void drag(const glm::ivec2& from, const glm::ivec2& to) const {
+        send({"mousemove", std::to_string(from.x), std::to_string(from.y), "mousedown", "1", "mousemove",
+              std::to_string(to.x), std::to_string(to.y), "mouseup", "1"});
+    }
+
+    /// Where a point is in the window of `edit`.
+    static glm::ivec2 pixel_of(const glm::vec3& point) {
+        Camera camera{.position = {3, 10, 8}, .size = {1280, 800}};
+        camera.look_at({3, 0, -2});
+        return glm::round(*camera.project(point));
+    }
+};
+
+TEST_F(EditorWindow, PlacesUndoesRedoesAndSavesInANewLevel) {
+    edit();
+    wait_for_title("a.level.toml (unsaved), 0 placements");
+    // The first of the built models, and then the ground.
+    click(60, 220);
+    const glm::ivec2 pixel = pixel_of({5, 0, -1});
+    click(pixel.x, pixel.y);
+    wait_for_title(", 1 placement ");
+    send({"key", "ctrl+z"});
+    wait_for_title(", 0 placements");
+    send({"key", "ctrl+y"});
+    wait_for_title(", 1 placement ");
+    EXPECT_FALSE(std::filesystem::exists(path("art/a.level.toml")));
+    save();
+    EXPECT_EQ(close("ctrl+q"), 0);
+    cook([](World& world) {
+        ASSERT_EQ(world.level()->count(LevelList::Placements), 1U);
+        EXPECT_EQ(world.level()->object(0).model, "cube.obj.kmodel");
+        EXPECT_LT(glm::distance(world.level()->placement(0).transform.translation, {5, 0, -1}), 0.05F);
+    });
+}
+
+TEST_F(EditorWindow, DragsDuplicatesAndAsksBeforeItQuits) {
+    const std::string before = "[objects]\ncube = 'cube.obj' # mine\n\n" + placed("cube", {3, 0, -2});
+    write("art/a.level.toml", before);
+    edit();
+    const float top = 1;
+    drag(pixel_of({3.25F, top, -1.75F}), pixel_of({0.25F, top, -0.75F}));
+    wait_for_title("(unsaved), 1 placement");
+    send({"key", "ctrl+d"});
+    wait_for_title("(unsaved), 2 placements");
+    // Asked, and cancelled.
+    send({"key", "ctrl+q", "Escape", "ctrl+d"});
+    wait_for_title("(unsaved), 3 placements");
+    send({"key", "Delete"});
+    wait_for_title("(unsaved), 2 placements");
+    EXPECT_EQ(read("art/a.level.toml"), before);
+    send({"key", "ctrl+q"});
+    EXPECT_EQ(close("Return"), 0);
+    EXPECT_THAT(read("art/a.level.toml"), HasSubstr("# mine"));
+    cook([](World& world) {
+        ASSERT_EQ(world.level()->count(LevelList::Placements), 2U);
+        EXPECT_LT(glm::distance(world.level()->placement(0).transform.translation, {0, 0, -1}), 0.05F);
+        EXPECT_LT(glm::distance(world.level()->placement(1).transform.translation, {1, 0, -1}), 0.05F);
+    });
+}
+
+} // namespace
+} // namespace kiln::test

@@ -1,0 +1,173 @@
+"""A Blender add-on that writes a scene as a kiln level: File > Export > kiln level."""
+
+import json
+import math
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy_extras.io_utils import ExportHelper, axis_conversion
+from mathutils import Matrix
+
+bl_info = {
+    "name": "kiln level",
+    "description": "Exports the scene's objects as a level, with each mesh once as FBX",
+    "blender": (3, 4, 0),
+    "location": "File > Export",
+    "category": "Import-Export",
+}
+
+ENDING = ".level.toml"
+# The next export replaces the entries whose headings have this, and keeps all else in the file.
+MARK = "# from Blender"
+EXPORTED = re.compile(rf"(?:^\n)?^\[.*\] {MARK}\n(?:(?:[ \t]*(?:#.*)?\n)*[ \t]*[\w\"'].*\n)*", re.MULTILINE)
+TO_Y_UP = axis_conversion(to_forward="-Z", to_up="Y").to_4x4()
+
+
+def quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
+
+
+def numbers(values: Iterable[float]) -> str:
+    return "[" + ", ".join(f"{round(value, 6) + 0.0:.7g}" for value in values) + "]"
+
+
+def properties_of(owner: Any) -> str:
+    """Its custom properties that are text or numbers, as a line, or nothing."""
+    pairs = []
+    for key, value in sorted(owner.items()):
+        if isinstance(value, str):
+            pairs.append(f"{quoted(key)} = {quoted(value)}")
+        elif isinstance(value, int | float):
+            pairs.append(f"{quoted(key)} = {float(value):.9g}")
+        elif hasattr(value, "to_list"):
+            pairs.append(f"{quoted(key)} = {numbers(value.to_list())}")
+    return f"properties = {{ {', '.join(pairs)} }}\n" if pairs else ""
+
+
+def has_shear(matrix: Any) -> bool:
+    rebuilt = Matrix.LocRotScale(*matrix.decompose())
+    return any((rebuilt.col[axis] - matrix.col[axis]).length > 1e-4 * matrix.col[axis].length for axis in range(3))
+
+
+def placement(name: str | None, source: Any, matrix: Any, metres_a_unit: float) -> str:
+    position, rotation, scale = (TO_Y_UP @ matrix @ TO_Y_UP.inverted()).decompose()
+    text = f"\n[[place]] {MARK}\n" + (f"object = {quoted(name)}\n" if name else "")
+    text += f"name = {quoted(source.name)}\nposition = {numbers(position * metres_a_unit)}\n"
+    if (angles := numbers(round(math.degrees(angle), 4) for angle in rotation.to_euler("XYZ"))) != "[0, 0, 0]":
+        text += f"rotation = {angles}\n"
+    if numbers(scale) != "[1, 1, 1]":
+        text += f"scale = {numbers(scale)}\n"
+    return text + properties_of(source)
+
+
+class Shapes:
+    """A copy of each mesh that the scene shows, as it is after its modifiers, by its name in the manifest."""
+
+    def __init__(self) -> None:
+        self.meshes: dict[str, Any] = {}
+        self._names: dict[object, str] = {}
+
+    def name_for(self, shown: Any, shear: Any | None) -> str | None:
+        """Nothing if it has no faces. A placement cannot shear, so a mesh that is sheared has that built in."""
+        materials = [slot.material and slot.material.original for slot in shown.material_slots]
+        key = (shown.data.as_pointer(), tuple(materials), shear and shear.freeze())
+        if key not in self._names and shown.data.polygons:
+            mesh = shown.data.copy()
+            for slot, material in enumerate(materials[: len(mesh.materials)]):
+                mesh.materials[slot] = material
+            if shear:
+                mesh.transform(shear)
+                if shear.is_negative:
+                    mesh.flip_normals()
+            source = shown.original
+            name = stem = bpy.path.clean_name(source.name if source.modifiers or not source.data else source.data.name)
+            taken = {other.lower() for other in self.meshes}
+            for number in range(2, len(taken) + 2):
+                name = f"{stem}_{number}" if name.lower() in taken else name
+            self._names[key] = name
+            self.meshes[name] = mesh
+        return self._names.get(key)
+
+
+def write_fbx(context: Any, name: str, mesh: Any, path: Path) -> None:
+    holder = bpy.data.objects.new(name, mesh)
+    context.scene.collection.objects.link(holder)
+    try:
+        with context.temp_override(selected_objects=[holder]):
+            bpy.ops.export_scene.fbx(filepath=str(path), use_selection=True, bake_anim=False, path_mode="RELATIVE")
+    finally:
+        bpy.data.objects.remove(holder)
+
+
+def export_level(context: Any, path: Path, selected_only: bool = False) -> int:
+    """Writes the level, and its meshes into a folder beside it. Returns the count of placements."""
+    shapes = Shapes()
+    metres_a_unit = 1.0 if context.scene.unit_settings.system == "NONE" else context.scene.unit_settings.scale_length
+    folder = path.with_name(path.name.removesuffix(ENDING) + "_meshes")
+    placements = []
+    try:
+        for instance in context.evaluated_depsgraph_get().object_instances:
+            shown, matrix = instance.object, instance.matrix_world.copy()
+            chosen = (instance.parent if instance.is_instance else shown).original
+            if not chosen.visible_get() or (selected_only and not chosen.select_get()) or matrix.determinant() == 0:
+                continue
+            if shown.type == "MESH" and instance.show_self:
+                shear = matrix.to_3x3().to_4x4() if has_shear(matrix) else None
+                if name := shapes.name_for(shown, shear):
+                    matrix = Matrix.Translation(matrix.translation) if shear else matrix
+                    placements.append(placement(name, shown.original, matrix, metres_a_unit))
+            elif shown.type == "EMPTY" and shown.instance_type == "NONE":
+                placements.append(placement(None, shown.original, matrix, metres_a_unit))
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, mesh in shapes.meshes.items():
+            write_fbx(context, name, mesh, folder / f"{name}.fbx")
+    finally:
+        bpy.data.batch_remove(list(shapes.meshes.values()))
+
+    old = path.read_bytes() if path.exists() else b""
+    text = EXPORTED.sub("", old.decode().replace("\r\n", "\n").rstrip("\n") + "\n").rstrip("\n") + "\n"
+    for name in sorted(shapes.meshes):
+        text += f"\n[objects.{quoted(name)}] {MARK}\nmodel = {quoted(f'{folder.name}/{name}.fbx')}\n"
+    staged = path.with_name(f".{path.name}.new")
+    text = (text + "".join(sorted(placements))).lstrip("\n")
+    staged.write_text(text, encoding="utf-8", newline="\r\n" if b"\r\n" in old else "\n")
+    os.replace(staged, path)
+    return len(placements)
+
+
+class ExportLevel(bpy.types.Operator, ExportHelper):  # type: ignore[misc]
+    """Write the visible objects as a kiln level. What else the file has is kept"""
+
+    bl_idname = "export_scene.kiln_level"
+    bl_label = "Export kiln level"
+    filename_ext = ENDING
+    check_extension = None
+    selected_only: bpy.props.BoolProperty(name="Selected only")  # type: ignore[valid-type]
+
+    def execute(self, context: Any) -> set[str]:
+        path = Path(bpy.path.abspath(self.filepath))
+        path = path.with_name(path.name.removesuffix(".toml").removesuffix(".level") + ENDING)
+        try:
+            self.report({"INFO"}, f"{export_level(context, path, self.selected_only)} placements in {path.name}")
+        except (OSError, UnicodeDecodeError) as error:
+            self.report({"ERROR"}, f"{path.name} was not written: {error}")
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+
+def add_to_menu(menu: Any, _context: Any) -> None:
+    menu.layout.operator(ExportLevel.bl_idname, text=f"kiln level ({ENDING})")
+
+
+def register() -> None:
+    bpy.utils.register_class(ExportLevel)
+    bpy.types.TOPBAR_MT_file_export.append(add_to_menu)
+
+
+def unregister() -> None:
+    bpy.types.TOPBAR_MT_file_export.remove(add_to_menu)
+    bpy.utils.unregister_class(ExportLevel)

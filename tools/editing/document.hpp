@@ -1,0 +1,110 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+
+#include "base/os.hpp"
+#include "editing/level_text.hpp"
+#include "editing/mentions.hpp"
+#include "editing/sculpting.hpp"
+#include "import/source_tree.hpp"
+
+namespace kiln::editing {
+
+/// A level that is being edited: its file's text, and its heights. Each command is one step to undo. One that would
+/// leave an error in the level throws a Failure and changes nothing. It knows nothing of windows or input.
+class Document {
+public:
+    /// `file` is the level in the source folder `root`. If it is not there, the level is flat and not yet saved.
+    Document(std::filesystem::path root, pipeline::SourceFile file);
+
+    Document(Document&&) = default;
+    Document& operator=(Document&&) = default;
+
+    [[nodiscard]] const pipeline::SourceFile& file() const { return file_; }
+    [[nodiscard]] const std::string& text() const { return text_; }
+    [[nodiscard]] const SourceLevel& level() const { return level_; }
+    /// Its heights as that level would place them, or nothing.
+    [[nodiscard]] std::optional<Terrain> terrain(const SourceLevel& level) const;
+    [[nodiscard]] std::optional<Terrain> terrain() const { return terrain(level_); }
+    /// It rises with each command, undo and redo.
+    [[nodiscard]] std::uint64_t revision() const { return revision_; }
+
+    /// Makes the level as `draft` is: a copy with other values, and lists as long. Mentions follow what is renamed.
+    void change(std::string title, SourceLevel draft);
+    /// Adds the last entry that `draft` has in that section, and returns its id. A placement goes after the others of
+    /// its object, so that two people's additions merge.
+    EntryId add(SourceLevel draft, Section section);
+    /// Returns the manifest's entry for a model, by its name in the source folder, which it adds if there is none.
+    EntryId add_model(const std::string& name);
+    /// Of those that are somewhere in the level. Each copy goes after its original; they are returned.
+    Selection duplicate(const Selection& ids, const glm::vec3& offset);
+    /// With what cannot be without them.
+    void remove(const Selection& ids);
+    /// Gives a level that has no terrain a flat one, with a new heightmap beside the file.
+    void add_terrain();
+
+    /// Returns what it changed. All calls up to `end_stroke`, or to another command, are one step.
+    Heights sculpt(const Brush& brush, const glm::vec3& centre, float seconds);
+    void end_stroke();
+
+    /// What would be undone or redone; empty for nothing.
+    [[nodiscard]] std::string_view undo_title() const;
+    [[nodiscard]] std::string_view redo_title() const;
+    void undo();
+    void redo();
+
+    [[nodiscard]] bool is_modified() const { return stroke_ || saved_at_ != done_; }
+    /// Whether another program has written one of its files since they were read or saved.
+    [[nodiscard]] bool changed_on_disk() const;
+    /// Writes the level, and the heightmaps that have changed as 16-bit PNGs. No file is replaced until all are
+    /// written.
+    void save();
+    /// Reads its files again, and forgets all steps.
+    void revert();
+
+private:
+    struct Map {
+        std::string path;
+        Terrain now;
+        /// Nothing while it has no file.
+        std::optional<Terrain> saved;
+    };
+
+    struct Step {
+        std::string title;
+        std::vector<Patch> patches;
+        /// For a stroke: its map, and the heights that it does not have at present.
+        Map* map = nullptr;
+        Heights heights;
+    };
+
+    struct Stroke {
+        Terrain before;
+        glm::uvec2 low{UINT32_MAX};
+        glm::uvec2 high{0};
+    };
+
+    [[nodiscard]] SourceLevel read(const std::string& text);
+    [[nodiscard]] std::string add_flat_map();
+    void edit(std::string title, const std::function<void(LevelText&)>& work);
+    void push(Step step);
+    void take(Step& step, bool forwards);
+
+    std::filesystem::path root_;
+    pipeline::SourceFile file_;
+    bool has_mark_ = false;
+    std::string text_;
+    SourceLevel level_;
+    /// By their paths as the level writes them.
+    std::map<std::string, Map> maps_;
+    std::map<std::string, std::optional<pipeline::os::Stamp>> stamps_;
+    std::vector<Step> steps_;
+    std::size_t done_ = 0;
+    std::optional<std::size_t> saved_at_;
+    std::optional<Stroke> stroke_;
+    std::uint64_t revision_ = 0;
+};
+
+} // namespace kiln::editing

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "cook/level/fields.hpp"
+
+namespace kiln::editing {
+
+/// The field's value as a level file has it, in the shortest form that reads back as the same.
+[[nodiscard]] std::string to_text(const pipeline::Field& field);
+[[nodiscard]] std::string to_text(const pipeline::SourceProperty& property);
+
+/// From what a user typed: a number or a list of them if it is one, and else that text.
+[[nodiscard]] pipeline::SourceProperty to_property(const std::string& name, const std::string& typed);
+
+/// Of two fields with the same key.
+[[nodiscard]] bool have_same_value(const pipeline::Field& one, const pipeline::Field& other);
+
+/// The nearest byte in sRGB.
+[[nodiscard]] std::uint32_t to_srgb_byte(float linear);
+
+} // namespace kiln::editing

@@ -1,0 +1,282 @@
+// `kiln edit`.
+
+#include <imgui.h>
+
+#include "base/text.hpp"
+#include "console.hpp"
+#include "display.hpp"
+#include "edit/hand.hpp"
+#include "edit/inspector.hpp"
+#include "edit/shelves.hpp"
+#include "editing/arranging.hpp"
+#include "flight.hpp"
+#include "picture_commands.hpp"
+#include "studio.hpp"
+
+namespace kiln::tool {
+namespace {
+
+using editing::Document;
+
+bool button(const char* name, bool enabled, bool is_first = false, std::string_view tip = {}) {
+    if (!is_first) {
+        ImGui::SameLine();
+    }
+    ImGui::BeginDisabled(!enabled);
+    const bool clicked = ImGui::Button(name);
+    ImGui::EndDisabled();
+    if (!tip.empty() && ImGui::IsItemHovered()) {
+        ImGui::SetTooltip("%s", std::string(tip).c_str());
+    }
+    return clicked;
+}
+
+class Editor {
+public:
+    explicit Editor(const PictureOptions& options)
+        : display_(options, level_settings(options)),
+          bench_(options, place_of_level(options.file)),
+          flight_(bench_.world(), options, display_.window.input().size),
+          portals_(!options.no_portals),
+          fog_(!flight_.began_far_off()) {}
+
+    void run() {
+        display_.run([this](const Input& input) { return frame(input); },
+                     [this] {
+                         quit();
+                         return done_;
+                     });
+    }
+
+private:
+    enum class Question : std::uint8_t { None, Quit, Overwrite };
+
+    bool frame(const Input& input) {
+        const bool is_idle = question_ == Question::None && !hand_.is_dragging();
+        if (bench_.preview().poll()) {
+            bench_.preview().show(bench_.draft);
+        }
+        if (is_idle) {
+            take_up_the_file(input.seconds);
+        }
+        show_left_panel(input);
+        show_right_panel(input);
+        if (!ImGui::IsAnyItemActive() && !hand_.is_dragging()) {
+            bench_.take_draft();
+        }
+        const bool has_keys = question_ == Question::None && display_.has_keys();
+        const bool is_free = question_ == Question::None && !display_.overlay.wants_pointer();
+        if (question_ != Question::None) {
+            ask(input);
+        } else if (has_keys && hand_.is_dragging() && input.was_pressed(Key::Escape)) {
+            hand_.cancel();
+        } else if (has_keys && is_idle) {
+            input.is_down(Key::Control) ? take_commands(input) : take_keys(input);
+        }
+        flight_.steer(input, Key::MouseRight, is_free, has_keys);
+        const Camera camera = flight_.camera(input.size);
+        hand_.update(input, camera, is_free, display_.overlay);
+        if (marks_) {
+            draw_marks(display_.overlay, camera, bench_);
+        }
+        bench_.world().set_portal_culling(portals_);
+        bench_.world().update(input.seconds);
+        require(draw_world(display_.renderer, bench_.world(), camera, fog_));
+        const Document& document = bench_.document();
+        display_.set_title(fmt::format("{}{}, {} - kiln", document.file().name,
+                                       document.is_modified() ? " (unsaved)" : "",
+                                       counted(document.level().placements.size(), "placement")));
+        return !done_;
+    }
+
+    /// Of another program's changes, while there are none here to lose.
+    void take_up_the_file(float seconds) {
+        since_look_ += seconds;
+        if (since_look_ > 1.0F && !ImGui::IsAnyItemActive()) {
+            since_look_ = 0.0F;
+            if (!bench_.document().is_modified() && bench_.document().changed_on_disk()) {
+                bench_.revert();
+            }
+        }
+    }
+
+    void take_commands(const Input& input) {
+        if (input.was_pressed(Key::Z) || input.was_pressed(Key::Y)) {
+            input.was_pressed(Key::Y) || input.is_down(Key::Shift) ? bench_.redo() : bench_.undo();
+        } else if (input.was_pressed(Key::S)) {
+            save();
+        } else if (input.was_pressed(Key::D)) {
+            bench_.duplicate();
+        } else if (input.was_pressed(Key::B)) {
+            bench_.preview().bake();
+        } else if (input.was_pressed(Key::Q)) {
+            quit();
+        }
+    }
+
+    void take_keys(const Input& input) {
+        for (int tool = 0; tool <= static_cast<int>(Tool::Flatten); ++tool) {
+            if (input.was_pressed(static_cast<Key>(static_cast<int>(Key::Digit1) + tool))) {
+                bench_.tool = static_cast<Tool>(tool);
+            }
+        }
+        if (input.was_pressed(Key::Delete) || input.was_pressed(Key::Backspace)) {
+            bench_.remove();
+        } else if (input.was_pressed(Key::G)) {
+            bench_.drop_to_ground();
+        } else if (input.was_pressed(Key::F)) {
+            look_at_selection();
+        } else if (input.was_pressed(Key::Escape) && std::exchange(bench_.tool, Tool::Move) <= Tool::Scale) {
+            bench_.selection.clear();
+        }
+    }
+
+    void look_at_selection() {
+        const Box box = bench_.selection_bounds().empty() ? bench_.world().bounds() : bench_.selection_bounds();
+        if (!box.empty()) {
+            flight_.face(box);
+        }
+    }
+
+    void save(bool overwrite = false) {
+        if (!overwrite && bench_.document().changed_on_disk()) {
+            question_ = Question::Overwrite;
+            return;
+        }
+        const bool saved = bench_.run([](Document& document) { document.save(); });
+        done_ = std::exchange(is_quitting_, false) && saved;
+    }
+
+    void quit() {
+        hand_.cancel();
+        bench_.take_draft();
+        done_ = !bench_.document().is_modified();
+        question_ = done_ ? Question::None : Question::Quit;
+    }
+
+    void ask(const Input& input) {
+        const bool quits = question_ == Question::Quit;
+        const char* title = quits ? "Unsaved work" : "The file has changed";
+        ImGui::OpenPopup(title);
+        ImGui::SetNextWindowPos({static_cast<float>(input.size.x) / 2, static_cast<float>(input.size.y) / 2},
+                                ImGuiCond_Always, {0.5F, 0.5F});
+        if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_AlwaysAutoResize)) {
+            return;
+        }
+        ImGui::TextUnformatted(quits ? "Save the level before quitting?"
+                                     : "Another program has written the level or its heightmap since it was opened.");
+        const bool saves =
+            button(quits ? "Save (Enter)" : "Overwrite it", true, true) || (quits && input.was_pressed(Key::Enter));
+        const bool drops = button(quits ? "Discard my changes" : "Discard my changes, and load it", true);
+        if (button("Cancel (Esc)", true) || input.was_pressed(Key::Escape) || saves || drops) {
+            ImGui::CloseCurrentPopup();
+            question_ = Question::None;
+            is_quitting_ = saves && (quits || is_quitting_);
+        }
+        ImGui::EndPopup();
+        if (saves) {
+            save(!quits);
+        } else if (drops) {
+            quits ? void(done_ = true) : bench_.revert();
+        }
+    }
+
+    void show_left_panel(const Input& input) {
+        const Document& document = bench_.document();
+        sides_.begin("Edit", false, input);
+        if (button("Save", document.is_modified(), true, "Ctrl+S")) {
+            save();
+        }
+        if (button("Undo", !document.undo_title().empty(), false, fmt::format("{} (Ctrl+Z)", document.undo_title()))) {
+            bench_.undo();
+        }
+        if (button("Redo", !document.redo_title().empty(), false, fmt::format("{} (Ctrl+Y)", document.redo_title()))) {
+            bench_.redo();
+        }
+        Preview& preview = bench_.preview();
+        const bool has_shadows = document.level().terrain && document.level().terrain->shadows;
+        if (button(preview.is_baking() ? "Baking..." : "Bake shadows",
+                   has_shadows && !preview.is_baking() && !preview.is_baked(), false, "Ctrl+B")) {
+            preview.bake();
+        }
+        ImGui::Separator();
+        shelves_.show_tools();
+        if (shelves_.show_lists()) {
+            look_at_selection();
+        }
+        ImGui::End();
+    }
+
+    void show_selection() {
+        const Selection& selection = bench_.selection;
+        text(pipeline::printable(title_of(bench_.draft, *selection.begin())) +
+             (selection.size() > 1 ? fmt::format(" and {} more", selection.size() - 1) : ""));
+        const bool has_place = !bench_.selection_bounds().empty();
+        if (button("Duplicate", has_place, true, "Ctrl+D")) {
+            bench_.duplicate();
+        } else if (button("Drop", has_place, false, "Onto what is under it (G)")) {
+            bench_.drop_to_ground();
+        } else if (button("Delete", selection.begin()->section != Section::Top, false, "Delete")) {
+            bench_.remove();
+        } else {
+            show_inspector(bench_);
+        }
+    }
+
+    void show_right_panel(const Input& input) {
+        sides_.begin("Inspect", true, input);
+        std::vector<std::string> troubles = bench_.preview().troubles();
+        if (!bench_.complaint().empty()) {
+            troubles.insert(troubles.begin(), bench_.complaint());
+        }
+        for (const Error& error : display_.renderer.errors()) {
+            troubles.push_back(pipeline::printable(bench_.preview().library().in_users_terms(error).message()));
+        }
+        if (!bench_.selection.empty()) {
+            show_selection();
+        }
+        if (section("View")) {
+            ImGui::Checkbox("Portals", &portals_);
+            ImGui::SameLine();
+            ImGui::Checkbox("Fog", &fog_);
+            ImGui::SameLine();
+            ImGui::Checkbox("Marks", &marks_);
+            if (button("Make this the level's camera", true, true)) {
+                const Camera camera = flight_.camera(input.size);
+                bench_.draft.camera = {
+                    editing::snapped(camera.position, 0.01F),
+                    editing::snapped(camera.position + camera.rotation * glm::vec3(0, 0, -10), 0.01F)};
+                bench_.drafted("Change camera");
+            }
+            ImGui::TextDisabled(
+                "Right drag looks round. W, A, S, D fly,\nQ, E sink and rise, Shift hurries.\n"
+                "F goes to the selection. Ctrl+Q quits.");
+        }
+        messages(troubles, bench_.preview().listing().said);
+        ImGui::End();
+    }
+
+    Display display_;
+    Bench bench_;
+    Flight flight_;
+    Hand hand_{bench_};
+    Shelves shelves_{bench_};
+    SidePanels sides_;
+    Question question_ = Question::None;
+    float since_look_ = 0.0F;
+    bool portals_;
+    bool fog_;
+    bool marks_ = true;
+    /// It ends once the level is saved.
+    bool is_quitting_ = false;
+    bool done_ = false;
+};
+
+} // namespace
+
+Status run_edit(const PictureOptions& options) {
+    Editor(options).run();
+    return Status::Success;
+}
+
+} // namespace kiln::tool
