@@ -24,13 +24,13 @@ target_compile_options(make_art PRIVATE -O0)
 target_link_libraries(make_art PRIVATE kiln_art_writers kiln_pipeline)
 
 # The examples in the docs are compiled as samples too.
-foreach(page IN ITEMS animation rendering runtime)
+foreach(page IN ITEMS animation rendering runtime worlds)
     set(script ${PROJECT_SOURCE_DIR}/cmake/doc_examples.cmake)
     set(text ${PROJECT_SOURCE_DIR}/docs/${page}.md)
     add_custom_command(OUTPUT ${page}_examples.cpp DEPENDS ${script} ${text}
         COMMAND ${CMAKE_COMMAND} -DINPUT=${text} -DOUTPUT=${page}_examples.cpp -P ${script})
 endforeach()
-add_library(doc_examples OBJECT animation_examples.cpp runtime_examples.cpp)
+add_library(doc_examples OBJECT animation_examples.cpp runtime_examples.cpp worlds_examples.cpp)
 add_executable(load_pack load_pack.cpp)
 add_executable(pose_model pose_model.cpp)
 target_link_libraries(doc_examples PRIVATE kiln::world)

@@ -78,7 +78,6 @@ void Game::steer_hero(const Controls& controls) {
 
 void Game::steer_enemy(Fighter& enemy) {
     constexpr float swing_speed = 0.6F;
-    constexpr float rest_seconds = 0.15F;
     const glm::vec3 to_hero = hero().chest() - enemy.chest();
     const float distance = glm::length(flat(to_hero));
     const bool hunts = outcome_ == Outcome::Playing && enemy.state() == Fighter::State::Free && distance < sight &&
@@ -86,7 +85,7 @@ void Game::steer_enemy(Fighter& enemy) {
     const bool is_close = distance < weapon_reach * enemy.size();
     if (hunts && is_close) {
         enemy.turn_to(hero().position());
-        if (enemy.seconds_in_state() > rest_seconds) {
+        if (enemy.seconds_in_state() > level().number(enemy.placement(), "pause")) {
             enemy.attack(swing_speed);
         }
     }

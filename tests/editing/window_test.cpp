@@ -43,7 +43,7 @@ TEST_F(EditorWindow, PlacesUndoesRedoesAndSavesInANewLevel) {
     edit();
     wait_for_title("a.level.toml (unsaved), 0 placements");
     // The first of the built models, and then the ground.
-    click(60, 220);
+    click(60, 241);
     const glm::ivec2 pixel = pixel_of({5, 0, -1});
     click(pixel.x, pixel.y);
     wait_for_title(", 1 placement ");

@@ -109,8 +109,9 @@ TEST_F(Levels, AreCookedAgainWhenWhatTheyUseChanges) {
     };
     EXPECT_FALSE(built_after("cube.obj", obj(art::quad())));
     EXPECT_FALSE(built_after("maps/grass.png", plain_png(red)));
-    EXPECT_FALSE(built_after("kiln.toml", rules + "lods = 2"));
+    EXPECT_FALSE(built_after("kiln.toml", rules + "rule = [{ match = '**', lods = 2 }]"));
     EXPECT_TRUE(built_after("kiln.toml", rules + "rule = [{ match = 'props/a.obj', scale = 3 }]"));
+    EXPECT_THAT(read("report.json"), HasSubstr("\"level\""));
     EXPECT_TRUE(built_after("props/a.obj", obj(cube())));
     EXPECT_TRUE(built_after("maps/land.png", height_png(2, 2, [](int, int z) { return 9 * z; })));
 }

@@ -62,8 +62,9 @@ protected:
                     !game.world().raycast({game.hero().chest(), glm::normalize(to), glm::length(to)})) {
                     nearest = glm::length(to);
                     // A large one does not flinch, so its swing is to be dodged.
-                    const bool dodges = enemy.size() > 1 && enemy.state() == Fighter::State::Attacking &&
-                                        enemy.seconds_in_state() < 0.7F;
+                    const bool dodges = enemy.size() > 1 && (enemy.state() == Fighter::State::Attacking
+                                                                 ? enemy.seconds_in_state() < 0.7F
+                                                                 : enemy.seconds_in_state() > 0.5F && nearest < 1.6F);
                     controls = {glm::vec2(to.x, to.z) * (dodges ? -1.0F : 1.0F), fights && !dodges && nearest < 1.6F};
                 }
             }

@@ -20,7 +20,7 @@ void Drawing::SetUp() {
     }
     context = *std::move(made);
     calls = &spy_on_gl();
-    renderer = require(Renderer::create({.shadow_size = 512}));
+    renderer = require(Renderer::create({.shadow_size = 512, .decodes_for_software = false}));
     camera = {.position = {0, 0, 10}, .parallel_height = 10.0F, .far_distance = 100.0F, .size = {100, 100}};
 }
 

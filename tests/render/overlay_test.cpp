@@ -3,6 +3,7 @@
 #include <epoxy/gl.h>
 #include <imgui.h>
 
+#include "base/files.hpp"
 #include "input_queue.hpp"
 #include "render/drawing.hpp"
 
@@ -169,6 +170,10 @@ TEST_F(Overlays, TheDriverDecodesEachFormatToTheSourceImage) {
         const Image image = shown([&] { overlay.image({}, {100, 100}, texture); });
         EXPECT_GT(psnr(image, source, channels), decibels) << format;
         EXPECT_GT(psnr(image, decoded(*texture), channels), 48) << format;
+        Renderer decoding = pipeline::require(Renderer::create());
+        std::swap(*renderer, decoding);
+        EXPECT_GT(psnr(shown([&] { overlay.image({}, {100, 100}, texture); }), image, channels), 48) << format;
+        std::swap(*renderer, decoding);
     }
 }
 

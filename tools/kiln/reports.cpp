@@ -26,8 +26,9 @@ std::string_view name_of(pipeline::TextureUse use) {
 }
 
 std::string_view name_of(ActionKind kind) {
-    constexpr std::array<std::string_view, 6> names = {"model", "texture", "probe", "set", "copy", "cube"};
-    return names[static_cast<std::size_t>(kind)];
+    constexpr auto names =
+        std::to_array<std::string_view>({"model", "texture", "probe", "set", "copy", "cube", "level"});
+    return names.at(static_cast<std::size_t>(kind));
 }
 
 double in_milliseconds(double seconds) {

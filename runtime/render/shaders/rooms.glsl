@@ -85,7 +85,7 @@ vec4 fog_before(float metres, Surroundings around) {
     float from = min(around.fog_from, metres);
     float own = fog_at(from, vec2(lighting.eye_fog_start, lighting.eye_fog_rate));
     float skipped = fog_at(from, around.fog);
-    float other = (fog_at(metres, around.fog) - skipped) / max(1.0 - skipped, 1e-4);
+    float other = max((fog_at(metres, around.fog) - skipped) / max(1.0 - skipped, 1e-4), fog_at(metres - from, around.fog));
     return vec4(lighting.eye_fog_color * own + around.fog_color * other * (1.0 - own), (1.0 - own) * (1.0 - other));
 }
 

@@ -155,6 +155,10 @@ void reset_state() {
     glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, rooms_storage + 1, nullptr);
 }
 
+bool is_software_driver() {
+    return std::string_view(reinterpret_cast<const char*>(glGetString(GL_RENDERER))).starts_with("llvmpipe");
+}
+
 Error no_driver(const std::string& cause) {
     return {ErrorCode::NoDriver, "OpenGL",
             cause +

@@ -79,6 +79,9 @@ void set_enabled(GLenum capability, bool enabled);
 /// Gives all that the renderer sets or relies on, but the viewport, the value that it has in a new context.
 void reset_state();
 
+/// Whether Mesa draws on the CPU.
+[[nodiscard]] bool is_software_driver();
+
 /// Says what to install or update.
 [[nodiscard]] Error no_driver(const std::string& cause);
 

@@ -50,7 +50,7 @@ void OverlayPass::draw_list(const ImDrawList& list, glm::vec2 size, std::span<co
 
 void OverlayPass::draw(const ImDrawData& data, std::span<const OverlayImage> images) {
     const glm::vec2 size(data.DisplaySize.x, data.DisplaySize.y);
-    device_.memory.begin_frame(device_.settings.video_budget);
+    device_.memory.begin_frame(device_.settings);
     for (const OverlayImage& image : images) {
         device_.memory.want(image.drawn());
     }

@@ -12,9 +12,7 @@ Samplers::Samplers() {
     }
     glSamplerParameteri(comparing_, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     // Mesa's software driver takes many times as long over it.
-    const bool software =
-        std::string_view(reinterpret_cast<const char*>(glGetString(GL_RENDERER))).starts_with("llvmpipe");
-    if (!software && epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic")) {
+    if (!is_software_driver() && epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic")) {
         glGetFloatv(GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT, &most_anisotropy_);
     }
 }

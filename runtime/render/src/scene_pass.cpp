@@ -58,7 +58,7 @@ void ScenePass::prepare_views(const Variant& lit, const Drawn<Texture>& sky, std
     FrameStats& stats = device_.stats;
     stats = {.instances = view_.list.visible(), .triangles = view_.list.triangles(), .pending = view_.list.pending()};
     errors_.assign(view_.list.errors().begin(), view_.list.errors().end());
-    device_.memory.begin_frame(device_.settings.video_budget);
+    device_.memory.begin_frame(device_.settings);
     view_.want(device_.memory, lit);
     for (const PreparedView& view : shadows_.views()) {
         view.want(device_.memory, casting);

@@ -20,9 +20,10 @@ std::size_t VideoMemory::Entry::usable_pieces() const {
         pieces.begin());
 }
 
-void VideoMemory::begin_frame(std::uint64_t budget) {
+void VideoMemory::begin_frame(const RenderSettings& settings) {
+    decodes_ = settings.decodes_for_software;
     ++frame_;
-    policy_.set_budget(budget);
+    policy_.set_budget(settings.video_budget);
     std::erase_if(held_, [this](Entry* entry) {
         entry->held = entry->last_frame + frames_held >= frame_;
         if (!entry->held) {
@@ -152,7 +153,7 @@ void VideoMemory::settle(FrameStats& stats) {
     for (Entry* entry : wanted_) {
         const std::size_t missing = entry->pieces.size() - entry->usable_pieces();
         if (entry->wanted_texture.resource != nullptr) {
-            entry->texture.update(std::exchange(entry->wanted_texture, {}), missing, regions_, stats);
+            entry->texture.update(std::exchange(entry->wanted_texture, {}), missing, decodes_, regions_, stats);
             stats.reduced_textures += entry->texture.top() > 0 ? 1 : 0;
             failed_ = failed_ || entry->texture.name() == 0;
             continue;

@@ -16,7 +16,7 @@ namespace kiln::render {
 /// a quarter of the next for its size, and so goes first.
 class VideoMemory {
 public:
-    void begin_frame(std::uint64_t budget);
+    void begin_frame(const RenderSettings& settings);
     /// What these name must stay in memory until `settle` has returned.
     void want(const Drawn<Mesh>& mesh);
     void want(const Drawn<Texture>& texture);
@@ -76,6 +76,7 @@ private:
     /// The dynamic ones, each with a pointer that expires with it.
     std::unordered_map<Hash, std::weak_ptr<const void>, HashOfHash> lives_;
     std::uint64_t frame_ = 0;
+    bool decodes_ = false;
     bool failed_ = false;
 };
 

@@ -6,7 +6,7 @@
 namespace kiln::render {
 namespace {
 
-GLenum format_of(const Texture& texture) {
+GLenum format_of(TextureFormat format, bool srgb) {
     constexpr std::array<std::array<GLenum, 2>, 6> formats = {
         {{GL_RGBA8, GL_SRGB8_ALPHA8},
          {GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT1_EXT},
@@ -14,7 +14,7 @@ GLenum format_of(const Texture& texture) {
          {GL_COMPRESSED_RG_RGTC2, GL_COMPRESSED_RG_RGTC2},
          {GL_COMPRESSED_RGBA_BPTC_UNORM, GL_COMPRESSED_SRGB_ALPHA_BPTC_UNORM},
          {GL_R16, GL_R16}}};
-    return formats[static_cast<std::size_t>(texture.format())][texture.srgb() ? 1 : 0];
+    return formats[static_cast<std::size_t>(format)][srgb ? 1 : 0];
 }
 
 bool holds(const Region& outer, const Region& inner) {
@@ -49,7 +49,7 @@ bool VideoTexture::start_at(std::size_t top) {
 
 void VideoTexture::send(const Texture& texture, std::size_t mip, FrameStats& stats) const {
     const auto level = static_cast<GLint>(mip - top_);
-    const bool rgba = texture.format() == TextureFormat::Rgba8;
+    const bool rgba = is_decoded_ || texture.format() == TextureFormat::Rgba8;
     const bool plain = rgba || texture.format() == TextureFormat::R16;
     const GLenum channels = rgba ? GL_RGBA : GL_RED;
     const GLenum type = rgba ? GL_UNSIGNED_BYTE : GL_UNSIGNED_SHORT;
@@ -58,7 +58,12 @@ void VideoTexture::send(const Texture& texture, std::size_t mip, FrameStats& sta
         const Mip image = texture.mip(mip, face);
         const glm::ivec2 size(image.width, image.height);
         const auto bytes = static_cast<GLsizei>(image.data.size());
+        std::vector<std::uint8_t> decoded(is_decoded_ ? std::size_t{4} * image.width * image.height : 0);
         const void* data = image.data.data();
+        if (is_decoded_) {
+            decode_mip(texture.format(), image, decoded);
+            data = decoded.data();
+        }
         if (target_ == GL_TEXTURE_CUBE_MAP && plain) {
             glTextureSubImage3D(object_, level, 0, 0, face, size.x, size.y, 1, channels, type, data);
         } else if (target_ == GL_TEXTURE_CUBE_MAP) {
@@ -90,14 +95,15 @@ void VideoTexture::send_changes(const Texture& texture, std::vector<Region>& reg
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 }
 
-void VideoTexture::update(const Drawn<Texture>& texture, std::size_t top, std::vector<Region>& regions,
+void VideoTexture::update(const Drawn<Texture>& texture, std::size_t top, bool decodes, std::vector<Region>& regions,
                           FrameStats& stats) {
     const Texture& source = *texture.resource;
     const std::uint64_t before = stats.bytes_uploaded;
     const std::uint64_t sent = std::exchange(revision_, texture.changes != nullptr ? texture.changes->revision() : 0);
     if (object_ == 0) {
         target_ = source.face_count() > 1 ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
-        format_ = format_of(source);
+        is_decoded_ = decodes && source.format() == TextureFormat::Bc7 && is_software_driver();
+        format_ = format_of(is_decoded_ ? TextureFormat::Rgba8 : source.format(), source.srgb());
         one_channel_ = source.format() == TextureFormat::Bc4 || source.format() == TextureFormat::R16;
         size_ = {source.width(), source.height()};
         top_ = mip_count_ = source.mip_count();

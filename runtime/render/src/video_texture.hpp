@@ -12,8 +12,9 @@ namespace kiln::render {
 class VideoTexture {
 public:
     /// Makes it start at mip `top`. It sends the mips that it lacks, and what has changed in a dynamic one. `regions`
-    /// is room to work in.
-    void update(const Drawn<Texture>& texture, std::size_t top, std::vector<Region>& regions, FrameStats& stats);
+    /// is room to work in, and `decodes` is as in the settings.
+    void update(const Drawn<Texture>& texture, std::size_t top, bool decodes, std::vector<Region>& regions,
+                FrameStats& stats);
     /// Drops the mips before `top`, which needs none of the texture's bytes.
     void reduce(std::size_t top);
 
@@ -32,6 +33,7 @@ private:
     GLenum target_ = GL_TEXTURE_2D;
     GLenum format_ = 0;
     bool one_channel_ = false;
+    bool is_decoded_ = false;
     glm::uvec2 size_{0};
     std::size_t mip_count_ = 0;
     std::size_t top_ = 0;

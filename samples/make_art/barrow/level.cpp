@@ -74,8 +74,8 @@ constexpr std::string_view settings =
 
 [objects]
 hero = { model = "actors/hero.fbx", properties = { role = "hero", weapon = "sword", health = 10, damage = 1, speed = 4.6 } }
-skeleton = { model = "actors/skeleton.fbx", properties = { role = "enemy", weapon = "mace", health = 3, damage = 1, speed = 3, score = 50 } }
-warden = { model = "actors/warden.fbx", properties = { role = "warden", weapon = "sword", health = 14, damage = 2, speed = 2.6, score = 500 } }
+skeleton = { model = "actors/skeleton.fbx", properties = { role = "enemy", weapon = "mace", health = 3, damage = 1, speed = 3, pause = 0.15, score = 50 } }
+warden = { model = "actors/warden.fbx", properties = { role = "warden", weapon = "sword", health = 14, damage = 2, speed = 2.6, pause = 0.8, score = 500 } }
 gem = { model = "props/gem.obj", solid = false, shadows = false, properties = { role = "gem", score = 10 } }
 heart = { model = "props/heart.obj", solid = false, shadows = false, properties = { role = "heart", health = 4 } }
 key = { model = "props/key.obj", solid = false, properties = { role = "key", score = 100 } }
@@ -318,7 +318,7 @@ void build_the_keep(Layout& layout) {
         };
         both("tower", {{7, -29.5}, {23, -41}, {23, -55}, {11, -75}});
         both("pillar", {{5, -45}, {5, -51}, {5.5, -59}, {5.5, -69}});
-        both("banner", {{3.7, -30}, {4, -42}, {8, -54}, {4, -74}});
+        both("banner", {{3.7, -30}, {4, -42}, {4.2, -54}, {4, -74}});
         both("barrel", {{4.8, -31.6}, {20.6, -43.4}, {19.4, -43.2}, {11.5, -52.7}});
         both("crate", {{20.5, -52.5}, {19.2, -52.8}, {8.8, -43.2}}, 12);
         both("gem", {{4, -35}, {7.5, -48}, {14, -44.5}, {14, -51.5}, {8, -64}});

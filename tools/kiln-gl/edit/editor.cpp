@@ -249,8 +249,8 @@ private:
                 bench_.drafted("Change camera");
             }
             ImGui::TextDisabled(
-                "Right drag looks round. W, A, S, D fly,\nQ, E sink and rise, Shift hurries.\n"
-                "F goes to the selection. Ctrl+Q quits.");
+                "Right drag looks round. W, A, S, D\nfly, Q and E sink and rise, Shift\nhurries. F goes to the "
+                "selection.\nCtrl+Q quits.");
         }
         messages(troubles, bench_.preview().listing().said);
         ImGui::End();

@@ -12,7 +12,7 @@ namespace {
 
 using namespace pipeline;
 
-constexpr float label_width = 90.0F;
+constexpr float label_width = 102.0F;
 
 bool edit_text(const char* id, std::string& value) {
     std::string buffer = value + std::string(256, '\0');

@@ -40,8 +40,18 @@ void each_spot(Bench& bench, Visit visit) {
 }
 
 std::optional<glm::vec2> dot_of(Bench& bench, const Camera& camera, EntryId id, const glm::vec3& point) {
-    const bool is_shown = bench.selection.contains(id) || glm::distance(point, camera.position) < dots_reach;
-    return is_shown && !model_of(bench, id) ? camera.project(point) : std::nullopt;
+    if (model_of(bench, id)) {
+        return std::nullopt;
+    }
+    // A little over it and short of it, as it may be in a floor or a wall.
+    constexpr float allowance = 0.6F;
+    const glm::vec3 way = point + glm::vec3(0.0F, allowance, 0.0F) - camera.position;
+    const float distance = glm::length(way);
+    const bool is_shown =
+        bench.selection.contains(id) ||
+        (distance < dots_reach &&
+         (distance <= allowance || !bench.world().raycast({camera.position, way / distance, distance - allowance})));
+    return is_shown ? camera.project(point) : std::nullopt;
 }
 
 /// In its own space; empty for none.

@@ -20,7 +20,7 @@ struct Handles {
 /// Nothing unless the tool has any, and something with a place is chosen.
 [[nodiscard]] std::optional<Handles> handles_of(Bench& bench, const Camera& camera);
 
-/// A dot for each entry nearby that draws nothing itself; the outlines of rooms and portals, and of the selection.
+/// A dot for each entry in sight that draws nothing itself; the outlines of rooms and portals, and of the selection.
 void draw_marks(Overlay& overlay, const Camera& camera, Bench& bench);
 /// A circle that lies on the terrain.
 void draw_ring(Overlay& overlay, const Camera& camera, const Terrain& terrain, const glm::vec3& centre, float radius);

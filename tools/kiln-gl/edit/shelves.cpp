@@ -10,7 +10,7 @@ namespace {
 /// One of a row of buttons of which one is down.
 bool option(const char* name, bool is_down, bool is_first) {
     if (!is_first) {
-        ImGui::SameLine();
+        ImGui::SameLine(0.0F, 3.0F);
     }
     ImGui::PushStyleColor(ImGuiCol_Button,
                           is_down ? ImVec4(0.85F, 0.45F, 0.12F, 1.0F) : ImGui::GetStyleColorVec4(ImGuiCol_Button));
