@@ -52,6 +52,8 @@ add_library(kiln_pipeline STATIC
     cook/mesh/mesh_file.cpp
     cook/mesh/normals.cpp
     cook/mesh/ordering.cpp
+    cook/mesh/patch_simplifier.cpp
+    cook/mesh/patches.cpp
     cook/mesh/quantize.cpp
     cook/mesh/seams.cpp
     cook/mesh/simplifier.cpp

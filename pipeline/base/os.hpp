@@ -62,6 +62,22 @@ struct FolderEntry {
 
 void read_pieces(const std::string& path, const std::function<void(ByteSpan)>& take);
 
+/// A file that is not empty, as read-only memory.
+class MappedFile {
+public:
+    MappedFile(const std::string& path, std::size_t size);
+    MappedFile(const MappedFile&) = delete;
+    MappedFile& operator=(const MappedFile&) = delete;
+    ~MappedFile();
+
+    [[nodiscard]] ByteSpan bytes() const { return bytes_; }
+    /// Gives back the memory of a part, which is read again if it is touched. Other bytes than its own are left alone.
+    void release(ByteSpan part) const;
+
+private:
+    ByteSpan bytes_;
+};
+
 /// When a file was last written or, as far as its file system keeps that, read. In nanoseconds; 0 if it is not there.
 [[nodiscard]] std::int64_t last_use_of(const std::string& path);
 /// Sets a file's time to now, if that is allowed.

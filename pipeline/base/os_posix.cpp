@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -97,6 +98,28 @@ std::vector<FolderEntry> list_folder(const std::string& path, std::error_code& e
     }
     error.assign(errno, std::generic_category());
     return entries;
+}
+
+MappedFile::MappedFile(const std::string& path, std::size_t size) {
+    const Descriptor file(checked([&] { return ::open(path.c_str(), O_RDONLY | O_CLOEXEC); }));
+    void* start = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.number(), 0);
+    if (start == MAP_FAILED) {
+        throw std::system_error(errno, std::generic_category());
+    }
+    bytes_ = {static_cast<const std::byte*>(start), size};
+}
+
+MappedFile::~MappedFile() {
+    ::munmap(const_cast<std::byte*>(bytes_.data()), bytes_.size());
+}
+
+void MappedFile::release(ByteSpan part) const {
+    const std::uintptr_t offset =
+        reinterpret_cast<std::uintptr_t>(part.data()) - reinterpret_cast<std::uintptr_t>(bytes_.data());
+    if (offset < bytes_.size() && part.size() <= bytes_.size() - offset) {
+        const std::size_t before = offset % static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+        ::madvise(const_cast<std::byte*>(part.data() - before), before + part.size(), MADV_DONTNEED);
+    }
 }
 
 void read_pieces(const std::string& path, const std::function<void(ByteSpan)>& take) {

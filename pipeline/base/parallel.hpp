@@ -15,6 +15,11 @@ void with_jobs(std::size_t jobs, const std::function<void()>& work);
 /// passed on, so the error does not depend on timing.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
 
+/// Calls each, side by side.
+inline void parallel_calls(std::initializer_list<std::function<void()>> calls) {
+    parallel_for(calls.size(), [calls](std::size_t index) { calls.begin()[index](); });
+}
+
 /// Calls `body(first, end)` for runs of `run_length` indices that together cover those below `count`.
 void parallel_runs(std::size_t count, std::size_t run_length,
                    const std::function<void(std::size_t, std::size_t)>& body);

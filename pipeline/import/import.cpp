@@ -51,4 +51,16 @@ SourceScene import_scene(ByteSpan file, const ImportContext& context) {
     return format == "3ds" ? import_3ds(file, context) : import_with_assimp(file, format, context);
 }
 
+SourceScene import_file(const std::string& path, ImportContext context) {
+    constexpr std::size_t large = 16 << 20;
+    const Blob file = read_source(path, context.limits);
+    if (file.bytes().size() < large) {
+        return import_scene(file.bytes(), context);
+    }
+    // A blob may or may not be mapped, so its memory is not known to be safe to give back.
+    const os::MappedFile mapped(path, file.bytes().size());
+    context.done_with = [&mapped](ByteSpan part) { mapped.release(part); };
+    return import_scene(mapped.bytes(), context);
+}
+
 } // namespace kiln::pipeline

@@ -18,6 +18,8 @@ struct ImportContext {
     const ImportSettings& settings;
     const Limits& limits;
     Diagnostics& diagnostics;
+    /// Is told, on any thread, of large parts of the bytes that are not likely to be read again.
+    std::function<void(ByteSpan)> done_with = [](ByteSpan) {};
 };
 
 /// Whether a file's name is that of a model that kiln reads.
@@ -25,5 +27,7 @@ struct ImportContext {
 
 /// Reads a model by its extension, or by its content if the extension is unknown.
 [[nodiscard]] SourceScene import_scene(ByteSpan file, const ImportContext& context);
+/// The same of a file, which is not all in memory at once if it is a large OBJ.
+[[nodiscard]] SourceScene import_file(const std::string& path, ImportContext context);
 
 } // namespace kiln::pipeline

@@ -8,6 +8,8 @@
 #include "kiln/pose.hpp"
 #include "kiln/skinning.hpp"
 
+#include "cook/mesh/indexed_mesh.hpp"
+
 namespace kiln::pipeline {
 namespace {
 
@@ -62,8 +64,7 @@ private:
             low = glm::min(low, points_[point]);
             high = glm::max(high, points_[point]);
         }
-        const glm::dvec3 size = high - low;
-        const int axis = size.x >= std::max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+        const int axis = longest_axis({glm::vec3(0.0F), high - low});
         const std::size_t middle = (first + end) / 2;
         std::nth_element(
             part.begin(), part.begin() + static_cast<std::ptrdiff_t>(middle - first), part.end(),

@@ -79,8 +79,7 @@ Bytes cook_merged_set(const Job& job, Sources& sources, Diagnostics& diagnostics
         // Its warnings are said where it is cooked by itself.
         Diagnostics warnings(member.name);
         try {
-            SourceScene scene = import_scene(read_source(member.path, own.limits).bytes(),
-                                             {member.name, sources, own.import, own.limits, warnings});
+            SourceScene scene = import_file(member.path, {member.name, sources, own.import, own.limits, warnings});
             prepare_source(scene, member.name, own, warnings);
             merger.add(std::move(scene), member.name, own);
         } catch (const Failure& failure) {
@@ -135,8 +134,7 @@ std::vector<OutputFile> cook(const Job& job, const os::Channel& channel, Diagnos
         run.needs = std::move(cooked.links.needs);
         files = std::move(cooked.files);
     } else {
-        SourceScene scene = import_scene(read_source(job.path, settings.limits).bytes(),
-                                         {name, sources, settings.import, settings.limits, diagnostics});
+        SourceScene scene = import_file(job.path, {name, sources, settings.import, settings.limits, diagnostics});
         CookedModel cooked = cook_model(std::move(scene), {name, settings, job.arrangement, sources, diagnostics});
         run.textures = std::move(cooked.textures);
         files = std::move(cooked.files);

@@ -32,10 +32,11 @@ CookedMesh cook_mesh(SourceMesh source, const MeshNeeds& needs, const MeshSettin
     if (mesh.indices.empty()) {
         return {};
     }
-    const bool wants_lods = needs.generate_lods && settings.lods.max_count > 1;
-    cooked.lods_skipped = wants_lods && has_huge_fan(mesh);
-    std::vector<Lod> lods =
-        build_lods(mesh, wants_lods && !cooked.lods_skipped ? settings.lods : LodSettings{.max_count = 1});
+    std::optional<std::vector<Lod>> coarser =
+        build_coarser_lods(mesh, needs.generate_lods ? settings.lods : LodSettings{.max_count = 1});
+    cooked.lods_skipped = !coarser;
+    std::vector<Lod> lods = std::move(coarser).value_or(std::vector<Lod>());
+    lods.insert(lods.begin(), Lod{std::move(mesh.indices)});
     order_coarse_first(mesh, lods);
     const std::vector<Stream> streams = quantize(mesh, settings.layout, settings.precision / needs.scale);
 
@@ -48,6 +49,7 @@ CookedMesh cook_mesh(SourceMesh source, const MeshNeeds& needs, const MeshSettin
     for (const Lod& lod : lods) {
         cooked.lods.push_back({lod.indices.size() / 3, lod.error});
     }
+    mesh.indices = std::move(lods.front().indices);
     return cooked;
 }
 

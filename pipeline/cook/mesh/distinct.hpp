@@ -15,13 +15,14 @@ struct Distinct {
     [[nodiscard]] std::vector<std::uint32_t> firsts() const;
 };
 
-/// `item_size` is at most 256.
-[[nodiscard]] Distinct number_distinct(const void* items, std::size_t count, std::size_t item_size);
+/// An item has so many words of four bytes.
+[[nodiscard]] Distinct number_distinct(const void* items, std::size_t count, std::size_t words);
 
 /// The items must have no padding, and no -0 where 0 is meant.
 template <class Item>
 [[nodiscard]] Distinct number_distinct(const std::vector<Item>& items) {
-    return number_distinct(items.data(), items.size(), sizeof(Item));
+    static_assert(sizeof(Item) % 4 == 0);
+    return number_distinct(items.data(), items.size(), sizeof(Item) / 4);
 }
 
 } // namespace kiln::pipeline

@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "base/disjoint_sets.hpp"
-#include "cook/mesh/distinct.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -17,16 +16,21 @@ constexpr std::size_t fewest_leaves = 48;
 using Piece = std::vector<std::uint32_t>;
 
 /// For each slot, the indices of each small piece that shares no point with the rest of the mesh.
-std::vector<std::vector<Piece>> small_pieces(const IndexedMesh& mesh, std::vector<std::uint32_t>& rest) {
-    const Distinct places = number_distinct(mesh.positions);
+std::vector<std::vector<Piece>> small_pieces(const IndexedMesh& mesh, const Distinct& places,
+                                             std::vector<std::uint32_t>& rest) {
     DisjointSets pieces;
     pieces.reset(places.count);
-    for (std::size_t corner = 0; corner < mesh.indices.size(); ++corner) {
-        pieces.join(places.numbers[mesh.indices[corner]], places.numbers[mesh.indices[corner / 3 * 3]]);
+    for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
+        pieces.join(places.numbers[mesh.indices[first + 1]], places.numbers[mesh.indices[first]]);
+        pieces.join(places.numbers[mesh.indices[first + 2]], places.numbers[mesh.indices[first]]);
     }
     std::vector<std::size_t> corners(places.count);
-    for (const std::uint32_t vertex : mesh.indices) {
-        ++corners[pieces.find(places.numbers[vertex])];
+    for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
+        corners[pieces.find(places.numbers[mesh.indices[first]])] += 3;
+    }
+    if (std::none_of(corners.begin(), corners.end(),
+                     [](std::size_t count) { return count > 0 && count <= 3 * most_leaf_triangles; })) {
+        return {};
     }
     std::map<std::uint32_t, Piece> small;
     for (const std::uint32_t vertex : mesh.indices) {
@@ -46,8 +50,8 @@ float square_of(const glm::vec3& vector) {
 
 } // namespace
 
-Foliage::Foliage(const IndexedMesh& mesh) : mesh_(mesh), bounds_(bounds_of(mesh.positions)) {
-    for (const std::vector<Piece>& pieces : small_pieces(mesh, others_)) {
+Foliage::Foliage(const IndexedMesh& mesh, const Distinct& places) : mesh_(mesh), bounds_(bounds_of(mesh.positions)) {
+    for (const std::vector<Piece>& pieces : small_pieces(mesh, places, others_)) {
         const std::size_t indices_before = indices_.size();
         std::vector<std::uint32_t> kind;
         for (const Piece& piece : pieces) {
@@ -113,8 +117,7 @@ void Foliage::divide(Cluster leaves, std::size_t count, std::vector<Cluster>& cl
     for (const std::uint32_t leaf : leaves) {
         box.add(leaves_[leaf].centre);
     }
-    const glm::vec3 size = box.size();
-    const int axis = size.x >= std::max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+    const int axis = longest_axis(box);
     // A whole sort, as the order within the halves must not depend on the standard library.
     std::sort(leaves.begin(), leaves.end(), [&](std::uint32_t left, std::uint32_t right) {
         return std::pair(leaves_[left].centre[axis], left) < std::pair(leaves_[right].centre[axis], right);

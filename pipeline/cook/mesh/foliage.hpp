@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "cook/mesh/distinct.hpp"
 #include "cook/mesh/indexed_mesh.hpp"
 
 namespace kiln::pipeline {
@@ -18,7 +19,8 @@ public:
         float scale = 1.0F;
     };
 
-    explicit Foliage(const IndexedMesh& mesh);
+    /// `places` numbers the mesh's positions.
+    Foliage(const IndexedMesh& mesh, const Distinct& places);
 
     /// The mesh's triangles that are in no leaf.
     [[nodiscard]] const std::vector<std::uint32_t>& other_indices() const { return others_; }

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "import/source_mesh.hpp"
@@ -50,12 +51,17 @@ struct Lod {
     float error = 0.0F;
 };
 
-[[nodiscard]] inline Box bounds_of(const std::vector<glm::vec3>& points) {
+[[nodiscard]] inline Box bounds_of(std::span<const glm::vec3> points) {
     Box box;
     for (const glm::vec3& point : points) {
         box.add(point);
     }
     return box;
+}
+
+[[nodiscard]] inline int longest_axis(const Box& box) {
+    const glm::vec3 size = box.size();
+    return size.x >= glm::max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
 }
 
 [[nodiscard]] inline float longest_side(const Box& box) {

@@ -35,11 +35,13 @@ bool reaches(const Lod& lod, std::size_t aim) {
 /// Makes one LOD from another. It keeps the UV seams until they cost too much, and from then on crosses them.
 class LodMaker {
 public:
-    LodMaker(const IndexedMesh& mesh, const Foliage& foliage, const LodSettings& settings)
-        : mesh_(mesh),
+    LodMaker(const IndexedMesh& mesh, const Distinct& places, const Foliage& foliage, const LodSettings& settings)
+        : places_(places),
+          tour_(places.firsts()),
+          mesh_(mesh),
           foliage_(foliage),
           settings_(settings),
-          simplifier_(mesh),
+          simplifier_(mesh, places),
           size_(longest_side(bounds_of(mesh.positions))) {}
 
     /// Whether a LOD differs far more in its paint than in its shape, as when a flat side loses a stripe. Its
@@ -123,28 +125,32 @@ private:
 
     [[nodiscard]] float measure(const Draft& draft, float at_least) const {
         std::vector<TrianglePoints> triangles(draft.triangles);
-        std::vector<bool> kept(mesh_.positions.size());
         std::size_t corner = 0;
         const auto add = [&](const glm::vec3& point) {
             triangles[corner / 3][corner % 3] = point;
             ++corner;
         };
+        std::vector<bool> kept(places_.count);
         for (const std::uint32_t vertex : draft.solid.indices) {
             add(mesh_.positions[vertex]);
-            kept[vertex] = true;
+            kept[places_.numbers[vertex]] = true;
         }
         for (const glm::vec3& point : foliage_.corners(draft.leaves)) {
             add(point);
         }
         std::vector<glm::vec3> removed;
-        for (std::size_t vertex = 0; vertex < kept.size(); ++vertex) {
-            if (!kept[vertex]) {
+        removed.reserve(places_.count);
+        for (const std::uint32_t vertex : tour_) {
+            if (!kept[places_.numbers[vertex]]) {
                 removed.push_back(mesh_.positions[vertex]);
             }
         }
         return Surface(std::move(triangles)).farthest(removed, at_least);
     }
 
+    const Distinct& places_;
+    /// A vertex of each place.
+    std::vector<std::uint32_t> tour_;
     const IndexedMesh& mesh_;
     const Foliage& foliage_;
     const LodSettings& settings_;
@@ -152,28 +158,31 @@ private:
     float size_;
 };
 
-} // namespace
-
-bool has_huge_fan(const IndexedMesh& mesh) {
-    const Distinct places = number_distinct(mesh.positions);
+bool has_huge_fan(const IndexedMesh& mesh, const Distinct& places) {
     std::vector<std::uint32_t> triangles(places.count);
     return std::any_of(mesh.indices.begin(), mesh.indices.end(),
                        [&](std::uint32_t vertex) { return ++triangles[places.numbers[vertex]] > largest_fan; });
 }
 
-std::vector<Lod> build_lods(IndexedMesh& mesh, const LodSettings& settings) {
-    std::vector<Lod> lods = {{mesh.indices}};
+} // namespace
+
+std::optional<std::vector<Lod>> build_coarser_lods(IndexedMesh& mesh, const LodSettings& settings) {
+    std::vector<Lod> lods;
     const auto wants_another = [&](std::size_t triangles) {
-        return lods.size() < settings.max_count &&
+        return lods.size() + 1 < settings.max_count &&
                static_cast<float>(triangles) * most_kept_share(settings) >= fewest_triangles;
     };
     if (!wants_another(mesh.indices.size() / 3)) {
         return lods;
     }
-    const Foliage foliage(mesh);
-    const LodMaker maker(mesh, foliage, settings);
-    std::vector<std::vector<Foliage::StandIn>> leaves(1);
-    std::size_t with_seams_kept = 1;
+    const Distinct places = number_distinct(mesh.positions);
+    if (has_huge_fan(mesh, places)) {
+        return std::nullopt;
+    }
+    const Foliage foliage(mesh, places);
+    const LodMaker maker(mesh, places, foliage, settings);
+    std::vector<std::vector<Foliage::StandIn>> leaves;
+    std::size_t with_seams_kept = 0;
     std::optional<Draft> draft = Draft{.solid = {foliage.other_indices()}, .triangles = mesh.indices.size() / 3};
     while (wants_another(draft->triangles)) {
         draft = maker.next(*draft);
@@ -187,8 +196,8 @@ std::vector<Lod> build_lods(IndexedMesh& mesh, const LodSettings& settings) {
             with_seams_kept += draft->seams == Seams::Kept ? 1 : 0;
         }
     }
-    mend_seams(mesh, std::span(lods).subspan(with_seams_kept));
-    for (std::size_t lod = 1; lod < lods.size(); ++lod) {
+    mend_seams(mesh, places, std::span(lods).subspan(with_seams_kept));
+    for (std::size_t lod = 0; lod < lods.size(); ++lod) {
         foliage.add(leaves[lod], mesh, lods[lod]);
     }
     return lods;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "cook/mesh/indexed_mesh.hpp"
@@ -14,10 +15,9 @@ namespace kiln::pipeline {
 
 /// The simplifier's time grows with the square of the triangles at one point, so past this a mesh gets no LODs.
 inline constexpr std::uint32_t largest_fan = 8192;
-[[nodiscard]] bool has_huge_fan(const IndexedMesh& mesh);
-
-/// Returns ever coarser index lists over the mesh's vertices, to which it may add some, the original first. Each error
-/// is the measured distance of the original's vertices from that LOD's surface, and never less than the one before.
-[[nodiscard]] std::vector<Lod> build_lods(IndexedMesh& mesh, const LodSettings& settings);
+/// Returns ever coarser index lists over the mesh's vertices, to which it may add some; or nothing if it has too large
+/// a fan. Each error is the measured distance of the mesh's vertices from that LOD's surface, and never less than the
+/// one before.
+[[nodiscard]] std::optional<std::vector<Lod>> build_coarser_lods(IndexedMesh& mesh, const LodSettings& settings);
 
 } // namespace kiln::pipeline

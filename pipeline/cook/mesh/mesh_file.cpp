@@ -1,7 +1,10 @@
 #include "cook/mesh/mesh_file.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <utility>
 
+#include "base/parallel.hpp"
 #include "cook/mesh/mesh_coding.hpp"
 #include "cook/mesh/tree.hpp"
 #include "cook/sealing.hpp"
@@ -12,11 +15,13 @@ namespace {
 
 template <class Index>
 Bytes all_indices(const std::vector<Lod>& lods) {
-    Bytes bytes;
+    Bytes bytes(sizeof(Index) *
+                std::accumulate(lods.begin(), lods.end(), std::size_t{0},
+                                [](std::size_t sum, const Lod& lod) { return sum + lod.indices.size(); }));
+    auto* next = reinterpret_cast<Index*>(bytes.data());
     for (const Lod& lod : lods) {
-        const std::vector<Index> indices(lod.indices.begin(), lod.indices.end());
-        const ByteSpan added = std::as_bytes(std::span(indices));
-        bytes.insert(bytes.end(), added.begin(), added.end());
+        next = std::transform(lod.indices.begin(), lod.indices.end(), next,
+                              [](std::uint32_t index) { return static_cast<Index>(index); });
     }
     return bytes;
 }
@@ -43,10 +48,22 @@ Bytes write_mesh(const IndexedMesh& mesh, const std::vector<Lod>& lods, const st
                                 .index_size = short_indices ? 2U : 4U,
                                 .joint_count = static_cast<std::uint32_t>(mesh.source_joints.size()),
                                 .bounds = bounds_of(mesh.positions)};
-    Bytes indices = short_indices ? all_indices<std::uint16_t>(lods) : all_indices<std::uint32_t>(lods);
-    const std::vector<TreeNode> tree = content.joint_count == 0
-                                           ? build_tree(mesh.positions, lods.front().indices, content.bounds)
-                                           : std::vector<TreeNode>();
+    Bytes indices;
+    std::vector<TreeNode> tree;
+    parallel_calls({[&] {
+                        indices = short_indices ? all_indices<std::uint16_t>(lods) : all_indices<std::uint32_t>(lods);
+                        // A pack's codec turns triangles' corners round, but leaves as they are those that it has
+                        // turned once.
+                        const Bytes coded = encode_triangles(indices, content.index_size);
+                        const std::size_t count = std::exchange(indices, {}).size() / content.index_size;
+                        indices = decode_triangles(coded, count, content.index_size);
+                    },
+                    [&] {
+                        tree = content.joint_count == 0
+                                   ? build_tree(mesh.positions, lods.front().indices, content.bounds)
+                                   : std::vector<TreeNode>();
+                    }});
+    content.indices = indices;
     content.tree = tree;
     std::size_t payload =
         content.tree.size_bytes() + indices.size() + lods.size() * mesh.source_slots.size() * sizeof(IndexRange);
@@ -55,10 +72,6 @@ Bytes write_mesh(const IndexedMesh& mesh, const std::vector<Lod>& lods, const st
         content.streams.push_back(stream.view());
     }
     check_file_size(payload, limits);
-    // A pack's codec turns triangles' corners round, but leaves as they are those that it has turned once.
-    indices = decode_triangles(encode_triangles(indices, content.index_size), indices.size() / content.index_size,
-                               content.index_size);
-    content.indices = indices;
 
     std::vector<std::vector<IndexRange>> ranges(lods.size());
     std::uint32_t first_index = 0;

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <optional>
 #include <span>
+#include <utility>
 
 #include "base/disjoint_sets.hpp"
+#include "base/parallel.hpp"
 #include "cook/mesh/directions.hpp"
 #include "cook/mesh/distinct.hpp"
 
@@ -21,45 +24,44 @@ struct FaceCorner {
 /// its faces' normals, weighted by their angles at the point.
 class NormalMaker {
 public:
-    NormalMaker(SourceMesh& mesh, double crease)
-        // The allowance keeps a hexagonal prism, whose sides meet at just 60 degrees, from being decided by rounding.
-        : mesh_(mesh), least_cosine_(static_cast<float>(portable::sine_cosine(crease).cosine) - 1e-4F) {
-        for (std::size_t face = 0; face < mesh.face_count(); ++face) {
-            face_normals_.emplace_back(unit_or_zero(area_normal(mesh, face)));
-        }
-        number_points();
-    }
+    NormalMaker(const SourceMesh& mesh, const std::vector<glm::vec3>& face_normals,
+                const std::vector<std::uint32_t>& points, double crease)
+        : mesh_(mesh),
+          face_normals_(face_normals),
+          points_(points),
+          // The allowance keeps a hexagonal prism, whose sides meet at just 60 degrees, from being decided by rounding.
+          least_cosine_(static_cast<float>(portable::sine_cosine(crease).cosine) - 1e-4F) {}
 
-    void run() {
-        std::vector<std::uint32_t> ends(mesh_.positions.size() + 1);
-        for (const std::uint32_t position : mesh_.corners) {
-            ++ends[points_[position] + 1];
+    /// Adds them to `normals`, and puts its index there in the place of each corner's face, or `no_index` if the corner
+    /// has a normal.
+    void make_normals(std::span<FaceCorner> around, std::vector<glm::vec3>& normals) {
+        join_smooth_corners(around);
+        sums_.assign(around.size(), glm::vec3(0.0F));
+        for (std::uint32_t member = 0; member < around.size(); ++member) {
+            const glm::dvec3& here = mesh_.positions[mesh_.corners[around[member].corner]];
+            const auto [before, after] = neighbours(around[member]);
+            const float angle = angle_between(mesh_.positions[before] - here, mesh_.positions[after] - here);
+            sums_[sets_.find(member)] += face_normals_[around[member].face] * angle;
         }
-        std::partial_sum(ends.begin(), ends.end(), ends.begin());
-        std::vector<FaceCorner> by_point(mesh_.corners.size());
-        for (std::uint32_t face = 0; face < mesh_.face_count(); ++face) {
-            for (std::uint32_t corner = mesh_.face_starts[face]; corner < mesh_.face_starts[face + 1]; ++corner) {
-                by_point[ends[points_[mesh_.corners[corner]]]++] = {face, corner};
+        made_.assign(around.size(), no_index);
+        for (std::uint32_t member = 0; member < around.size(); ++member) {
+            const std::uint32_t face = std::exchange(around[member].face, no_index);
+            const std::uint32_t set = sets_.find(member);
+            if (mesh_.normals.indices[around[member].corner] != no_index) {
+                continue;
             }
-        }
-        for (std::size_t point = 0, first = 0; point < mesh_.positions.size(); first = ends[point++]) {
-            make_normals(std::span(by_point).subspan(first, ends[point] - first));
+            // Faces that cancel out, as back-to-back ones in one group do, keep their own normals.
+            const bool cancels = glm::dot(sums_[set], sums_[set]) < 1e-10F;
+            if (cancels || made_[set] == no_index) {
+                const glm::vec3 normal = cancels ? face_normals_[face] : glm::normalize(sums_[set]);
+                made_[set] = static_cast<std::uint32_t>(normals.size());
+                normals.push_back(normal == glm::vec3(0.0F) ? glm::vec3(0.0F, 1.0F, 0.0F) : normal);
+            }
+            around[member].face = made_[set];
         }
     }
 
 private:
-    /// Smoothing groups are defined on the file's own positions. Without them, positions at one place are one point.
-    void number_points() {
-        if (mesh_.smoothing == Smoothing::Unknown) {
-            std::vector<glm::dvec3> places = mesh_.positions;
-            std::for_each(places.begin(), places.end(), [](glm::dvec3& place) { place += 0.0; });
-            points_ = number_distinct(places).numbers;
-        } else {
-            points_.resize(mesh_.positions.size());
-            std::iota(points_.begin(), points_.end(), 0U);
-        }
-    }
-
     /// The positions at the corners before and after.
     [[nodiscard]] std::array<std::uint32_t, 2> neighbours(const FaceCorner& at) const {
         const std::uint32_t first = mesh_.face_starts[at.face];
@@ -107,38 +109,11 @@ private:
         }
     }
 
-    void make_normals(std::span<const FaceCorner> around) {
-        join_smooth_corners(around);
-        sums_.assign(around.size(), glm::vec3(0.0F));
-        for (std::uint32_t member = 0; member < around.size(); ++member) {
-            const glm::dvec3& here = mesh_.positions[mesh_.corners[around[member].corner]];
-            const auto [before, after] = neighbours(around[member]);
-            const float angle = angle_between(mesh_.positions[before] - here, mesh_.positions[after] - here);
-            sums_[sets_.find(member)] += face_normals_[around[member].face] * angle;
-        }
-        made_.assign(around.size(), no_index);
-        for (std::uint32_t member = 0; member < around.size(); ++member) {
-            std::uint32_t& index = mesh_.normals.indices[around[member].corner];
-            const std::uint32_t set = sets_.find(member);
-            if (index != no_index) {
-                continue;
-            }
-            // Faces that cancel out, as back-to-back ones in one group do, keep their own normals.
-            const bool cancels = glm::dot(sums_[set], sums_[set]) < 1e-10F;
-            if (cancels || made_[set] == no_index) {
-                const glm::vec3 normal = cancels ? face_normals_[around[member].face] : glm::normalize(sums_[set]);
-                made_[set] = static_cast<std::uint32_t>(mesh_.normals.values.size());
-                mesh_.normals.values.push_back(normal == glm::vec3(0.0F) ? glm::vec3(0.0F, 1.0F, 0.0F) : normal);
-            }
-            index = made_[set];
-        }
-    }
-
-    SourceMesh& mesh_;
-    float least_cosine_;
-    std::vector<glm::vec3> face_normals_;
+    const SourceMesh& mesh_;
+    const std::vector<glm::vec3>& face_normals_;
     /// For each position.
-    std::vector<std::uint32_t> points_;
+    const std::vector<std::uint32_t>& points_;
+    float least_cosine_;
 
     // About the corners around the present point, and kept only for their memory.
     std::vector<std::pair<std::uint32_t, std::uint32_t>> links_;
@@ -146,6 +121,75 @@ private:
     std::vector<glm::vec3> sums_;
     std::vector<std::uint32_t> made_;
 };
+
+/// Smoothing groups are defined on the file's own positions. Without them, positions at one place are one point.
+std::vector<std::uint32_t> number_points(const SourceMesh& mesh) {
+    if (mesh.smoothing == Smoothing::Unknown) {
+        std::vector<glm::dvec3> places = mesh.positions;
+        std::for_each(places.begin(), places.end(), [](glm::dvec3& place) { place += 0.0; });
+        return number_distinct(places).numbers;
+    }
+    std::vector<std::uint32_t> points(mesh.positions.size());
+    std::iota(points.begin(), points.end(), 0U);
+    return points;
+}
+
+/// The corners of each point in turn.
+struct Fans {
+    explicit Fans(const SourceMesh& mesh)
+        : points(number_points(mesh)), corners(mesh.corners.size()), starts(points.size() + 2) {
+        for (const std::uint32_t position : mesh.corners) {
+            ++starts[points[position] + 2];
+        }
+        std::partial_sum(starts.begin(), starts.end(), starts.begin());
+        for (std::uint32_t face = 0; face < mesh.face_count(); ++face) {
+            for (std::uint32_t corner = mesh.face_starts[face]; corner < mesh.face_starts[face + 1]; ++corner) {
+                corners[starts[points[mesh.corners[corner]] + 1]++] = {face, corner};
+            }
+        }
+    }
+
+    [[nodiscard]] std::span<FaceCorner> of(std::size_t first, std::size_t end) {
+        return std::span(corners).subspan(starts[first], starts[end] - starts[first]);
+    }
+
+    /// For each position.
+    std::vector<std::uint32_t> points;
+    std::vector<FaceCorner> corners;
+    std::vector<std::uint32_t> starts;
+};
+
+void make_normals(SourceMesh& mesh, double crease) {
+    constexpr std::size_t run_length = 16384;
+    std::optional<Fans> fans;
+    std::vector<glm::vec3> face_normals(mesh.face_count());
+    parallel_calls({[&] { fans.emplace(mesh); },
+                    [&] {
+                        for (std::size_t face = 0; face < face_normals.size(); ++face) {
+                            face_normals[face] = unit_or_zero(area_normal(mesh, face));
+                        }
+                    }});
+    const std::size_t count = mesh.positions.size();
+    std::vector<std::vector<glm::vec3>> made(count / run_length + 1);
+    parallel_runs(count, run_length, [&](std::size_t first, std::size_t end) {
+        NormalMaker maker(mesh, face_normals, fans->points, crease);
+        for (std::size_t point = first; point < end; ++point) {
+            maker.make_normals(fans->of(point, point + 1), made[first / run_length]);
+        }
+    });
+    std::vector<std::uint32_t> offsets(made.size());
+    for (std::size_t run = 0; run < made.size(); ++run) {
+        offsets[run] = static_cast<std::uint32_t>(mesh.normals.values.size());
+        mesh.normals.values.insert(mesh.normals.values.end(), made[run].begin(), made[run].end());
+    }
+    parallel_runs(count, run_length, [&](std::size_t first, std::size_t end) {
+        for (const auto& [normal, corner] : fans->of(first, end)) {
+            if (normal != no_index) {
+                mesh.normals.indices[corner] = offsets[first / run_length] + normal;
+            }
+        }
+    });
+}
 
 } // namespace
 
@@ -162,7 +206,7 @@ void complete_normals(SourceMesh& mesh, double crease) {
         }
     }
     if (any_missing) {
-        NormalMaker(mesh, crease).run();
+        make_normals(mesh, crease);
     }
 }
 

@@ -2,18 +2,37 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include <meshoptimizer.h>
 
 #include "base/parallel.hpp"
+#include "cook/mesh/patches.hpp"
 
 namespace kiln::pipeline {
 namespace {
 
+Indices in_cache_order(std::span<const std::uint32_t> indices) {
+    const Patch patch(indices);
+    Indices ordered(indices.size());
+    meshopt_optimizeVertexCache(ordered.data(), patch.indices.data(), indices.size(), patch.vertices.size());
+    patch.to_mesh(ordered);
+    return ordered;
+}
+
 /// Slots share no vertices, so the order for the cache holds within each when they are then sorted apart.
-void order_triangles(const IndexedMesh& mesh, std::vector<std::uint32_t>& indices) {
-    std::vector<std::uint32_t> cached(indices.size());
-    meshopt_optimizeVertexCache(cached.data(), indices.data(), indices.size(), mesh.positions.size());
+void order_triangles(const IndexedMesh& mesh, Indices& indices) {
+    if (const std::size_t count = patch_count(indices.size() / 3); count == 1) {
+        indices = in_cache_order(indices);
+    } else {
+        std::vector<Indices> pieces = split_by_place(mesh.positions, std::exchange(indices, {}), count);
+        parallel_for(pieces.size(), [&pieces](std::size_t piece) { pieces[piece] = in_cache_order(pieces[piece]); });
+        indices = joined(pieces);
+    }
+    if (mesh.source_slots.size() == 1) {
+        return;
+    }
+    const Indices cached = indices;
     std::vector<std::size_t> next(mesh.source_slots.size() + 1);
     for (std::size_t first = 0; first < cached.size(); first += 3) {
         next[mesh.slots[cached[first]] + 1] += 3;
@@ -48,7 +67,6 @@ void order_coarse_first(IndexedMesh& mesh, std::vector<Lod>& lods) {
                        [&](std::uint32_t vertex) { return values[vertex]; });
         values = std::move(ordered);
     });
-    mesh.indices = lods.front().indices;
 }
 
 } // namespace kiln::pipeline

@@ -9,14 +9,14 @@ namespace kiln::pipeline {
 namespace {
 
 struct Identity {
-    glm::vec3 position;
+    std::uint32_t place = 0;
     std::uint32_t slot = 0;
     std::array<glm::vec2, uv_set_count> uvs{};
 };
 
 /// For each vertex.
-std::vector<std::uint32_t> number_islands(const IndexedMesh& mesh) {
-    Distinct twins = number_twins(mesh, Seams::Kept);
+std::vector<std::uint32_t> number_islands(const IndexedMesh& mesh, const Distinct& places) {
+    Distinct twins = number_twins(mesh, places, Seams::Kept);
     DisjointSets islands;
     islands.reset(twins.count);
     for (std::size_t corner = 0; corner < mesh.indices.size(); ++corner) {
@@ -29,13 +29,15 @@ std::vector<std::uint32_t> number_islands(const IndexedMesh& mesh) {
 
 class SeamMender {
 public:
-    explicit SeamMender(IndexedMesh& mesh)
+    SeamMender(IndexedMesh& mesh, const Distinct& places)
         : mesh_(mesh),
-          islands_(number_islands(mesh)),
-          places_(number_twins(mesh, Seams::Crossed)),
-          at_places_(places_.count) {
+          islands_(number_islands(mesh, places)),
+          places_(number_twins(mesh, places, Seams::Crossed)),
+          firsts_(places_.firsts()) {
         for (std::uint32_t vertex = 0; vertex < islands_.size(); ++vertex) {
-            at_places_[places_.numbers[vertex]].emplace(islands_[vertex], vertex);
+            if (const std::uint32_t place = places_.numbers[vertex]; islands_[vertex] != islands_[firsts_[place]]) {
+                others_.emplace(std::pair(place, islands_[vertex]), vertex);
+            }
         }
     }
 
@@ -52,13 +54,22 @@ public:
     }
 
 private:
+    /// The island's first vertex at that place, or `no_index`.
+    [[nodiscard]] std::uint32_t find(std::uint32_t place, std::uint32_t island) const {
+        if (islands_[firsts_[place]] == island) {
+            return firsts_[place];
+        }
+        const auto found = others_.find({place, island});
+        return found != others_.end() ? found->second : no_index;
+    }
+
     /// The one whose island reaches most of the corners' places, and of those the one that faces the triangle's way.
     [[nodiscard]] std::uint32_t leading_corner(std::span<const std::uint32_t> corners) const {
         const glm::vec3& origin = mesh_.positions[corners[0]];
         const glm::vec3 facing = glm::cross(mesh_.positions[corners[1]] - origin, mesh_.positions[corners[2]] - origin);
         const auto rank = [&](std::uint32_t vertex) {
             const auto reached = [&](std::uint32_t other) {
-                return at_places_[places_.numbers[other]].contains(islands_[vertex]);
+                return find(places_.numbers[other], islands_[vertex]) != no_index;
             };
             return std::pair(std::count_if(corners.begin(), corners.end(), reached),
                              glm::dot(mesh_.normals[vertex], facing));
@@ -69,9 +80,8 @@ private:
 
     /// A vertex at the place of `vertex`. A new one has the leader's UVs, which lie inside its island.
     std::uint32_t on_island_of(std::uint32_t leader, std::uint32_t vertex) {
-        const std::map<std::uint32_t, std::uint32_t>& here = at_places_[places_.numbers[vertex]];
-        if (const auto found = here.find(islands_[leader]); found != here.end()) {
-            return found->second;
+        if (const std::uint32_t found = find(places_.numbers[vertex], islands_[leader]); found != no_index) {
+            return found;
         }
         const auto [made, is_new] =
             made_.emplace(std::pair(places_.numbers[vertex], islands_[leader]), mesh_.positions.size());
@@ -89,19 +99,23 @@ private:
     IndexedMesh& mesh_;
     std::vector<std::uint32_t> islands_;
     Distinct places_;
-    /// For each place, from an island to its first vertex there.
-    std::vector<std::map<std::uint32_t, std::uint32_t>> at_places_;
-    /// By place and island.
+    /// Each place's first vertex.
+    std::vector<std::uint32_t> firsts_;
+    /// By place and island: the first vertices of other islands than that one's, and the new vertices.
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> others_;
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> made_;
 };
 
 } // namespace
 
-Distinct number_twins(const IndexedMesh& mesh, Seams seams) {
+Distinct number_twins(const IndexedMesh& mesh, const Distinct& places, Seams seams) {
+    if (mesh.source_slots.size() == 1 && (seams == Seams::Crossed || (mesh.uvs[0].empty() && mesh.uvs[1].empty()))) {
+        return places;
+    }
     std::vector<Identity> identities;
     identities.reserve(mesh.positions.size());
     for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-        Identity& identity = identities.emplace_back(Identity{mesh.positions[vertex], mesh.slots[vertex]});
+        Identity& identity = identities.emplace_back(Identity{places.numbers[vertex], mesh.slots[vertex]});
         for (std::size_t set = 0; set < uv_set_count && seams == Seams::Kept; ++set) {
             identity.uvs[set] = mesh.uvs[set].empty() ? glm::vec2(0.0F) : mesh.uvs[set][vertex];
         }
@@ -109,11 +123,11 @@ Distinct number_twins(const IndexedMesh& mesh, Seams seams) {
     return number_distinct(identities);
 }
 
-void mend_seams(IndexedMesh& mesh, std::span<Lod> lods) {
+void mend_seams(IndexedMesh& mesh, const Distinct& places, std::span<Lod> lods) {
     if (lods.empty()) {
         return;
     }
-    SeamMender mender(mesh);
+    SeamMender mender(mesh, places);
     for (Lod& lod : lods) {
         for (std::size_t first = 0; first < lod.indices.size(); first += 3) {
             mender.mend(std::span(lod.indices).subspan(first, 3));

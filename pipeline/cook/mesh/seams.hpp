@@ -15,11 +15,12 @@ enum class Seams {
     Crossed,
 };
 
-/// Numbers alike the vertices that have one position and slot and, where seams are kept, the same UVs.
-[[nodiscard]] Distinct number_twins(const IndexedMesh& mesh, Seams seams);
+/// Numbers alike the vertices that have one position and slot and, where seams are kept, the same UVs. `places` numbers
+/// the positions.
+[[nodiscard]] Distinct number_twins(const IndexedMesh& mesh, const Distinct& places, Seams seams);
 
 /// Puts each triangle of the LODs on one UV island, since one that spans two would show all of the atlas between them.
 /// Where a corner's position is not on that island, the mesh gets a new vertex.
-void mend_seams(IndexedMesh& mesh, std::span<Lod> lods);
+void mend_seams(IndexedMesh& mesh, const Distinct& places, std::span<Lod> lods);
 
 } // namespace kiln::pipeline

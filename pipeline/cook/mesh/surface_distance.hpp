@@ -10,22 +10,25 @@ namespace kiln::pipeline {
 
 using TrianglePoints = std::array<glm::vec3, 3>;
 
-/// Triangles in a tree of boxes, to measure how far points are from them.
+/// Triangles in a tree of boxes, to measure how far points are from them. It uses all threads.
 class Surface {
 public:
     /// There must be a triangle at least.
     explicit Surface(std::vector<TrianglePoints> triangles);
 
-    /// The largest distance from any of `points` to the surface, or `at_least` if that is more.
+    /// The largest distance from any of `points` to the surface, or `at_least` if that is more. It is quickest where
+    /// each point is near the one before.
     [[nodiscard]] float farthest(std::span<const glm::vec3> points, float at_least = 0.0F) const;
 
 private:
-    void build(std::size_t node, std::span<TrianglePoints> triangles);
-    void search(std::size_t node, std::span<const TrianglePoints> triangles, const glm::vec3& point, float enough,
-                float& best) const;
+    class Search;
+
+    void build(std::size_t node, std::span<TrianglePoints> triangles, std::size_t room);
 
     std::vector<TrianglePoints> triangles_;
-    /// Node N covers a run of triangles, and nodes 2N and 2N + 1 its halves.
+    /// A power of two. The nodes from this one on are the leaves, each with the next few triangles, or none.
+    std::size_t first_leaf_;
+    /// Nodes 2N and 2N + 1 are the halves of node N.
     std::vector<Box> boxes_;
 };
 

@@ -19,15 +19,18 @@ struct Counts {
     std::size_t faces = 0;
 };
 
-std::vector<Chunk> parse_chunks(std::string_view text, std::size_t chunk_size) {
+std::vector<Chunk> parse_chunks(std::string_view text, const ImportContext& context, std::size_t chunk_size) {
     std::vector<std::size_t> starts = {0};
     while (starts.back() < text.size()) {
         starts.push_back(line_start_after(text, starts.back() + chunk_size));
+        // The system maps the pages around each one that is touched.
+        context.done_with(as_bytes(text.substr(starts.end()[-2], starts.back() - starts.end()[-2])));
     }
     std::vector<Chunk> chunks(starts.size() - 1);
     parallel_for(chunks.size(), [&](std::size_t index) {
-        chunks[index] =
-            parse_chunk(text.substr(starts[index], starts[index + 1] - starts[index]), index + 1 == chunks.size());
+        const std::string_view lines = text.substr(starts[index], starts[index + 1] - starts[index]);
+        chunks[index] = parse_chunk(lines, index + 1 == chunks.size());
+        context.done_with(as_bytes(lines));
     });
     return chunks;
 }
@@ -150,15 +153,11 @@ private:
 
     void join_lists() {
         SourceMesh& mesh = geometry_.mesh;
-        const std::array<std::function<void()>, 7> tasks = {
-            [&] { join_values(&Chunk::positions, Positions, mesh.positions); },
-            [&] { join_values(&Chunk::uvs, Uvs, mesh.uvs[0].values); },
-            [&] { join_values(&Chunk::normals, Normals, mesh.normals.values); },
-            [&] { join_faces(); },
-            [&] { join_indices(Positions, mesh.corners); },
-            [&] { join_indices(Uvs, mesh.uvs[0].indices); },
-            [&] { join_indices(Normals, mesh.normals.indices); }};
-        parallel_for(tasks.size(), [&tasks](std::size_t task) { tasks[task](); });
+        parallel_calls({[&] { join_values(&Chunk::positions, Positions, mesh.positions); },
+                        [&] { join_values(&Chunk::uvs, Uvs, mesh.uvs[0].values); },
+                        [&] { join_values(&Chunk::normals, Normals, mesh.normals.values); }, [&] { join_faces(); },
+                        [&] { join_indices(Positions, mesh.corners); }, [&] { join_indices(Uvs, mesh.uvs[0].indices); },
+                        [&] { join_indices(Normals, mesh.normals.indices); }});
     }
 
     void join_colors() {
@@ -230,7 +229,7 @@ private:
 } // namespace
 
 Geometry parse_geometry(std::string_view text, const ImportContext& context, std::size_t chunk_size) {
-    return ChunkJoiner(text, parse_chunks(text, chunk_size), context).join();
+    return ChunkJoiner(text, parse_chunks(text, context, chunk_size), context).join();
 }
 
 } // namespace kiln::pipeline::obj
