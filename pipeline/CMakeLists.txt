@@ -38,6 +38,7 @@ add_library(kiln_pipeline STATIC
     cook/level/baking.cpp
     cook/level/casters.cpp
     cook/level/cook_level.cpp
+    cook/level/doubts.cpp
     cook/level/field_reading.cpp
     cook/level/fields.cpp
     cook/level/level_file.cpp

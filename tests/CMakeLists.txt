@@ -10,6 +10,7 @@ add_executable(kiln_tests
     end_to_end/level_test.cpp
     end_to_end/pack_test.cpp
     end_to_end/shared_cache_test.cpp
+    formats/versions_test.cpp
     pipeline/base_test.cpp
     pipeline/compression_test.cpp
     pipeline/faces_test.cpp

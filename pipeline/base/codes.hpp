@@ -55,6 +55,7 @@ enum class Code {
     ClipTake,
     LodOrder,
     LodSkipped,
+    LevelDoubt,
     OutsideRoot,
     NameCase,
     Budget,

@@ -89,9 +89,21 @@ Process::Process(const char* argument) {
     ::posix_spawn_file_actions_init(&actions);
     ::posix_spawn_file_actions_adddup2(&actions, theirs.number(), child_channel);
     const std::array<const char*, 3> words = {"kiln", argument, nullptr};
+    // Cooking a large mesh in small pages of memory spends a third of its time on page faults. The C library takes the
+    // last of two equal tunables, so the user's own win.
+    const char* tunables = std::getenv("GLIBC_TUNABLES");
+    std::string huge_pages =
+        fmt::format("GLIBC_TUNABLES=glibc.malloc.hugetlb=1:{}", tunables != nullptr ? tunables : "");
+    std::vector<char*> environment = {huge_pages.data()};
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+        if (!std::string_view(*entry).starts_with("GLIBC_TUNABLES=")) {
+            environment.push_back(*entry);
+        }
+    }
+    environment.push_back(nullptr);
     // Not the program's path, at which there may be another version by now.
     const int error =
-        ::posix_spawn(&id_, "/proc/self/exe", &actions, nullptr, const_cast<char**>(words.data()), environ);
+        ::posix_spawn(&id_, "/proc/self/exe", &actions, nullptr, const_cast<char**>(words.data()), environment.data());
     ::posix_spawn_file_actions_destroy(&actions);
     if (error != 0) {
         throw std::system_error(error, std::generic_category());

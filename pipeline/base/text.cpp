@@ -124,10 +124,14 @@ std::size_t LineCounter::line_at(std::size_t offset) {
     if (offset < offset_) {
         *this = LineCounter(text_);
     }
-    for (; offset_ < std::min(offset, text_.size()); ++offset_) {
-        const bool lone_return = text_[offset_] == '\r' && text_.substr(offset_ + 1, 1) != "\n";
-        line_ += text_[offset_] == '\n' || lone_return ? 1 : 0;
+    const std::string_view passed = text_.substr(0, offset);
+    for (std::size_t at = passed.find('\n', offset_); at != std::string_view::npos; at = passed.find('\n', at + 1)) {
+        ++line_;
     }
+    for (std::size_t at = passed.find('\r', offset_); at != std::string_view::npos; at = passed.find('\r', at + 1)) {
+        line_ += text_.substr(at + 1, 1) != "\n" ? 1 : 0;
+    }
+    offset_ = passed.size();
     return line_;
 }
 

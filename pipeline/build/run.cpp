@@ -245,9 +245,11 @@ private:
             const Need& need = level.product.run()->needs[index];
             const Asset* needed = level.needed[index];
             const std::string_view fault =
-                needed == nullptr ? (plan_.is_shard ? ""
-                                     : need.is_cube ? "is no cube; give kiln.toml a [[cube]] of that name"
-                                                    : "is not cooked as a model; change the rule or set that takes it")
+                needed == nullptr
+                    ? (plan_.is_shard ? ""
+                       : need.is_cube
+                           ? "is not cooked as a cube; give kiln.toml a [[cube]] of that name, with six faces"
+                           : "is not cooked as a model; change the rule or set that takes it")
                 : needed->diagnostics.failed() ? "failed; mend that first"
                 : needed->run != nullptr && !needed->run->outputs.back().name.ends_with(main_suffix(needed->id))
                     ? "has no mesh; name a file with one"

@@ -14,7 +14,8 @@ namespace {
 
 std::string with_slash(const fs::path& folder) {
     const fs::path normal = (folder / "").lexically_normal();
-    return normal == "." ? "" : normal.string();
+    // A normal path has no slash after a last `..`.
+    return normal == "." || normal.empty() ? "" : (normal / "").string();
 }
 
 void sort_by_name(std::vector<SourceFile>& files) {

@@ -15,6 +15,8 @@ constexpr float sight = 11.0F;
 constexpr float weapon_reach = 1.25F;
 constexpr float body_radius = 0.45F;
 constexpr float grasp = 1.3F;
+/// A hero below this has fallen off the world.
+constexpr float abyss = -100.0F;
 
 glm::vec3 flat(const glm::vec3& vector) {
     return {vector.x, 0.0F, vector.z};
@@ -46,8 +48,11 @@ kiln::Result<void> Game::cast(std::span<const kiln::Handle<kiln::AnimationSet>> 
             fighters_.insert(role == "hero" ? fighters_.begin() : fighters_.end(), *std::move(fighter));
             heroes += role == "hero" ? 1 : 0;
             wardens_ += role == "warden" ? 1 : 0;
-        } else if (!role.empty()) {
+        } else if (role == "gem" || role == "heart" || role == "key" || role == "ember" || role == "door") {
             things_.push_back({placement, role, level().placement(placement).transform});
+        } else if (!role.empty()) {
+            return tl::unexpected(kiln::Error{kiln::ErrorCode::BadName, std::string(level_name),
+                                              "the game knows no role '" + std::string(role) + "'"});
         }
     }
     if (heroes != 1) {
@@ -106,7 +111,6 @@ void Game::keep_apart() {
 
 void Game::show_effect(std::string_view name, const glm::vec3& place) {
     if (kiln::Result<kiln::EmitterSettings> settings = world_->emitter_settings(name)) {
-        settings->seed += static_cast<std::uint32_t>(steps_);
         world_->add_effect(*std::move(settings), {place});
     }
 }
@@ -191,6 +195,7 @@ void Game::step(const Controls& controls) {
     bury_the_dead();
     std::erase_if(
         things_, [this](const Thing& thing) { return thing.role == "door" ? update_door(thing) : update_item(thing); });
+    outcome_ = outcome_ == Outcome::Playing && hero().position().y < abyss ? Outcome::Lost : outcome_;
     has_entered_ |= world_->room_at(hero().chest()).has_value();
 }
 

@@ -23,7 +23,7 @@ TEST_F(BlenderAddOn, TheCookedLevelHasEachThingWhereTheSceneHasIt) {
     if (run({"sh", "-c", "command -v blender"}).status != 0) {
         GTEST_SKIP() << "it needs Blender";
     }
-    const std::string own = "# Mine.\n[objects]\ncube = 'cube.obj'\n\n[[place]]\nobject = 'cube'\n";
+    const std::string own = "# Mine.\n[objects]\nWedge = 'cube.obj'\n\n[[place]]\nobject = 'Wedge'\n";
     write("art/scene.level.toml", own);
     // Blender looks for its Python along the PATH.
     const Outcome outcome =
@@ -32,7 +32,7 @@ TEST_F(BlenderAddOn, TheCookedLevelHasEachThingWhereTheSceneHasIt) {
              KILN_SOURCE_DIR "/tests/blender/export_scene.py"});
     ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
     EXPECT_THAT(read("art/scene.level.toml"), testing::StartsWith(own));
-    EXPECT_THAT(names_in("art/scene_meshes"), ElementsAre("Wedge.fbx", "Wedge_2.fbx", "Word.fbx", "repeated.fbx"));
+    EXPECT_THAT(names_in("art/scene_meshes"), ElementsAre("Wedge_2.fbx", "repeated.fbx", "sheared.fbx", "word.fbx"));
 
     build();
     World world = load_world(cache, "scene.level.toml");
@@ -47,6 +47,7 @@ TEST_F(BlenderAddOn, TheCookedLevelHasEachThingWhereTheSceneHasIt) {
             EXPECT_NEAR(box.max[axis], numbers[axis + 3].get<double>(), 1e-3) << name;
         }
     }
+    EXPECT_FALSE(level.object(level.find(LevelList::Objects, "Wedge_2").value()).solid);
     EXPECT_EQ(level.number(level.find(LevelList::Placements, "plain \"one\"").value(), "loot"), 7);
     EXPECT_EQ(level.placement(level.find(LevelList::Placements, "marker").value()).transform.translation,
               glm::vec3(0, 0, -6));

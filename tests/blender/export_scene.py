@@ -43,5 +43,12 @@ for instance in bpy.context.evaluated_depsgraph_get().object_instances:
         bounds[instance.object.name] = [min(axis) for axis in axes] + [max(axis) for axis in axes]
 Path("bounds.json").write_text(json.dumps(bounds))
 
-for _ in range(2):
-    assert bpy.ops.export_scene.kiln_level(filepath=str(Path("art/scene.level.toml").absolute())) == {"FINISHED"}
+level = Path("art/scene.level.toml").absolute()
+assert bpy.ops.export_scene.kiln_level(filepath=str(level)) == {"FINISHED"}
+# Nothing may be lost by a second export: not what was set since, nor what is being edited, nor what is not selected.
+level.write_text(level.read_text().replace('/Wedge_2.fbx"\n', '/Wedge_2.fbx"\nsolid = false\n'))
+bpy.context.view_layer.objects.active = bpy.data.objects["repeated"]
+bpy.data.objects["repeated"].select_set(True)
+bpy.ops.object.mode_set(mode="EDIT")
+for selected_only in (False, True):
+    assert bpy.ops.export_scene.kiln_level(filepath=str(level), selected_only=selected_only) == {"FINISHED"}

@@ -158,12 +158,15 @@ TEST_F(Editing, MentionsFollowANewNameAndGoWithWhatTheyName) {
         Document document = open(text);
         change(document, [](SourceLevel& level) {
             level.objects[0].name = "a \"box\"";
+            level.objects[1].name = "big";
             level.rooms[0].name = "vault";
             level.placements[0].name = "pole";
             level.emitters[0].name = "flame";
         });
         const SourceLevel& level = document.level();
         EXPECT_EQ(level.placements[0].object.text, "a \"box\"");
+        EXPECT_EQ(level.placements[1].object.text, "big");
+        EXPECT_FALSE(level.objects[1].solid);
         EXPECT_EQ(level.portals[0].from.text, "vault");
         EXPECT_EQ(level.emitters[0].on.text, "pole");
         EXPECT_EQ(level.emitters[1].like.text, "flame");
@@ -180,6 +183,8 @@ TEST_F(Editing, ACommandThatWouldLeaveAnErrorChangesNothing) {
     Document document = open(headed);
     EXPECT_THROW(change(document, [](SourceLevel& level) { level.rooms[0].size.x = -1; }), pipeline::Failure);
     EXPECT_THROW(change(document, [](SourceLevel& level) { level.objects[1].name = "cube"; }), pipeline::Failure);
+    EXPECT_THROW(change(document, [](SourceLevel& level) { level.placements[0].properties.push_back({"weight"}); }),
+                 pipeline::Failure);
     EXPECT_THROW(document.sculpt({}, {}, 1), pipeline::Failure);
     EXPECT_EQ(document.text(), headed);
     EXPECT_FALSE(document.is_modified());
@@ -235,6 +240,14 @@ TEST_F(Editing, RandomCommandsDoTheSameInEitherStyleAndAreAllUndone) {
         EXPECT_EQ(results[0], results[1]);
         EXPECT_EQ(results[0], results[2]);
     }
+}
+
+TEST_F(Editing, OnlyThePropertiesThatChangedAreCarriedOverToAnother) {
+    std::vector<pipeline::SourceProperty> other = {{"role", "minion"}, {"health", "", {2}}, {"loot", "key"}, {"old"}};
+    editing::carry_over({{"role", "boss"}, {"health", "", {10}}, {"old"}}, {{"role", "boss"}, {"health", "", {12}}},
+                        other);
+    EXPECT_EQ(editing::to_text(pipeline::Field{"properties", &other}),
+              R"({ role = "minion", health = 12, loot = "key" })");
 }
 
 TEST_F(Editing, ATurnIsAboutTheWorldsAxisAndTheMiddleOfAll) {

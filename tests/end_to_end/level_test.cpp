@@ -99,6 +99,29 @@ TEST_F(Levels, HaveTheLineOfEachMistake) {
     }
 }
 
+TEST_F(Levels, HaveAWarningForWhatIsHardlyMeant) {
+    const std::string room = "room = [{ name = 'a', size = [8, 4, 8] }]\n";
+    for (const auto& [entry, words] : std::map<std::string, std::string>{
+             {"[fog]\nstart = 5", "no fog"},
+             {"sun.direction = [0, 1, 0]", "y below 0"},
+             {"[[place]]\non_ground = true", "no terrain under it"},
+             {"[[emitter]]\nduration = 1\nbursts = [[1, 5]]", "never comes"},
+             {"[[portal]]\nto = 'a'\nposition = [0, 0, 40]\nsize = [1, 2]", "not in a side"},
+             {"[[portal]]\nto = 'a'\nposition = [4, 0, 0]\nsize = [1, 2]", "not in a side"}}) {
+        set_level(room + entry);
+        EXPECT_THAT(build(),
+                    AllOf(HasSubstr("a.level.toml:2: warning: "), HasSubstr(words), HasSubstr("[level-doubt]")));
+    }
+    set_level(room + "[[portal]]\nto = 'a'\nposition = [4.3, 0, 0]\nrotation = 90\nsize = [1, 2]");
+    EXPECT_EQ(build(), "");
+}
+
+TEST_F(Levels, AreBuiltFromAFolderBelowTheSourceFolder) {
+    const Outcome outcome = run({"sh", "-c", "cd art/levels && exec \"$0\" build .. -o ../../out", KILN_PROGRAM});
+    EXPECT_EQ(outcome.err, "");
+    EXPECT_EQ(files_in("out"), clean_build());
+}
+
 TEST_F(Levels, AreCookedAgainWhenWhatTheyUseChanges) {
     build();
     const auto built_after = [this](const std::string& file, const std::string& content) {

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <numbers>
 
 #include "support/dice.hpp"
 #include "support/fixtures.hpp"
@@ -83,6 +84,35 @@ TEST_F(Lods, HalveDownToAFewDozenTrianglesOverAPrefixOfTheVertices) {
         EXPECT_GE(ball.lod(lod).error, ball.lod(lod - 1).error);
         EXPECT_LE(ball.lod(lod).error, 0.15 * 2);
     }
+}
+
+TEST_F(Lods, OfALargeMeshHaveNoCrackAndTheSameBytesOnAnyNumberOfThreads) {
+    const std::string ball = obj(art::sphere(1, 201, 300));
+    convert("ball.obj", ball, {"--lods", "3", "-j", "1"});
+    const auto alone = files_in("out");
+    convert("ball.obj", ball, {"--lods", "3"});
+    EXPECT_TRUE(files_in("out") == alone);
+    EXPECT_NEAR(static_cast<double>(model("ball.obj").lod(1).triangles), 60'000, 4000);
+    const Exported half = exported("ball.obj", {"--lod", "1"});
+    EXPECT_TRUE(is_closed(half));
+    // An edge across two cells of the ball's grid is this far inside it.
+    const double sag = 1 - std::cos(std::hypot(2 * std::numbers::pi / 300, std::numbers::pi / 201));
+    EXPECT_THAT(model("ball.obj").lod(1).error, AllOf(testing::Gt(sag / 4), testing::Lt(3 * sag)));
+}
+
+TEST_F(Lods, OfALargeMeshTakeFromItsFlatPartsFirst) {
+    constexpr int side = 241;
+    Shape land;
+    for (int index = 0; index < side * side; ++index) {
+        const glm::dvec2 place(glm::ivec2(index % side, index / side));
+        land.positions.emplace_back(place.x, place.x < 50 ? 0.5 * std::sin(place.x) * std::sin(place.y) : 0.0, place.y);
+        if (place.x > 0 && place.y > 0) {
+            land.faces.push_back({index, index - side, index - side - 1, index - 1});
+        }
+    }
+    convert("land.obj", obj(land), {"--lods", "2"});
+    EXPECT_LT(model("land.obj").lod(1).triangles, 64'000U);
+    EXPECT_LT(model("land.obj").lod(1).error, 0.01) << "halving the hills too would give tenths";
 }
 
 TEST_F(Lods, StateTheirErrorInMetresAfterTheNodesScale) {

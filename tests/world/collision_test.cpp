@@ -223,6 +223,19 @@ TEST_F(Bodies, AWalkerClimbsStepsButNoLedgeOrCliff) {
     EXPECT_THAT(walked({0, 0, 15}, {5, 0, 0}), is_near({0.7F, 0, 15}));
 }
 
+TEST_F(Bodies, AWalkerCrossesASillUnderALowLintel) {
+    build();
+    block({-20, -1, -20}, {20, 0, 20});
+    block({2, 0, -2}, {2.2F, 0.01F, 2});
+    block({2, 2, -2}, {2.2F, 3, 2});
+    EXPECT_THAT(walked({0, 0, 0}, {5, 0, 0}), is_near({5, 0, 0}));
+}
+
+TEST_F(Bodies, AWalkerComesOutOfTerrainThatHasRisenAroundIt) {
+    world.set_terrain(Terrain::create({1, 1}, {0})->placed({{-5, 0, -5}, {5, 1, 5}}));
+    EXPECT_THAT(walked({0, -1.2F, 0}, {}), is_near({0, 0, 0}));
+}
+
 TEST_F(Bodies, AWalkerKeepsToTheTerrain) {
     world.set_terrain(Terrain::create({3, 2}, {0, 65535, 0, 0, 65535, 0})->placed({{0, 0, -5}, {10, 1, 5}}));
     const glm::vec3 end = walked({1, 0.2F, 0}, {7, 0, 1});

@@ -1,5 +1,6 @@
 """A Blender add-on that writes a scene as a kiln level: File > Export > kiln level."""
 
+import itertools
 import json
 import math
 import os
@@ -21,9 +22,11 @@ bl_info = {
 }
 
 ENDING = ".level.toml"
-# The next export replaces the entries whose headings have this, and keeps all else in the file.
+# The next export replaces the placements whose headings have this, and drops such objects once nothing places them.
 MARK = "# from Blender"
-EXPORTED = re.compile(rf"(?:^\n)?^\[.*\] {MARK}\n(?:(?:[ \t]*(?:#.*)?\n)*[ \t]*[\w\"'].*\n)*", re.MULTILINE)
+KEYS = r"(?:(?:[ \t]*(?:#.*)?\n)*[ \t]*[\w\"'].*\n)*"
+PLACEMENTS = re.compile(rf"(?:^\n)?^\[\[place\]\] {MARK}\n{KEYS}", re.MULTILINE)
+OBJECTS = re.compile(rf"(?:^\n)?^\[objects\.\"?([\w-]+)\"?\] {MARK}\n{KEYS}", re.MULTILINE)
 TO_Y_UP = axis_conversion(to_forward="-Z", to_up="Y").to_4x4()
 
 
@@ -42,8 +45,8 @@ def properties_of(owner: Any) -> str:
         if isinstance(value, str):
             pairs.append(f"{quoted(key)} = {quoted(value)}")
         elif isinstance(value, int | float):
-            pairs.append(f"{quoted(key)} = {float(value):.9g}")
-        elif hasattr(value, "to_list"):
+            pairs.append(f"{quoted(key)} = {value + 0}")
+        elif hasattr(value, "to_list") and len(value) > 0:
             pairs.append(f"{quoted(key)} = {numbers(value.to_list())}")
     return f"properties = {{ {', '.join(pairs)} }}\n" if pairs else ""
 
@@ -64,10 +67,21 @@ def placement(name: str | None, source: Any, matrix: Any, metres_a_unit: float) 
     return text + properties_of(source)
 
 
+def stem_for(source: Any, materials: list[Any], is_sheared: bool) -> str:
+    """A name that stays the same whatever else the scene has."""
+    if source.type != "MESH" or source.modifiers or is_sheared:
+        return str(bpy.path.clean_name(source.name))
+    others = [
+        mine.name for mine, usual in zip(materials, source.data.materials, strict=False) if mine and mine != usual
+    ]
+    return str(bpy.path.clean_name("_".join([source.data.name, *others])))
+
+
 class Shapes:
     """A copy of each mesh that the scene shows, as it is after its modifiers, by its name in the manifest."""
 
-    def __init__(self) -> None:
+    def __init__(self, level: str) -> None:
+        self._own_text = OBJECTS.sub("", level)
         self.meshes: dict[str, Any] = {}
         self._names: dict[object, str] = {}
 
@@ -83,29 +97,58 @@ class Shapes:
                 mesh.transform(shear)
                 if shear.is_negative:
                     mesh.flip_normals()
-            source = shown.original
-            name = stem = bpy.path.clean_name(source.name if source.modifiers or not source.data else source.data.name)
-            taken = {other.lower() for other in self.meshes}
-            for number in range(2, len(taken) + 2):
-                name = f"{stem}_{number}" if name.lower() in taken else name
+            name = self._free_name(stem_for(shown.original, materials, shear is not None))
             self._names[key] = name
             self.meshes[name] = mesh
         return self._names.get(key)
+
+    def _free_name(self, stem: str) -> str:
+        """Unlike the others in any letter case, and unlike any key that the level has of its own."""
+        taken = {other.lower() for other in self.meshes}
+        names = (stem if number == 1 else f"{stem}_{number}" for number in itertools.count(1))
+        key = r"(?m)(?:^|objects\.|[{{,])[ \t]*[\"']?{}[\"']?[ \t]*[=.\]]"
+        return next(
+            name for name in names if name.lower() not in taken and not re.search(key.format(name), self._own_text)
+        )
 
 
 def write_fbx(context: Any, name: str, mesh: Any, path: Path) -> None:
     holder = bpy.data.objects.new(name, mesh)
     context.scene.collection.objects.link(holder)
+    nodes = [node for paint in mesh.materials if paint and paint.node_tree for node in paint.node_tree.nodes]
+    packed = any(node.type == "TEX_IMAGE" and node.image and node.image.packed_file for node in nodes)
     try:
         with context.temp_override(selected_objects=[holder]):
-            bpy.ops.export_scene.fbx(filepath=str(path), use_selection=True, bake_anim=False, path_mode="RELATIVE")
+            bpy.ops.export_scene.fbx(
+                filepath=str(path),
+                use_selection=True,
+                bake_anim=False,
+                path_mode="COPY" if packed else "RELATIVE",
+                embed_textures=packed,
+            )
     finally:
         bpy.data.objects.remove(holder)
 
 
+def merged(level: str, placements: list[str], models: dict[str, str], keeps_others: bool) -> str:
+    """With `keeps_others`, an earlier export's placements stay unless a new one has their name."""
+    name_line = re.compile(r"^name = .*", re.MULTILINE)
+    names = {line for entry in placements for line in name_line.findall(entry)}
+    level = PLACEMENTS.sub(
+        lambda old: old[0] if keeps_others and names.isdisjoint(name_line.findall(old[0])) else "", level
+    )
+    placed = set(re.findall(r"\bobject *= *[\"']([^\"']*)", level))
+    level = OBJECTS.sub(lambda old: old[0] if old[1] in models or old[1] in placed else "", level).rstrip("\n") + "\n"
+    for name in sorted(models.keys() - set(OBJECTS.findall(level))):
+        level += f"\n[objects.{name}] {MARK}\nmodel = {quoted(models[name])}\n"
+    return (level + "".join(sorted(placements))).lstrip("\n")
+
+
 def export_level(context: Any, path: Path, selected_only: bool = False) -> int:
     """Writes the level, and its meshes into a folder beside it. Returns the count of placements."""
-    shapes = Shapes()
+    old = path.read_bytes() if path.exists() else b""
+    level = old.decode().replace("\r\n", "\n").rstrip("\n") + "\n"
+    shapes = Shapes(level)
     metres_a_unit = 1.0 if context.scene.unit_settings.system == "NONE" else context.scene.unit_settings.scale_length
     folder = path.with_name(path.name.removesuffix(ENDING) + "_meshes")
     placements = []
@@ -128,12 +171,8 @@ def export_level(context: Any, path: Path, selected_only: bool = False) -> int:
     finally:
         bpy.data.batch_remove(list(shapes.meshes.values()))
 
-    old = path.read_bytes() if path.exists() else b""
-    text = EXPORTED.sub("", old.decode().replace("\r\n", "\n").rstrip("\n") + "\n").rstrip("\n") + "\n"
-    for name in sorted(shapes.meshes):
-        text += f"\n[objects.{quoted(name)}] {MARK}\nmodel = {quoted(f'{folder.name}/{name}.fbx')}\n"
+    text = merged(level, placements, {name: f"{folder.name}/{name}.fbx" for name in shapes.meshes}, selected_only)
     staged = path.with_name(f".{path.name}.new")
-    text = (text + "".join(sorted(placements))).lstrip("\n")
     staged.write_text(text, encoding="utf-8", newline="\r\n" if b"\r\n" in old else "\n")
     os.replace(staged, path)
     return len(placements)
@@ -151,11 +190,18 @@ class ExportLevel(bpy.types.Operator, ExportHelper):  # type: ignore[misc]
     def execute(self, context: Any) -> set[str]:
         path = Path(bpy.path.abspath(self.filepath))
         path = path.with_name(path.name.removesuffix(".toml").removesuffix(".level") + ENDING)
+        mode = context.object.mode if context.object else "OBJECT"
         try:
+            # A mesh that is being edited has no faces to be read.
+            if mode != "OBJECT":
+                bpy.ops.object.mode_set(mode="OBJECT")
             self.report({"INFO"}, f"{export_level(context, path, self.selected_only)} placements in {path.name}")
         except (OSError, UnicodeDecodeError) as error:
             self.report({"ERROR"}, f"{path.name} was not written: {error}")
             return {"CANCELLED"}
+        finally:
+            if mode != "OBJECT":
+                bpy.ops.object.mode_set(mode=mode)
         return {"FINISHED"}
 
 

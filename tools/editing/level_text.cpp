@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/unique_names.hpp"
 #include "editing/field_text.hpp"
 
 namespace kiln::editing {
@@ -61,6 +62,12 @@ Path LevelText::path_of(EntryId id) const {
 void LevelText::change_properties(const Path& entry, const Field& was, const Field& now) {
     const Properties& old = *std::get<Properties*>(was.member);
     const Properties& wanted = *std::get<Properties*>(now.member);
+    pipeline::UniqueNames names;
+    for (const pipeline::SourceProperty& property : wanted) {
+        if (!names.reserve(property.name)) {
+            fail(pipeline::Code::Level, "two properties are named '{}'; rename one", property.name);
+        }
+    }
     const Path path = entry / std::string(now.key);
     if (wanted.empty() || !text_.has(path)) {
         wanted.empty() ? text_.erase(path) : text_.set(entry, std::string(now.key), to_text(now));

@@ -91,8 +91,11 @@ public:
 
     void rename(const Path& path, const std::string& key, const std::string& name) {
         flush();
-        const toml::source_region& place = layout_.find(path / key).key->source();
-        replace(layout_.offset_of(place.begin), layout_.offset_of(place.end), toml_key(name));
+        const Found found = layout_.find(path / key);
+        const std::size_t begin = layout_.offset_of(found.key->source().begin);
+        const std::string old = between(begin, layout_.offset_of(found.key->source().end));
+        replace(begin, begin + old.size(), toml_key(name));
+        rename_before(found, old, toml_key(name), layout_.style_of(*found.node) == Style::Dotted);
         flush();
     }
 
@@ -199,6 +202,22 @@ private:
             comma_added_ = end;
         }
         add(layout_.line_end(end), fmt::format("{}{},{}", between(layout_.line_start(begin), begin), table, break_));
+    }
+
+    /// In the headings of all that is in a table, and with `is_dotted` also in the keys of its values.
+    void rename_before(const Found& table, const std::string& old, const std::string& name, bool is_dotted) {
+        for (const Found& child :
+             layout_.style_of(*table.node) == Style::Value ? std::vector<Found>() : layout_.children(table)) {
+            const Style style = layout_.style_of(*child.node);
+            if (style == Style::Headed || (style == Style::Value && is_dotted)) {
+                const std::size_t start = layout_.start_of_keys(child);
+                const std::size_t at = between(start, layout_.offset_of(child.key->source().begin)).rfind(old + '.');
+                if (at != std::string::npos) {
+                    replace(start + at, start + at + old.size(), name);
+                }
+            }
+            rename_before(child, old, name, is_dotted && style == Style::Dotted);
+        }
     }
 
     void erase_member(const Found& value) {

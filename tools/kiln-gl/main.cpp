@@ -35,6 +35,10 @@ Status run(int count, char** arguments) {
         print_wrong_call(fmt::format("{} is for a {}", flag, is_level ? "model" : "level: a .level.toml or a .klevel"));
         return Status::WrongCall;
     }
+    if (options.eye && options.eye == options.target) {
+        print_wrong_call("--eye and --target are the same point");
+        return Status::WrongCall;
+    }
     const auto command = options.command == PictureCommand::Render ? (is_level ? run_render_level : run_render)
                          : options.command == PictureCommand::View ? (is_level ? run_view_level : run_view)
                          : options.command == PictureCommand::Edit ? run_edit

@@ -4,6 +4,7 @@
 
 #include "base/files.hpp"
 #include "cook/level/baking.hpp"
+#include "cook/level/doubts.hpp"
 #include "cook/level/level_file.hpp"
 #include "cook/model/cook_model.hpp"
 #include "cook/texture/cook_texture.hpp"
@@ -152,6 +153,7 @@ CookedLevel cook_level(std::string_view content, const LevelJob& job) {
             level, [&job](const std::string& path) { return job.sources.find_at(path, job.name); }, job.diagnostics)};
     Shapes shapes(level, job);
     if (!job.diagnostics.failed()) {
+        warn_of_doubts(level, job.diagnostics);
         check_tags(level, shapes, job.diagnostics);
     }
     if (job.diagnostics.failed()) {

@@ -74,6 +74,11 @@ public:
                          check(diagnostics_.failed() || level_.camera->position != level_.camera->target,
                                node.source().begin.line, "the camera's target is its position; move one");
                      }}});
+        for (const auto& [section, line] :
+             {std::pair(Section::Sun, &level_.sun_line), {Section::Fog, &level_.fog_line}}) {
+            const toml::node* table = root.get(table_name(section));
+            *line = table != nullptr ? table->source().begin.line : 0;
+        }
         join_placements();
         join_rooms();
         return std::move(level_);
@@ -124,7 +129,7 @@ private:
     void read_terrain(const toml::node& table) {
         SourceTerrain& terrain = level_.terrain.emplace();
         const auto read_layer = [&](const toml::node& layer) {
-            terrain.layers.emplace_back();
+            terrain.layers.emplace_back().line = layer.source().begin.line;
             read_entry(layer, {Section::Layer, terrain.layers.size() - 1});
             check(terrain.layers.size() != Ground::most_layers + 1, layer.source().begin.line,
                   fmt::format("a terrain has {} layers at most; remove one", Ground::most_layers));

@@ -54,6 +54,7 @@ struct SourcePlacement : Spot {
 
 struct SourceLayer : GroundLayer {
     Mention texture;
+    std::size_t line = 0;
 };
 
 struct SourceTerrain {
@@ -127,6 +128,9 @@ struct SourceLevel {
     std::optional<Viewpoint> camera;
     float exposure = 1.0F;
     std::vector<SourceProperty> properties;
+    /// 0 for a table that is not there.
+    std::size_t sun_line = 0;
+    std::size_t fog_line = 0;
 };
 
 [[nodiscard]] bool is_level_name(std::string_view name);

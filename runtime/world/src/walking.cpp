@@ -27,7 +27,15 @@ public:
 
     [[nodiscard]] float gap() const { return gap_; }
     [[nodiscard]] bool is_floor(const std::optional<Hit>& hit) const { return hit && hit->normal.y >= least_upright_; }
-    [[nodiscard]] bool is_stuck() const { return !world_->overlaps(here(), settings_->filter).empty(); }
+
+    /// Up out of what it is less than a step deep in; and out of the terrain, if any of it is still above that.
+    void step_out() {
+        const std::span<const InstanceId> touched = world_->overlaps(here(), settings_->filter);
+        const bool is_in_terrain = std::count(touched.begin(), touched.end(), InstanceId()) > 0;
+        if (!touched.empty() && !try_from(settings_->step_height) && is_in_terrain) {
+            try_from(2 * (box_.half.x + box_.half.y + box_.half.z));
+        }
+    }
 
     /// Straight on, until it meets something.
     std::optional<Hit> advance(const glm::vec3& motion) {
@@ -98,6 +106,15 @@ public:
 private:
     static constexpr int most_turns = 5;
 
+    /// Comes down onto a floor from so much higher, if it is free there.
+    bool try_from(float height) {
+        Walker lifted = *this;
+        lifted.result.motion.y += height;
+        const bool is_out = world_->overlaps(lifted.here(), settings_->filter).empty() && lifted.settle(height + gap_);
+        *this = is_out ? lifted : *this;
+        return is_out;
+    }
+
     [[nodiscard]] Cuboid here() const {
         Cuboid cuboid = box_;
         cuboid.centre += result.motion;
@@ -115,21 +132,22 @@ private:
 
 Walk walk(World& world, const Box& box, const glm::vec3& motion, const WalkSettings& settings) {
     Walker walker(world, box, settings);
-    if (Walker lifted = walker; walker.is_stuck()) {
-        lifted.result.motion.y = settings.step_height;
-        walker = !lifted.is_stuck() && lifted.settle(settings.step_height + walker.gap()) ? lifted : walker;
-    }
+    walker.step_out();
     const bool rises = motion.y > 0.0F;
     const bool stood = !rises && Walker(walker).settle(10 * walker.gap());
     if (rises) {
         walker.result.ceiling = walker.advance(up * motion.y);
     }
-    Walker climber = walker;
+    const Walker before = walker;
     walker.go_sideways(flat(motion));
-    if (stood && walker.result.wall && settings.step_height > 0.0F) {
-        const float start = climber.result.motion.y;
-        climber.advance(up * (settings.step_height + walker.gap()));
-        const float lift = climber.result.motion.y - start;
+    // Under a lintel there may be room for only a part of a step.
+    for (const float share : {1.0F, 0.5F, 0.25F, 0.08F}) {
+        if (!stood || !walker.result.wall || !(settings.step_height > 0.0F)) {
+            break;
+        }
+        Walker climber = before;
+        climber.advance(up * (share * settings.step_height + walker.gap()));
+        const float lift = climber.result.motion.y - before.result.motion.y;
         climber.go_sideways(flat(motion));
         const bool is_further = glm::dot(flat(climber.result.motion - walker.result.motion), motion) >
                                 1e-3F * glm::dot(flat(motion), flat(motion));

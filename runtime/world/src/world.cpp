@@ -180,6 +180,7 @@ InstanceId World::add_emitter(EmitterSettings settings, const Transform& transfo
 }
 
 InstanceId World::add_effect(EmitterSettings settings, const Transform& transform) {
+    settings.seed += state_->effects++;
     const InstanceId id = add_emitter(std::move(settings), transform);
     state_->sources.back().goes_when_finished = true;
     return id;

@@ -58,6 +58,7 @@ struct World::State {
     std::vector<Source> sources;
     std::vector<DrawnEmitter> drawn_emitters;
     std::uint64_t collection = 0;
+    std::uint32_t effects = 0;
 
     /// Room to work in.
     std::vector<std::uint32_t> found;

@@ -106,10 +106,17 @@ void Bench::drop_to_ground() {
 
 void Bench::revert() {
     attempt([this] {
-        document_.revert();
+        try {
+            document_.revert();
+        } catch (const pipeline::Failure& failure) {
+            fail(failure.code(), "the file was changed, and line {} is wrong: {}", failure.place().line,
+                 failure.what());
+        }
         selection.clear();
     });
-    preview_.bake();
+    if (complaint_.empty()) {
+        preview_.bake();
+    }
 }
 
 void Bench::start_adding(Section section, std::string object) {

@@ -35,6 +35,7 @@ public:
     bool run(const std::function<void(editing::Document&)>& command);
     /// Says that `draft` has been changed, and what to call that.
     void drafted(std::string title) { draft_title_ = std::move(title); }
+    [[nodiscard]] bool is_modified() const { return document_.is_modified() || !draft_title_.empty(); }
     void take_draft();
     void drop_draft();
 

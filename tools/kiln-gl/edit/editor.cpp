@@ -72,7 +72,10 @@ private:
             hand_.cancel();
         } else if (has_keys && is_idle) {
             input.is_down(Key::Control) ? take_commands(input) : take_keys(input);
+        } else if (is_idle && input.is_down(Key::Control) && (input.was_pressed(Key::S) || input.was_pressed(Key::Q))) {
+            take_commands(input);
         }
+        show_complaint(input);
         flight_.steer(input, Key::MouseRight, is_free, has_keys);
         const Camera camera = flight_.camera(input.size);
         hand_.update(input, camera, is_free, display_.overlay);
@@ -84,7 +87,7 @@ private:
         require(draw_world(display_.renderer, bench_.world(), camera, fog_));
         const Document& document = bench_.document();
         display_.set_title(fmt::format("{}{}, {} - kiln", document.file().name,
-                                       document.is_modified() ? " (unsaved)" : "",
+                                       bench_.is_modified() ? " (unsaved)" : "",
                                        counted(document.level().placements.size(), "placement")));
         return !done_;
     }
@@ -181,6 +184,20 @@ private:
         }
     }
 
+    void show_complaint(const Input& input) const {
+        if (bench_.complaint().empty()) {
+            return;
+        }
+        ImGui::SetNextWindowPos({static_cast<float>(input.size.x) / 2, 12.0F}, ImGuiCond_Always, {0.5F, 0.0F});
+        ImGui::SetNextWindowSize({0.8F * static_cast<float>(SidePanels::room_between(input.size).x), 0.0F});
+        ImGui::PushStyleColor(ImGuiCol_WindowBg, {0.55F, 0.1F, 0.08F, 0.95F});
+        ImGui::Begin("Complaint", nullptr,
+                     ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoFocusOnAppearing);
+        text("Not done: " + bench_.complaint());
+        ImGui::End();
+        ImGui::PopStyleColor();
+    }
+
     void show_left_panel(const Input& input) {
         const Document& document = bench_.document();
         sides_.begin("Edit", false, input);
@@ -226,9 +243,6 @@ private:
     void show_right_panel(const Input& input) {
         sides_.begin("Inspect", true, input);
         std::vector<std::string> troubles = bench_.preview().troubles();
-        if (!bench_.complaint().empty()) {
-            troubles.insert(troubles.begin(), bench_.complaint());
-        }
         for (const Error& error : display_.renderer.errors()) {
             troubles.push_back(pipeline::printable(bench_.preview().library().in_users_terms(error).message()));
         }

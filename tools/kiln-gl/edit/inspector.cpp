@@ -127,6 +127,7 @@ struct Widget {
         const auto line = choose(member->text.empty() ? none : member->text, count_of(level, *section) + 1, name_of);
         if (line) {
             *member = {*line == 0 ? "" : name_of(*line)};
+            member->entry = *line == 0 || section == Section::Emitter ? std::nullopt : std::optional(*line - 1);
         }
         return line.has_value();
     }
@@ -174,16 +175,48 @@ struct Widget {
     }
 };
 
-void copy_value(const Field& from, const Field& to) {
-    std::visit(
-        [&from]<class Member>(const Member& member) {
-            if constexpr (std::is_same_v<Member, Choice>) {
-                *member.value = *std::get<Choice>(from.member).value;
-            } else {
-                *member = *std::get<Member>(from.member);
+/// Gives `other` what has changed from `before` to `after`, and leaves the rest of it.
+template <class Value>
+void carry_over(const Value& before, const Value& after, Value& other) {
+    if constexpr (std::is_same_v<Value, glm::vec2> || std::is_same_v<Value, glm::vec3>) {
+        other = glm::mix(other, after, glm::notEqual(before, after));
+    } else if constexpr (std::is_same_v<Value, std::vector<SourceProperty>>) {
+        editing::carry_over(before, after, other);
+    } else {
+        other = after;
+    }
+}
+
+/// Shows a field, and takes a change to it to the same field of others. Returns whether there was one.
+bool edit_field(const SourceLevel& level, const Field& field, const std::function<std::vector<Field>()>& others) {
+    return std::visit(
+        [&]<class Member>(const Member& member) {
+            const auto value_of = [](const Member& own) -> auto& {
+                if constexpr (std::is_same_v<Member, Choice>) {
+                    return *own.value;
+                } else {
+                    return *own;
+                }
+            };
+            const auto before = value_of(member);
+            const bool changed = Widget{level, field}(member);
+            for (const Field& other : changed ? others() : std::vector<Field>()) {
+                auto& value = value_of(std::get<Member>(other.member));
+                field.form == Form::Color ? void(value = value_of(member))
+                                          : carry_over(before, value_of(member), value);
             }
+            return changed;
         },
-        to.member);
+        field.member);
+}
+
+void show_inherited(const SourceLevel& level, const SourcePlacement& placement) {
+    if (placement.object.entry && !level.objects[*placement.object.entry].properties.empty()) {
+        ImGui::TextDisabled("From its object:");
+        for (const SourceProperty& property : level.objects[*placement.object.entry].properties) {
+            text(printable(fmt::format("  {} = {}", property.name, editing::to_text(property))));
+        }
+    }
 }
 
 } // namespace
@@ -215,18 +248,25 @@ void show_inspector(Bench& bench) {
         ImGui::AlignTextToFramePadding();
         ImGui::TextDisabled("%s", std::string(field.key).c_str());
         ImGui::SameLine(label_width);
-        if (std::visit(Widget{bench.draft, field}, field.member)) {
+        const auto others = [&] {
+            std::vector<Field> found;
             for (const EntryId other : bench.selection) {
-                if (other.section == id.section && index < own && field.key != "name" && field.key != "position") {
-                    copy_value(field, fields_of(bench.draft, other)[index]);
+                if (other != id && other.section == id.section && index < own && field.key != "name") {
+                    found.push_back(fields_of(bench.draft, other)[index]);
                 }
             }
+            return found;
+        };
+        if (edit_field(bench.draft, field, others)) {
             bench.drafted(fmt::format("Change {}", field.key));
             if (!ImGui::GetIO().WantTextInput) {
                 bench.preview().show(bench.draft);
             }
         }
         ImGui::PopID();
+    }
+    if (id.section == Section::Placement) {
+        show_inherited(bench.draft, bench.draft.placements[id.index]);
     }
     ImGui::PopItemWidth();
     ImGui::PopID();

@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "build/level_plan.hpp"
 #include "cook/level/baking.hpp"
+#include "cook/level/doubts.hpp"
 #include "cook/level/level_file.hpp"
 #include "cook/level/linking.hpp"
 #include "cook/texture/cook_texture.hpp"
@@ -77,10 +78,11 @@ std::string Preview::open(const PictureOptions& options, const std::filesystem::
 
 SourceLevel Preview::linked(SourceLevel level) {
     const SourceFile& file = document_.file();
+    Diagnostics diagnostics(std::string(file_name_of(file.name)));
+    warn_of_doubts(level, diagnostics);
     if (level.terrain) {
         level.terrain->heightmap = {.file = file.name + std::string(stand_in_suffix)};
     }
-    Diagnostics diagnostics(std::string(file_name_of(file.name)));
     std::map<std::string, std::string> paths;
     const auto find = [&](const std::string& path) {
         const std::vector<SourceFile> found = search_.find_at(path, file);

@@ -85,6 +85,8 @@ public:
     void update(float seconds, const glm::mat4& matrix);
     /// Off, none is born but by `burst`, and its clock stands still.
     void set_emitting(bool emitting) { emitting_ = emitting; }
+    /// The next update takes it to its new place at once, with no trail.
+    void jump() { placed_ = false; }
     /// That many more are born at the start of the next update.
     void burst(std::uint32_t count) { ordered_ += count; }
     /// None is alive, and its settings will give no more.

@@ -24,7 +24,7 @@ struct Walk {
 
 /// Moves a box as a character moves: it slides along walls, climbs steps and slopes, and keeps to the ground unless the
 /// motion is upwards. Gravity is the caller's, as part of the motion. It ends a millimetre or two from what it meets,
-/// and steps out of ground that it starts less than a step deep in.
+/// and steps up out of a floor that it starts less than a step deep in, and out of any terrain that it touches.
 [[nodiscard]] Walk walk(World& world, const Box& box, const glm::vec3& motion, const WalkSettings& settings = {});
 
 } // namespace kiln

@@ -72,7 +72,7 @@ public:
     /// It is an instance that draws nothing itself: move it, hide it, attach it to a tag or remove it through the
     /// scene.
     InstanceId add_emitter(EmitterSettings settings, const Transform& transform = {}, std::string_view name = {});
-    /// The same, and it is removed once it has finished.
+    /// The same, and it is removed once it has finished. The count of effects before it is added to its seed.
     InstanceId add_effect(EmitterSettings settings, const Transform& transform = {});
     /// Null for any other instance. It lasts as long as the instance.
     [[nodiscard]] Emitter* emitter(InstanceId id);
