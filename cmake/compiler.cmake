@@ -18,6 +18,8 @@ function(kiln_compile_options target)
         $<$<BOOL:${KILN_WARNINGS_AS_ERRORS}>:-Werror>
         # A fused multiply-add rounds differently, which would make cooked bytes depend on the CPU.
         -ffp-contract=off -fno-math-errno)
+    # Each library that a program names is loaded at its start, used or not.
+    target_link_options(${target} PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--as-needed>)
     if(KILN_SANITIZERS)
         target_compile_options(${target} PRIVATE
             -fsanitize=${KILN_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -89,11 +89,12 @@ Process::Process(const char* argument) {
     ::posix_spawn_file_actions_init(&actions);
     ::posix_spawn_file_actions_adddup2(&actions, theirs.number(), child_channel);
     const std::array<const char*, 3> words = {"kiln", argument, nullptr};
-    // Cooking a large mesh in small pages of memory spends a third of its time on page faults. The C library takes the
-    // last of two equal tunables, so the user's own win.
+    // With small pages, and memory that goes back to the system as soon as it is freed, a large mesh spends a third of
+    // its time on page faults. The C library takes the last of two equal tunables, so the user's own win.
     const char* tunables = std::getenv("GLIBC_TUNABLES");
-    std::string huge_pages =
-        fmt::format("GLIBC_TUNABLES=glibc.malloc.hugetlb=1:{}", tunables != nullptr ? tunables : "");
+    std::string huge_pages = fmt::format(
+        "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold={}:glibc.malloc.trim_threshold={}:{}",
+        32 << 20, 128 << 20, tunables != nullptr ? tunables : "");
     std::vector<char*> environment = {huge_pages.data()};
     for (char** entry = environ; *entry != nullptr; ++entry) {
         if (!std::string_view(*entry).starts_with("GLIBC_TUNABLES=")) {

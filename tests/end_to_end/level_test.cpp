@@ -84,7 +84,7 @@ TEST_F(Levels, HaveTheLineOfEachMistake) {
         {"props/a.obj", "moves.fbx", ":2: error: '../moves.fbx' has no mesh"},
         {"land.png", "sea.png", ":4: error: '../maps/sea.png' was not found"},
         {"size = [8, 1, 8]", "size = [8, 0, 8]", ":5: error: 'size' must be [x, y, z]"},
-        {"cube = 'day'", "cube = 'night'", ":9: error: 'night' is no cube"},
+        {"cube = 'day'", "cube = 'night'", ":9: error: 'night' is not cooked as a cube"},
         {"position = [1, 2, 3]", "position = [1, nan, 3]", ":13: error: 'position' must be"},
         {"rotation = 90", "rotaton = 90", ":14: error: 'rotaton' is an unknown key here; did you mean 'rotation'?"},
         {"scale = 2", "<<<<<<< HEAD", ":15: error: this is not valid TOML"},

@@ -148,11 +148,14 @@ TEST_P(VersionOne, ALevelLoadsAsItWas) {
     EXPECT_EQ(world.emitter(world.scene().find("smoke"))->size(), 9U + 4);
 }
 
-TEST(Formats, APatchOfVersionOneTakesFilesAwayFromItsBase) {
+TEST(Formats, APatchOfVersionOneChangesAndRemovesFiles) {
     Mounts mounts;
     require(mounts.add(version_one + "plain.kpack"));
     require(mounts.add(version_one + "patch.kpack"));
-    EXPECT_THAT(require(mounts.names()), ElementsAre("bc7.png.ktex", "tile.obj.0.kmesh", "tile.obj.kmodel"));
+    ResourceCache cache(mounts);
+    EXPECT_EQ(require(cache.load<Texture>("bc1.png.ktex"))->format(), TextureFormat::Rgba8);
+    EXPECT_FALSE(cache.load<Model>("sprout.fbx.kmodel"));
+    EXPECT_TRUE(cache.load<Model>("tile.obj.kmodel"));
 }
 
 using NewerFormats = Workspace;

@@ -95,9 +95,9 @@ TEST_F(Lods, OfALargeMeshHaveNoCrackAndTheSameBytesOnAnyNumberOfThreads) {
     EXPECT_NEAR(static_cast<double>(model("ball.obj").lod(1).triangles), 60'000, 4000);
     const Exported half = exported("ball.obj", {"--lod", "1"});
     EXPECT_TRUE(is_closed(half));
-    // An edge across two cells of the ball's grid is this far inside it.
+    // An edge across two cells of the ball's grid is this far inside it, and one across four cells four times as far.
     const double sag = 1 - std::cos(std::hypot(2 * std::numbers::pi / 300, std::numbers::pi / 201));
-    EXPECT_THAT(model("ball.obj").lod(1).error, AllOf(testing::Gt(sag / 4), testing::Lt(3 * sag)));
+    EXPECT_THAT(model("ball.obj").lod(1).error, AllOf(testing::Gt(sag / 4), testing::Lt(4 * sag)));
 }
 
 TEST_F(Lods, OfALargeMeshTakeFromItsFlatPartsFirst) {

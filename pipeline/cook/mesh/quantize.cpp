@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
+
+#include "base/parallel.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -140,20 +141,24 @@ std::vector<Stream> float_streams(const IndexedMesh& mesh) {
 }
 
 std::vector<Stream> compact_streams(const IndexedMesh& mesh, double max_move) {
-    std::vector<Stream> streams;
-    streams.push_back(grid_stream(Attribute::Position, mesh.positions, max_move));
-    streams.push_back(direction_stream(Attribute::Normal, mesh.normals));
+    std::vector<std::function<Stream()>> makers = {
+        [&] { return grid_stream(Attribute::Position, mesh.positions, max_move); },
+        [&] { return direction_stream(Attribute::Normal, mesh.normals); }};
     if (!mesh.tangents.empty()) {
-        streams.push_back(direction_stream(Attribute::Tangent, mesh.tangents));
+        makers.emplace_back([&] { return direction_stream(Attribute::Tangent, mesh.tangents); });
     }
     for (std::size_t set = 0; set < uv_set_count; ++set) {
         if (!mesh.uvs[set].empty()) {
-            streams.push_back(grid_stream(set == 0 ? Attribute::Uv0 : Attribute::Uv1, mesh.uvs[set], max_uv_move));
+            makers.emplace_back([&mesh, set] {
+                return grid_stream(set == 0 ? Attribute::Uv0 : Attribute::Uv1, mesh.uvs[set], max_uv_move);
+            });
         }
     }
     if (!mesh.colors.empty()) {
-        streams.push_back(unit_range_stream(Attribute::Color, mesh.colors));
+        makers.emplace_back([&] { return unit_range_stream(Attribute::Color, mesh.colors); });
     }
+    std::vector<Stream> streams(makers.size());
+    parallel_for(makers.size(), [&](std::size_t index) { streams[index] = makers[index](); });
     return streams;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
 #include "cook/mesh/directions.hpp"
 #include "cook/mesh/ear_clipping.hpp"
 
@@ -44,19 +45,24 @@ bool splits_at_first_corner(const SourceMesh& mesh, std::uint32_t first) {
     return usual > 0.0 || usual >= agreement(first + 1, first + 2, first + 3, first);
 }
 
-} // namespace
+/// Where a face's triangles go if none before it is dropped.
+std::size_t first_triangle_of(const SourceMesh& mesh, std::size_t face) {
+    return mesh.face_starts[face] - 2 * face;
+}
 
-Triangles triangulate(const SourceMesh& mesh) {
-    Triangles triangles;
-    triangles.corners.reserve(3 * mesh.triangle_count());
-    triangles.slots.reserve(mesh.triangle_count());
-    for (std::size_t face = 0; face < mesh.face_count(); ++face) {
+/// Returns the end of those that it wrote.
+std::size_t triangulate_run(const SourceMesh& mesh, std::size_t first_face, std::size_t end_face,
+                            Triangles& triangles) {
+    std::size_t next = first_triangle_of(mesh, first_face);
+    for (std::size_t face = first_face; face < end_face; ++face) {
         const std::uint32_t first = mesh.face_starts[face];
         const std::uint32_t size = mesh.face_starts[face + 1] - first;
         const auto add = [&](std::uint32_t a, std::uint32_t b, std::uint32_t c) {
             if (normal_of(mesh, first + a, first + b, first + c) != glm::dvec3(0.0)) {
-                triangles.corners.insert(triangles.corners.end(), {first + a, first + b, first + c});
-                triangles.slots.push_back(mesh.face_slots[face]);
+                triangles.corners[3 * next] = first + a;
+                triangles.corners[3 * next + 1] = first + b;
+                triangles.corners[3 * next + 2] = first + c;
+                triangles.slots[next++] = mesh.face_slots[face];
             }
         };
         if (size == 3) {
@@ -71,6 +77,32 @@ Triangles triangulate(const SourceMesh& mesh) {
             }
         }
     }
+    return next;
+}
+
+} // namespace
+
+Triangles triangulate(const SourceMesh& mesh) {
+    constexpr std::size_t run_length = 32768;
+    Triangles triangles;
+    triangles.corners.resize(3 * mesh.triangle_count());
+    triangles.slots.resize(mesh.triangle_count());
+    std::vector<std::size_t> ends((mesh.face_count() + run_length - 1) / run_length);
+    parallel_runs(mesh.face_count(), run_length, [&](std::size_t first, std::size_t end) {
+        ends[first / run_length] = triangulate_run(mesh, first, end, triangles);
+    });
+    std::size_t count = 0;
+    for (std::size_t run = 0; run < ends.size(); ++run) {
+        const std::size_t first = first_triangle_of(mesh, run * run_length);
+        if (first != count) {
+            std::copy(triangles.corners.data() + 3 * first, triangles.corners.data() + 3 * ends[run],
+                      &triangles.corners[3 * count]);
+            std::copy(triangles.slots.data() + first, triangles.slots.data() + ends[run], &triangles.slots[count]);
+        }
+        count += ends[run] - first;
+    }
+    triangles.corners.resize(3 * count);
+    triangles.slots.resize(count);
     return triangles;
 }
 

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <functional>
+#include <memory>
 
+#include "base/parallel.hpp"
 #include "cook/mesh/distinct.hpp"
 
 namespace kiln::pipeline {
@@ -12,49 +14,58 @@ namespace {
 /// costs one pass and no hashing of corners.
 class Welder {
 public:
-    explicit Welder(std::size_t corner_count) : vertices_{std::vector<std::uint32_t>(corner_count), 1} {}
+    explicit Welder(std::size_t corner_count) : vertices_{std::vector<std::uint32_t>(corner_count), 0} {}
 
-    /// Makes a vertex of each distinct value. `value_of(corner)` is an index into `values`; `finish` fills `output`.
-    template <class Value, class ValueOf>
-    void start(std::vector<Value> values, ValueOf value_of, std::vector<Value>& output) {
-        const Distinct distinct = number_distinct(values);
-        std::vector<std::uint32_t> vertex_of_value(distinct.count, no_index);
-        vertices_.count = 0;
-        for (std::size_t corner = 0; corner < vertices_.numbers.size(); ++corner) {
-            std::uint32_t& vertex = vertex_of_value[distinct.numbers[value_of(corner)]];
-            vertex = vertex == no_index ? static_cast<std::uint32_t>(vertices_.count++) : vertex;
-            vertices_.numbers[corner] = vertex;
-        }
-        keep(std::move(values), value_of, output);
-    }
-
-    /// As `start`, for each further attribute.
-    template <class Value, class ValueOf>
-    void add(std::vector<Value> values, ValueOf value_of, std::vector<Value>& output) {
-        const Distinct distinct = number_distinct(values);
-        split([&](std::size_t corner) { return distinct.numbers[value_of(corner)]; });
-        keep(std::move(values), value_of, output);
+    /// Adds an attribute, the positions first. `make_values()` gives its values, `value_of(corner)` is an index into
+    /// them, and `finish` fills `output`.
+    template <class MakeValues, class ValueOf, class Value>
+    void add(MakeValues make_values, ValueOf value_of, std::vector<Value>& output) {
+        const auto values = std::make_shared<std::vector<Value>>();
+        const auto distinct = std::make_shared<Distinct>();
+        const auto number_of = [distinct, value_of](std::size_t corner) { return distinct->numbers[value_of(corner)]; };
+        attributes_.push_back({[=] { *distinct = number_distinct(*values = make_values()); },
+                               [=, this, is_first = attributes_.empty()] {
+                                   if (is_first) {
+                                       start(distinct->count, number_of);
+                                   } else if (distinct->count > 1) {
+                                       split(number_of);
+                                   }
+                                   *distinct = {};
+                               },
+                               [=, &output](const std::vector<std::uint32_t>& corners) {
+                                   output.resize(corners.size());
+                                   std::transform(corners.begin(), corners.end(), output.begin(),
+                                                  [&](std::uint32_t corner) { return (*values)[value_of(corner)]; });
+                               }});
     }
 
     /// Returns each corner's vertex.
     std::vector<std::uint32_t> finish() && {
-        const std::vector<std::uint32_t> corners = vertices_.firsts();
-        for (const auto& fill : fillers_) {
-            fill(corners);
+        parallel_for(attributes_.size(), [this](std::size_t index) { attributes_[index].number_values(); });
+        for (const Steps& attribute : attributes_) {
+            attribute.split();
         }
+        const std::vector<std::uint32_t> corners = vertices_.firsts();
+        parallel_for(attributes_.size(), [&](std::size_t index) { attributes_[index].fill(corners); });
         return std::move(vertices_.numbers);
     }
 
 private:
-    template <class Value, class ValueOf>
-    void keep(std::vector<Value> values, ValueOf value_of, std::vector<Value>& output) {
-        fillers_.emplace_back(
-            [values = std::move(values), value_of, &output](const std::vector<std::uint32_t>& corners) {
-                output.reserve(corners.size());
-                for (const std::uint32_t corner : corners) {
-                    output.push_back(values[value_of(corner)]);
-                }
-            });
+    struct Steps {
+        std::function<void()> number_values;
+        std::function<void()> split;
+        std::function<void(const std::vector<std::uint32_t>&)> fill;
+    };
+
+    /// Makes a vertex of each number that is in use.
+    template <class NumberOf>
+    void start(std::size_t count, NumberOf number_of) {
+        std::vector<std::uint32_t> vertex_of_number(count, no_index);
+        for (std::size_t corner = 0; corner < vertices_.numbers.size(); ++corner) {
+            std::uint32_t& vertex = vertex_of_number[number_of(corner)];
+            vertex = vertex == no_index ? static_cast<std::uint32_t>(vertices_.count++) : vertex;
+            vertices_.numbers[corner] = vertex;
+        }
     }
 
     /// A vertex keeps the corners that agree with its first. The others get new vertices.
@@ -81,7 +92,7 @@ private:
     }
 
     Distinct vertices_;
-    std::vector<std::function<void(const std::vector<std::uint32_t>&)>> fillers_;
+    std::vector<Steps> attributes_;
 };
 
 std::vector<std::uint32_t> used_slots(const Triangles& triangles) {
@@ -110,13 +121,15 @@ IndexedMesh weld(const SourceMesh& mesh, const Triangles& triangles, const SkinW
         if (attribute.empty()) {
             return;
         }
-        std::vector<Value> values = attribute.values;
-        values.push_back(fallback);
-        std::for_each(values.begin(), values.end(),
-                      [&](Value& value) { value = convert(finite_or_zero(value)) + 0.0F; });
+        const auto make_values = [&attribute, fallback, convert] {
+            std::vector<Value> values(attribute.values.size() + 1, convert(fallback) + 0.0F);
+            std::transform(attribute.values.begin(), attribute.values.end(), values.begin(),
+                           [&](const Value& value) { return convert(finite_or_zero(value)) + 0.0F; });
+            return values;
+        };
         const auto last = static_cast<std::uint32_t>(attribute.values.size());
         welder.add(
-            std::move(values),
+            make_values,
             [&, last](std::size_t corner) { return std::min(attribute.indices[triangles.corners[corner]], last); },
             output);
     };
@@ -124,10 +137,13 @@ IndexedMesh weld(const SourceMesh& mesh, const Triangles& triangles, const SkinW
         return glm::floor(direction * direction_steps + 0.5F) / direction_steps;
     };
 
-    std::vector<glm::vec3> positions(mesh.positions.size());
-    std::transform(mesh.positions.begin(), mesh.positions.end(), positions.begin(),
-                   [](const glm::dvec3& position) { return glm::vec3(position) + 0.0F; });
-    welder.start(std::move(positions), position_of, result.positions);
+    const auto make_positions = [&mesh] {
+        std::vector<glm::vec3> positions(mesh.positions.size());
+        std::transform(mesh.positions.begin(), mesh.positions.end(), positions.begin(),
+                       [](const glm::dvec3& position) { return glm::vec3(position) + 0.0F; });
+        return positions;
+    };
+    welder.add(make_positions, position_of, result.positions);
     add(mesh.normals, glm::vec3(0.0F), rounded, result.normals);
     add(mesh.tangents, glm::vec4(0.0F), rounded, result.tangents);
     for (std::size_t set = 0; set < uv_set_count; ++set) {
@@ -135,13 +151,14 @@ IndexedMesh weld(const SourceMesh& mesh, const Triangles& triangles, const SkinW
     }
     add(mesh.colors, glm::vec4(1.0F), std::identity(), result.colors);
     if (!weights.skins.empty()) {
-        welder.add(weights.skins, position_of, result.skins);
+        welder.add([&weights] { return weights.skins; }, position_of, result.skins);
     }
     std::vector<std::uint32_t> slots(result.source_slots.empty() ? 0 : result.source_slots.back() + 1);
     for (std::uint32_t slot = 0; slot < result.source_slots.size(); ++slot) {
         slots[result.source_slots[slot]] = slot;
     }
-    welder.add(std::move(slots), [&](std::size_t corner) { return triangles.slots[corner / 3]; }, result.slots);
+    welder.add([&slots] { return slots; }, [&](std::size_t corner) { return triangles.slots[corner / 3]; },
+               result.slots);
     result.indices = std::move(welder).finish();
     return result;
 }

@@ -40,20 +40,27 @@ AlphaMode classify_alpha(const Image& image) {
     }
     const std::int64_t reach = std::max<std::int64_t>(2, std::max(image.width, image.height) / 128);
     std::size_t solid = 0;
-    std::size_t edges = 0;
+    std::size_t clear = 0;
+    for (const Texel& texel : image.texels) {
+        solid += texel[3] >= least_solid ? 1 : 0;
+        clear += texel[3] <= most_clear ? 1 : 0;
+    }
+    // Thin stalks never get solid, so a cut-out may have some texels that are partly clear and not at an edge.
+    const std::size_t allowance = solid / 200;
+    std::size_t edges = image.texels.size() - solid - clear;
+    if (clear == 0 || solid == 0 || edges > 3 * solid + allowance) {
+        return AlphaMode::Blend;
+    }
     std::size_t veiled = 0;
-    for (std::size_t index = 0; index < image.texels.size(); ++index) {
-        if (const int alpha = image.texels[index][3]; alpha >= least_solid) {
-            ++solid;
-        } else if (alpha > most_clear) {
-            const auto texel = static_cast<std::int64_t>(index);
-            ++(on_an_edge(image, texel % image.width, texel / image.width, reach) ? edges : veiled);
+    for (std::int64_t index = 0; index < std::ssize(image.texels) && veiled <= edges / 2 + allowance; ++index) {
+        if (const int alpha = image.texels[index][3];
+            alpha < least_solid && alpha > most_clear &&
+            !on_an_edge(image, index % image.width, index / image.width, reach)) {
+            --edges;
+            ++veiled;
         }
     }
-    const bool has_holes = solid + edges + veiled < image.texels.size();
-    // Thin stalks never get solid, so a cut-out may have some texels that are partly clear and not at an edge.
-    const bool few_veiled = veiled <= edges / 2 + solid / 200;
-    return has_holes && solid > 0 && edges <= 2 * solid && few_veiled ? AlphaMode::Cutout : AlphaMode::Blend;
+    return edges <= 2 * solid && veiled <= edges / 2 + allowance ? AlphaMode::Cutout : AlphaMode::Blend;
 }
 
 void brightness_to_missing_alpha(Image& image) {

@@ -28,7 +28,7 @@ bool is_within(const glm::dvec2& place, const glm::dvec2& centre, double half) {
 }
 
 std::size_t quarter_of(const glm::dvec2& place, const glm::dvec2& centre) {
-    return (place.x >= centre.x ? 1 : 0) + (place.y >= centre.y ? 2 : 0);
+    return static_cast<std::size_t>(place.x >= centre.x) + 2 * static_cast<std::size_t>(place.y >= centre.y);
 }
 
 glm::dvec2 way_to(std::size_t quarter) {
@@ -37,8 +37,8 @@ glm::dvec2 way_to(std::size_t quarter) {
 
 /// An item may stick out of its square by half of that one's side.
 template <class Node>
-bool fits_a_child(const Box& box, const Node& node) {
-    return reach_of(box) <= node.half / 2 && is_within(place_of(box), node.centre, node.half);
+bool fits_a_child(const glm::dvec2& place, double reach, const Node& node) {
+    return reach <= node.half / 2 && is_within(place, node.centre, node.half);
 }
 
 } // namespace
@@ -77,10 +77,12 @@ void Quadtree::grow_towards(const glm::dvec2& place) {
 
 void Quadtree::sink(std::uint32_t id, std::uint32_t node) {
     Item& item = items_[id];
-    while (nodes_[node].split && fits_a_child(item.box, nodes_[node])) {
+    const glm::dvec2 place = place_of(item.box);
+    const double reach = reach_of(item.box);
+    while (nodes_[node].split && fits_a_child(place, reach, nodes_[node])) {
         nodes_[node].bounds.add(item.box);
         const Node& parent = nodes_[node];
-        const std::size_t quarter = quarter_of(place_of(item.box), parent.centre);
+        const std::size_t quarter = quarter_of(place, parent.centre);
         const std::uint32_t child = parent.children[quarter] != none
                                         ? parent.children[quarter]
                                         : add_node({.parent = node,
@@ -132,7 +134,7 @@ void Quadtree::set(std::uint32_t id, const Box& box) {
         ++size_;
     } else if (const Node& home = nodes_[old]; is_within(place_of(kept), home.centre, home.half) &&
                                                reach_of(kept) <= home.half &&
-                                               !(home.split && fits_a_child(kept, home))) {
+                                               !(home.split && fits_a_child(place_of(kept), reach_of(kept), home))) {
         for (std::uint32_t node = old; node != none && !nodes_[node].bounds.contains(kept);
              node = nodes_[node].parent) {
             nodes_[node].bounds.add(kept);

@@ -26,6 +26,10 @@ EmitterSettings settings_of(const State& state, LevelEmitter emitter) {
 Result<void> add_placements(State& state) {
     const Level& level = *state.level;
     std::vector<Handle<Model>> models(level.count(LevelList::Objects));
+    // With room for the terrain's chunks and for what a game adds at once.
+    const std::size_t room = level.count(LevelList::Placements) + level.count(LevelList::Emitters) + 1024;
+    state.scene.reserve(room);
+    state.members.reserve(room);
     state.placements.reserve(level.count(LevelList::Placements));
     for (std::uint32_t index = 0; index < level.count(LevelList::Placements); ++index) {
         const Placement placement = level.placement(index);

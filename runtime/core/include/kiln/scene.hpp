@@ -54,6 +54,8 @@ public:
 
     [[nodiscard]] SceneSettings& settings();
 
+    /// Makes room for so many instances in all, which is quicker than growing to it.
+    void reserve(std::size_t count);
     /// With an empty handle it is as `add_group`.
     InstanceId add(const Handle<Model>& model, const Transform& transform = {}, std::string_view name = {});
     /// A mesh with no model, drawn rigid. Slots past the last surface get that one; with none they are plain white.

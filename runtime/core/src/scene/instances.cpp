@@ -18,6 +18,11 @@ float largest_scale(const glm::mat4& matrix) {
 
 } // namespace
 
+void Instances::reserve(std::size_t size) {
+    const auto reserve_all = [size](auto&... lists) { (lists.reserve(size + block), ...); };
+    reserve_all(x, y, z, radius, drawings, matrices, generations, nodes, dirty);
+}
+
 std::uint32_t Instances::add(Look* look, const Transform& transform) {
     if (free.empty()) {
         free.push_back(static_cast<std::uint32_t>(nodes.size()));

@@ -78,6 +78,7 @@ struct Instances {
         return index == none ? InstanceId() : InstanceId{index, generations[index]};
     }
 
+    void reserve(std::size_t size);
     std::uint32_t add(Look* look, const Transform& transform);
     /// With all under it.
     void remove(std::uint32_t index, Looks& looks);

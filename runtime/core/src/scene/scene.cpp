@@ -107,6 +107,11 @@ SceneSettings& Scene::settings() {
     return state_->settings;
 }
 
+void Scene::reserve(std::size_t count) {
+    state_->instances.reserve(count);
+    state_->changes.reserve(count);
+}
+
 InstanceId Scene::add(const Handle<Model>& model, const Transform& transform, std::string_view name) {
     return add_instance(state_->instances, model ? state_->looks.of_model(model) : nullptr, transform, name);
 }
