@@ -60,8 +60,7 @@ public:
           source_(source),
           profile_(producer.profile_for(id)),
           product_(product),
-          content_(source.members.empty() ? folder_.sources().of(source.file.path, profile_.settings.limits)
-                                          : FileHashes::Content()),
+          content_(own_content()),
           key_{fingerprint(), content_.hash, profile_.digest},
           inquiry_(source, *producer.plan_.config, profile_.settings, folder_.sources(), producer.probe_) {
         for (const SourceFile& file : source.members) {
@@ -96,6 +95,17 @@ public:
     }
 
 private:
+    /// A model that is only converted is not hashed, as nothing would remember that.
+    [[nodiscard]] FileHashes::Content own_content() const {
+        const bool is_forgotten =
+            id_.kind == ActionKind::Model && cache_ == nullptr && producer_.plan_.arrangement == Arrangement::Flat;
+        if (const std::optional<os::Stamp> stamp = is_forgotten ? os::stamp_of(source_.file.path) : std::nullopt) {
+            return {.size = stamp->size};
+        }
+        return source_.members.empty() ? folder_.sources().of(source_.file.path, profile_.settings.limits)
+                                       : FileHashes::Content();
+    }
+
     std::string why_stale(Entry* earlier) {
         if (earlier == nullptr) {
             return "it was not built before";

@@ -61,13 +61,19 @@ TEST_F(EditorWindow, PlacesUndoesRedoesAndSavesInANewLevel) {
     });
 }
 
-TEST_F(EditorWindow, DragsDuplicatesAndAsksBeforeItQuits) {
+TEST_F(EditorWindow, MovesScalesTurnsDuplicatesAndAsksBeforeItQuits) {
     const std::string before = "[objects]\ncube = 'cube.obj' # mine\n\n" + placed("cube", {3, 0, -2});
     write("art/a.level.toml", before);
     edit();
     const float top = 1;
     drag(pixel_of({3.25F, top, -1.75F}), pixel_of({0.25F, top, -0.75F}));
     wait_for_title("(unsaved), 1 placement");
+    // It doubles over 150 pixels, and turns by half a degree a pixel.
+    const glm::ivec2 lid = pixel_of({0.6F, top, -0.5F});
+    for (const auto& [tool, pixels] : {std::pair("3", 150), {"2", 180}}) {
+        send({"key", tool});
+        drag(lid, lid + glm::ivec2(pixels, 0));
+    }
     send({"key", "ctrl+d"});
     wait_for_title("(unsaved), 2 placements");
     // Asked, and cancelled.
@@ -78,7 +84,7 @@ TEST_F(EditorWindow, DragsDuplicatesAndAsksBeforeItQuits) {
     EXPECT_EQ(read("art/a.level.toml"), before);
     send({"key", "ctrl+q"});
     EXPECT_EQ(close("Return"), 0);
-    EXPECT_THAT(read("art/a.level.toml"), HasSubstr("# mine"));
+    EXPECT_THAT(read("art/a.level.toml"), AllOf(HasSubstr("# mine"), HasSubstr("scale = 2\nrotation = 90\n")));
     cook([](World& world) {
         ASSERT_EQ(world.level()->count(LevelList::Placements), 2U);
         EXPECT_LT(glm::distance(world.level()->placement(0).transform.translation, {0, 0, -1}), 0.05F);

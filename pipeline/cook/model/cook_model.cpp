@@ -46,7 +46,7 @@ public:
         if (wants_model) {
             cook_materials();
         }
-        const std::vector<CookedMesh> meshes = cook_meshes();
+        std::vector<CookedMesh> meshes = cook_meshes();
         const PlacedMeshes model(scene_, meshes);
         const std::vector<LodChain> chains = make_chains(model, groups_, job_.diagnostics);
         const bool has_model = wants_model && !chains.empty();
@@ -60,8 +60,10 @@ public:
         }
         if (has_model) {
             tables_.tags = find_tags(scene_, settings_.scene.tags);
-            add_parts(model, chains, choose_model_lods(chains, settings_.mesh.lods), material_numbers_, base_, tables_,
-                      output_.files);
+            for (const MeshFile& file : add_parts(model, chains, choose_model_lods(chains, settings_.mesh.lods),
+                                                  material_numbers_, base_, tables_)) {
+                output_.files.push_back({file.name, std::move(meshes[file.mesh].file)});
+            }
             output_.files.push_back(
                 {base_ + ".kmodel", write_model(scene_, tables_, extents, origin_, settings_.limits)});
         }

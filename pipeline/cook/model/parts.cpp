@@ -8,7 +8,7 @@ namespace {
 class PartMaker {
 public:
     PartMaker(const PlacedMeshes& model, const MaterialNumbers& materials, const std::string& base, ModelTables& tables,
-              std::vector<OutputFile>& files)
+              std::vector<MeshFile>& files)
         : model_(model), materials_(materials), base_(base), tables_(tables), files_(files) {}
 
     Part part(const Placed& placed, std::uint32_t mesh_lod) {
@@ -17,7 +17,7 @@ public:
         if (is_new) {
             const SourceNode& owner = model_.scene().nodes[placed.owner];
             const CookedMesh& mesh = model_.mesh_of(placed.owner);
-            part = {placed.node, mesh_number(mesh), 0, skin_number(owner, mesh.geometry),
+            part = {placed.node, mesh_number(mesh, owner.mesh), 0, skin_number(owner, mesh.geometry),
                     static_cast<std::uint32_t>(tables_.slot_materials.size())};
             for (const std::uint32_t slot : mesh.geometry.source_slots) {
                 tables_.slot_materials.push_back(materials_.at(owner.material_of(slot)));
@@ -28,7 +28,7 @@ public:
     }
 
 private:
-    std::uint32_t mesh_number(const CookedMesh& mesh) {
+    std::uint32_t mesh_number(const CookedMesh& mesh, std::uint32_t in_scene) {
         const auto [entry, is_new] =
             meshes_.emplace(identify(Blob::from_memory(mesh.file, base_))->hash, tables_.meshes.size());
         if (is_new) {
@@ -37,7 +37,7 @@ private:
                                       static_cast<std::uint32_t>(mesh.lods.size()),
                                       static_cast<std::uint32_t>(mesh.geometry.source_slots.size()),
                                       static_cast<std::uint32_t>(mesh.geometry.source_joints.size())});
-            files_.push_back({name, mesh.file});
+            files_.push_back({in_scene, name});
         }
         return entry->second;
     }
@@ -64,7 +64,7 @@ private:
     const MaterialNumbers& materials_;
     const std::string& base_;
     ModelTables& tables_;
-    std::vector<OutputFile>& files_;
+    std::vector<MeshFile>& files_;
     /// By their owners.
     std::map<std::uint32_t, Part> parts_;
     std::map<Hash, std::uint32_t> meshes_;
@@ -73,9 +73,10 @@ private:
 
 } // namespace
 
-void add_parts(const PlacedMeshes& model, const std::vector<LodChain>& chains, const std::vector<LodChoice>& lods,
-               const MaterialNumbers& materials, const std::string& base, ModelTables& tables,
-               std::vector<OutputFile>& files) {
+std::vector<MeshFile> add_parts(const PlacedMeshes& model, const std::vector<LodChain>& chains,
+                                const std::vector<LodChoice>& lods, const MaterialNumbers& materials,
+                                const std::string& base, ModelTables& tables) {
+    std::vector<MeshFile> files;
     PartMaker maker(model, materials, base, tables, files);
     for (const LodChoice& lod : lods) {
         std::vector<Part> parts;
@@ -87,6 +88,7 @@ void add_parts(const PlacedMeshes& model, const std::vector<LodChain>& chains, c
         }
         tables.lods.push_back({lod.error, lod.triangles, std::move(parts)});
     }
+    return files;
 }
 
 } // namespace kiln::pipeline

@@ -46,7 +46,9 @@ void apply_shifts(SourceScene& scene, const std::vector<glm::dvec3>& of_meshes, 
     };
     const auto move_by = [](const glm::dvec3& offset) { return to_matrix(SourceTransform{.translation = offset}); };
     for (std::size_t mesh = 0; mesh < scene.meshes.size(); ++mesh) {
-        transform_mesh(scene.meshes[mesh], move_by(-of_meshes[mesh]));
+        if (of_meshes[mesh] != glm::dvec3(0.0)) {
+            transform_mesh(scene.meshes[mesh], move_by(-of_meshes[mesh]));
+        }
     }
     for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
         SourceNode& node = scene.nodes[index];
@@ -71,9 +73,11 @@ glm::dvec3 recentre(SourceScene& scene) {
     const std::vector<glm::dmat4> matrices = rest_matrices(scene);
     std::vector<Extent> mesh_extents(scene.meshes.size());
     for (std::size_t mesh = 0; mesh < scene.meshes.size(); ++mesh) {
+        Extent own;
         for (const std::uint32_t position : scene.meshes[mesh].corners) {
-            mesh_extents[mesh].add(scene.meshes[mesh].positions[position]);
+            own.add(scene.meshes[mesh].positions[position]);
         }
+        mesh_extents[mesh] = own;
     }
     std::vector<double> mesh_scales(scene.meshes.size());
     std::vector<Extent> contents(scene.nodes.size());
