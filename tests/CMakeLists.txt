@@ -107,9 +107,13 @@ target_link_libraries(kiln_consumer_check PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,k
 add_executable(kiln_walker_check consumer/walker.cpp)
 kiln_compile_options(kiln_walker_check)
 target_link_libraries(kiln_walker_check PRIVATE kiln::world)
+# Names that Xlib.h takes, which a game may have included first.
+set(xlib_macros None=0L Always=2 Success=0 Status=int Bool=int BadName=15 BadValue=2 Above=0 Below=1 Opposite=4)
+target_compile_definitions(kiln_walker_check PRIVATE ${xlib_macros})
 if(KILN_BUILD_RENDER)
     add_executable(kiln_painter_check consumer/painter.cpp)
     kiln_compile_options(kiln_painter_check)
+    target_compile_definitions(kiln_painter_check PRIVATE ${xlib_macros})
     target_link_libraries(kiln_painter_check PRIVATE kiln::render kiln::imgui)
 endif()
 if(NOT KILN_SANITIZERS)

@@ -64,7 +64,7 @@ Examined examine(const Mounts& folder, const std::string& name, const std::strin
                 reference.check(other->blob);
                 examined.referred.push_back(*target);
             } else {
-                const bool outside = other.error().code == ErrorCode::BadName;
+                const bool outside = other.error().code == ErrorCode::WrongName;
                 diagnostics.error(Code::DanglingReference,
                                   fmt::format("it refers to {}, which {}", reference.path,
                                               outside ? "is outside the folder; pack the whole output of the build"

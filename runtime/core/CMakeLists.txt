@@ -2,7 +2,7 @@ add_library(kiln_runtime STATIC
     src/animation_set.cpp
     src/animator.cpp
     src/binding.cpp
-    src/bindings.cpp
+    src/binding_cache.cpp
     src/blob.cpp
     src/block_decoding.cpp
     src/cache_core.cpp
@@ -46,7 +46,7 @@ target_link_libraries(kiln_runtime PUBLIC glm::glm tl::expected
 # In these, most of the code is the passing on of errors, and little of the time is spent. Small, they halve the library.
 if(CMAKE_BUILD_TYPE STREQUAL Release)
     set_source_files_properties(
-        src/animator.cpp src/bindings.cpp src/cache_core.cpp src/cooked_file.cpp src/dynamic_mesh.cpp
+        src/animator.cpp src/binding_cache.cpp src/cache_core.cpp src/cooked_file.cpp src/dynamic_mesh.cpp
         src/dynamic_texture.cpp src/heightmap.cpp src/model.cpp src/mounts.cpp src/names.cpp src/os_posix.cpp src/pack.cpp
         src/resource_cache.cpp src/scene/looks.cpp src/scene/scene.cpp src/texture.cpp src/writing.cpp
         PROPERTIES COMPILE_OPTIONS -Os)

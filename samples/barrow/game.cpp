@@ -51,12 +51,12 @@ kiln::Result<void> Game::cast(std::span<const kiln::Handle<kiln::AnimationSet>> 
         } else if (role == "gem" || role == "heart" || role == "key" || role == "ember" || role == "door") {
             things_.push_back({placement, role, level().placement(placement).transform});
         } else if (!role.empty()) {
-            return tl::unexpected(kiln::Error{kiln::ErrorCode::BadName, std::string(level_name),
+            return tl::unexpected(kiln::Error{kiln::ErrorCode::WrongName, std::string(level_name),
                                               "the game knows no role '" + std::string(role) + "'"});
         }
     }
     if (heroes != 1) {
-        return tl::unexpected(kiln::Error{kiln::ErrorCode::BadName, std::string(level_name), "place one hero in it"});
+        return tl::unexpected(kiln::Error{kiln::ErrorCode::WrongName, std::string(level_name), "place one hero in it"});
     }
     // So that the fires already burn.
     world_->update(3.0F);

@@ -67,7 +67,8 @@ void measure_particles() {
     for (int step = 0; step < 600; ++step) {
         update();
     }
-    std::vector<std::array<float, 16>> memory(emitter.blocks().size_bytes() / 64);
+    std::vector<std::array<float, 16>> memory(emitter.size() / detail::ParticleBlock::width *
+                                              sizeof(detail::ParticleBlock) / 64);
     const auto pass = [&memory] {
         for (std::array<float, 16>& line : memory) {
             std::for_each(line.begin(), line.end(), [](float& value) { value += 1.0F; });

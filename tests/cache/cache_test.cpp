@@ -121,9 +121,9 @@ TEST_F(Cache, EqualContentUnderTwoNamesIsOneObject) {
 
 TEST_F(Cache, ErrorsNameTheFileAndAreNotKept) {
     EXPECT_EQ(cache->load<Text>("late").error().file, "late");
-    EXPECT_EQ(cache->load<Text>("../a0").error().code, ErrorCode::BadName);
-    EXPECT_EQ(cache->load(Ref<Text>()).error().code, ErrorCode::BadName);
-    EXPECT_EQ(cache->load(Ref<Link>{cache->ref<Text>("a0").id}).error().code, ErrorCode::BadName);
+    EXPECT_EQ(cache->load<Text>("../a0").error().code, ErrorCode::WrongName);
+    EXPECT_EQ(cache->load(Ref<Text>()).error().code, ErrorCode::WrongName);
+    EXPECT_EQ(cache->load(Ref<Link>{cache->ref<Text>("a0").id}).error().code, ErrorCode::WrongName);
     shelf->put("late", "here");
     EXPECT_EQ(load("late")->content, "here");
 }

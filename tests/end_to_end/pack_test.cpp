@@ -156,7 +156,7 @@ TEST_F(Packs, NoNameOrLinkReachesOutsideAMount) {
     ASSERT_TRUE(mounts.add(path("out")));
     for (const std::string& name : Words{"../secret", "data/../../secret", path("secret"), "..\\secret", "link", "",
                                          std::string("alias\0x", 7)}) {
-        EXPECT_EQ(mounts.open(name).error().code, ErrorCode::BadName) << name;
+        EXPECT_EQ(mounts.open(name).error().code, ErrorCode::WrongName) << name;
     }
     EXPECT_EQ(content(mounts, "./props/../alias"), "Once upon a time");
 }

@@ -205,7 +205,7 @@ TEST_F(Uploads, SendsOnlyWhatChangedInDynamicMeshesAndTextures) {
 
     for (int twice = 0; twice < 2; ++twice) {
         std::ranges::for_each(mesh.edit_positions(996, 4), [](glm::vec3& position) { position *= 2; });
-        ASSERT_TRUE(texture.set_texels({8, 16, 32, 8}, std::vector<std::uint8_t>(4 * 16 * 8, 255)));
+        ASSERT_TRUE(texture.set_texels({8, 32, 16, 8}, std::vector<std::uint8_t>(4 * 16 * 8, 255)));
     }
     const Image image = draw();
     EXPECT_THAT(sizes_of(calls->geometry), ElementsAre(4 * sizeof(glm::vec3)));

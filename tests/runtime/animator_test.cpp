@@ -97,10 +97,10 @@ TEST_F(Playing, ClipsOfOneNameAndLoneClipsCanAllBeReached) {
 
 TEST_F(Playing, ABindingIsSharedAndOneThatFitsNoJointFails) {
     start();
-    Bindings bindings(cache);
+    BindingCache bindings(cache);
     const Handle<AnimationSet> set = load<AnimationSet>("arm.fbx.kanim");
-    const auto first = bindings.get(scene.model(arm), set, Retarget::None).value();
-    EXPECT_EQ(bindings.get(scene.model(arm), set, Retarget::None).value(), first);
+    const auto first = bindings.get(scene.model(arm), set, Retarget::Off).value();
+    EXPECT_EQ(bindings.get(scene.model(arm), set, Retarget::Off).value(), first);
     EXPECT_THAT(scene.animator(add("props/a.obj")).bind(set).error().cause,
                 AllOf(HasSubstr("'Upper'"), HasSubstr("a.obj.kmodel ('")));
 }

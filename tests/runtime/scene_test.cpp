@@ -305,7 +305,7 @@ TEST_F(Scenes, ADynamicMeshAndTextureAreDrawnChangedAndSaved) {
     const std::uint64_t seen = collect()[0].mesh.changes->revision();
 
     flag.edit_positions(2, 1)[0] = {1, 2, 3};
-    ASSERT_TRUE(paint.set_texels({.x = 3, .width = 1, .y = 1}, green));
+    ASSERT_TRUE(paint.set_texels({.x = 3, .y = 1, .width = 1}, green));
     EXPECT_FALSE(paint.set_texels({.x = 4, .width = 1}, green));
     std::vector<std::uint32_t> changed;
     EXPECT_TRUE(

@@ -20,6 +20,21 @@ std::vector<glm::vec4> all_of(const Emitter& emitter) {
     return particles;
 }
 
+TEST(Particles, LeaveATrailUnlessTheirSourceJumpsAndStopWhenItIsOff) {
+    for (const bool jumps : {false, true}) {
+        Emitter emitter({.rate = 10, .life = {9, 9}, .speed = {0, 0}});
+        emitter.update(0, glm::mat4(1.0F));
+        if (jumps) {
+            emitter.jump();
+        }
+        emitter.update(1.05F, to_matrix({{100, 0, 0}}));
+        EXPECT_NEAR(emitter.bounds().size().x, jumps ? 0.0 : 100 * 0.9 / 1.05, 0.5);
+        emitter.set_emitting(false);
+        emitter.update(1, glm::mat4(1.0F));
+        EXPECT_EQ(emitter.size(), 10U);
+    }
+}
+
 TEST(Particles, AreAsManyAsRateAndLifeGive) {
     for (const int steps : {1, 7, 500}) {
         EXPECT_NEAR(static_cast<double>(after({.rate = 100, .life = {2, 2}}, 0.5F, steps).size()), 50, 1);

@@ -74,10 +74,10 @@ TEST(Terrain, OfOneSampleIsFlat) {
 TEST(Terrain, ChangesAloneWhateverSharesItsHeights) {
     const Terrain first = hilly({40, 40});
     Terrain second = first;
-    ASSERT_TRUE(second.set_values({0, 1, 0, 1}, std::array<std::uint16_t, 1>{0}));
+    ASSERT_TRUE(second.set_heights({0, 0, 1, 1}, std::array<std::uint16_t, 1>{0}));
     EXPECT_FLOAT_EQ(second.height(-30, 10), 2);
     EXPECT_NEAR(first.height(-30, 10), 2 + 12 * hills(0, 0) / 65535.0, 1e-5);
-    EXPECT_FALSE(second.set_values({40, 1, 0, 1}, std::array<std::uint16_t, 1>{0}));
+    EXPECT_FALSE(second.set_heights({40, 0, 1, 1}, std::array<std::uint16_t, 1>{0}));
 }
 
 class TerrainInWorld : public Game {
@@ -134,7 +134,7 @@ TEST_F(TerrainInWorld, IsDrawnAnewWhereItsHeightsChange) {
     world.set_terrain(hilly({81, 61}));
     const glm::vec3 eye(2.1F, 20, 42.05F);
     std::ignore = drawn_from(world, eye);
-    ASSERT_TRUE(world.set_heights({31, 3, 31, 3}, std::vector<std::uint16_t>(9, 65535)));
+    ASSERT_TRUE(world.set_heights({31, 31, 3, 3}, std::vector<std::uint16_t>(9, 65535)));
     EXPECT_NEAR(nearest({eye, {0, -1, 0}}, drawn_from(world, eye)).first, 6, 1e-4);
 }
 

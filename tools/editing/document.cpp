@@ -258,7 +258,7 @@ Heights Document::sculpt(const Brush& brush, const glm::vec3& centre, float seco
         Stroke& stroke = stroke_ ? *stroke_ : stroke_.emplace(Stroke{map.now});
         stroke.low = glm::min(stroke.low, {region.x, region.y});
         stroke.high = glm::max(stroke.high, {region.x + region.width, region.y + region.height});
-        require(map.now.set_values(region, heights.values));
+        require(map.now.set_heights(region, heights.values));
     }
     return heights;
 }
@@ -268,7 +268,7 @@ void Document::end_stroke() {
         const glm::uvec2 size = stroke->high - stroke->low;
         Step step{.title = "Sculpt",
                   .map = &maps_.at(level_.terrain->heightmap.text),
-                  .heights = heights_in(stroke->before, {stroke->low.x, size.x, stroke->low.y, size.y})};
+                  .heights = heights_in(stroke->before, {stroke->low.x, stroke->low.y, size.x, size.y})};
         if (step.heights.values != heights_in(step.map->now, step.heights.region).values) {
             push(std::move(step));
         }
@@ -287,7 +287,7 @@ void Document::take(Step& step, bool forwards) {
     ++revision_;
     if (step.map != nullptr) {
         const Heights other = std::exchange(step.heights, heights_in(step.map->now, step.heights.region));
-        require(step.map->now.set_values(other.region, other.values));
+        require(step.map->now.set_heights(other.region, other.values));
         return;
     }
     const std::size_t count = step.patches.size();

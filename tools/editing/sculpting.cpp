@@ -43,7 +43,7 @@ Heights brushed(const Terrain& terrain, const Brush& brush, const glm::vec3& cen
     }
     const glm::uvec2 first(low);
     const glm::uvec2 size(high - low + 1.0F);
-    Heights heights = heights_in(terrain, {first.x, size.x, first.y, size.y});
+    Heights heights = heights_in(terrain, {first.x, first.y, size.x, size.y});
     const float steps_a_metre = highest / bounds.size().y;
     for (std::size_t index = 0; index < heights.values.size(); ++index) {
         const glm::uvec2 sample = first + glm::uvec2(index % size.x, index / size.x);

@@ -19,7 +19,7 @@ void Exhibit::bind(const std::string& set) {
     const Result<void> bound =
         library_.cache().load<AnimationSet>(set).and_then([&](const Handle<AnimationSet>& handle) {
             // Equal files are one set to the animator, which knows it by its latest alias.
-            return animator().bind(handle, {alias, retarget_ ? Retarget::Rotations : Retarget::None}).map([&] {
+            return animator().bind(handle, {alias, retarget_ ? Retarget::Rotations : Retarget::Off}).map([&] {
                 bound_[set].handle = handle;
                 for (auto& [name, other] : bound_) {
                     other.alias = other.handle == handle ? alias : other.alias;

@@ -11,9 +11,7 @@ float distance_for(const Box& box, const Camera& camera) {
         glm::vec2(camera.size) / static_cast<float>(camera.size.y) * std::tan(camera.field_of_view / 2);
     float distance = 1.0F;
     for (std::uint32_t corner = 0; corner < 8; ++corner) {
-        const glm::vec3 point =
-            glm::conjugate(camera.rotation) *
-            (glm::mix(box.min, box.max, glm::bvec3(corner & 1U, corner & 2U, corner & 4U)) - box.centre());
+        const glm::vec3 point = glm::conjugate(camera.rotation) * (box.corner(corner) - box.centre());
         distance = std::max({distance, point.z + std::abs(point.x) / slopes.x, point.z + std::abs(point.y) / slopes.y});
     }
     return distance;

@@ -64,10 +64,7 @@ void draw_tags(Overlay& overlay, const Camera& camera, const Model& model, std::
 } // namespace
 
 void draw_box(Overlay& overlay, const Camera& camera, const Box& box, const glm::mat4& matrix, const glm::vec4& color) {
-    const auto corner = [&](std::uint32_t bits) {
-        return glm::vec3(matrix *
-                         glm::vec4(glm::mix(box.min, box.max, glm::bvec3(bits & 1U, bits & 2U, bits & 4U)), 1.0F));
-    };
+    const auto corner = [&](std::uint32_t bits) { return glm::vec3(matrix * glm::vec4(box.corner(bits), 1.0F)); };
     for (std::uint32_t from = 0; from < 8 && !box.empty(); ++from) {
         for (const std::uint32_t axis : {1U, 2U, 4U}) {
             if ((from & axis) == 0) {

@@ -16,7 +16,7 @@ struct PoseOptions {
     bool retarget = false;
 
     [[nodiscard]] bool any() const { return set || clip || seconds; }
-    [[nodiscard]] Retarget retargeting() const { return retarget ? Retarget::Rotations : Retarget::None; }
+    [[nodiscard]] Retarget retargeting() const { return retarget ? Retarget::Rotations : Retarget::Off; }
 };
 
 /// The set that is cooked from the same source as the model of that name.

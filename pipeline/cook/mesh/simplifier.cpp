@@ -83,11 +83,12 @@ Lod Simplifier::simplify_in_patches(std::span<const std::uint32_t> indices, Simp
 }
 
 Lod Simplifier::simplify(std::span<const std::uint32_t> indices, std::size_t triangles, float max_error, Seams seams,
-                         Pieces pieces) const {
+                         Pieces pieces, Cutting cutting) const {
     constexpr int most_rounds = 3;
     const Simplifying how{triangles, max_error, seams, pieces};
     // What is small in a patch may be the end of something large, so pieces are dropped only from the whole.
-    if (patch_count(indices.size() / 3) == 1 || pieces == Pieces::Dropped || !(max_error > 0.0F)) {
+    if (cutting == Cutting::Whole || patch_count(indices.size() / 3) == 1 || pieces == Pieces::Dropped ||
+        !(max_error > 0.0F)) {
         return patches_.simplify(indices, how);
     }
     Lod lod = simplify_in_patches(indices, how);

@@ -11,7 +11,7 @@ namespace kiln::pipeline {
 namespace {
 
 constexpr std::size_t leaf_size = 4;
-constexpr float far = std::numeric_limits<float>::max();
+constexpr float no_distance = std::numeric_limits<float>::max();
 
 float squared(const glm::vec3& vector) {
     return glm::dot(vector, vector);
@@ -31,7 +31,7 @@ float squared_distance(const glm::vec3& point, const TrianglePoints& triangle, f
     if (to_plane >= bound) {
         return to_plane;
     }
-    float to_edges = far;
+    float to_edges = no_distance;
     bool is_above = has_plane;
     for (std::size_t corner = 0; corner < 3; ++corner) {
         const glm::vec3& edge = edges[corner];
@@ -68,7 +68,7 @@ public:
             }
         }
         if (best_ > worst_) {
-            best_ = far;
+            best_ = no_distance;
             look_in(1);
             worst_ = std::max(worst_, best_);
         }
@@ -101,7 +101,7 @@ private:
     const Surface& surface_;
     float worst_;
     glm::vec3 point_{0.0F};
-    float best_ = far;
+    float best_ = no_distance;
     std::size_t last_ = 0;
 };
 

@@ -9,14 +9,6 @@ namespace {
 /// the time stays in step with the file.
 constexpr std::size_t most_exact_instances = 32;
 
-std::array<glm::vec3, 8> corners_of(const Box& box) {
-    std::array<glm::vec3, 8> corners{};
-    for (unsigned corner = 0; corner < corners.size(); ++corner) {
-        corners[corner] = glm::mix(box.min, box.max, glm::bvec3(corner & 1U, corner & 2U, corner & 4U));
-    }
-    return corners;
-}
-
 template <class Visit>
 void each_influence(const IndexedMesh& mesh, Visit visit) {
     for (std::size_t vertex = 0; vertex < mesh.skins.size(); ++vertex) {
@@ -78,7 +70,8 @@ Extents PlacedMeshes::extents(const std::vector<Placed>& all) const {
             continue;
         }
         extents.radii[placed.node] = std::max(extents.radii[placed.node], own.radius);
-        for (const glm::vec3& corner : corners_of(own.box)) {
+        for (unsigned number = 0; number < 8; ++number) {
+            const glm::vec3 corner = own.box.corner(number);
             extents.boxes[placed.node].add(corner);
             if (!exact) {
                 extents.model.add(transform_point(rest_[placed.node], corner));

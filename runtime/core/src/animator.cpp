@@ -89,7 +89,7 @@ std::vector<float> mask_of(const Model& model, const std::vector<std::pair<std::
 } // namespace
 
 struct Animator::State {
-    Bindings& bindings;
+    BindingCache& bindings;
     Handle<Model> model;
     std::vector<BoundSet> sets;
     std::vector<Layer> layers;
@@ -236,7 +236,7 @@ struct Animator::State {
     }
 };
 
-Animator::Animator(Bindings& bindings, Handle<Model> model)
+Animator::Animator(BindingCache& bindings, Handle<Model> model)
     : state_(std::make_unique<State>(State{bindings, std::move(model)})) {
     update(0.0F);
 }
@@ -250,7 +250,7 @@ Result<void> Animator::bind(const Handle<AnimationSet>& set, const BindOptions& 
     return state.layer_at(0)
         .and_then([&](Layer* /*first*/) {
             return set ? state.bindings.get(state.model, set, options.retarget)
-                       : refuse(ErrorCode::BadName, "the set's handle is empty");
+                       : refuse(ErrorCode::WrongName, "the set's handle is empty");
         })
         .map([&](std::shared_ptr<const Binding> binding) {
             const std::string_view alias =

@@ -147,7 +147,7 @@ Result<Binding> bind(const Model& model, const AnimationSet& set, Retarget retar
 
 void apply_pose(const Binding& binding, std::span<const Transform> set_pose, std::span<Transform> model_pose) {
     for (std::size_t joint = 0; joint < binding.nodes.size(); ++joint) {
-        if (const std::int32_t node = binding.nodes[joint]; node >= 0 && binding.retarget == Retarget::None) {
+        if (const std::int32_t node = binding.nodes[joint]; node >= 0 && binding.retarget == Retarget::Off) {
             model_pose[node] = set_pose[joint];
         } else if (node >= 0) {
             model_pose[node].rotation = set_pose[joint].rotation;

@@ -184,7 +184,7 @@ Result<Pin> CacheCore::load(std::uint32_t id, Purpose purpose) {
     Pin result;
     Lock lock(mutex_);
     if (id == 0) {
-        return tl::unexpected(Error{ErrorCode::BadName, "", "the Ref is empty, or another cache's"});
+        return tl::unexpected(Error{ErrorCode::WrongName, "", "the Ref is empty, or another cache's"});
     }
     Name& name = names_[id];
     while (true) {

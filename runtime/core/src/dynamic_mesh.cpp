@@ -103,8 +103,8 @@ std::span<Value> DynamicMesh::edit(Attribute attribute, std::size_t first, std::
     }
     const std::span<Value> values(State::writable<Value>(stream->data.data()) + first,
                                   std::min(count, mesh.vertex_count() - first));
-    state_->changes.add({static_cast<std::uint32_t>(std::as_bytes(values).data() - mesh.data().data()),
-                         static_cast<std::uint32_t>(values.size_bytes())});
+    state_->changes.add({.x = static_cast<std::uint32_t>(std::as_bytes(values).data() - mesh.data().data()),
+                         .width = static_cast<std::uint32_t>(values.size_bytes())});
     state_->bounds_are_stale = state_->bounds_are_stale || attribute == Attribute::Position;
     return values;
 }
@@ -145,8 +145,8 @@ Result<void> DynamicMesh::set_indices(std::span<const std::uint32_t> indices, st
     }
     const std::byte* start = mesh.index_data().data() + first * sizeof(std::uint32_t);
     std::copy(indices.begin(), indices.end(), State::writable<std::uint32_t>(start));
-    state_->changes.add(
-        {static_cast<std::uint32_t>(start - mesh.data().data()), static_cast<std::uint32_t>(indices.size_bytes())});
+    state_->changes.add({.x = static_cast<std::uint32_t>(start - mesh.data().data()),
+                         .width = static_cast<std::uint32_t>(indices.size_bytes())});
     return {};
 }
 

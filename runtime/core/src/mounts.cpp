@@ -32,7 +32,7 @@ public:
         const std::string shown = given_ + std::string(name);
         const Result<std::string> real = os::real_path(real_ + std::string(name));
         if (real && !real->starts_with(real_)) {
-            return tl::unexpected(Error{ErrorCode::BadName, shown, "a link leads outside its mount"});
+            return tl::unexpected(Error{ErrorCode::WrongName, shown, "a link leads outside its mount"});
         }
         return real.and_then(os::File::open)
             .and_then([&](const os::File& file) { return file.load(0, file.size(), shown); })

@@ -35,8 +35,8 @@ Result<std::string> plain_name(std::string_view name) {
         start = end + 1;
     }
     if (!inside || !is_plain_name(plain)) {
-        return tl::unexpected(
-            Error{ErrorCode::BadName, std::string(name), "the name is empty or absolute, or leads outside its mount"});
+        return tl::unexpected(Error{ErrorCode::WrongName, std::string(name),
+                                    "the name is empty or absolute, or leads outside its mount"});
     }
     return plain;
 }

@@ -11,8 +11,7 @@ std::pair<glm::uvec2, glm::uvec2> tiles_reached(const Box& box, const glm::mat4&
     glm::vec2 low(last);
     glm::vec2 high(0.0F);
     for (std::uint32_t corner = 0; corner < 8; ++corner) {
-        const glm::vec4 clip =
-            to_clip * glm::vec4(glm::mix(box.min, box.max, glm::bvec3(corner & 1U, corner & 2U, corner & 4U)), 1.0F);
+        const glm::vec4 clip = to_clip * glm::vec4(box.corner(corner), 1.0F);
         const glm::vec2 tile = (glm::vec2(clip) / clip.w + 1.0F) * (light_tiles / 2.0F);
         if (clip.w <= 0.0F || glm::any(glm::isnan(tile))) {
             return {glm::uvec2(0), glm::uvec2(light_tiles - 1)};

@@ -18,7 +18,7 @@ void VideoMesh::update(const Drawn<Mesh>& mesh, std::vector<Region>& regions, Fr
     }
     regions.clear();
     if (!mesh.changes->since(sent, [&regions](const Region& region) { regions.push_back(region); })) {
-        regions.push_back({0, static_cast<std::uint32_t>(data.size())});
+        regions.push_back({.width = static_cast<std::uint32_t>(data.size())});
     }
     std::sort(regions.begin(), regions.end(), [](const Region& left, const Region& right) { return left.x < right.x; });
     std::uint32_t done = 0;

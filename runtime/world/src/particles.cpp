@@ -8,6 +8,8 @@
 namespace kiln {
 namespace {
 
+using detail::ParticleBlock;
+
 constexpr std::size_t width = ParticleBlock::width;
 
 /// The solution of v' = gravity - drag * v over some time.

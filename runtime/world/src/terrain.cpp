@@ -166,7 +166,7 @@ glm::vec3 Terrain::position(glm::uvec2 sample) const {
     return bounds_.min + unit * glm::vec3(sample.x, relief_->at(sample), sample.y);
 }
 
-Result<void> Terrain::set_values(const Region& region, std::span<const std::uint16_t> values) {
+Result<void> Terrain::set_heights(const Region& region, std::span<const std::uint16_t> values) {
     if (std::uint64_t{region.x} + region.width > samples().x || std::uint64_t{region.y} + region.height > samples().y ||
         values.size() != std::size_t{region.width} * region.height) {
         return world::out_of_range("the region must be inside it, with one value for each sample");

@@ -161,7 +161,7 @@ Result<void> World::set_heights(const Region& region, std::span<const std::uint1
     if (!state_->terrain) {
         return tl::unexpected(Error{ErrorCode::NotFound, "world", "it has no terrain"});
     }
-    return state_->terrain->set_values(region, values).map([&] { state_->chunks->forget(*state_->terrain, region); });
+    return state_->terrain->set_heights(region, values).map([&] { state_->chunks->forget(*state_->terrain, region); });
 }
 
 std::optional<std::size_t> World::room_at(const glm::vec3& point) {

@@ -14,7 +14,7 @@ Ref<Resource> ref_of(const State& state, std::string_view path) {
 }
 
 tl::unexpected<Error> lacks(const State& state, std::string_view kind, std::string_view name) {
-    return tl::unexpected(Error{ErrorCode::BadName, state.level ? state.level_name : "world",
+    return tl::unexpected(Error{ErrorCode::WrongName, state.level ? state.level_name : "world",
                                 std::string("it has no ").append(kind).append(" '").append(name).append("'")});
 }
 

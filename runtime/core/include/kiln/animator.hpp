@@ -6,14 +6,14 @@
 #include <string_view>
 #include <vector>
 
-#include "kiln/bindings.hpp"
+#include "kiln/binding_cache.hpp"
 
 namespace kiln {
 
 struct BindOptions {
     /// By which `play` can name the set, as in "moves/Walk". By default it is its source file's stem.
     std::string_view alias;
-    Retarget retarget = Retarget::None;
+    Retarget retarget = Retarget::Off;
 };
 
 struct PlayOptions {
@@ -72,7 +72,7 @@ struct Playback {
 class Animator {
 public:
     /// `bindings` must outlive it. With an empty handle, all its calls fail.
-    Animator(Bindings& bindings, Handle<Model> model);
+    Animator(BindingCache& bindings, Handle<Model> model);
     Animator(Animator&& other) noexcept;
     Animator& operator=(Animator&& other) noexcept;
     ~Animator();

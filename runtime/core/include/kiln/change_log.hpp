@@ -9,8 +9,8 @@ namespace kiln {
 /// Bytes of a mesh's `data()`, as `x` and `width`; or texels of a texture.
 struct Region {
     std::uint32_t x = 0;
-    std::uint32_t width = 0;
     std::uint32_t y = 0;
+    std::uint32_t width = 0;
     std::uint32_t height = 1;
 };
 

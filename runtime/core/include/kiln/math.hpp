@@ -29,6 +29,10 @@ struct Box {
     [[nodiscard]] bool empty() const { return min.x > max.x; }
     [[nodiscard]] glm::vec3 size() const { return empty() ? glm::vec3(0.0F) : max - min; }
     [[nodiscard]] glm::vec3 centre() const { return min / 2.0F + max / 2.0F; }
+    /// From 0 to 7; the bits of x, y and z in turn choose the greater side.
+    [[nodiscard]] glm::vec3 corner(unsigned number) const {
+        return glm::mix(min, max, glm::bvec3(number & 1U, number & 2U, number & 4U));
+    }
     [[nodiscard]] Box grown(const glm::vec3& margin) const { return {min - margin, max + margin}; }
 
     /// To touch is enough.

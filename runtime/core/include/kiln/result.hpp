@@ -13,7 +13,7 @@ enum class ErrorCode {
     NewerVersion, ///< A later kiln wrote it.
     Damaged,      ///< It was cut short or changed after it was cooked.
     Mismatch,     ///< Two things, each sound, do not belong together.
-    BadName,      ///< The name leads outside its mount, or names nothing.
+    WrongName,    ///< The name leads outside its mount, or names nothing.
     Removed,      ///< A patch takes the file away. Mounts report it as NotFound.
     Unwritable,   ///< The system would not write it.
     OutOfRange,   ///< A size or an index that was passed is wrong.

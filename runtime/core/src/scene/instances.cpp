@@ -9,7 +9,7 @@ namespace {
 constexpr float not_drawn = -std::numeric_limits<float>::infinity();
 
 /// Exact for axes at right angles, and never too small under shear.
-float largest_scale(const glm::mat4& matrix) {
+float most_stretch(const glm::mat4& matrix) {
     const glm::mat3 axes(matrix);
     const glm::mat3 products = glm::transpose(axes) * axes;
     const glm::vec3 sums = glm::abs(products[0]) + glm::abs(products[1]) + glm::abs(products[2]);
@@ -147,7 +147,7 @@ void Instances::place(std::uint32_t index) {
     report(index);
 
     const Box box = node.shown ? own_bounds(index) : Box();
-    const float scale = largest_scale(matrix);
+    const float scale = most_stretch(matrix);
     const glm::vec3 centre = matrix * glm::vec4((box.min + box.max) / 2.0F, 1.0F);
     x[index] = centre.x;
     y[index] = centre.y;

@@ -22,7 +22,7 @@ struct Scene::State {
     ResourceCache& cache;
     SceneSettings settings;
     detail::Looks looks;
-    Bindings bindings;
+    BindingCache bindings;
     detail::Instances instances;
     detail::Supply<Mesh> meshes;
     detail::Supply<Texture> textures;

@@ -3,7 +3,6 @@
 #include <array>
 #include <cstdint>
 #include <random>
-#include <span>
 #include <vector>
 
 #include "kiln/handle.hpp"
@@ -58,6 +57,8 @@ struct EmitterSettings {
     std::uint32_t capacity = 10'000;
 };
 
+namespace detail {
+
 /// Eight particles, of which the last block may use fewer.
 struct ParticleBlock {
     static constexpr std::size_t width = 8;
@@ -70,6 +71,8 @@ struct ParticleBlock {
     Lanes age{};
     Lanes ageing{};
 };
+
+} // namespace detail
 
 /// Particles and their source. Once born they do not follow it. Their paths are exact whatever the steps.
 class Emitter {
@@ -93,9 +96,6 @@ public:
     [[nodiscard]] bool finished() const;
 
     [[nodiscard]] std::size_t size() const { return size_; }
-    [[nodiscard]] std::span<const ParticleBlock> blocks() const {
-        return std::span(blocks_).first((size_ + ParticleBlock::width - 1) / ParticleBlock::width);
-    }
     /// A particle's position, and as w its age from 0 to 1.
     [[nodiscard]] glm::vec4 particle(std::size_t index) const {
         const ParticleBlock& block = blocks_[index / ParticleBlock::width];
@@ -106,6 +106,8 @@ public:
     [[nodiscard]] Box bounds() const;
 
 private:
+    using ParticleBlock = detail::ParticleBlock;
+
     void advance(float seconds);
     void emit(double from, double to, double step_end, float step);
     void give_birth(float age, float step);

@@ -37,7 +37,7 @@ public:
     /// Where a sample is in the world.
     [[nodiscard]] glm::vec3 position(glm::uvec2 sample) const;
     /// Changes this terrain alone. Fails, changing nothing, unless the region is inside and `values` is its size.
-    Result<void> set_values(const Region& region, std::span<const std::uint16_t> values);
+    Result<void> set_heights(const Region& region, std::span<const std::uint16_t> values);
 
     /// Outside the terrain these two are those of its nearest edge.
     [[nodiscard]] float height(float x, float z) const;

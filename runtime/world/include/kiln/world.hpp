@@ -57,7 +57,7 @@ public:
     /// Puts one in, or replaces it. A null surface keeps the one that there is. A surface's `ground` blends its
     /// textures.
     void set_terrain(const Terrain& terrain, std::shared_ptr<const Surface> surface = nullptr);
-    /// As `Terrain::set_values`. Placements and baked shadows stay as they are.
+    /// As `Terrain::set_heights`. Placements and baked shadows stay as they are.
     Result<void> set_heights(const Region& region, std::span<const std::uint16_t> values);
 
     /// By its number in the level; nothing outside.

@@ -1,9 +1,9 @@
-#include "kiln/bindings.hpp"
+#include "kiln/binding_cache.hpp"
 
 namespace kiln {
 
-Result<std::shared_ptr<const Binding>> Bindings::get(const Handle<Model>& model, const Handle<AnimationSet>& set,
-                                                     Retarget retarget) {
+Result<std::shared_ptr<const Binding>> BindingCache::get(const Handle<Model>& model, const Handle<AnimationSet>& set,
+                                                         Retarget retarget) {
     /// With the handles, no other pair can come to have the key's addresses.
     struct Held {
         Handle<Model> model;

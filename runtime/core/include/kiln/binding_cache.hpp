@@ -10,9 +10,9 @@ namespace kiln {
 
 /// Works out each binding once, and shares it for as long as anything uses it. A scene has one for all its animators.
 /// One thread uses it at a time.
-class Bindings {
+class BindingCache {
 public:
-    explicit Bindings(ResourceCache& cache) : cache_(cache) {}
+    explicit BindingCache(ResourceCache& cache) : cache_(cache) {}
 
     [[nodiscard]] ResourceCache& cache() const { return cache_; }
     [[nodiscard]] Result<std::shared_ptr<const Binding>> get(const Handle<Model>& model,
