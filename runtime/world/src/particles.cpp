@@ -78,7 +78,7 @@ void Emitter::advance(float seconds) {
     const glm::vec3 fall = settings_.gravity * flight.fallen;
     const glm::vec3 gain = settings_.gravity * flight.carried;
     // From the end, so that what takes a dead one's place has already moved.
-    for (std::size_t index = blocks().size(); index-- > 0;) {
+    for (std::size_t index = (size_ + ParticleBlock::width - 1) / ParticleBlock::width; index-- > 0;) {
         ParticleBlock& block = blocks_[index];
         const auto move = [&flight](ParticleBlock::Lanes& position, ParticleBlock::Lanes& velocity, float fallen,
                                     float gained) {
