@@ -71,21 +71,7 @@ public:
     }
 
 private:
-    /// Among slivers, the estimates by which patches share out the work can be far off. The measured error shows that.
     [[nodiscard]] std::optional<Draft> with_leaves(const Draft& finer, std::size_t aim, float leaf_share) const {
-        constexpr float times = 16.0F;
-        constexpr float rounding = 1e-5F;
-        std::optional<Draft> draft = attempt(finer, aim, leaf_share, Cutting::Patches);
-        if (draft && patch_count(finer.solid.indices.size() / 3) > 1 &&
-            draft->error > times * std::max(draft->solid.error, finer.error) + rounding * size_) {
-            std::optional<Draft> whole = attempt(finer, aim, leaf_share, Cutting::Whole);
-            draft = whole && whole->error < draft->error ? std::move(whole) : std::move(draft);
-        }
-        return draft;
-    }
-
-    [[nodiscard]] std::optional<Draft> attempt(const Draft& finer, std::size_t aim, float leaf_share,
-                                               Cutting cutting) const {
         Draft draft{.leaves = foliage_.thin(leaf_share), .leaf_share = leaf_share, .seams = finer.seams};
         const std::size_t in_leaves = foliage_.triangle_count(draft.leaves);
         if (in_leaves > aim + aim / 10 || foliage_.is_bare(draft.leaves)) {
@@ -95,10 +81,10 @@ private:
         const float max_error = settings_.max_error * size_;
         // The simplifier's estimate can be well under the measured error, so a step that goes too far is tried shorter.
         float allowed = max_error;
-        for (int round = 0; round < 3; ++round) {
+        for (int attempt = 0; attempt < 3; ++attempt) {
             draft.solid = finer.solid.indices.size() <= 3 * solid_aim
                               ? Lod{finer.solid.indices}
-                              : simplify(finer.solid, solid_aim, allowed, draft.seams, cutting);
+                              : simplify(finer.solid, solid_aim, allowed, draft.seams);
             draft.triangles = draft.solid.indices.size() / 3 + in_leaves;
             if (static_cast<float>(draft.triangles) >
                 static_cast<float>(finer.triangles) * most_kept_share(settings_)) {
@@ -116,21 +102,20 @@ private:
         return std::nullopt;
     }
 
-    Lod simplify(const Lod& finer, std::size_t aim, float allowed, Seams& seams, Cutting cutting) const {
-        Lod lod = keeping_pieces(finer, aim, allowed, seams, cutting);
-        return reaches(lod, aim) ? lod
-                                 : simplifier_.simplify(finer.indices, aim, allowed, seams, Pieces::Dropped, cutting);
+    Lod simplify(const Lod& finer, std::size_t aim, float allowed, Seams& seams) const {
+        Lod lod = simplify_whole(finer, aim, allowed, seams);
+        return reaches(lod, aim) ? lod : simplifier_.simplify(finer.indices, aim, allowed, seams, Pieces::Dropped);
     }
 
-    Lod keeping_pieces(const Lod& finer, std::size_t aim, float allowed, Seams& seams, Cutting cutting) const {
+    Lod simplify_whole(const Lod& finer, std::size_t aim, float allowed, Seams& seams) const {
         // As a share of the mesh's size, an error so small that crossing seams cannot be worth their damage.
         constexpr float slight_error = 0.005F;
-        Lod kept = simplifier_.simplify(finer.indices, aim, allowed, seams, Pieces::Kept, cutting);
+        Lod kept = simplifier_.simplify(finer.indices, aim, allowed, seams, Pieces::Kept);
         const bool reached = reaches(kept, aim);
         if (seams == Seams::Crossed || !simplifier_.has_seams() || (reached && kept.error <= slight_error * size_)) {
             return kept;
         }
-        Lod crossed = simplifier_.simplify(finer.indices, aim, allowed, Seams::Crossed, Pieces::Kept, cutting);
+        Lod crossed = simplifier_.simplify(finer.indices, aim, allowed, Seams::Crossed, Pieces::Kept);
         if (reached ? 2 * crossed.error > kept.error : crossed.indices.size() >= kept.indices.size()) {
             return kept;
         }

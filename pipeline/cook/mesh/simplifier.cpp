@@ -60,6 +60,7 @@ float Simplifier::error_of_a_sample(const Indices& piece, double share, const Si
 Lod Simplifier::simplify_in_patches(std::span<const std::uint32_t> indices, Simplifying how) const {
     // A sample may miss a patch's detail, so none goes far past the common level.
     constexpr double most_past_the_level = 2.0;
+    constexpr std::size_t triangles_a_lock = 16;
     std::vector<Indices> pieces = split_by_place(mesh_.positions, indices, patch_count(indices.size() / 3));
     const double usual = static_cast<double>(3 * how.triangles) / static_cast<double>(indices.size());
     std::vector<float> errors(pieces.size());
@@ -68,6 +69,11 @@ Lod Simplifier::simplify_in_patches(std::span<const std::uint32_t> indices, Simp
         task == 0 ? void(borders = borders_of(pieces))
                   : void(errors[task - 1] = error_of_a_sample(pieces[task - 1], usual, how));
     });
+    // Cuts through long slivers lock most of them, and what is left would have to give up everything.
+    if (static_cast<std::size_t>(std::count(borders.begin(), borders.end(), true)) >
+        indices.size() / 3 / triangles_a_lock) {
+        return patches_.simplify(indices, how);
+    }
     const double level = common_level(pieces, errors, usual);
     how.max_error = std::min(how.max_error, static_cast<float>(most_past_the_level * level));
     how.locked = &borders;
@@ -83,12 +89,11 @@ Lod Simplifier::simplify_in_patches(std::span<const std::uint32_t> indices, Simp
 }
 
 Lod Simplifier::simplify(std::span<const std::uint32_t> indices, std::size_t triangles, float max_error, Seams seams,
-                         Pieces pieces, Cutting cutting) const {
+                         Pieces pieces) const {
     constexpr int most_rounds = 3;
     const Simplifying how{triangles, max_error, seams, pieces};
     // What is small in a patch may be the end of something large, so pieces are dropped only from the whole.
-    if (cutting == Cutting::Whole || patch_count(indices.size() / 3) == 1 || pieces == Pieces::Dropped ||
-        !(max_error > 0.0F)) {
+    if (patch_count(indices.size() / 3) == 1 || pieces == Pieces::Dropped || !(max_error > 0.0F)) {
         return patches_.simplify(indices, how);
     }
     Lod lod = simplify_in_patches(indices, how);

@@ -7,11 +7,8 @@
 
 namespace kiln::pipeline {
 
-/// Whether a large mesh is simplified in patches, which is several times as fast.
-enum class Cutting { Patches, Whole };
-
 /// Takes triangles out of a mesh by joining its vertices; it makes no new ones, and opens no cracks. It weighs normals,
-/// UVs, colours and skin weights. Patches are simplified on all threads, whose number changes nothing.
+/// UVs, colours and skin weights. A large mesh is simplified in patches on all threads, whose number changes nothing.
 class Simplifier {
 public:
     /// `places` numbers the mesh's positions.
@@ -21,7 +18,7 @@ public:
     /// Aims at `triangles`, and stops short of that rather than err by more than `max_error` in the mesh's space.
     /// The error that it returns is its own estimate, against `indices`.
     [[nodiscard]] Lod simplify(std::span<const std::uint32_t> indices, std::size_t triangles, float max_error,
-                               Seams seams, Pieces pieces, Cutting cutting) const;
+                               Seams seams, Pieces pieces) const;
 
     [[nodiscard]] bool has_seams() const { return patches_.has_seams(); }
 
