@@ -86,7 +86,7 @@ std::shared_ptr<Relief> completed(std::shared_ptr<Relief> relief) {
         }
     }
     relief->chunks.resize(total);
-    survey(*relief, relief->root(), {0, relief->samples.x, 0, relief->samples.y});
+    survey(*relief, relief->root(), {0, 0, relief->samples.x, relief->samples.y});
     return relief;
 }
 

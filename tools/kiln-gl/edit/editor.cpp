@@ -79,6 +79,10 @@ private:
         flight_.steer(input, Key::MouseRight, is_free, has_keys);
         const Camera camera = flight_.camera(input.size);
         hand_.update(input, camera, is_free, display_.overlay);
+        // A slow frame may have the end of a drag, and the key that was pressed after it.
+        if (has_keys && !is_idle && !hand_.is_dragging() && input.was_released(Key::MouseLeft)) {
+            input.is_down(Key::Control) ? take_commands(input) : take_keys(input);
+        }
         if (marks_) {
             draw_marks(display_.overlay, camera, bench_);
         }
