@@ -71,7 +71,9 @@ private:
         }
         // Kept until a step has had it, as a quick frame may have none.
         attacks_ |= input.is_down(Key::Space) || input.is_down(Key::MouseLeft);
-        for (owed_ += seconds; owed_ >= step_seconds; owed_ -= step_seconds) {
+        owed_ += seconds;
+        while (owed_ >= step_seconds) {
+            owed_ -= step_seconds;
             game_.step({chase_.to_world(axes(Key::A, Key::D, Key::W, Key::S)), std::exchange(attacks_, false)});
         }
         since_the_end_ = game_.outcome() == Outcome::Playing ? 0.0F : since_the_end_ + seconds;

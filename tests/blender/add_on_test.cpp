@@ -29,7 +29,7 @@ TEST_F(BlenderAddOn, TheCookedLevelHasEachThingWhereTheSceneHasIt) {
     const Outcome outcome =
         run({"sh", "-c", R"(blender=$(command -v blender); PATH=${blender%/*}:$PATH exec blender "$@")", "sh",
              "--background", "--factory-startup", "--python-exit-code", "1", "--python",
-             KILN_SOURCE_DIR "/tests/blender/export_scene.py"});
+             std::string(KILN_SOURCE_DIR) + "/tests/blender/export_scene.py"});
     ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
     EXPECT_THAT(read("art/scene.level.toml"), testing::StartsWith(own));
     EXPECT_THAT(names_in("art/scene_meshes"), ElementsAre("Wedge_2.fbx", "repeated.fbx", "sheared.fbx", "word.fbx"));

@@ -10,7 +10,9 @@ namespace {
 
 using pipeline::require;
 
-const std::string version_one = KILN_SOURCE_DIR "/tests/formats/v1/";
+std::string in_version_one(const std::string& name) {
+    return KILN_SOURCE_DIR "/tests/formats/v1/" + name;
+}
 
 auto is_near(const glm::vec3& point, float tolerance = 1e-4F) {
     return testing::ResultOf([point](const glm::vec3& other) { return glm::distance(point, other); },
@@ -26,7 +28,7 @@ Texel texel_of(const Texture& texture, std::size_t x, std::size_t y, std::size_t
 
 class VersionOne : public testing::TestWithParam<const char*> {
 protected:
-    VersionOne() { require(mounts.add(version_one + GetParam())); }
+    VersionOne() { require(mounts.add(in_version_one(GetParam()))); }
 
     template <class Resource>
     Handle<Resource> load(const std::string& name) {
@@ -150,8 +152,8 @@ TEST_P(VersionOne, ALevelLoadsAsItWas) {
 
 TEST(Formats, APatchOfVersionOneChangesAndRemovesFiles) {
     Mounts mounts;
-    require(mounts.add(version_one + "plain.kpack"));
-    require(mounts.add(version_one + "patch.kpack"));
+    require(mounts.add(in_version_one("plain.kpack")));
+    require(mounts.add(in_version_one("patch.kpack")));
     ResourceCache cache(mounts);
     EXPECT_EQ(require(cache.load<Texture>("bc1.png.ktex"))->format(), TextureFormat::Rgba8);
     EXPECT_FALSE(cache.load<Model>("sprout.fbx.kmodel"));
@@ -163,7 +165,7 @@ using NewerFormats = Workspace;
 TEST_F(NewerFormats, AreRefusedByTheirNumber) {
     for (const std::string name : {"files/tile.obj.kmodel", "files/tile.obj.0.kmesh", "files/sprout.fbx.kanim",
                                    "files/bc7.png.ktex", "files/yard.level.toml.klevel", "plain.kpack"}) {
-        std::string bytes(pipeline::as_text(pipeline::read_file(version_one + name)));
+        std::string bytes(pipeline::as_text(pipeline::read_file(in_version_one(name))));
         bytes[name.ends_with(".kpack") ? 8 : bytes.size() - 8] = 99;
         write(name, bytes);
         const Outcome outcome = kiln({"inspect", name});

@@ -14,9 +14,20 @@ using barrow::Fighter;
 using Script = std::vector<Controls>;
 
 /// Through the keep, as x and z: to the key, to the hearts, and into the vault.
-const std::vector<glm::vec2> way_indoors = {{0, -27},  {0, -36}, {0, -48},   {13, -48},    {20, -48},
-                                            {13, -48}, {0, -48}, {-13, -48}, {-19.5, -48}, {-13, -48},
-                                            {0, -48},  {0, -52}, {0, -62},   {0, -69.4}};
+constexpr auto way_indoors = std::to_array<glm::vec2>({{0, -27},
+                                                       {0, -36},
+                                                       {0, -48},
+                                                       {13, -48},
+                                                       {20, -48},
+                                                       {13, -48},
+                                                       {0, -48},
+                                                       {-13, -48},
+                                                       {-19.5, -48},
+                                                       {-13, -48},
+                                                       {0, -48},
+                                                       {0, -52},
+                                                       {0, -62},
+                                                       {0, -69.4}});
 
 struct Ending {
     barrow::Outcome outcome = barrow::Outcome::Playing;

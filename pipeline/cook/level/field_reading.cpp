@@ -31,7 +31,7 @@ glm::vec4 to_color(const Field& field, const toml::node& node, bool with_opacity
                 static_cast<float>(bits & 255U) / 255};
     }
     const std::vector<double> numbers = numbers_of(field, node);
-    if (numbers.size() != 3 && !(with_opacity && numbers.size() == 4)) {
+    if (numbers.size() != 3 && (!with_opacity || numbers.size() != 4)) {
         refuse(field, with_opacity ? "\"#rrggbbaa\" or [red, green, blue, opacity], or a list of such"
                                    : "\"#rrggbb\" or [red, green, blue]");
     }

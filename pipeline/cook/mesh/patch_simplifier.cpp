@@ -12,7 +12,7 @@ namespace kiln::pipeline {
 
 PatchSimplifier::PatchSimplifier(const IndexedMesh& mesh, const Distinct& places) : mesh_(mesh), places_(places) {
     parallel_for(twins_.size(), [&](std::size_t seams) {
-        twins_[seams] = number_twins(mesh, places, static_cast<Seams>(seams));
+        twins_[seams] = number_twins(mesh_, places_, static_cast<Seams>(seams));
         borders_[seams].resize(places.count);
         std::vector<std::uint32_t> first_twins(places.count, no_index);
         for (std::size_t vertex = 0; vertex < places.numbers.size(); ++vertex) {

@@ -17,7 +17,9 @@ constexpr std::size_t patch_triangles = 1 << 15;
 /// Planes that divide space among a sample of points.
 class Cuts {
 public:
-    Cuts(std::vector<glm::vec3> sample, std::size_t count, double share) : share_(share) { add(sample, count); }
+    Cuts(std::vector<glm::vec3> sample, std::size_t count, std::size_t hundredths) : hundredths_(hundredths) {
+        add(sample, count);
+    }
 
     [[nodiscard]] std::uint32_t group_of(const glm::vec3& point) const {
         std::uint32_t node = 0;
@@ -45,8 +47,7 @@ private:
             return;
         }
         const int axis = longest_axis(bounds_of(points));
-        const auto first_count =
-            std::clamp<std::size_t>(static_cast<std::size_t>(static_cast<double>(count) * share_ + 0.5), 1, count - 1);
+        const auto first_count = std::clamp<std::size_t>((count * hundredths_ + 50) / 100, 1, count - 1);
         const auto middle = points.begin() + static_cast<std::ptrdiff_t>(points.size() * first_count / count);
         std::nth_element(points.begin(), middle, points.end(),
                          [axis](const glm::vec3& a, const glm::vec3& b) { return a[axis] < b[axis]; });
@@ -58,7 +59,8 @@ private:
         add({rest, points.end()}, count - first_count);
     }
 
-    double share_;
+    /// The share of the groups that is before each plane.
+    std::size_t hundredths_;
     std::vector<Node> nodes_;
 };
 
@@ -81,7 +83,7 @@ std::vector<Indices> split_by_place(std::span<const glm::vec3> positions, std::s
     for (std::size_t index = 0; index < sample.size(); ++index) {
         sample[index] = place_of(index * stride % triangles);
     }
-    const Cuts cuts(std::move(sample), count, std::bit_width(triangles) % 2 == 0 ? 0.36 : 0.64);
+    const Cuts cuts(std::move(sample), count, std::bit_width(triangles) % 2 == 0 ? 36 : 64);
     std::vector<std::uint32_t> groups(triangles);
     parallel_runs(triangles, 2 * patch_triangles, [&](std::size_t first, std::size_t end) {
         for (std::size_t triangle = first; triangle < end; ++triangle) {

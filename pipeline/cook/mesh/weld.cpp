@@ -59,7 +59,7 @@ private:
 
     /// Makes a vertex of each number that is in use.
     template <class NumberOf>
-    void start(std::size_t count, NumberOf number_of) {
+    void start(std::size_t count, const NumberOf& number_of) {
         std::vector<std::uint32_t> vertex_of_number(count, no_index);
         for (std::size_t corner = 0; corner < vertices_.numbers.size(); ++corner) {
             std::uint32_t& vertex = vertex_of_number[number_of(corner)];
@@ -70,7 +70,7 @@ private:
 
     /// A vertex keeps the corners that agree with its first. The others get new vertices.
     template <class NumberOf>
-    void split(NumberOf number_of) {
+    void split(const NumberOf& number_of) {
         std::vector<std::uint32_t> first_numbers(vertices_.count, no_index);
         std::vector<std::uint32_t> leavers;
         std::vector<std::array<std::uint32_t, 2>> keys;

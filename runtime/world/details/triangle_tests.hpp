@@ -27,13 +27,13 @@ struct RayContact {
     const glm::dvec3 across = glm::cross(glm::dvec3(step), second);
     const double inverse = 1 / glm::dot(first, across);
     const double u = glm::dot(offset, across) * inverse;
-    if (!(u >= -slack && u <= 1 + slack)) {
+    if (const bool may_be_inside = u >= -slack && u <= 1 + slack; !may_be_inside) {
         return std::nullopt;
     }
     const glm::dvec3 other = glm::cross(offset, first);
     const double v = glm::dot(glm::dvec3(step), other) * inverse;
     const double along = glm::dot(second, other) * inverse;
-    if (!(v >= -slack && u + v <= 1 + slack && along >= 0.0 && along <= most)) {
+    if (const bool meets = v >= -slack && u + v <= 1 + slack && along >= 0.0 && along <= most; !meets) {
         return std::nullopt;
     }
     return RayContact{static_cast<float>(along), glm::vec2(u, v)};

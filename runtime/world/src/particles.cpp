@@ -120,7 +120,7 @@ void Emitter::emit(double from, double to, double step_end, float step) {
             give_birth(static_cast<float>(step_end - burst.time), step);
         }
     }
-    if (!(settings_.rate > 0.0F && std::isfinite(settings_.rate))) {
+    if (!std::isfinite(settings_.rate) || settings_.rate <= 0.0F) {
         return;
     }
     owed_ += settings_.rate * (to - from);
@@ -153,8 +153,9 @@ void Emitter::update(float seconds, const glm::mat4& matrix) {
     if (settings_.loop && clock_ > duration * most_rounds) {
         clock_ = std::fmod(clock_, duration) + duration * (most_rounds - 1);
     }
-    for (; settings_.loop && clock_ >= duration; clock_ -= duration) {
+    while (settings_.loop && clock_ >= duration) {
         emit(std::min(std::exchange(from, 0.0), duration), duration, clock_, seconds);
+        clock_ -= duration;
     }
     emit(std::min(from, duration), std::min(clock_, duration), clock_, seconds);
 }
@@ -165,7 +166,8 @@ bool Emitter::finished() const {
     const bool gives =
         settings_.rate > 0.0F || std::any_of(settings_.bursts.begin(), settings_.bursts.end(),
                                              [&](const Burst& burst) { return repeats || burst.time >= clock_; });
-    return size_ == 0 && ordered_ == 0 && !(emitting_ && gives && (!ends || repeats || clock_ < settings_.duration));
+    const bool goes_on = emitting_ && gives && (!ends || repeats || clock_ < settings_.duration);
+    return size_ == 0 && ordered_ == 0 && !goes_on;
 }
 
 Box Emitter::bounds() const {

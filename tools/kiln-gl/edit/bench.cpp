@@ -91,7 +91,7 @@ void Bench::rest_selection(bool gently) {
         if (!hit && terrain != nullptr) {
             hit = terrain->raycast({{point.x, terrain->bounds().max.y + reach, point.z}, {0.0F, -1.0F, 0.0F}});
         }
-        if (hit && !(gently && !hit->instance && spot_of(draft, id)->on_ground)) {
+        if (hit && (!gently || hit->instance || !spot_of(draft, id)->on_ground)) {
             editing::rest_on(draft, id, *hit);
         }
     }

@@ -68,7 +68,7 @@ struct Widget {
 
     /// A line for each entry, and buttons for more and fewer.
     template <class Entry, class Edit>
-    bool rows(std::vector<Entry>& entries, std::size_t least, std::size_t most, const Entry& more, Edit edit) const {
+    bool rows(std::vector<Entry>& entries, std::size_t least, std::size_t most, Entry more, Edit edit) const {
         bool changed = false;
         ImGui::BeginGroup();
         for (std::size_t index = 0; index < entries.size(); ++index) {
@@ -83,7 +83,7 @@ struct Widget {
             ImGui::PopID();
         }
         if (entries.size() < most && ImGui::SmallButton("+")) {
-            entries.push_back(more);
+            entries.push_back(std::move(more));
             changed = true;
         }
         ImGui::EndGroup();
@@ -140,12 +140,12 @@ struct Widget {
     }
 
     bool operator()(std::vector<float>* member) const {
-        return rows(*member, 1, EmitterSettings::most_keys, float(member->back()),
+        return rows(*member, 1, EmitterSettings::most_keys, member->back(),
                     [this](float& size) { return numbers({&size, 1}); });
     }
 
     bool operator()(std::vector<glm::vec4>* member) const {
-        return rows(*member, 1, EmitterSettings::most_keys, glm::vec4(member->back()),
+        return rows(*member, 1, EmitterSettings::most_keys, member->back(),
                     [](glm::vec4& color) { return edit_color({&color.x, 4}); });
     }
 
@@ -198,12 +198,13 @@ bool edit_field(const SourceLevel& level, const Field& field, const std::functio
                     return *own;
                 }
             };
-            const auto before = value_of(member);
+            // As a copy, since the widget changes the member.
+            const std::tuple before(value_of(member));
             const bool changed = Widget{level, field}(member);
             for (const Field& other : changed ? others() : std::vector<Field>()) {
                 auto& value = value_of(std::get<Member>(other.member));
                 field.form == Form::Color ? void(value = value_of(member))
-                                          : carry_over(before, value_of(member), value);
+                                          : carry_over(std::get<0>(before), value_of(member), value);
             }
             return changed;
         },
