@@ -21,6 +21,7 @@ add_library(kiln_editing STATIC
     editing/field_text.cpp
     editing/level_text.cpp
     editing/mentions.cpp
+    editing/property_changes.cpp
     editing/sculpting.cpp
     editing/toml_layout.cpp
     editing/toml_text.cpp)

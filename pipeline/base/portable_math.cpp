@@ -85,6 +85,11 @@ double power(double base, double exponent) {
     return std::ldexp(sum, static_cast<int>(twos));
 }
 
+float from_srgb(double code) {
+    const double value = code / 255.0;
+    return static_cast<float>(value <= 0.04045 ? value / 12.92 : power((value + 0.055) / 1.055, 2.4));
+}
+
 float rough_arc_cosine(float cosine) {
     // Abramowitz and Stegun, 4.4.45.
     const float x = std::min(std::abs(cosine), 1.0F);

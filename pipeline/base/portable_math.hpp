@@ -21,6 +21,9 @@ struct SineCosine {
 /// `base` must be above zero.
 [[nodiscard]] double power(double base, double exponent);
 
+/// The light that an sRGB code from 0 to 255 stands for.
+[[nodiscard]] float from_srgb(double code);
+
 /// For a value above -0.5. Unlike std::lround it is one instruction, which matters for each texel.
 [[nodiscard]] inline int nearest_whole(float value) {
     return static_cast<int>(value + 0.5F); // NOLINT(bugprone-incorrect-roundings)

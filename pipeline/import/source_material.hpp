@@ -14,8 +14,11 @@ struct SourceProperty {
     std::string name;
     std::string text;
     std::vector<double> numbers;
+    /// Its number was written as true or false. Only an editor needs to know.
+    bool is_flag = false;
 
     auto fields() { return std::tie(name, text, numbers); }
+    friend bool operator==(const SourceProperty&, const SourceProperty&) = default;
 };
 
 struct SourceTexture {

@@ -42,6 +42,7 @@ SourceProperty to_property(std::string_view name, const SettingValue& value) {
         property.numbers = {*number};
     } else if (const auto* flag = std::get_if<bool>(&value)) {
         property.numbers = {*flag ? 1.0 : 0.0};
+        property.is_flag = true;
     } else {
         throw BadValue("must be text, true or false, a number, or a list of numbers");
     }

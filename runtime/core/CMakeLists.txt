@@ -30,6 +30,7 @@ add_library(kiln_runtime STATIC
     src/scene/instances.cpp
     src/scene/looks.cpp
     src/scene/scene.cpp
+    src/scene/scene_access.cpp
     src/skinning.cpp
     src/texture.cpp
     src/track.cpp

@@ -9,6 +9,7 @@ add_library(kiln_world STATIC
     src/triangle_tests.cpp
     src/walking.cpp
     src/world.cpp
+    src/world_emitters.cpp
     src/world_loading.cpp)
 add_library(kiln::world ALIAS kiln_world)
 kiln_compile_options(kiln_world)

@@ -26,7 +26,7 @@ public:
         const glm::vec3 head = game.hero().position() + glm::vec3(0.0F, 1.8F, 0.0F);
         const auto hit = game.world().sweep(kiln::Box{head, head}.grown(clearance), back * full_distance);
         distance_ = std::min(distance_ + retreat_speed * seconds, hit ? hit->distance : full_distance);
-        return {.position = head + back * distance_, .rotation = rotation, .field_of_view = 1.0F, .size = size};
+        return {.position = head + back * distance_, .rotation = rotation, .field_of_view = 57.0F, .size = size};
     }
 
 private:

@@ -103,7 +103,7 @@ glm::dvec2 silhouette_kept(Bench& bench, const Handle<Model>& model, std::size_t
     const float pixel = View(Camera()).pixel_growth;
     const float distance = radius + 1.001F * model->lod(lod).error / pixel;
     const auto side = static_cast<std::uint32_t>(std::min(2.2F * radius / (distance * pixel) + 4, 720.0F));
-    Camera camera{.field_of_view = 2 * std::atan(pixel * static_cast<float>(side) / 2),
+    Camera camera{.field_of_view = 2 * glm::degrees(std::atan(pixel * static_cast<float>(side) / 2)),
                   .near_distance = distance / 100,
                   .far_distance = distance + 2 * radius,
                   .size = {side, side}};

@@ -166,7 +166,7 @@ void time_collecting() {
         scene.add(models[dice.below(models.size())], {{dice.between(-300, 300), 0, dice.between(-300, 300)}});
     }
     // It sees a quarter of the field all round it.
-    const Camera camera{.position = {0, 2, 0}, .field_of_view = 1.02F};
+    const Camera camera{.position = {0, 2, 0}, .field_of_view = 58.44F};
     DrawList list;
     scene.collect(camera, list);
     const std::vector<glm::mat4> matrices(count, glm::mat4(1.0F));

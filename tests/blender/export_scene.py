@@ -1,5 +1,6 @@
 """Run in Blender: builds a scene, exports it with the add-on, and writes where Blender has each thing's vertices."""
 
+import contextlib
 import json
 import sys
 from pathlib import Path
@@ -52,3 +53,33 @@ bpy.data.objects["repeated"].select_set(True)
 bpy.ops.object.mode_set(mode="EDIT")
 for selected_only in (False, True):
     assert bpy.ops.export_scene.kiln_level(filepath=str(level), selected_only=selected_only) == {"FINISHED"}
+
+
+def export(path, *selected):
+    for thing in bpy.context.scene.objects:
+        thing.select_set(thing.name in selected)
+    bpy.ops.export_scene.kiln_level(filepath=str(path), selected_only=bool(selected))
+    return path.read_text()
+
+
+# Exporting any part of a scene that has not changed changes nothing, also where names are shared.
+bpy.ops.object.mode_set(mode="OBJECT")
+twin = add("twin", None, (5, 5, 5))
+twin.instance_type, twin.instance_collection = "COLLECTION", kit
+add("Wedge", wedge, (0, 0, 9)).modifiers.new("Row", "ARRAY").count = 2
+twin["Wedge"] = 1
+other = Path("elsewhere/other.level.toml").absolute()
+whole = sorted(export(other).split("\n\n"), key=str.strip)
+for name in ("twin", "Wedge", "turned"):
+    assert sorted(map(str.strip, export(other, name).split("\n\n"))) == list(map(str.strip, whole)), name
+
+# A placement goes with all its lines, and a file that cannot take headings is left alone.
+other.write_text(other.read_text() + "more = [\n  [1, 2]\n]\n\n[place.properties]\nmine = 1\n\n# Air.\n[fog]\nend = 9\n")
+assert export(other).startswith("[objects.")
+assert "mine" not in other.read_text()
+assert "\n\n# Air.\n[fog]\nend = 9\n" in other.read_text()
+assert "\n]" not in other.read_text()
+other.write_text("place = []\n")
+with contextlib.suppress(RuntimeError):
+    export(other)
+assert other.read_text() == "place = []\n"

@@ -2,6 +2,7 @@
 
 #include "editing/arranging.hpp"
 #include "editing/field_text.hpp"
+#include "editing/property_changes.hpp"
 #include "support/game.hpp"
 #include "support/levels.hpp"
 
@@ -128,6 +129,33 @@ TEST_F(Editing, AChangeTouchesOnlyItsValue) {
     EXPECT_EQ(document.text(), wanted + "\n[fog]\nend = 80\n");
 }
 
+TEST_F(Editing, AListOverSeveralLinesKeepsItsComments) {
+    Document document = open(headed);
+    change(document, [](SourceLevel& level) { editing::move(level, {second}, {1, 0, -2}); });
+    EXPECT_EQ(document.text(), replaced(headed, "4, 0, 0,", "5, 0, -2,"));
+}
+
+TEST_F(Editing, PropertiesLeaveTheirBracesAndKeepTheirKinds) {
+    const std::string entry = "[[place]]\nproperties = { a = 1, b = 2, c = true, d = 4, e = 5 }\n";
+    Document document = open(entry + entry + entry);
+    change(document, [](SourceLevel& level) {
+        for (pipeline::SourcePlacement& placement : level.placements) {
+            placement.properties = {placement.properties[2], editing::to_property("f", "'42'")};
+            placement.properties[0].name = "locked";
+        }
+    });
+    const std::string wanted = "[[place]]\nproperties = { locked = true, f = \"42\" }\n";
+    EXPECT_EQ(document.text(), wanted + wanted + wanted);
+    EXPECT_EQ(editing::to_typed({"f", "42"}), "\"42\"");
+    EXPECT_EQ(editing::to_typed({"f", "a key"}), "a key");
+}
+
+TEST_F(Editing, ATextureThatIsClearedIsNotInheritedAgain) {
+    Document document = open("emitter = [{ name = 'a', texture = 'a.png' }, { like = 'a', texture = 'b.png' }]");
+    change(document, [](SourceLevel& level) { level.emitters[1].texture = {}; });
+    EXPECT_EQ(document.level().emitters[1].texture.text, "");
+}
+
 TEST_F(Editing, APlacementGoesAfterTheOthersOfItsObject) {
     Document document = open(headed);
     EXPECT_EQ(place(document, Section::Placement, {7, 0, -1.25F}, "cube"), second);
@@ -148,7 +176,7 @@ TEST_F(Editing, ACopyHasItsOriginalsKeysAndANameOfItsOwn) {
                 ElementsAre(second, EntryId{Section::Placement, 3}, EntryId{Section::Emitter, 1}));
     EXPECT_THAT(document.text(),
                 AllOf(HasSubstr("name = \"pôst_2\"\nposition = [1, 0, 3]\nproperties = { weight = 3 }\n"),
-                      HasSubstr("name = \"fire_2\"\non = \"pôst\"\nrate = 20\ncolor = \"#ff8000\"\n")));
+                      HasSubstr("name = \"fire_2\"\non = \"pôst_2\"\nrate = 20\ncolor = \"#ff8000\"\n")));
     document.duplicate({second}, {});
     EXPECT_EQ(document.level().placements[2].name, "pôst_3");
 }
@@ -185,6 +213,7 @@ TEST_F(Editing, ACommandThatWouldLeaveAnErrorChangesNothing) {
     EXPECT_THROW(change(document, [](SourceLevel& level) { level.objects[1].name = "cube"; }), pipeline::Failure);
     EXPECT_THROW(change(document, [](SourceLevel& level) { level.placements[0].properties.push_back({"weight"}); }),
                  pipeline::Failure);
+    EXPECT_THROW(change(document, [](SourceLevel& level) { level.placements[0].name = ""; }), pipeline::Failure);
     EXPECT_THROW(document.sculpt({}, {}, 1), pipeline::Failure);
     EXPECT_EQ(document.text(), headed);
     EXPECT_FALSE(document.is_modified());
@@ -244,8 +273,9 @@ TEST_F(Editing, RandomCommandsDoTheSameInEitherStyleAndAreAllUndone) {
 
 TEST_F(Editing, OnlyThePropertiesThatChangedAreCarriedOverToAnother) {
     std::vector<pipeline::SourceProperty> other = {{"role", "minion"}, {"health", "", {2}}, {"loot", "key"}, {"old"}};
-    editing::carry_over({{"role", "boss"}, {"health", "", {10}}, {"old"}}, {{"role", "boss"}, {"health", "", {12}}},
-                        other);
+    editing::PropertyChanges({{"role", "boss"}, {"health", "", {10}}, {"old"}},
+                             {{"role", "boss"}, {"health", "", {12}}})
+        .apply_to(other);
     EXPECT_EQ(editing::to_text(pipeline::Field{"properties", &other}),
               R"({ role = "minion", health = 12, loot = "key" })");
 }
@@ -303,6 +333,38 @@ TEST_F(Editing, ANewLevelIsFlatAndIsCookedAsItWasSculpted) {
     document.redo();
     EXPECT_NEAR(document.terrain()->height(10, 10), 4, 0.01);
     EXPECT_NEAR(document.terrain()->height(-63, -63), 0, 1e-4);
+}
+
+TEST_F(Editing, ANewTerrainIsFlatWhateverTheLastOneWas) {
+    Document document = open();
+    document.sculpt({BrushKind::Raise, 8, 2}, {}, 1);
+    document.remove({{Section::Terrain}});
+    document.add_terrain();
+    EXPECT_NEAR(document.terrain()->height(0, 0), 0, 1e-4);
+}
+
+TEST_F(Editing, FilesThatAreWrittenAgainAsTheyWereLeaveTheSteps) {
+    Document document = open();
+    document.sculpt({BrushKind::Raise, 8, 2}, {}, 1);
+    document.save();
+    write("art/a.level.toml", document.text());
+    document.revert();
+    EXPECT_FALSE(document.changed_on_disk());
+    EXPECT_EQ(document.undo_title(), "Sculpt");
+
+    // Heights from elsewhere are still to be loaded after the level is saved.
+    write("art/a_heights.png", height_png(2, 2, [](int, int) { return 65535; }));
+    document.save();
+    ASSERT_TRUE(document.changed_on_disk());
+    document.revert();
+    EXPECT_NEAR(document.terrain()->height(0, 0), 40, 1e-4);
+}
+
+TEST_F(Editing, WorkIsRescuedBesideItsFiles) {
+    const Document document = open();
+    EXPECT_EQ(document.rescue(), path("art/a.level.toml.unsaved").string());
+    EXPECT_EQ(read("art/a.level.toml.unsaved"), document.text());
+    EXPECT_THAT(read("art/a_heights.png.unsaved"), testing::StartsWith("\x89PNG"));
 }
 
 TEST_F(Editing, SmoothingAndFlatteningTakeAPeakDown) {

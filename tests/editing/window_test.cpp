@@ -92,5 +92,25 @@ TEST_F(EditorWindow, MovesScalesTurnsDuplicatesAndAsksBeforeItQuits) {
     });
 }
 
+TEST_F(EditorWindow, AStackStaysOneWhenItIsMovedOntoALedge) {
+    write("art/a.level.toml", "objects.cube = 'cube.obj'\n" + placed("cube", {3, 0, -2}) + placed("cube", {3, 1, -2}) +
+                                  placed("cube", {-2, -3.5F, -4}, "scale = 4"));
+    edit();
+    const glm::ivec2 foot = pixel_of({3.5F, 0.5F, -1});
+    const glm::ivec2 lid = pixel_of({3.5F, 2, -1.5F});
+    click(foot.x, foot.y);
+    send({"keydown", "shift"});
+    click(lid.x, lid.y);
+    send({"keyup", "shift"});
+    drag(lid, pixel_of({0.5F, 2, -1.5F}));
+    wait_for_title("(unsaved)");
+    save();
+    EXPECT_EQ(close("ctrl+q"), 0);
+    cook([](World& world) {
+        EXPECT_LT(glm::distance(world.level()->placement(0).transform.translation, {0, 0.5F, -2}), 0.05F);
+        EXPECT_LT(glm::distance(world.level()->placement(1).transform.translation, {0, 1.5F, -2}), 0.05F);
+    });
+}
+
 } // namespace
 } // namespace kiln::test

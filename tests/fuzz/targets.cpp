@@ -74,7 +74,7 @@ void use_resource(const Mesh& mesh) {
             }
         }
     }
-    const world::MeshSearch search(mesh);
+    const detail::MeshSearch search(mesh);
     search.each_near({.half = glm::vec3(1e6F)}, [&search](std::size_t place) { use(search.triangle(place)); });
     // A model's skin would have to be as long, which no file of this size could hold.
     if (mesh.joint_count() > 0 && mesh.joint_count() <= 65536) {

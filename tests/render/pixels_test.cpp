@@ -46,9 +46,9 @@ TEST_F(Pixels, ABallHasTheSilhouetteThatPerspectiveGives) {
     camera = {.position = {0, 0, 10}, .size = {240, 200}};
     renderer->settings().samples = 1;
     environment.backdrop = glm::vec4(1);
-    const double radius = 100 * std::tan(std::asin(0.3)) / std::tan(camera.field_of_view / 2);
+    const double radius = 100 * std::tan(std::asin(0.3)) / std::tan(glm::radians(camera.field_of_view) / 2);
     EXPECT_NEAR(static_cast<double>(covered(draw())) / (std::numbers::pi * radius * radius), 1.0, 0.01);
-    EXPECT_NEAR(camera.project({0, 3, 0})->y, 100 - 100 * 0.3 / std::tan(camera.field_of_view / 2), 1e-3);
+    EXPECT_NEAR(camera.project({0, 3, 0})->y, 100 - 100 * 0.3 / std::tan(glm::radians(camera.field_of_view) / 2), 1e-3);
     EXPECT_EQ(camera.project({0, 0, 11}), std::nullopt);
 }
 
@@ -205,7 +205,7 @@ TEST_F(Pixels, ASkyShowsItsFacesUnmirroredAndLightsTheScene) {
     write("art/kiln.toml", "[[cube]]\nname = 'day'\nmatch = 'sky/*'\n");
     build();
     environment = {.sun = {.color = {}}, .sky = {.cube = load<Texture>("day.cube.ktex"), .ambient = 1.0F}};
-    camera = {.field_of_view = glm::radians(90.0F), .size = {100, 100}};
+    camera = {.field_of_view = 90.0F, .size = {100, 100}};
     for (std::size_t face = 0; face < faces.size(); ++face) {
         camera.look_at(faces[face].second);
         const Image image = draw();

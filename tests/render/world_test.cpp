@@ -192,6 +192,18 @@ TEST_F(Worlds, AnEmitterIsOneDrawWithSizeAndColourByAge) {
     EXPECT_EQ(covered(image), 2U * 20 * 20);
 }
 
+TEST_F(Worlds, GroundHasItsColourInAFormatWithoutSrgb) {
+    write("art/kiln.toml", "[[rule]]\nmatch = 'red.png'\nformat = 'bc5'");
+    write("art/red.png", plain_png(texel(128, 0, 0)));
+    write("art/splat.png", png(paint(16, 16, [](int x, int) { return x < 8 ? red : green; })));
+    const double light = std::pow((128 / 255.0 + 0.055) / 1.055, 2.4);
+    World ground = cooked(
+        even + land +
+        fmt::format("splat = 'splat.png'\nlayer = [{{ texture = 'red.png' }}, {{ color = [{}, 0, 0] }}]", light));
+    const Image image = from_above(ground);
+    EXPECT_THAT(at(image, -3, 0), is_about(at(image, 3, 0)));
+}
+
 TEST_F(Worlds, RenderDrawsALevelFromItsSourceAsFromItsPack) {
     write("art/levels/a.level.toml", "objects.cube = '../cube.obj'\n" + placed("cube", {0, 0, 0}));
     write("art/broken.obj", "f 1 2 3");

@@ -144,7 +144,7 @@ TEST_F(Scenes, TheLodIsTheCoarsestWithinAPixelAndDoesNotFlicker) {
     const InstanceId ball = add("ball.obj", {.scale = glm::vec3(2)});
     const Model cooked = model("ball.obj");
     const float radius = glm::length(cooked.bounds().size());
-    const float pixels_a_radian = 720 / (2 * std::tan(camera.field_of_view / 2));
+    const float pixels_a_radian = 720 / (2 * std::tan(glm::radians(camera.field_of_view) / 2));
     const auto lod_at = [&](float share) {
         // At a share of 1, LOD 2's error is one pixel.
         camera.position.z = radius + share * 2 * cooked.lod(2).error * pixels_a_radian;

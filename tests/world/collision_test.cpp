@@ -195,6 +195,35 @@ TEST_F(Bodies, AFilterLeavesOutLayersTheAskerAndWhatIsHidden) {
     EXPECT_FALSE(world.raycast(ray, {layers::all}));
 }
 
+TEST_F(Bodies, AMeshThatIsMissingLeavesTheOthersOfItsModelSolid) {
+    write("art/two.obj", "o gone\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\no wall\nv 5 0 0\nv 7 0 0\nv 5 2 0\nf 4 5 6\n");
+    build();
+    std::filesystem::remove(path("out/two.obj.0.kmesh"));
+    world.scene().add(load<Model>("two.obj.kmodel"));
+    EXPECT_FALSE(world.raycast({{0.2F, 0.2F, 3}, {0, 0, -1}}));
+    EXPECT_NEAR(world.raycast({{5.2F, 0.2F, 3}, {0, 0, -1}}).value().distance, 3, 1e-5);
+}
+
+TEST_F(Bodies, WhatOverlapsLastsThroughAWalkAndAnEmptyBoxTouchesNothing) {
+    build();
+    const InstanceId first = block({0, 0, 0}, {1, 1, 1});
+    const InstanceId second = block({2, 0, 0}, {3, 1, 1});
+    block({8, -1, -2}, {12, 0.1F, 2});
+    const std::span<const InstanceId> found = world.overlaps(Box{{0.5F, 0.5F, 0.5F}, {2.5F, 2, 2}});
+    std::ignore = walked({10, 0, 0}, {});
+    EXPECT_THAT(std::vector(found.begin(), found.end()), testing::UnorderedElementsAre(first, second));
+    EXPECT_TRUE(world.touches(Box{{-1, -1, -1}, {0.1F, 0.1F, 0.1F}}));
+    EXPECT_FALSE(world.touches(Box()));
+}
+
+TEST_F(Bodies, AWallIsAWallHoweverSteepAFloorMayBe) {
+    build();
+    block({2, 0, -5}, {3, 3, 5});
+    const Walk done = walk(world, {{0, 1, 0}, {1, 2, 1}}, {2, 0, 2}, {.steepest = 90});
+    EXPECT_TRUE(done.wall);
+    EXPECT_THAT(done.motion, is_near({1, 0, 2}));
+}
+
 TEST_F(Bodies, AWalkerSlidesAlongAWallAndStopsInACorner) {
     build();
     block({-20, -1, -20}, {20, 0, 20});

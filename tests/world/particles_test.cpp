@@ -101,5 +101,20 @@ TEST_F(Emitters, OfALevelSitOnTagsAndServeAsEffectsThatEnd) {
     EXPECT_THAT(world.emitter_settings("smoke").error().message(), HasSubstr("no emitter 'smoke'"));
 }
 
+TEST_F(Emitters, WaitForTheirTextureAndAreDrawnWithoutOneThatFails) {
+    World world(cache, {.streaming = true});
+    world.add_emitter({.bursts = {{0, 1}}, .texture = cache.ref<Texture>("missing.ktex")});
+    world.update(0.1F);
+    world.collect(camera, list);
+    EXPECT_EQ(list.pending(), 1U);
+    EXPECT_EQ(world.drawn_emitters().size(), 0U);
+    cache.pump();
+    world.collect(camera, list);
+    EXPECT_EQ(list.pending(), 0U);
+    ASSERT_EQ(list.errors().size(), 1U);
+    EXPECT_THAT(list.errors()[0].message(), HasSubstr("missing.ktex"));
+    EXPECT_EQ(world.drawn_emitters().size(), 1U);
+}
+
 } // namespace
 } // namespace kiln::test

@@ -129,6 +129,17 @@ TEST_F(TerrainInWorld, IsDrawnWithNoCracksAndCoarserFarAway) {
     }
 }
 
+TEST_F(TerrainInWorld, OutlastsTheEmptyingOfTheScene) {
+    World world(cache);
+    world.set_terrain(hilly({81, 61}));
+    const glm::vec3 eye(2, 20, 42);
+    const std::size_t before = drawn_from(world, eye).size();
+    for (const InstanceId id : world.scene().children()) {
+        world.scene().remove(id);
+    }
+    EXPECT_EQ(drawn_from(world, eye).size(), before);
+}
+
 TEST_F(TerrainInWorld, IsDrawnAnewWhereItsHeightsChange) {
     World world(cache);
     world.set_terrain(hilly({81, 61}));

@@ -24,9 +24,16 @@ bl_info = {
 ENDING = ".level.toml"
 # The next export replaces the placements whose headings have this, and drops such objects once nothing places them.
 MARK = "# from Blender"
-KEYS = r"(?:(?:[ \t]*(?:#.*)?\n)*[ \t]*[\w\"'].*\n)*"
-PLACEMENTS = re.compile(rf"(?:^\n)?^\[\[place\]\] {MARK}\n{KEYS}", re.MULTILINE)
-OBJECTS = re.compile(rf"(?:^\n)?^\[objects\.\"?([\w-]+)\"?\] {MARK}\n{KEYS}", re.MULTILINE)
+HEADING = r"\[\[?[\w\"'. \t-]+\]\]?[ \t]*(?:#.*)?$"
+
+
+def keys_of(own_heading: str) -> str:
+    """A pattern for the lines of a table, up to a heading that is not one of its own, and the comments above that."""
+    return rf"(?:(?:[ \t]*(?:#.*)?\n)*[ \t]*(?:(?={own_heading})|(?!{HEADING}))[^\s#].*\n)*"
+
+
+PLACEMENTS = re.compile(rf"(?m)(?:^\n)?^\[\[place\]\] {MARK}: (.*)\n" + keys_of(r"\[place\."))
+OBJECTS = re.compile(rf"(?m)(?:^\n)?^\[objects\.\"?([\w-]+)\"?\] {MARK}\n" + keys_of(r"\[objects\.\"?\1\"?\."))
 TO_Y_UP = axis_conversion(to_forward="-Z", to_up="Y").to_4x4()
 
 
@@ -56,9 +63,10 @@ def has_shear(matrix: Any) -> bool:
     return any((rebuilt.col[axis] - matrix.col[axis]).length > 1e-4 * matrix.col[axis].length for axis in range(3))
 
 
-def placement(name: str | None, source: Any, matrix: Any, metres_a_unit: float) -> str:
+def placement(name: str | None, source: Any, owner: Any, matrix: Any, metres_a_unit: float) -> str:
+    """`owner` is what one selects: the source itself, or what instances it."""
     position, rotation, scale = (TO_Y_UP @ matrix @ TO_Y_UP.inverted()).decompose()
-    text = f"\n[[place]] {MARK}\n" + (f"object = {quoted(name)}\n" if name else "")
+    text = f"\n[[place]] {MARK}: {quoted(owner.name)}\n" + (f"object = {quoted(name)}\n" if name else "")
     text += f"name = {quoted(source.name)}\nposition = {numbers(position * metres_a_unit)}\n"
     if (angles := numbers(round(math.degrees(angle), 4) for angle in rotation.to_euler("XYZ"))) != "[0, 0, 0]":
         text += f"rotation = {angles}\n"
@@ -68,7 +76,7 @@ def placement(name: str | None, source: Any, matrix: Any, metres_a_unit: float) 
 
 
 def stem_for(source: Any, materials: list[Any], is_sheared: bool) -> str:
-    """A name that stays the same whatever else the scene has."""
+    """What it is named unless another has that name."""
     if source.type != "MESH" or source.modifiers or is_sheared:
         return str(bpy.path.clean_name(source.name))
     others = [
@@ -77,11 +85,19 @@ def stem_for(source: Any, materials: list[Any], is_sheared: bool) -> str:
     return str(bpy.path.clean_name("_".join([source.data.name, *others])))
 
 
+def own_objects(level: str) -> set[str]:
+    """The names in the manifest that no export has put there."""
+    level = OBJECTS.sub("", level)
+    key = r"[ \t]*[\"']?([\w-]+)[\"']?[ \t]*[=.\]]"
+    table = re.search(r"(?m)^\[objects\].*\n" + keys_of("(?!)"), level)
+    return {*re.findall(rf"(?m)^\[?objects\.{key}", level), *re.findall(rf"(?m)^{key}", table[0] if table else "")}
+
+
 class Shapes:
     """A copy of each mesh that the scene shows, as it is after its modifiers, by its name in the manifest."""
 
     def __init__(self, level: str) -> None:
-        self._own_text = OBJECTS.sub("", level)
+        self._taken = {name.lower() for name in own_objects(level)}
         self.meshes: dict[str, Any] = {}
         self._names: dict[object, str] = {}
 
@@ -103,13 +119,11 @@ class Shapes:
         return self._names.get(key)
 
     def _free_name(self, stem: str) -> str:
-        """Unlike the others in any letter case, and unlike any key that the level has of its own."""
-        taken = {other.lower() for other in self.meshes}
+        """Unlike the others in any letter case."""
         names = (stem if number == 1 else f"{stem}_{number}" for number in itertools.count(1))
-        key = r"(?m)(?:^|objects\.|[{{,])[ \t]*[\"']?{}[\"']?[ \t]*[=.\]]"
-        return next(
-            name for name in names if name.lower() not in taken and not re.search(key.format(name), self._own_text)
-        )
+        name = next(name for name in names if name.lower() not in self._taken)
+        self._taken.add(name.lower())
+        return name
 
 
 def write_fbx(context: Any, name: str, mesh: Any, path: Path) -> None:
@@ -130,13 +144,9 @@ def write_fbx(context: Any, name: str, mesh: Any, path: Path) -> None:
         bpy.data.objects.remove(holder)
 
 
-def merged(level: str, placements: list[str], models: dict[str, str], keeps_others: bool) -> str:
-    """With `keeps_others`, an earlier export's placements stay unless a new one has their name."""
-    name_line = re.compile(r"^name = .*", re.MULTILINE)
-    names = {line for entry in placements for line in name_line.findall(entry)}
-    level = PLACEMENTS.sub(
-        lambda old: old[0] if keeps_others and names.isdisjoint(name_line.findall(old[0])) else "", level
-    )
+def merged(level: str, placements: list[str], models: dict[str, str], owners: set[str] | None) -> str:
+    """With `owners`, an earlier export's placements stay unless they are of one of those."""
+    level = PLACEMENTS.sub(lambda old: "" if owners is None or old[1] in owners else old[0], level)
     placed = set(re.findall(r"\bobject *= *[\"']([^\"']*)", level))
     level = OBJECTS.sub(lambda old: old[0] if old[1] in models or old[1] in placed else "", level).rstrip("\n") + "\n"
     for name in sorted(models.keys() - set(OBJECTS.findall(level))):
@@ -148,30 +158,36 @@ def export_level(context: Any, path: Path, selected_only: bool = False) -> int:
     """Writes the level, and its meshes into a folder beside it. Returns the count of placements."""
     old = path.read_bytes() if path.exists() else b""
     level = old.decode().replace("\r\n", "\n").rstrip("\n") + "\n"
+    if re.search(r"(?m)^[ \t]*(?:place|objects)[ \t]*=", re.split(rf"(?m)^[ \t]*{HEADING}", level)[0]):
+        raise ValueError("it lists its objects or placements in braces; write them under headings")
     shapes = Shapes(level)
     metres_a_unit = 1.0 if context.scene.unit_settings.system == "NONE" else context.scene.unit_settings.scale_length
     folder = path.with_name(path.name.removesuffix(ENDING) + "_meshes")
+    owners = {quoted(chosen.name) for chosen in context.selected_objects} if selected_only else None
     placements = []
+    models = {}
     try:
         for instance in context.evaluated_depsgraph_get().object_instances:
             shown, matrix = instance.object, instance.matrix_world.copy()
-            chosen = (instance.parent if instance.is_instance else shown).original
-            if not chosen.visible_get() or (selected_only and not chosen.select_get()) or matrix.determinant() == 0:
+            owner = (instance.parent if instance.is_instance else shown).original
+            if not owner.visible_get() or matrix.determinant() == 0:
                 continue
-            if shown.type == "MESH" and instance.show_self:
-                shear = matrix.to_3x3().to_4x4() if has_shear(matrix) else None
-                if name := shapes.name_for(shown, shear):
-                    matrix = Matrix.Translation(matrix.translation) if shear else matrix
-                    placements.append(placement(name, shown.original, matrix, metres_a_unit))
-            elif shown.type == "EMPTY" and shown.instance_type == "NONE":
-                placements.append(placement(None, shown.original, matrix, metres_a_unit))
+            # What is not selected is named too, so that each mesh has the name that a whole export gives it.
+            shear = matrix.to_3x3().to_4x4() if shown.type == "MESH" and has_shear(matrix) else None
+            name = shapes.name_for(shown, shear) if shown.type == "MESH" and instance.show_self else None
+            is_marker = shown.type == "EMPTY" and shown.instance_type == "NONE"
+            if (name or is_marker) and (owners is None or quoted(owner.name) in owners):
+                matrix = Matrix.Translation(matrix.translation) if shear else matrix
+                placements.append(placement(name, shown.original, owner, matrix, metres_a_unit))
+                if name:
+                    models[name] = f"{folder.name}/{name}.fbx"
         folder.mkdir(parents=True, exist_ok=True)
-        for name, mesh in shapes.meshes.items():
-            write_fbx(context, name, mesh, folder / f"{name}.fbx")
+        for name in models:
+            write_fbx(context, name, shapes.meshes[name], folder / f"{name}.fbx")
     finally:
         bpy.data.batch_remove(list(shapes.meshes.values()))
 
-    text = merged(level, placements, {name: f"{folder.name}/{name}.fbx" for name in shapes.meshes}, selected_only)
+    text = merged(level, placements, models, owners)
     staged = path.with_name(f".{path.name}.new")
     staged.write_text(text, encoding="utf-8", newline="\r\n" if b"\r\n" in old else "\n")
     os.replace(staged, path)
@@ -196,7 +212,7 @@ class ExportLevel(bpy.types.Operator, ExportHelper):  # type: ignore[misc]
             if mode != "OBJECT":
                 bpy.ops.object.mode_set(mode="OBJECT")
             self.report({"INFO"}, f"{export_level(context, path, self.selected_only)} placements in {path.name}")
-        except (OSError, UnicodeDecodeError) as error:
+        except (OSError, ValueError) as error:
             self.report({"ERROR"}, f"{path.name} was not written: {error}")
             return {"CANCELLED"}
         finally:

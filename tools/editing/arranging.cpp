@@ -143,23 +143,6 @@ void scale(SourceLevel& level, const Selection& ids, const glm::vec3& factors) {
     }
 }
 
-void carry_over(const std::vector<SourceProperty>& before, const std::vector<SourceProperty>& after,
-                std::vector<SourceProperty>& other) {
-    const auto find = [](auto& list, const std::string& name) {
-        return std::find_if(list.begin(), list.end(), [&name](const SourceProperty& one) { return one.name == name; });
-    };
-    std::erase_if(other, [&](const SourceProperty& one) {
-        return find(before, one.name) != before.end() && find(after, one.name) == after.end();
-    });
-    for (const SourceProperty& now : after) {
-        if (const auto old = find(before, now.name);
-            old == before.end() || old->text != now.text || old->numbers != now.numbers) {
-            const auto own = find(other, now.name);
-            (own != other.end() ? *own : other.emplace_back()) = now;
-        }
-    }
-}
-
 void rest_on(SourceLevel& level, EntryId id, const Hit& hit) {
     if (Spot* spot = spot_of(level, id); spot != nullptr && !carrier_of(level, id)) {
         spot->on_ground =

@@ -23,10 +23,6 @@ void turn(pipeline::SourceLevel& level, const Selection& ids, int axis, float de
 /// Each along its own axes: a placement's scale, a room's or a portal's size, a light's range, an emitter's extent.
 void scale(pipeline::SourceLevel& level, const Selection& ids, const glm::vec3& factors);
 
-/// Gives `other` the properties that have changed from `before` to `after`, and takes away those that have gone.
-void carry_over(const std::vector<pipeline::SourceProperty>& before, const std::vector<pipeline::SourceProperty>& after,
-                std::vector<pipeline::SourceProperty>& other);
-
 /// Puts it at the height of what was hit. On the terrain it follows that from then on, if its kind can.
 void rest_on(pipeline::SourceLevel& level, pipeline::EntryId id, const Hit& hit);
 

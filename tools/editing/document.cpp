@@ -39,11 +39,16 @@ void write_terrain(LevelText& text, SourceLevel& draft) {
     }
 }
 
+fs::path end_of_links(const fs::path& path) {
+    std::error_code error;
+    const fs::path end = fs::canonical(path, error);
+    return error ? path : end;
+}
+
 /// It takes the place of what a link leads to, and that file's permissions.
 class Replacement {
 public:
-    Replacement(const fs::path& path, ByteSpan bytes)
-        : place_(fs::exists(path) ? fs::canonical(path) : path), staged_(place_, bytes) {}
+    Replacement(const fs::path& path, ByteSpan bytes) : place_(end_of_links(path)), staged_(place_, bytes) {}
 
     void commit() {
         std::error_code ignored;
@@ -106,14 +111,17 @@ std::string Document::add_flat_map() {
     const std::string own = fs::path(file_.path).filename().string();
     const fs::path folder = fs::path(file_.path).parent_path();
     UniqueNames stems;
+    std::error_code ignored;
     std::string name;
     do {
         name = stems.claim(own.substr(0, own.size() - level_ending.size()) + "_heights") + ".png";
-    } while (fs::exists(fs::symlink_status(folder / name)));
+    } while (fs::exists(fs::symlink_status(folder / name, ignored)) || maps_.contains(to_utf8(name)));
     std::vector<std::uint16_t> values(flat_samples * flat_samples, flat_value);
-    const auto [map, is_new] = maps_.emplace(
-        to_utf8(name),
-        Map{(folder / name).string(), require(Terrain::create(glm::uvec2(flat_samples), std::move(values)))});
+    const auto map =
+        maps_
+            .emplace(to_utf8(name), Map{(folder / name).string(),
+                                        require(Terrain::create(glm::uvec2(flat_samples), std::move(values)))})
+            .first;
     stamps_[map->second.path] = std::nullopt;
     return map->first;
 }
@@ -209,6 +217,7 @@ Selection Document::duplicate(const Selection& ids, const glm::vec3& offset) {
         }
         copies.insert({id.section, id.index + ++counts[id.section]});
     }
+    follow_copies(draft, originals);
     edit("Duplicate", [&](LevelText& text) {
         std::for_each(originals.rbegin(), originals.rend(), [&](EntryId id) { text.add(draft, id, id.index, true); });
     });
@@ -320,8 +329,30 @@ bool Document::changed_on_disk() const {
 
 void Document::revert() {
     Document fresh(root_, file_);
+    const auto is_same = [this](const auto& other) {
+        const auto own = maps_.find(other.first);
+        return own != maps_.end() && own->second.now.samples() == other.second.now.samples() &&
+               std::ranges::equal(own->second.now.values(), other.second.now.values());
+    };
+    if (!is_modified() && fresh.text_ == text_ && std::ranges::all_of(fresh.maps_, is_same)) {
+        for (auto& [path, stamp] : stamps_) {
+            stamp = os::stamp_of(path);
+        }
+        return;
+    }
     fresh.revision_ = revision_ + 1;
     *this = std::move(fresh);
+}
+
+std::string Document::rescue() const {
+    constexpr std::string_view ending = ".unsaved";
+    for (const auto& [mention, map] : maps_) {
+        if (!map.saved || !std::ranges::equal(map.saved->values(), map.now.values())) {
+            StagedFile(map.path + std::string(ending), write_grey_png(map.now.samples().x, map.now.values())).commit();
+        }
+    }
+    StagedFile(file_.path + std::string(ending), as_bytes(text_)).commit();
+    return file_.path + std::string(ending);
 }
 
 void Document::save() {
@@ -341,10 +372,9 @@ void Document::save() {
     }
     for (Map* map : written) {
         map->saved = map->now;
+        stamps_[map->path] = os::stamp_of(map->path);
     }
-    for (auto& [path, stamp] : stamps_) {
-        stamp = os::stamp_of(path);
-    }
+    stamps_[file_.path] = os::stamp_of(file_.path);
     saved_at_ = done_;
 }
 

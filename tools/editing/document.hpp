@@ -13,7 +13,7 @@
 namespace kiln::editing {
 
 /// A level that is being edited: its file's text, and its heights. Each command is one step to undo. One that would
-/// leave an error in the level throws a Failure and changes nothing. It knows nothing of windows or input.
+/// leave a wrong value or name in the level throws a Failure and changes nothing. It knows nothing of windows or input.
 class Document {
 public:
     /// `file` is the level in the source folder `root`. If it is not there, the level is flat and not yet saved.
@@ -61,8 +61,11 @@ public:
     /// Writes the level, and the heightmaps that have changed as 16-bit PNGs. No file is replaced until all are
     /// written.
     void save();
-    /// Reads its files again, and forgets all steps.
+    /// Reads its files again, and forgets all steps unless those hold just what it has.
     void revert();
+    /// For when the editor cannot go on: writes beside each changed file one that ends in `.unsaved`, and returns the
+    /// level's.
+    [[nodiscard]] std::string rescue() const;
 
 private:
     struct Map {

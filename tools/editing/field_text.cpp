@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/portable_math.hpp"
 #include "editing/toml_text.hpp"
 
 namespace kiln::editing {
@@ -36,7 +37,7 @@ std::string color_text(const glm::vec4& color) {
         const float value = channels[channel];
         const auto byte =
             channel < 3 ? to_srgb_byte(value) : static_cast<std::uint32_t>(std::lround(std::min(value, 1.0F) * 255));
-        if (value != (channel < 3 ? from_srgb_byte(byte) : static_cast<float>(byte) / 255)) {
+        if (value != (channel < 3 ? portable::from_srgb(byte) : static_cast<float>(byte) / 255)) {
             return numbers_text(channels, false);
         }
         text += fmt::format("{:02x}", byte);
@@ -84,6 +85,9 @@ std::string to_text(const Field& field) {
 }
 
 std::string to_text(const SourceProperty& property) {
+    if (property.is_flag) {
+        return property.numbers[0] != 0.0 ? "true" : "false";
+    }
     return property.numbers.empty()       ? toml_string(property.text)
            : property.numbers.size() == 1 ? number_text(property.numbers[0])
                                           : list_text(property.numbers, number_text<double>);
@@ -92,9 +96,14 @@ std::string to_text(const SourceProperty& property) {
 SourceProperty to_property(const std::string& name, const std::string& typed) {
     Diagnostics unsaid("");
     const SourceLevel level = parse_level(fmt::format("properties.value = {}", typed), unsaid);
-    return unsaid.failed() || level.properties[0].numbers.empty()
-               ? SourceProperty{name, typed}
-               : SourceProperty{name, "", level.properties[0].numbers};
+    SourceProperty property = unsaid.failed() ? SourceProperty{.text = typed} : level.properties[0];
+    property.name = name;
+    return property;
+}
+
+std::string to_typed(const SourceProperty& property) {
+    return property.numbers.empty() && to_property(property.name, property.text) == property ? property.text
+                                                                                             : to_text(property);
 }
 
 bool have_same_value(const Field& one, const Field& other) {

@@ -4,12 +4,13 @@
 
 #include "base/unique_names.hpp"
 #include "editing/field_text.hpp"
+#include "editing/property_changes.hpp"
 
 namespace kiln::editing {
 namespace {
 
 using pipeline::Field;
-using Properties = std::vector<pipeline::SourceProperty>;
+using Properties = PropertyChanges::Properties;
 
 /// The fields of an entry that has no keys.
 std::vector<Field> usual_fields(Section section) {
@@ -73,19 +74,12 @@ void LevelText::change_properties(const Path& entry, const Field& was, const Fie
         wanted.empty() ? text_.erase(path) : text_.set(entry, std::string(now.key), to_text(now));
         return;
     }
-    const auto find_in = [](const Properties& list, const std::string& name) {
-        return std::find_if(list.begin(), list.end(), [&name](const auto& one) { return one.name == name; });
-    };
-    for (const pipeline::SourceProperty& property : wanted) {
-        if (const auto before = find_in(old, property.name);
-            before == old.end() || to_text(*before) != to_text(property)) {
-            text_.set(path, property.name, to_text(property));
-        }
+    const PropertyChanges changes(old, wanted);
+    for (const pipeline::SourceProperty& property : changes.set) {
+        text_.set(path, property.name, to_text(property));
     }
-    for (const pipeline::SourceProperty& property : old) {
-        if (find_in(wanted, property.name) == wanted.end()) {
-            text_.erase(path / property.name);
-        }
+    for (const std::string& name : changes.removed) {
+        text_.erase(path / name);
     }
 }
 
@@ -112,7 +106,11 @@ void LevelText::change_entry(SourceLevel& draft, EntryId id) {
         if (std::holds_alternative<Properties*>(field.member)) {
             change_properties(path, before[index], field);
         } else {
-            value == toml_string("") && text_.has(path / key) ? text_.erase(path / key) : text_.set(path, key, value);
+            // With no key, it would have the other's again.
+            const bool may_inherit =
+                id.section == Section::Emitter && key == "texture" && !draft.emitters[id.index].like.text.empty();
+            value == toml_string("") && text_.has(path / key) && !may_inherit ? text_.erase(path / key)
+                                                                              : text_.set(path, key, value);
         }
     }
 }

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "base/text.hpp"
+
 namespace kiln::editing {
 namespace {
 
@@ -45,7 +47,11 @@ std::string FreeNames::claim(const std::string& wanted) {
 void follow_names(const SourceLevel& level, SourceLevel& draft) {
     const auto follow = [&](EntryId /*holder*/, Mention& mention, Section section) {
         if (mention.entry && mention.text == name_of(level, {section, *mention.entry})) {
-            mention.text = name_of(draft, {section, *mention.entry});
+            const std::string name = name_of(draft, {section, *mention.entry});
+            if (name.empty()) {
+                fail(Code::Level, "'{}' needs a name, as something else refers to it", excerpt(mention.text));
+            }
+            mention.text = name;
         }
     };
     each_mention(draft, follow);
@@ -58,6 +64,14 @@ void follow_names(const SourceLevel& level, SourceLevel& draft) {
             emitters.emplace(level.emitters[index].name, draft.emitters[index].name);
         }
     }
+}
+
+void follow_copies(SourceLevel& draft, const Selection& copied) {
+    each_mention(draft, [&](EntryId holder, Mention& mention, Section section) {
+        if (mention.entry && copied.contains(holder) && copied.contains({section, *mention.entry})) {
+            mention.text = name_of(draft, {section, *mention.entry});
+        }
+    });
 }
 
 Selection with_dependents(const SourceLevel& level, Selection ids) {

@@ -29,6 +29,9 @@ private:
 /// Gives each mention in `draft` the name that its entry now has.
 void follow_names(const pipeline::SourceLevel& level, pipeline::SourceLevel& draft);
 
+/// In a draft whose `copied` entries have the names of their copies, makes those that mention each other use these.
+void follow_copies(pipeline::SourceLevel& draft, const Selection& copied);
+
 /// Adds what cannot be without them: an object's placements, a room's portals, and the emitters on a placement.
 [[nodiscard]] Selection with_dependents(const pipeline::SourceLevel& level, Selection ids);
 

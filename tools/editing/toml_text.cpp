@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include <fmt/core.h>
@@ -68,7 +69,7 @@ public:
 
     void set(const Path& path, const std::string& key, const std::string& value) {
         if (const Found old = layout_.find(path / key); old.node != nullptr) {
-            replace(layout_.begin_of(old), layout_.end_of(old), value);
+            replace_value(old, value);
             return;
         }
         const std::string pair = fmt::format("{} = {}", toml_key(key), value);
@@ -90,6 +91,7 @@ public:
     }
 
     void rename(const Path& path, const std::string& key, const std::string& name) {
+        erase_members();
         flush();
         const Found found = layout_.find(path / key);
         const std::size_t begin = layout_.offset_of(found.key->source().begin);
@@ -100,19 +102,19 @@ public:
     }
 
     void erase(const Path& path) {
-        const Found found = layout_.find(path);
-        if (found.node == nullptr || !found.is_enclosed || found.key == nullptr) {
-            erase_lines(found);
+        if (const Found found = layout_.find(path); found.is_enclosed && found.key != nullptr) {
+            unwanted_members_.push_back(path);
             return;
         }
-        // Which comma goes with it depends on what else is left between the braces.
-        for (flush(); has(path); flush()) {
-            const Found left = layout_.find(path);
-            erase_member(layout_.style_of(*left.node) == Style::Value ? left : layout_.last_value(left));
+        // Their paths may lead through a list that this shortens.
+        if (std::holds_alternative<std::size_t>(path.back())) {
+            erase_members();
         }
+        erase_lines(layout_.find(path));
     }
 
     void insert(const Path& path, std::optional<std::size_t> after, const Members& members) {
+        erase_members();
         const Found list = layout_.find(path);
         const Found owner = layout_.find(parent_of(path));
         if (list.node == nullptr && (owner.is_enclosed || layout_.style_of(*owner.node) == Style::Value)) {
@@ -134,6 +136,7 @@ public:
     }
 
     std::vector<Patch> finish() && {
+        erase_members();
         close_patch();
         return std::move(patches_);
     }
@@ -220,12 +223,53 @@ private:
         }
     }
 
-    void erase_member(const Found& value) {
+    /// With a comma: the one after it, or else the one before.
+    [[nodiscard]] std::pair<std::size_t, std::size_t> span_of_member(const Found& value) const {
         const std::size_t begin = layout_.start_of_keys(value);
         const std::size_t end = layout_.end_of(value);
         const std::size_t before = text_.find_last_not_of(" \t", begin - 1);
-        past_comma(end) != end ? replace(begin, text_.find_first_not_of(" \t", past_comma(end)), "")
-                               : replace(text_[before] == ',' ? before : before + 1, end, "");
+        return past_comma(end) != end ? std::pair(begin, text_.find_first_not_of(" \t", past_comma(end)))
+                                      : std::pair(text_[before] == ',' ? before : before + 1, end);
+    }
+
+    /// Which comma goes with a member depends on what else is left between its braces, so neighbours take turns.
+    void erase_members() {
+        while (!unwanted_members_.empty()) {
+            flush();
+            std::erase_if(unwanted_members_, [this](const Path& path) { return !has(path); });
+            std::set<std::pair<std::size_t, std::size_t>> spans;
+            for (const Path& path : unwanted_members_) {
+                const Found left = layout_.find(path);
+                spans.insert(
+                    span_of_member(layout_.style_of(*left.node) == Style::Value ? left : layout_.last_value(left)));
+            }
+            for (const auto& [begin, end] : spans) {
+                if (waiting_.empty() || begin > waiting_.back().offset + waiting_.back().removed.size()) {
+                    replace(begin, end, "");
+                }
+            }
+        }
+    }
+
+    /// A list over several lines is changed entry by entry if it stays as long, so that its comments stay.
+    void replace_value(const Found& old, const std::string& value) {
+        const std::string line = "new = " + value;
+        const std::vector<Found> entries =
+            old.node->is_array() && old.node->source().begin.line != old.node->source().end.line ? layout_.children(old)
+                                                                                                 : std::vector<Found>();
+        if (!entries.empty()) {
+            const TomlLayout other(line);
+            if (const std::vector<Found> wanted = other.children(other.find({"new"}));
+                wanted.size() == entries.size()) {
+                for (std::size_t index = 0; index < entries.size(); ++index) {
+                    const std::size_t begin = other.begin_of(wanted[index]);
+                    replace(layout_.begin_of(entries[index]), layout_.end_of(entries[index]),
+                            line.substr(begin, other.end_of(wanted[index]) - begin));
+                }
+                return;
+            }
+        }
+        replace(layout_.begin_of(old), layout_.end_of(old), value);
     }
 
     void erase_lines(const Found& found) {
@@ -277,6 +321,8 @@ private:
     TomlLayout layout_;
     std::string break_;
     Patch waiting_;
+    /// Keys between braces that wait to be erased.
+    std::vector<Path> unwanted_members_;
     std::size_t comma_added_ = 0;
     std::vector<Patch> patches_;
 };

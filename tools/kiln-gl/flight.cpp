@@ -8,7 +8,7 @@ namespace {
 /// How far back from its middle a camera sees all of a box.
 float distance_for(const Box& box, const Camera& camera) {
     const glm::vec2 slopes =
-        glm::vec2(camera.size) / static_cast<float>(camera.size.y) * std::tan(camera.field_of_view / 2);
+        glm::vec2(camera.size) / static_cast<float>(camera.size.y) * std::tan(glm::radians(camera.field_of_view) / 2);
     float distance = 1.0F;
     for (std::uint32_t corner = 0; corner < 8; ++corner) {
         const glm::vec3 point = glm::conjugate(camera.rotation) * (box.corner(corner) - box.centre());

@@ -75,12 +75,13 @@ Bearing good_bearing(Scene& scene, InstanceId id) {
 }
 
 Framing::Framing(Bearing bearing, glm::uvec2 size)
-    : camera_{.rotation = bearing.rotation(), .field_of_view = glm::radians(30.0F), .size = size} {
+    : camera_{.rotation = bearing.rotation(), .field_of_view = 30.0F, .size = size} {
     constexpr float filled = 0.84F;
     const glm::vec2 shape = glm::vec2(size) / static_cast<float>(size.y);
     // In a wide picture the angle is that of its width, so that the perspective stays mild.
-    camera_.field_of_view = 2 * std::atan(std::tan(camera_.field_of_view / 2) / std::max(shape.x / 1.5F, 1.0F));
-    glm::vec2 slopes = shape * std::tan(camera_.field_of_view / 2) * filled;
+    camera_.field_of_view =
+        2 * glm::degrees(std::atan(std::tan(glm::radians(camera_.field_of_view) / 2) / std::max(shape.x / 1.5F, 1.0F)));
+    glm::vec2 slopes = shape * std::tan(glm::radians(camera_.field_of_view) / 2) * filled;
     for (Wedge& wedge : wedges_) {
         wedge.slopes = std::exchange(slopes, slopes * 0.85F);
     }

@@ -31,7 +31,8 @@ void Orbit::steer(const Input& input, bool may_start) {
         bearing.pitch =
             std::clamp(bearing.pitch + motion.y * radians_a_pixel, glm::radians(-90.0F), glm::radians(90.0F));
     } else {
-        const float pixel = 2 * distance_ * std::tan(field_of_view_ / 2) / static_cast<float>(input.size.y);
+        const float pixel =
+            2 * distance_ * std::tan(glm::radians(field_of_view_) / 2) / static_cast<float>(input.size.y);
         centre_ += bearing.rotation() * glm::vec3(-motion.x, motion.y, 0.0F) * pixel;
     }
     distance_ = std::clamp(distance_ * std::pow(zoom_a_notch, may_start ? input.wheel : 0.0F),

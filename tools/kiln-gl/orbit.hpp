@@ -22,7 +22,7 @@ private:
     glm::vec3 centre_{0.0F};
     float distance_ = 1.0F;
     float framed_distance_ = 1.0F;
-    float field_of_view_ = 0.5F;
+    float field_of_view_ = 30.0F;
     bool dragging_ = false;
 };
 

@@ -106,7 +106,7 @@ const std::vector<Casters::Piece>& Casters::pieces_of(const std::string& name) {
 void Casters::add(const std::string& model, const glm::mat4& matrix) {
     for (const Piece& piece : pieces_of(model)) {
         const glm::mat4 to_world = matrix * piece.matrix;
-        if (const std::optional<glm::dmat4> inverse = world::inverse_of(to_world)) {
+        if (const std::optional<glm::dmat4> inverse = detail::inverse_of(to_world)) {
             const Box bounds = transformed(piece.shape->mesh.bounds(), to_world);
             tree_.set(static_cast<std::uint32_t>(copies_.size()), bounds);
             top_ = std::max(top_, bounds.max.y);
@@ -123,7 +123,7 @@ bool Casters::stop(Ray ray, std::vector<Quadtree::Crossing>& room) const {
     return std::any_of(room.begin(), room.end(), [&](const Quadtree::Crossing& crossing) {
         const Copy& copy = copies_[crossing.id];
         const Piece& piece = *copy.piece;
-        world::Probe probe{
+        detail::Probe probe{
             copy.to_mesh * glm::dvec4(ray.origin, 1.0), copy.to_mesh * glm::dvec4(ray.direction, 0.0), {}, ray.length};
         piece.shape->search.each_run_near(probe, [&](std::size_t first, std::size_t end) {
             const auto is_there = [&piece](std::size_t place, const glm::vec2& shares) {

@@ -45,7 +45,7 @@ private:
         Shape& operator=(const Shape&) = delete;
 
         Mesh mesh;
-        world::MeshSearch search{mesh};
+        detail::MeshSearch search{mesh};
         TriangleRows triangles{search};
         std::array<std::optional<VertexStream>, 2> uvs;
         std::optional<VertexStream> colors;

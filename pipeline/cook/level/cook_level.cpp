@@ -1,7 +1,5 @@
 #include "cook/level/cook_level.hpp"
 
-#include <set>
-
 #include "base/files.hpp"
 #include "cook/level/baking.hpp"
 #include "cook/level/doubts.hpp"

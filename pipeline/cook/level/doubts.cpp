@@ -27,6 +27,10 @@ public:
     void check_settings() {
         doubt(level_.fog_line != 0 && level_.fog.end <= level_.fog.start, level_.fog_line,
               "there is no fog unless its 'end' is past its 'start'");
+        for (const SourceRoom& room : level_.rooms) {
+            doubt(room.fog.end <= room.fog.start && (room.fog.start > 0.0F || room.fog.color != SourceRoom().fog.color),
+                  room.line, "the room has no fog unless its 'fog_end' is past its 'fog_start'");
+        }
         doubt(level_.sun.direction.y >= 0.0F && level_.sun.intensity > 0.0F, level_.sun_line,
               "the sun's 'direction' is the way that its light travels; give it a y below 0");
         for (const SourceLayer& layer :

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/portable_math.hpp"
+
 namespace kiln::pipeline {
 namespace {
 
@@ -27,8 +29,8 @@ glm::vec4 to_color(const Field& field, const toml::node& node, bool with_opacity
     if (text.starts_with('#') && (text.size() == 7 || (with_opacity && text.size() == 9)) &&
         std::from_chars(text.data() + 1, text.data() + text.size(), bits, 16).ptr == text.data() + text.size()) {
         bits = text.size() == 7 ? bits << 8U | 255U : bits;
-        return {from_srgb_byte(bits >> 24U), from_srgb_byte(bits >> 16U), from_srgb_byte(bits >> 8U),
-                static_cast<float>(bits & 255U) / 255};
+        return {portable::from_srgb(bits >> 24U), portable::from_srgb(bits >> 16U & 255U),
+                portable::from_srgb(bits >> 8U & 255U), static_cast<float>(bits & 255U) / 255};
     }
     const std::vector<double> numbers = numbers_of(field, node);
     if (numbers.size() != 3 && (!with_opacity || numbers.size() != 4)) {

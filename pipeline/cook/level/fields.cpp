@@ -1,7 +1,5 @@
 #include "cook/level/fields.hpp"
 
-#include "base/portable_math.hpp"
-
 namespace kiln::pipeline {
 namespace {
 
@@ -194,11 +192,6 @@ std::string_view table_name(Section section) {
         std::to_array<std::string_view>({"objects", "place", "light", "room", "portal", "emitter", "terrain.layer",
                                          "terrain", "sun", "sky", "fog", "camera", ""});
     return names[static_cast<std::size_t>(section)];
-}
-
-float from_srgb_byte(std::uint32_t byte) {
-    const double encoded = (byte & 255U) / 255.0;
-    return static_cast<float>(encoded <= 0.04045 ? encoded / 12.92 : portable::power((encoded + 0.055) / 1.055, 2.4));
 }
 
 std::size_t count_of(const SourceLevel& level, Section section) {

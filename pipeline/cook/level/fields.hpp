@@ -80,7 +80,4 @@ struct Field {
     return const_cast<Spot*>(spot_of(std::as_const(level), id));
 }
 
-/// The linear value of the lowest byte, as in "#rrggbb".
-[[nodiscard]] float from_srgb_byte(std::uint32_t byte);
-
 } // namespace kiln::pipeline

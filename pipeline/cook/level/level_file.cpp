@@ -3,6 +3,8 @@
 #include <bit>
 
 #include "base/files.hpp"
+#include "base/hashing.hpp"
+#include "base/wire.hpp"
 #include "cook/properties.hpp"
 #include "cook/texture/cook_texture.hpp"
 #include "import/source_transform.hpp"
@@ -92,9 +94,9 @@ private:
 
     auto add(const SourceEmitter& emitter) {
         const EmitterSettings& own = emitter.settings;
-        const glm::vec4 place(emitter.position, static_cast<float>(number_of(emitter.on)));
-        const auto seed =
-            own.seed != 0 ? own.seed : static_cast<std::uint32_t>(hash_bytes(std::as_bytes(std::span(&place, 1))).low);
+        const auto seed = own.seed != 0
+                              ? own.seed
+                              : static_cast<std::uint32_t>(hash_text(encode(emitter.position, emitter.on.text)).low);
         const Text name = text(emitter.name);
         const Text tag = text(emitter.tag.text);
         const auto bursts = add_structs<schema::Burst>(builder_, own.bursts);

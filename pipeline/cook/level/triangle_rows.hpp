@@ -10,9 +10,9 @@ namespace kiln::pipeline {
 /// A mesh's triangles, decoded and laid out so that a ray meets four at once. A bake asks millions of times.
 class TriangleRows {
 public:
-    explicit TriangleRows(const world::MeshSearch& search) {
+    explicit TriangleRows(const detail::MeshSearch& search) {
         search.each([&](std::size_t place) {
-            const world::Triangle corners = search.triangle(place);
+            const detail::Triangle corners = search.triangle(place);
             const std::array<glm::vec3, 3> values = {corners[0], corners[1] - corners[0], corners[2] - corners[0]};
             count_ = std::max(count_, place / 3 + 1);
             for (int row = 0; row < 9; ++row) {
@@ -25,7 +25,7 @@ public:
     /// Whether the ray crosses one of a run at a point for which `counts` holds. That gets the triangle's place and the
     /// shares of its second and third corner.
     template <class Counts>
-    [[nodiscard]] bool any_crossed(const world::Probe& ray, std::size_t first, std::size_t end,
+    [[nodiscard]] bool any_crossed(const detail::Probe& ray, std::size_t first, std::size_t end,
                                    const Counts& counts) const {
         // So that rounding lets no light through between two triangles.
         constexpr float slack = 1e-4F;

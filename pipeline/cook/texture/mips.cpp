@@ -24,13 +24,9 @@ struct LinearImage {
 class Srgb {
 public:
     Srgb() {
-        const auto decode = [](double code) {
-            const double value = code / 255.0;
-            return static_cast<float>(value <= 0.04045 ? value / 12.92 : portable::power((value + 0.055) / 1.055, 2.4));
-        };
         for (int code = 0; code < 256; ++code) {
-            lights_[code] = decode(code);
-            ends_[code] = code == 255 ? std::numeric_limits<float>::infinity() : decode(code + 0.5);
+            lights_[code] = portable::from_srgb(code);
+            ends_[code] = code == 255 ? std::numeric_limits<float>::infinity() : portable::from_srgb(code + 0.5);
         }
         for (std::size_t step = 0; step <= coarse_steps; ++step) {
             const float light = static_cast<float>(step) / coarse_steps;

@@ -83,7 +83,8 @@ using PropertyList = flatbuffers::Vector<flatbuffers::Offset<schema::Property>>;
 [[nodiscard]] bool numbers_aligned(const PropertyList* properties);
 
 [[nodiscard]] inline bool is_relative_path(std::string_view path) {
-    return !path.empty() && path.front() != '/' && path.find('\0') == std::string_view::npos;
+    constexpr std::size_t longest = 4096;
+    return !path.empty() && path.size() <= longest && path.front() != '/' && path.find('\0') == std::string_view::npos;
 }
 
 [[nodiscard]] Fault check_parents(std::span<const std::int32_t> parents);

@@ -26,7 +26,7 @@ glm::mat4 Camera::projection_matrix() const {
     const float aspect = static_cast<float>(size.x) / static_cast<float>(size.y);
     const float half = parallel_height / 2;
     return half > 0.0F ? glm::orthoRH_NO(-half * aspect, half * aspect, -half, half, near_distance, far_distance)
-                       : glm::perspectiveRH_NO(field_of_view, aspect, near_distance, far_distance);
+                       : glm::perspectiveRH_NO(glm::radians(field_of_view), aspect, near_distance, far_distance);
 }
 
 std::optional<glm::vec2> Camera::project(const glm::vec3& point) const {
@@ -38,7 +38,8 @@ std::optional<glm::vec2> Camera::project(const glm::vec3& point) const {
 Ray Camera::ray_through(const glm::vec2& pixel) const {
     const glm::vec2 place = (pixel - glm::vec2(size) / 2.0F) * glm::vec2(1.0F, -1.0F) / static_cast<float>(size.y);
     const bool parallel = parallel_height > 0.0F;
-    const glm::vec3 step = rotation * glm::vec3(place * (parallel ? 0.0F : 2 * std::tan(field_of_view / 2)), -1.0F);
+    const glm::vec3 step =
+        rotation * glm::vec3(place * (parallel ? 0.0F : 2 * std::tan(glm::radians(field_of_view) / 2)), -1.0F);
     return {position + rotation * glm::vec3(place * parallel_height, 0.0F) + step * near_distance, glm::normalize(step),
             (far_distance - near_distance) * glm::length(step)};
 }

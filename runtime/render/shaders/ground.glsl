@@ -46,7 +46,7 @@ vec4 layer_shares(vec3 position, vec3 normal) {
 
 #define LAYER(number) \
     (material.layers[number].color * \
-     (number < GROUND && HAS_TEXTURE(number) ? laid_on(textures[number], material.layers[number], position, normal) : vec3(1.0)))
+     (number < GROUND && HAS_TEXTURE(number) ? decoded(vec4(laid_on(textures[number], material.layers[number], position, normal), 1.0), number).rgb : vec3(1.0)))
 
 vec3 ground_color(vec3 position, vec3 normal) {
     return mat4x3(LAYER(0), LAYER(1), LAYER(2), LAYER(3)) * layer_shares(position, normal);

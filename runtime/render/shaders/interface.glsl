@@ -81,6 +81,11 @@ vec3 from_srgb(vec3 color) {
     return mix(color / 12.92, pow((color + 0.055) / 1.055, vec3(2.4)), greaterThan(color, vec3(0.04045)));
 }
 
+// A texel of the material's texture of that number.
+vec4 decoded(vec4 color, int role) {
+    return DECODES_SRGB != 0 && material.samplings[role].channel > 0.5 ? vec4(from_srgb(color.rgb), color.a) : color;
+}
+
 vec3 to_srgb(vec3 color) {
     return mix(color * 12.92, 1.055 * pow(color, vec3(1.0 / 2.4)) - 0.055, greaterThan(color, vec3(0.0031308)));
 }

@@ -22,10 +22,6 @@ vec2 uv_of(int role) {
     return vec2(dot(sampling.u_row, uv), dot(sampling.v_row, uv));
 }
 
-vec4 decoded(vec4 color, int role) {
-    return DECODES_SRGB != 0 && material.samplings[role].channel > 0.5 ? vec4(from_srgb(color.rgb), color.a) : color;
-}
-
 // For a mesh with no tangents, they follow from how its UVs run across the picture.
 vec3 mapped_normal(vec3 normal) {
     vec2 uv = uv_of(normal_role);

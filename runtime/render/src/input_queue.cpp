@@ -28,6 +28,11 @@ void InputQueue::deal(Input& input) {
             moved = true;
         } else if (const auto* wheel = std::get_if<Wheel>(&*event)) {
             input.wheel += wheel->notches;
+        } else if (const auto* shortcut = std::get_if<Shortcut>(&*event)) {
+            if (input.shortcut != 0) {
+                break;
+            }
+            input.shortcut = shortcut->letter;
         } else if (const auto* character = std::get_if<char32_t>(&*event)) {
             input.text += *character;
         }

@@ -23,7 +23,10 @@ public:
     struct Wheel {
         float notches;
     };
-    using Event = std::variant<KeyChange, Move, Wheel, char32_t>;
+    struct Shortcut {
+        char letter;
+    };
+    using Event = std::variant<KeyChange, Move, Wheel, Shortcut, char32_t>;
 
     void add(const Event& event) { events_.push_back(event); }
     /// Moves `input` on to the next frame.

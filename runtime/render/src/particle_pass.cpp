@@ -68,10 +68,12 @@ void ParticlePass::draw(std::span<const DrawnEmitter> emitters, const PreparedVi
     for (const DrawnEmitter& drawn : emitters) {
         const EmitterSettings& settings = drawn.emitter->settings();
         const Slice particles = send(*drawn.emitter, camera);
-        if (particles.size == 0 || !device_.programs.use({.shader = Shader::Particle,
-                                                          .roles = has_texture(drawn),
-                                                          .blended = settings.blend == ParticleBlend::Alpha,
-                                                          .rooms = rooms})) {
+        if (particles.size == 0 ||
+            !device_.programs.use({.shader = Shader::Particle,
+                                   .roles = has_texture(drawn),
+                                   .blended = settings.blend == ParticleBlend::Alpha,
+                                   .decodes_srgb = has_texture(drawn) && is_decoded_in_shaders(drawn.texture->format()),
+                                   .rooms = rooms})) {
             continue;
         }
         glBindTextureUnit(0, has_texture(drawn) ? device_.memory.name_of(drawn.texture.hash()) : 0);

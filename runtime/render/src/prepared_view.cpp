@@ -54,10 +54,10 @@ PreparedMaterial prepare_material(Device& device, const DrawMaterial& material, 
             continue;
         }
         const TextureSampling& sampling = surface.textures[role].sampling;
-        const TextureFormat format = material.textures[role].resource->format();
-        const bool decodes = is_color(role) && (format == TextureFormat::Bc4 || format == TextureFormat::Bc5);
+        const bool has_color = surface.ground ? role < Ground::most_layers : is_color(role);
+        const bool decodes = has_color && is_decoded_in_shaders(material.textures[role].resource->format());
         block.samplings[role] = {sampling.u_row, static_cast<float>(sampling.uv_set), sampling.v_row,
-                                 static_cast<float>(is_color(role) ? int{decodes} : sampling.channel % 4)};
+                                 static_cast<float>(has_color ? int{decodes} : sampling.channel % 4)};
         prepared.textures[role] = device.memory.name_of(material.textures[role].id);
         prepared.samplers[role] = device.samplers.for_material(sampling);
         variant.roles |= static_cast<std::uint8_t>(1U << role);

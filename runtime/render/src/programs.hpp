@@ -5,8 +5,14 @@
 #include <optional>
 
 #include "gl.hpp"
+#include "kiln/texture.hpp"
 
 namespace kiln::render {
+
+/// Whether colours in that format are, as OpenGL has no sRGB form of it.
+[[nodiscard]] inline bool is_decoded_in_shaders(TextureFormat format) {
+    return format == TextureFormat::Bc4 || format == TextureFormat::Bc5;
+}
 
 enum class Shader : std::uint8_t { Mesh, Sky, Overlay, Recode, Particle };
 

@@ -1,7 +1,6 @@
 #include "kiln/renderer.hpp"
 
 #include <cmath>
-#include <numbers>
 
 #include "os.hpp"
 #include "overlay_pass.hpp"
@@ -39,7 +38,7 @@ namespace {
 
 bool has_picture(const Camera& camera) {
     const bool perspective =
-        camera.near_distance > 0.0F && camera.field_of_view > 0.0F && camera.field_of_view < std::numbers::pi_v<float>;
+        camera.near_distance > 0.0F && camera.field_of_view > 0.0F && camera.field_of_view < 180.0F;
     const float all = glm::dot(camera.position, glm::vec3(1.0F)) + glm::dot(camera.rotation, camera.rotation) +
                       camera.near_distance + camera.far_distance + camera.parallel_height;
     return std::isfinite(all) && camera.far_distance > camera.near_distance &&

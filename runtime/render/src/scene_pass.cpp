@@ -15,13 +15,15 @@ float aspect_of(const Camera& camera) {
 glm::mat4 reversed_projection(const Camera& camera) {
     const glm::vec2 half = glm::vec2(aspect_of(camera), 1.0F) * camera.parallel_height / 2.0F;
     return half.y > 0.0F ? glm::orthoRH_ZO(-half.x, half.x, -half.y, half.y, camera.far_distance, camera.near_distance)
-                         : glm::perspectiveRH_ZO(camera.field_of_view, aspect_of(camera), camera.far_distance,
-                                                 camera.near_distance);
+                         : glm::perspectiveRH_ZO(glm::radians(camera.field_of_view), aspect_of(camera),
+                                                 camera.far_distance, camera.near_distance);
 }
 
 LightingBlock lighting_of(const Camera& camera, const Environment& environment) {
     const glm::mat3 axes = glm::mat3_cast(camera.rotation);
-    const float reach = std::tan(camera.field_of_view / 2);
+    // A parallel camera need have no angle, and its sky and particles still need a way that is up.
+    const bool has_angle = camera.field_of_view > 0.0F && camera.field_of_view < 180.0F;
+    const float reach = std::tan(glm::radians((has_angle ? camera : Camera()).field_of_view) / 2);
     const Fog& fog = environment.fog;
     const Room* around = room_around(environment.rooms, camera.position);
     const Room eyes = around != nullptr ? *around : Room{.fog = fog};

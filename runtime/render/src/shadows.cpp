@@ -18,8 +18,8 @@ struct Sphere {
 Sphere sphere_around(const Camera& camera, const LightingBlock& lighting, float near, float far) {
     const float aspect = static_cast<float>(camera.size.x) / static_cast<float>(camera.size.y);
     const auto reach = [&](float depth) {
-        const float half =
-            camera.parallel_height > 0.0F ? camera.parallel_height / 2 : depth * std::tan(camera.field_of_view / 2);
+        const float half = camera.parallel_height > 0.0F ? camera.parallel_height / 2
+                                                         : depth * std::tan(glm::radians(camera.field_of_view) / 2);
         return half * std::hypot(1.0F, aspect);
     };
     const float wide = reach(far);

@@ -62,6 +62,18 @@ std::optional<Key> key_of(int code) {
                                 : std::nullopt;
 }
 
+/// Where the keys are labelled in another alphabet, a shortcut goes by the key's place.
+char shortcut_of(int code, int scancode, int modifiers) {
+    if ((modifiers & GLFW_MOD_CONTROL) == 0) {
+        return 0;
+    }
+    const char* name = glfwGetKeyName(code, scancode);
+    const int label = name == nullptr ? 0 : static_cast<unsigned char>(name[0]);
+    const int place = label >= 'a' && label <= 'z' ? label - 'a' : label >= 0x80 ? code - GLFW_KEY_A : -1;
+    return static_cast<char>(place < 0 || place > 'z' - 'a' ? 0
+                                                            : place + ((modifiers & GLFW_MOD_SHIFT) != 0 ? 'A' : 'a'));
+}
+
 std::string last_error() {
     const char* text = nullptr;
     glfwGetError(&text);
@@ -84,9 +96,12 @@ GLFWwindow* open_window(const WindowSettings& settings, int context_source) {
 
 void Window::State::listen() {
     glfwSetWindowUserPointer(window, this);
-    glfwSetKeyCallback(window, [](GLFWwindow* from, int code, int /*scancode*/, int action, int /*modifiers*/) {
+    glfwSetKeyCallback(window, [](GLFWwindow* from, int code, int scancode, int action, int modifiers) {
         if (const std::optional<Key> key = key_of(code); key && action != GLFW_REPEAT) {
             of(from).queue.add(InputQueue::KeyChange{*key, action == GLFW_PRESS});
+        }
+        if (const char letter = action == GLFW_PRESS ? shortcut_of(code, scancode, modifiers) : '\0') {
+            of(from).queue.add(InputQueue::Shortcut{letter});
         }
     });
     glfwSetMouseButtonCallback(window, [](GLFWwindow* from, int button, int action, int /*modifiers*/) {

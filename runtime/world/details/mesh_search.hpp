@@ -1,13 +1,16 @@
 #pragma once
 
+#include <array>
 #include <cstring>
+#include <optional>
 #include <span>
 
 #include "kiln/mesh.hpp"
 #include "slabs.hpp"
-#include "triangle_tests.hpp"
 
-namespace kiln::world {
+namespace kiln::detail {
+
+using Triangle = std::array<glm::vec3, 3>;
 
 /// A box that moves by multiples of `step`, from 0 to `most`. With no size it is a ray.
 struct Probe {
@@ -109,4 +112,4 @@ private:
     return volume > 1e-12 * longest * longest * longest ? std::optional(glm::inverse(fine)) : std::nullopt;
 }
 
-} // namespace kiln::world
+} // namespace kiln::detail

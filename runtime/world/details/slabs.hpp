@@ -5,7 +5,7 @@
 
 #include "kiln/math.hpp"
 
-namespace kiln::world {
+namespace kiln::detail {
 
 /// A line from `origin`, by multiples of `step`, ready to be tested against many boxes.
 class Slabs {
@@ -38,4 +38,4 @@ private:
     return std::isfinite(vector.x) && std::isfinite(vector.y) && std::isfinite(vector.z);
 }
 
-} // namespace kiln::world
+} // namespace kiln::detail

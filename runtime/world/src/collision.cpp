@@ -7,8 +7,8 @@ namespace kiln {
 namespace {
 
 using State = World::State;
-using world::Probe;
-using world::Triangle;
+using detail::Probe;
+using detail::Triangle;
 
 bool passes(const State& state, std::uint32_t index, const Filter& filter) {
     for (InstanceId id = filter.ignored ? state.id_of(index) : InstanceId(); id; id = state.scene.parent(id)) {
@@ -23,7 +23,7 @@ bool passes(const State& state, std::uint32_t index, const Filter& filter) {
 /// so that they keep their precision far from the world's.
 template <class Visit>
 void search_part(State& state, const Geometry::Part& part, const Probe& probe, const Visit& visit) {
-    const world::MeshSearch search(*part.mesh);
+    const detail::MeshSearch search(*part.mesh);
     glm::mat4 matrix = part.matrix;
     matrix[3] -= glm::vec4(probe.origin, 0.0F);
     const auto placed = [&matrix](const glm::vec3& point) { return glm::vec3(matrix * glm::vec4(point, 1.0F)); };
@@ -37,7 +37,7 @@ void search_part(State& state, const Geometry::Part& part, const Probe& probe, c
         });
         return;
     }
-    const std::optional<glm::dmat4> inverse = world::inverse_of(matrix);
+    const std::optional<glm::dmat4> inverse = detail::inverse_of(matrix);
     Probe local{.most = probe.most};
     const auto visit_placed = [&](std::size_t place) {
         const Triangle triangle = search.triangle(place);
@@ -58,12 +58,12 @@ void search_part(State& state, const Geometry::Part& part, const Probe& probe, c
 /// from the probe's origin. `begin` is called before each instance's.
 template <class Begin, class Visit>
 void search(State& state, Probe& probe, const Filter& filter, const Begin& begin, const Visit& visit) {
-    if (!world::is_finite(probe.origin) || !world::is_finite(probe.step) || !world::is_finite(probe.half)) {
+    if (!detail::is_finite(probe.origin) || !detail::is_finite(probe.step) || !detail::is_finite(probe.half)) {
         return;
     }
     state.catch_up();
     if (state.terrain && (filter.layers & layers::terrain) != 0) {
-        world::each_triangle_near(*state.terrain, probe, [&](const Triangle& triangle) {
+        detail::each_triangle_near(*state.terrain, probe, [&](const Triangle& triangle) {
             visit(InstanceId(),
                   Triangle{triangle[0] - probe.origin, triangle[1] - probe.origin, triangle[2] - probe.origin});
         });
@@ -74,12 +74,15 @@ void search(State& state, Probe& probe, const Filter& filter, const Begin& begin
     for (const Quadtree::Crossing& crossing : state.crossings) {
         begin();
         const InstanceId id = state.id_of(crossing.id);
-        if (crossing.distance > probe.most || !passes(state, crossing.id, filter) ||
-            !state.scene.geometry(id, state.geometry)) {
+        if (crossing.distance > probe.most || !passes(state, crossing.id, filter)) {
             continue;
         }
+        // A draw list reports the meshes that fail.
+        std::ignore = state.scene.geometry(id, state.geometry);
         for (const Geometry::Part& part : state.geometry.parts) {
-            search_part(state, part, probe, [&](const Triangle& triangle) { visit(id, triangle); });
+            if (probe.most >= 0.0F) {
+                search_part(state, part, probe, [&](const Triangle& triangle) { visit(id, triangle); });
+            }
         }
     }
     state.geometry.meshes.clear();
@@ -93,9 +96,25 @@ glm::vec3 reach_of(const Cuboid& cuboid) {
     return transformed({-cuboid.half, cuboid.half}, glm::mat4_cast(cuboid.rotation)).max;
 }
 
+/// For as long as `visit` returns true.
+template <class Visit>
+void each_touched(State& state, const Cuboid& cuboid, const Filter& filter, const Visit& visit) {
+    const glm::mat3 into = glm::transpose(glm::mat3_cast(cuboid.rotation));
+    Probe probe{cuboid.centre, {}, reach_of(cuboid)};
+    bool goes_on = true;
+    search(
+        state, probe, filter, [&] { probe.most = goes_on ? 0.0F : -1.0F; },
+        [&](InstanceId id, const Triangle& triangle) {
+            if (probe.most >= 0.0F && detail::touch_triangle(cuboid.half, {}, 0.0F, turned(triangle, into))) {
+                goes_on = visit(id);
+                probe.most = -1.0F;
+            }
+        });
+}
+
 } // namespace
 
-Cuboid::Cuboid(const Box& box, const glm::mat4& matrix) : centre(matrix * glm::vec4(box.centre(), 1.0F)) {
+Cuboid::Cuboid(const Box& box, const glm::mat4& matrix) : centre(matrix * glm::vec4(Cuboid(box).centre, 1.0F)) {
     const glm::vec3 scale(glm::length(matrix[0]), glm::length(matrix[1]), glm::length(matrix[2]));
     half = box.size() / 2.0F * scale;
     if (scale.x > 0.0F && scale.y > 0.0F) {
@@ -115,9 +134,9 @@ std::optional<Hit> World::raycast(const Ray& ray, const Filter& filter) {
     search(
         *state_, probe, filter, [] {},
         [&](InstanceId id, const Triangle& triangle) {
-            if (const auto contact = world::cross_triangle({}, ray.direction, probe.most, triangle)) {
-                probe.most = contact->along;
-                hit = {id, contact->along, ray.at(contact->along), world::normal_against(triangle, ray.direction)};
+            if (const auto along = detail::cross_triangle({}, ray.direction, probe.most, triangle)) {
+                probe.most = *along;
+                hit = {id, *along, ray.at(*along), detail::normal_against(triangle, ray.direction)};
             }
         });
     return hit;
@@ -134,7 +153,7 @@ std::optional<Hit> World::sweep(const Cuboid& cuboid, const glm::vec3& motion, c
     search(
         *state_, probe, filter, [] {},
         [&](InstanceId id, const Triangle& triangle) {
-            const auto contact = world::touch_triangle(cuboid.half, step, probe.most, turned(triangle, into));
+            const auto contact = detail::touch_triangle(cuboid.half, step, probe.most, turned(triangle, into));
             if (contact && (contact->along > 0.0F || glm::dot(contact->normal, step) < -grazing)) {
                 probe.most = contact->along;
                 hit = {id, contact->along, cuboid.centre + probe.step * contact->along,
@@ -147,17 +166,20 @@ std::optional<Hit> World::sweep(const Cuboid& cuboid, const glm::vec3& motion, c
 std::span<const InstanceId> World::overlaps(const Cuboid& cuboid, const Filter& filter) {
     std::vector<InstanceId>& touched = state_->touched;
     touched.clear();
-    const glm::mat3 into = glm::transpose(glm::mat3_cast(cuboid.rotation));
-    Probe probe{cuboid.centre, {}, reach_of(cuboid)};
-    search(
-        *state_, probe, filter, [&probe] { probe.most = 0.0F; },
-        [&](InstanceId id, const Triangle& triangle) {
-            if (probe.most >= 0.0F && world::touch_triangle(cuboid.half, {}, 0.0F, turned(triangle, into))) {
-                touched.push_back(id);
-                probe.most = -1.0F;
-            }
-        });
+    each_touched(*state_, cuboid, filter, [&touched](InstanceId id) {
+        touched.push_back(id);
+        return true;
+    });
     return touched;
+}
+
+bool World::touches(const Cuboid& cuboid, const Filter& filter) {
+    bool any = false;
+    each_touched(*state_, cuboid, filter, [&any](InstanceId /*id*/) {
+        any = true;
+        return false;
+    });
+    return any;
 }
 
 } // namespace kiln

@@ -36,7 +36,7 @@ bool is_path_or_none(const flatbuffers::String* path) {
 
 bool is_solid_box(const schema::Box* stored) {
     const auto box = std::bit_cast<Box>(*stored);
-    return world::is_finite(box.max - box.min) && glm::all(glm::lessThan(box.min, box.max));
+    return detail::is_finite(box.max - box.min) && glm::all(glm::lessThan(box.min, box.max));
 }
 
 template <class List, class Holds>
@@ -81,6 +81,7 @@ Fault check_emitters(const schema::Level& level) {
         return is_index(emitter->placement(), level.placements()->size()) &&
                emitter->shape() <= schema::EmitterShape::MAX && emitter->blend() <= schema::ParticleBlend::MAX &&
                is_path_or_none(emitter->texture()) && emitter->capacity() <= EmitterSettings::largest_capacity &&
+               std::min(emitter->sizes()->size(), emitter->colors()->size()) >= 1 &&
                std::max(emitter->sizes()->size(), emitter->colors()->size()) <= EmitterSettings::most_keys;
     });
     return sound ? nullptr : "an emitter has a value out of range";
@@ -121,6 +122,14 @@ Result<Level> Level::open(const Blob& file, Trust trust) {
     if (const Fault fault = first_fault(**root, {check_placements, check_terrain, check_rooms, check_emitters})) {
         return damaged(file, fault);
     }
+    // Emitters that shared one list would each get a copy of it.
+    std::uint64_t bursts = 0;
+    for (const schema::Emitter* emitter : *(*root)->emitters()) {
+        bursts += emitter->bursts()->size();
+    }
+    if (bursts * sizeof(Burst) > file.bytes().size()) {
+        return damaged(file, "its emitters have more bursts than it has room for");
+    }
     return Level(file, *root);
 }
 
@@ -133,7 +142,7 @@ std::string_view Level::name(LevelList list, std::size_t index) const {
 }
 
 std::optional<std::size_t> Level::find(LevelList list, std::string_view name) const {
-    for (std::size_t index = 0; index < count(list); ++index) {
+    for (std::size_t index = 0; !name.empty() && index < count(list); ++index) {
         if (this->name(list, index) == name) {
             return index;
         }

@@ -114,9 +114,11 @@ void Emitter::advance(float seconds) {
 void Emitter::emit(double from, double to, double step_end, float step) {
     const std::size_t capacity = std::min(settings_.capacity, EmitterSettings::largest_capacity);
     const auto room = [&] { return capacity - std::min(capacity, size_); };
+    // Those that would be born dead take no room, so nothing else would bound their number.
+    const double longest_life = std::max(settings_.life.x, settings_.life.y);
     for (const Burst& burst : settings_.bursts) {
-        for (std::size_t left = burst.time >= from && burst.time < to ? std::min<std::size_t>(burst.count, room()) : 0;
-             left > 0; --left) {
+        const bool is_due = burst.time >= from && burst.time < to && step_end - burst.time < longest_life;
+        for (std::size_t left = is_due ? std::min<std::size_t>(burst.count, room()) : 0; left > 0; --left) {
             give_birth(static_cast<float>(step_end - burst.time), step);
         }
     }
@@ -127,7 +129,9 @@ void Emitter::emit(double from, double to, double step_end, float step) {
     const double due = std::floor(owed_);
     owed_ -= due;
     // The youngest first, as they are the ones that a long step leaves alive.
-    const auto count = static_cast<std::size_t>(std::min(due, static_cast<double>(room())));
+    const auto count = static_cast<std::size_t>(
+        std::min({due, static_cast<double>(room()),
+                  std::max(0.0, std::ceil((longest_life - (step_end - to)) * settings_.rate))}));
     for (std::size_t index = 0; index < count; ++index) {
         give_birth(static_cast<float>(step_end - to + (owed_ + static_cast<double>(index)) / settings_.rate), step);
     }

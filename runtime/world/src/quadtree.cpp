@@ -199,10 +199,10 @@ void Quadtree::find(const View& view, const Box& within, std::vector<std::uint32
 
 void Quadtree::find(const Ray& ray, std::vector<Crossing>& found, const glm::vec3& margin) const {
     found.clear();
-    if (!world::is_finite(ray.origin) || !world::is_finite(ray.direction)) {
+    if (!detail::is_finite(ray.origin) || !detail::is_finite(ray.direction)) {
         return;
     }
-    const world::Slabs slabs(ray.origin, ray.direction);
+    const detail::Slabs slabs(ray.origin, ray.direction);
     const float length = std::min(ray.length, Ray().length);
     search(
         root_, [&](const Box& box) { return slabs.meets(box.min - margin, box.max + margin, length); },

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "kiln/terrain.hpp"
-#include "mesh_search.hpp"
+#include "triangle_tests.hpp"
 
-namespace kiln::world {
+namespace kiln::detail {
 
 /// A square of `chunk_cells` cells each way, each of which is 2 to the power of `tier` samples wide.
 struct ChunkId {
@@ -128,4 +128,4 @@ void each_triangle_near(const Terrain& terrain, const Probe& probe, const Visit&
     }
 }
 
-} // namespace kiln::world
+} // namespace kiln::detail

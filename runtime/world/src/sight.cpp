@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-namespace kiln::world {
+namespace kiln::detail {
 namespace {
 
 /// Metres by which boxes count as larger, so that a wall on a room's boundary belongs to both sides.
@@ -231,4 +231,4 @@ bool Sight::sees(const Box& box) {
     });
 }
 
-} // namespace kiln::world
+} // namespace kiln::detail

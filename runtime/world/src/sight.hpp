@@ -5,7 +5,7 @@
 #include "kiln/level.hpp"
 #include "kiln/quadtree.hpp"
 
-namespace kiln::world {
+namespace kiln::detail {
 
 /// Rooms and portals, and what a view sees through them. A zone is a room by its number, or the outside after the last.
 class Sight {
@@ -21,7 +21,6 @@ public:
 
     [[nodiscard]] bool has_rooms() const { return !rooms_.empty(); }
     [[nodiscard]] std::size_t portal_count() const { return doors_.size(); }
-    [[nodiscard]] bool is_open(std::size_t portal) const { return doors_[portal].open; }
     void set_open(std::size_t portal, bool open) { doors_[portal].open = open; }
 
     [[nodiscard]] std::optional<std::size_t> room_at(const glm::vec3& point);
@@ -71,4 +70,4 @@ private:
     std::vector<std::uint32_t> found_;
 };
 
-} // namespace kiln::world
+} // namespace kiln::detail

@@ -6,7 +6,7 @@
 #include "relief.hpp"
 
 namespace kiln {
-namespace world {
+namespace detail {
 namespace {
 
 /// On the two triangles of a cell with those heights at its corners, in rows.
@@ -127,24 +127,24 @@ glm::uvec2 cell_at(const Terrain& terrain, const glm::vec3& place) {
     return glm::min(glm::uvec2(grid_place(terrain, place.x, place.z)), terrain.samples() - 2U);
 }
 
-} // namespace world
+} // namespace detail
 
-using world::Relief;
+using detail::Relief;
 
 Result<Terrain> Terrain::open(const Blob& file, Trust trust) {
     return Heightmap::open(file, trust).map([&file](const Heightmap& map) {
         return Terrain(
-            world::completed(std::make_shared<Relief>(Relief{{map.width(), map.height()}, map.values(), file})));
+            detail::completed(std::make_shared<Relief>(Relief{{map.width(), map.height()}, map.values(), file})));
     });
 }
 
 Result<Terrain> Terrain::create(glm::uvec2 samples, std::vector<std::uint16_t> values) {
     if (values.empty() || values.size() != std::size_t{samples.x} * samples.y) {
-        return world::out_of_range("it needs one value for each sample, and one sample at least");
+        return detail::out_of_range("it needs one value for each sample, and one sample at least");
     }
     auto relief = std::make_shared<Relief>(Relief{.samples = samples, .own = std::move(values)});
     relief->values = relief->own;
-    return Terrain(world::completed(std::move(relief)));
+    return Terrain(detail::completed(std::move(relief)));
 }
 
 Terrain Terrain::placed(const Box& bounds) const {
@@ -169,7 +169,7 @@ glm::vec3 Terrain::position(glm::uvec2 sample) const {
 Result<void> Terrain::set_heights(const Region& region, std::span<const std::uint16_t> values) {
     if (std::uint64_t{region.x} + region.width > samples().x || std::uint64_t{region.y} + region.height > samples().y ||
         values.size() != std::size_t{region.width} * region.height) {
-        return world::out_of_range("the region must be inside it, with one value for each sample");
+        return detail::out_of_range("the region must be inside it, with one value for each sample");
     }
     const std::shared_ptr<const Relief> before = relief_;
     if (relief_.use_count() > 2 || relief_->own.empty()) {
@@ -183,31 +183,31 @@ Result<void> Terrain::set_heights(const Region& region, std::span<const std::uin
         std::copy_n(values.data() + row * region.width, region.width,
                     relief_->own.data() + (region.y + row) * samples().x + region.x);
     }
-    world::survey(*relief_, relief_->root(), region);
+    detail::survey(*relief_, relief_->root(), region);
     return {};
 }
 
 float Terrain::height(float x, float z) const {
-    const glm::uvec2 cell = world::cell_at(*this, {x, 0.0F, z});
-    const float value =
-        world::between(world::corners_of(*relief_, cell, cell + 1U), world::grid_place(*this, x, z) - glm::vec2(cell));
+    const glm::uvec2 cell = detail::cell_at(*this, {x, 0.0F, z});
+    const float value = detail::between(detail::corners_of(*relief_, cell, cell + 1U),
+                                        detail::grid_place(*this, x, z) - glm::vec2(cell));
     return bounds_.min.y + bounds_.size().y / UINT16_MAX * value;
 }
 
 glm::vec3 Terrain::normal(float x, float z) const {
-    const glm::uvec2 cell = world::cell_at(*this, {x, 0.0F, z});
-    const glm::vec2 share = world::grid_place(*this, x, z) - glm::vec2(cell);
-    return world::normal_against(world::cell_triangles(*this, cell)[share.x >= share.y ? 0 : 1], {0.0F, -1.0F, 0.0F});
+    const glm::uvec2 cell = detail::cell_at(*this, {x, 0.0F, z});
+    const glm::vec2 share = detail::grid_place(*this, x, z) - glm::vec2(cell);
+    return detail::normal_against(detail::cell_triangles(*this, cell)[share.x >= share.y ? 0 : 1], {0.0F, -1.0F, 0.0F});
 }
 
 std::optional<Hit> Terrain::raycast(const Ray& ray) const {
     std::optional<Hit> hit;
-    world::Probe probe{ray.origin, ray.direction, {}, std::min(ray.length, Ray().length)};
-    if (world::is_finite(ray.origin) && world::is_finite(ray.direction)) {
-        world::each_triangle_near(*this, probe, [&](const world::Triangle& triangle) {
-            if (const auto contact = world::cross_triangle(ray.origin, ray.direction, probe.most, triangle)) {
-                probe.most = contact->along;
-                hit = {{}, contact->along, ray.at(contact->along), world::normal_against(triangle, ray.direction)};
+    detail::Probe probe{ray.origin, ray.direction, {}, std::min(ray.length, Ray().length)};
+    if (detail::is_finite(ray.origin) && detail::is_finite(ray.direction)) {
+        detail::each_triangle_near(*this, probe, [&](const detail::Triangle& triangle) {
+            if (const auto along = detail::cross_triangle(ray.origin, ray.direction, probe.most, triangle)) {
+                probe.most = *along;
+                hit = {{}, *along, ray.at(*along), detail::normal_against(triangle, ray.direction)};
             }
         });
     }

@@ -4,7 +4,7 @@
 #include <tuple>
 #include <utility>
 
-namespace kiln::world {
+namespace kiln::detail {
 namespace {
 
 constexpr std::uint32_t chunk_side = chunk_cells + 1;
@@ -104,12 +104,16 @@ std::uint32_t TerrainChunks::free_slot(Scene& scene, const Relief& relief) {
     // A chunk takes 50 KB. Past this many, the one that was seen longest ago goes at once.
     constexpr std::size_t plenty = 512;
     constexpr std::uint64_t patience = 600;
-    const auto oldest = std::min_element(slots_.begin(), slots_.end(),
-                                         [](const Slot& left, const Slot& right) { return left.round < right.round; });
+    const auto oldest = exhausted_ == round_
+                            ? slots_.end()
+                            : std::min_element(slots_.begin(), slots_.end(), [](const Slot& left, const Slot& right) {
+                                  return left.round < right.round;
+                              });
     if (oldest != slots_.end() && oldest->round + (slots_.size() < plenty ? patience : 1) < round_) {
         oldest->has_vertices = false;
         return std::exchange(notes_[relief.number(oldest->chunk)].slot, none);
     }
+    exhausted_ = slots_.size() < plenty ? exhausted_ : round_;
     const DynamicMesh mesh =
         *DynamicMesh::create({.vertices = chunk_side * chunk_side, .indices = 6 * chunk_cells * chunk_cells});
     slots_.push_back({mesh, scene.add(mesh, {surface_})});
@@ -168,4 +172,4 @@ void TerrainChunks::forget(const Terrain& terrain, const Region& changed) {
     }
 }
 
-} // namespace kiln::world
+} // namespace kiln::detail

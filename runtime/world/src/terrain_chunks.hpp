@@ -5,7 +5,7 @@
 #include "kiln/scene.hpp"
 #include "relief.hpp"
 
-namespace kiln::world {
+namespace kiln::detail {
 
 /// A terrain as instances of a scene. A chunk's mesh is made when it is first seen, and used for another when it has
 /// not been for a while, so memory follows the view and not the terrain's size.
@@ -60,6 +60,8 @@ private:
     std::vector<ChunkId> chosen_;
     std::vector<std::uint32_t> indices_;
     std::uint64_t round_ = 1;
+    /// The last round in which no slot could be used again.
+    std::uint64_t exhausted_ = 0;
 };
 
-} // namespace kiln::world
+} // namespace kiln::detail

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace kiln::world {
+namespace kiln::detail {
 namespace {
 
 /// Narrows down, axis by axis, the time in which nothing separates a moving box from a triangle.
@@ -84,4 +84,4 @@ std::optional<BoxContact> touch_triangle(const glm::vec3& half, const glm::vec3&
     return separation.contact();
 }
 
-} // namespace kiln::world
+} // namespace kiln::detail

@@ -19,7 +19,7 @@ public:
         : world_(&world),
           settings_(&settings),
           box_(box),
-          least_upright_(std::cos(glm::radians(settings.steepest))),
+          least_upright_(std::cos(glm::radians(std::min(settings.steepest, 87.0F)))),
           // Far from the origin, floats are coarser than a millimetre.
           gap_(std::max(0.001F, 5e-7F * glm::length(box.centre()))) {}
 
@@ -30,9 +30,9 @@ public:
 
     /// Up out of what it is less than a step deep in; and out of the terrain, if any of it is still above that.
     void step_out() {
-        const std::span<const InstanceId> touched = world_->overlaps(here(), settings_->filter);
-        const bool is_in_terrain = std::count(touched.begin(), touched.end(), InstanceId()) > 0;
-        if (!touched.empty() && !try_from(settings_->step_height) && is_in_terrain) {
+        const Filter& filter = settings_->filter;
+        if (world_->touches(here(), filter) && !try_from(settings_->step_height) &&
+            world_->touches(here(), {filter.layers & layers::terrain})) {
             try_from(2 * (box_.half.x + box_.half.y + box_.half.z));
         }
     }
@@ -110,7 +110,7 @@ private:
     bool try_from(float height) {
         Walker lifted = *this;
         lifted.result.motion.y += height;
-        const bool is_out = world_->overlaps(lifted.here(), settings_->filter).empty() && lifted.settle(height + gap_);
+        const bool is_out = !world_->touches(lifted.here(), settings_->filter) && lifted.settle(height + gap_);
         *this = is_out ? lifted : *this;
         return is_out;
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "scene_access.hpp"
 #include "world_state.hpp"
 
 namespace kiln {
@@ -13,8 +14,8 @@ using State = World::State;
 /// Adds the chunks whose bounds `sees` holds for.
 template <class Sees>
 void add_chunks(State& state, const Sees& sees) {
-    for (const world::ChunkId chunk : state.chunks ? state.chunks->chosen() : std::span<const world::ChunkId>()) {
-        if (sees(world::chunk_bounds(*state.terrain, chunk))) {
+    for (const detail::ChunkId chunk : state.chunks ? state.chunks->chosen() : std::span<const detail::ChunkId>()) {
+        if (sees(detail::chunk_bounds(*state.terrain, chunk))) {
             state.seen.push_back(state.chunks->instance(state.scene, *state.terrain, chunk));
         }
     }
@@ -31,7 +32,7 @@ void find_all(State& state, const View& view) {
 void find_through_portals(State& state, const View& view) {
     ++state.collection;
     state.seen.clear();
-    for (const world::Sight::Window& window : state.sight.look(view)) {
+    for (const detail::Sight::Window& window : state.sight.look(view)) {
         window.within ? state.tree.find(window.view, *window.within, state.found)
                       : state.tree.find(window.view, state.found);
         for (const std::uint32_t index : state.found) {
@@ -45,45 +46,6 @@ void find_through_portals(State& state, const View& view) {
     add_chunks(state, [&state](const Box& box) { return state.sight.sees(box); });
 }
 
-/// Nothing while it waits for `pump`. One that fails is drawn as a dot.
-std::optional<Handle<Texture>> texture_of(State& state, State::Source& source, Ref<Texture> ref) {
-    if (!ref || source.failed_at == state.cache.revision()) {
-        return Handle<Texture>();
-    }
-    if (Handle<Texture> texture = state.cache.find(ref)) {
-        return texture;
-    }
-    if (state.scene.settings().streaming) {
-        state.cache.prefetch(ref);
-        return std::nullopt;
-    }
-    const Result<Handle<Texture>> loaded = state.cache.load(ref);
-    source.failed_at = loaded ? std::nullopt : std::optional(state.cache.revision());
-    return loaded.value_or(Handle<Texture>());
-}
-
-void find_emitters(State& state, const View& view, bool through_portals) {
-    // The last frame's textures stay in memory until this one has its own.
-    const auto earlier = std::ssize(state.drawn_emitters);
-    for (State::Source& source : state.sources) {
-        const Emitter* emitter =
-            state.scene.is_shown(source.id) ? state.members[source.id.index].emitter.get() : nullptr;
-        const Box bounds = emitter != nullptr && emitter->size() > 0 ? emitter->bounds() : Box();
-        if (view.may_see(bounds) && (!through_portals || state.sight.sees(bounds))) {
-            if (std::optional<Handle<Texture>> texture = texture_of(state, source, emitter->settings().texture)) {
-                state.drawn_emitters.push_back({emitter, *std::move(texture), bounds});
-            }
-        }
-    }
-    state.drawn_emitters.erase(state.drawn_emitters.begin(), state.drawn_emitters.begin() + earlier);
-    const auto distance = [&view](const DrawnEmitter& one) {
-        const float length = glm::distance(one.bounds.centre(), view.eye);
-        return std::isnan(length) ? 0.0F : length;
-    };
-    std::sort(state.drawn_emitters.begin(), state.drawn_emitters.end(),
-              [&](const DrawnEmitter& left, const DrawnEmitter& right) { return distance(left) > distance(right); });
-}
-
 } // namespace
 
 State::Member& State::member(InstanceId id) {
@@ -95,7 +57,11 @@ State::Member& State::member(InstanceId id) {
 }
 
 void State::catch_up() {
-    for (const InstanceId id : scene.take_changes()) {
+    // A game that has emptied the scene has still not taken the terrain away.
+    if (chunks && !scene.contains(chunks->group())) {
+        chunks.emplace(scene, *terrain, ground);
+    }
+    for (const InstanceId id : detail::SceneAccess::take_changes(scene)) {
         Member& known = member(id);
         const bool is_chunk = chunks && scene.parent(id) == chunks->group();
         const Box bounds = !is_chunk && scene.is_shown(id) ? *scene.bounds(id) : Box();
@@ -132,7 +98,7 @@ std::optional<std::size_t> World::placement(InstanceId id) const {
 Box World::bounds() {
     state_->catch_up();
     Box box =
-        state_->terrain ? world::chunk_bounds(*state_->terrain, world::Relief::of(*state_->terrain).root()) : Box();
+        state_->terrain ? detail::chunk_bounds(*state_->terrain, detail::Relief::of(*state_->terrain).root()) : Box();
     for (std::uint32_t index = 0; index < state_->members.size(); ++index) {
         box.add(state_->tree.box(index));
     }
@@ -172,43 +138,11 @@ void World::set_portal_culling(bool on) {
     state_->portal_culling = on;
 }
 
-InstanceId World::add_emitter(EmitterSettings settings, const Transform& transform, std::string_view name) {
-    const InstanceId id = state_->scene.add_group(transform, name);
-    state_->member(id).emitter = std::make_unique<Emitter>(std::move(settings));
-    state_->sources.push_back({id});
-    return id;
-}
-
-InstanceId World::add_effect(EmitterSettings settings, const Transform& transform) {
-    settings.seed += state_->effects++;
-    const InstanceId id = add_emitter(std::move(settings), transform);
-    state_->sources.back().goes_when_finished = true;
-    return id;
-}
-
-Emitter* World::emitter(InstanceId id) {
-    return state_->scene.contains(id) ? state_->member(id).emitter.get() : nullptr;
-}
-
 bool World::set_layers(InstanceId id, std::uint32_t layers) {
     if (state_->scene.contains(id)) {
         state_->member(id).layers = layers;
     }
     return state_->scene.contains(id);
-}
-
-void World::update(float seconds) {
-    Scene& scene = state_->scene;
-    scene.update(seconds);
-    std::erase_if(state_->sources, [&](const State::Source& source) {
-        if (Emitter* own = emitter(source.id)) {
-            own->update(seconds, *scene.world_matrix(source.id));
-            if (source.goes_when_finished && own->finished()) {
-                scene.remove(source.id);
-            }
-        }
-        return !scene.contains(source.id);
-    });
 }
 
 void World::collect(const View& view, DrawList& list) {
@@ -223,11 +157,7 @@ void World::collect(const View& view, DrawList& list) {
     std::sort(state.seen.begin(), state.seen.end(),
               [](InstanceId left, InstanceId right) { return left.index < right.index; });
     state.scene.collect(view, state.seen, list);
-    find_emitters(state, view, through_portals);
-}
-
-std::span<const DrawnEmitter> World::drawn_emitters() const {
-    return state_->drawn_emitters;
+    state.find_emitters(view, through_portals, list);
 }
 
 void World::collect_all(const View& view, DrawList& list) {

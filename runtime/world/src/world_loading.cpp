@@ -23,6 +23,10 @@ EmitterSettings settings_of(const State& state, LevelEmitter emitter) {
     return std::move(emitter.settings);
 }
 
+std::uint32_t layers_of(const LevelObject& object) {
+    return object.solid ? layers::solid : layers::decoration;
+}
+
 Result<void> add_placements(State& state) {
     const Level& level = *state.level;
     std::vector<Handle<Model>> models(level.count(LevelList::Objects));
@@ -44,7 +48,7 @@ Result<void> add_placements(State& state) {
         const InstanceId id = state.scene.add(placement.object ? models[*placement.object] : Handle<Model>(),
                                               placement.transform, placement.name);
         state.member(id).placement = index;
-        state.member(id).layers = object.solid ? layers::solid : layers::decoration;
+        state.member(id).layers = layers_of(object);
         state.placements.push_back(id);
     }
     return {};
@@ -75,7 +79,7 @@ Result<void> add_environment(State& state) {
     for (std::size_t index = 0; index < portals.size(); ++index) {
         portals[index] = level.portal(index);
     }
-    state.sight = world::Sight(state.environment.rooms, portals);
+    state.sight = detail::Sight(state.environment.rooms, portals);
     if (level.sky_cube().empty()) {
         return {};
     }
@@ -138,14 +142,14 @@ Result<InstanceId> World::add_object(std::string_view name, const Transform& tra
     const LevelObject object = state_->level->object(*index);
     return state_->cache.load(ref_of<Model>(*state_, object.model)).map([&](const Handle<Model>& model) {
         const InstanceId id = state_->scene.add(model, transform);
-        set_layers(id, object.solid ? layers::solid : layers::decoration);
+        set_layers(id, layers_of(object));
         return id;
     });
 }
 
 Result<void> World::set_portal_open(std::string_view name, bool open) {
     bool any = false;
-    for (std::size_t index = 0; index < state_->sight.portal_count(); ++index) {
+    for (std::size_t index = 0; !name.empty() && index < state_->sight.portal_count(); ++index) {
         if (state_->level->name(LevelList::Portals, index) == name) {
             state_->sight.set_open(index, open);
             any = true;

@@ -24,8 +24,6 @@ struct World::State {
     struct Source {
         InstanceId id;
         bool goes_when_finished = false;
-        /// The cache's revision at which its texture failed to load.
-        std::optional<std::uint64_t> failed_at;
     };
 
     State(ResourceCache& own_cache, SceneSettings settings) : cache(own_cache), scene(own_cache, settings) {}
@@ -35,6 +33,8 @@ struct World::State {
     [[nodiscard]] InstanceId id_of(std::uint32_t index) const { return {index, members[index].generation}; }
     /// Brings the tree up to date with the scene.
     void catch_up();
+    /// Fills `drawn_emitters`, after the list has been collected.
+    void find_emitters(const View& view, bool through_portals, DrawList& list);
 
     ResourceCache& cache;
     Scene scene;
@@ -49,11 +49,11 @@ struct World::State {
 
     std::optional<Terrain> terrain;
     std::shared_ptr<const Surface> ground = std::make_shared<const Surface>();
-    std::optional<world::TerrainChunks> chunks;
+    std::optional<detail::TerrainChunks> chunks;
 
     std::vector<Member> members;
     Quadtree tree;
-    world::Sight sight;
+    detail::Sight sight;
     bool portal_culling = true;
     std::vector<Source> sources;
     std::vector<DrawnEmitter> drawn_emitters;

@@ -32,15 +32,26 @@ void Bench::drop_draft() {
     preview_.show(draft);
 }
 
-void Bench::take_draft() {
-    if (!draft_title_.empty()) {
-        attempt([this] { document_.change(draft_title_, draft); });
+bool Bench::take_draft() {
+    if (draft_title_.empty()) {
+        return true;
     }
+    attempt([this] {
+        const std::vector<pipeline::SourceObject>& objects = document_.level().objects;
+        const auto placed = std::ranges::find(objects, added_object, &pipeline::SourceObject::name);
+        std::string name = placed != objects.end()
+                               ? draft.objects[static_cast<std::size_t>(placed - objects.begin())].name
+                               : added_object;
+        document_.change(draft_title_, draft);
+        added_object = std::move(name);
+    });
+    return complaint_.empty();
 }
 
 bool Bench::run(const std::function<void(Document&)>& command) {
-    take_draft();
-    attempt([&] { command(document_); });
+    if (take_draft()) {
+        attempt([&] { command(document_); });
+    }
     return complaint_.empty();
 }
 
@@ -74,47 +85,83 @@ void Bench::remove() {
     });
 }
 
-void Bench::rest_selection(bool gently) {
-    // It climbs onto what is lower than this, and stays under what is higher.
-    constexpr float reach = 1.0F;
+std::vector<EntryId> Bench::lift_selection() {
+    std::set<std::pair<float, EntryId>> by_height;
     for (const EntryId id : selection) {
         world().set_layers(id.section == Section::Placement ? world().instance(id.index) : InstanceId(), 0);
+        if (const std::optional<Transform> place = editing::place_of(document_.level(), id, world().terrain())) {
+            by_height.emplace(place->translation.y, id);
+        }
     }
+    std::vector<EntryId> ids(by_height.size());
+    std::transform(by_height.begin(), by_height.end(), ids.begin(), [](const auto& one) { return one.second; });
+    return ids;
+}
+
+std::optional<Hit> Bench::ground_under(EntryId id) {
+    // It climbs onto what is lower than this, and stays under what is higher.
+    constexpr float reach = 1.0F;
     const Terrain* terrain = world().terrain();
-    for (const EntryId id : selection) {
-        const std::optional<Transform> place = editing::place_of(draft, id, terrain);
-        if (!place || (gently && id.section != Section::Placement)) {
-            continue;
-        }
-        const glm::vec3 point = place->translation;
-        std::optional<Hit> hit = world().raycast({point + glm::vec3(0.0F, reach, 0.0F), {0.0F, -1.0F, 0.0F}});
-        if (!hit && terrain != nullptr) {
-            hit = terrain->raycast({{point.x, terrain->bounds().max.y + reach, point.z}, {0.0F, -1.0F, 0.0F}});
-        }
-        if (hit && (!gently || hit->instance || !spot_of(draft, id)->on_ground)) {
-            editing::rest_on(draft, id, *hit);
+    const glm::vec3 point = editing::place_of(draft, id, terrain).value().translation;
+    const std::optional<Hit> hit = world().raycast({point + glm::vec3(0.0F, reach, 0.0F), {0.0F, -1.0F, 0.0F}});
+    return hit || terrain == nullptr
+               ? hit
+               : terrain->raycast({{point.x, terrain->bounds().max.y + reach, point.z}, {0.0F, -1.0F, 0.0F}});
+}
+
+void Bench::follow_ground() {
+    const auto height_of = [this](const SourceLevel& level, EntryId id) {
+        return editing::place_of(level, id, world().terrain()).value().translation.y;
+    };
+    std::optional<float> rise;
+    for (const EntryId id : lift_selection()) {
+        const bool is_on_terrain = spot_of(draft, id)->on_ground;
+        if (rise && !is_on_terrain) {
+            editing::move(
+                draft,
+                id.section == Section::Emitter && draft.emitters[id.index].on.entry ? Selection() : Selection{id},
+                {0.0F, *rise, 0.0F});
+        } else if (id.section == Section::Placement) {
+            if (const std::optional<Hit> hit = ground_under(id); hit && (hit->instance || !is_on_terrain)) {
+                editing::rest_on(draft, id, *hit);
+            }
+            rise = rise ? rise : height_of(draft, id) - height_of(document_.level(), id);
         }
     }
 }
 
 void Bench::drop_to_ground() {
     take_draft();
-    rest_selection(false);
+    for (const EntryId id : lift_selection()) {
+        if (const std::optional<Hit> hit = ground_under(id)) {
+            editing::rest_on(draft, id, *hit);
+        }
+        // The next may land on it.
+        if (const auto object =
+                id.section == Section::Placement ? draft.placements[id.index].object.entry : std::nullopt) {
+            preview_.show_moved(draft, {id});
+            world().set_layers(world().instance(id.index),
+                               draft.objects[*object].solid ? layers::solid : layers::decoration);
+        }
+    }
     drafted("Drop");
     take_draft();
 }
 
 void Bench::revert() {
     attempt([this] {
+        const std::uint64_t revision = document_.revision();
         try {
             document_.revert();
         } catch (const pipeline::Failure& failure) {
             fail(failure.code(), "the file was changed, and line {} is wrong: {}", failure.place().line,
                  failure.what());
         }
-        selection.clear();
+        if (document_.revision() != revision) {
+            selection.clear();
+        }
     });
-    if (complaint_.empty()) {
+    if (complaint_.empty() && !preview_.is_baked()) {
         preview_.bake();
     }
 }

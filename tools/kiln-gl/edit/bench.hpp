@@ -31,12 +31,13 @@ public:
     /// Why the last command was refused, or nothing.
     [[nodiscard]] const std::string& complaint() const { return complaint_; }
 
-    /// Takes the draft, and then runs a command. Returns whether that was carried out.
+    /// Takes the draft and, unless that is refused, runs a command. Returns whether that was carried out.
     bool run(const std::function<void(editing::Document&)>& command);
     /// Says that `draft` has been changed, and what to call that.
     void drafted(std::string title) { draft_title_ = std::move(title); }
     [[nodiscard]] bool is_modified() const { return document_.is_modified() || !draft_title_.empty(); }
-    void take_draft();
+    /// Returns false if it was refused.
+    bool take_draft();
     void drop_draft();
 
     void undo();
@@ -45,8 +46,9 @@ public:
     void duplicate();
     void remove();
     void drop_to_ground();
-    /// In the draft. With `gently`, what already follows the terrain keeps its height over it.
-    void rest_selection(bool gently);
+    /// Keeps placements that the draft has moved sideways on what is under them. What is built on the lowest goes up
+    /// and down with that.
+    void follow_ground();
     /// Reads the file again, and forgets all steps.
     void revert();
 
@@ -67,6 +69,9 @@ public:
 private:
     void attempt(const std::function<void()>& work);
     void step(bool forwards);
+    /// Those of the selection that have a place, from the lowest up. The world's rays then pass through them.
+    [[nodiscard]] std::vector<EntryId> lift_selection();
+    [[nodiscard]] std::optional<Hit> ground_under(EntryId id);
 
     editing::Document document_;
     Preview preview_;

@@ -41,11 +41,19 @@ public:
           fog_(!flight_.began_far_off()) {}
 
     void run() {
-        display_.run([this](const Input& input) { return frame(input); },
-                     [this] {
-                         quit();
-                         return done_;
-                     });
+        try {
+            display_.run([this](const Input& input) { return frame(input); },
+                         [this] {
+                             quit();
+                             return done_;
+                         });
+        } catch (...) {
+            if (bench_.document().is_modified()) {
+                fmt::print(stderr, "kiln: the unsaved work is in {}\n",
+                           pipeline::printable(bench_.document().rescue()));
+            }
+            throw;
+        }
     }
 
 private:
@@ -71,9 +79,9 @@ private:
         } else if (has_keys && hand_.is_dragging() && input.was_pressed(Key::Escape)) {
             hand_.cancel();
         } else if (has_keys && is_idle) {
-            input.is_down(Key::Control) ? take_commands(input) : take_keys(input);
-        } else if (is_idle && input.is_down(Key::Control) && (input.was_pressed(Key::S) || input.was_pressed(Key::Q))) {
-            take_commands(input);
+            take_keys(input);
+        } else if (is_idle && (input.shortcut == 's' || input.shortcut == 'q')) {
+            take_shortcut(input.shortcut);
         }
         show_complaint(input);
         flight_.steer(input, Key::MouseRight, is_free, has_keys);
@@ -81,7 +89,7 @@ private:
         hand_.update(input, camera, is_free, display_.overlay);
         // A slow frame may have the end of a drag, and the key that was pressed after it.
         if (has_keys && !is_idle && !hand_.is_dragging() && input.was_released(Key::MouseLeft)) {
-            input.is_down(Key::Control) ? take_commands(input) : take_keys(input);
+            take_keys(input);
         }
         if (marks_) {
             draw_marks(display_.overlay, camera, bench_);
@@ -107,21 +115,27 @@ private:
         }
     }
 
-    void take_commands(const Input& input) {
-        if (input.was_pressed(Key::Z) || input.was_pressed(Key::Y)) {
-            input.was_pressed(Key::Y) || input.is_down(Key::Shift) ? bench_.redo() : bench_.undo();
-        } else if (input.was_pressed(Key::S)) {
+    void take_shortcut(char letter) {
+        if (letter == 'z') {
+            bench_.undo();
+        } else if (letter == 'y' || letter == 'Z') {
+            bench_.redo();
+        } else if (letter == 's') {
             save();
-        } else if (input.was_pressed(Key::D)) {
+        } else if (letter == 'd') {
             bench_.duplicate();
-        } else if (input.was_pressed(Key::B)) {
+        } else if (letter == 'b') {
             bench_.preview().bake();
-        } else if (input.was_pressed(Key::Q)) {
+        } else if (letter == 'q') {
             quit();
         }
     }
 
     void take_keys(const Input& input) {
+        if (input.is_down(Key::Control) || input.shortcut != 0) {
+            take_shortcut(input.shortcut);
+            return;
+        }
         for (int tool = 0; tool <= static_cast<int>(Tool::Flatten); ++tool) {
             if (input.was_pressed(static_cast<Key>(static_cast<int>(Key::Digit1) + tool))) {
                 bench_.tool = static_cast<Tool>(tool);

@@ -132,7 +132,7 @@ void Hand::drag_to_move(const Input& input, const Camera& camera) {
     }
     editing::move(bench_.draft, bench_.selection, offset);
     if (bench_.snapping.to_ground && drag_->axis != 1) {
-        bench_.rest_selection(true);
+        bench_.follow_ground();
     }
 }
 

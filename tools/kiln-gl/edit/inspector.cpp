@@ -2,9 +2,11 @@
 
 #include <imgui.h>
 
+#include "base/portable_math.hpp"
 #include "base/text.hpp"
 #include "editing/arranging.hpp"
 #include "editing/field_text.hpp"
+#include "editing/property_changes.hpp"
 #include "widgets.hpp"
 
 namespace kiln::tool {
@@ -33,7 +35,7 @@ bool edit_color(std::span<float> channels) {
     }
     for (int channel = 0; channel < std::ssize(channels); ++channel) {
         const auto byte = static_cast<std::uint32_t>(std::lround(std::clamp(shown[channel], 0.0F, 1.0F) * 255));
-        channels[channel] = channel < 3 ? from_srgb_byte(byte) : static_cast<float>(byte) / 255;
+        channels[channel] = channel < 3 ? portable::from_srgb(byte) : static_cast<float>(byte) / 255;
     }
     return true;
 }
@@ -56,12 +58,15 @@ struct Widget {
         const auto least = static_cast<float>(field.least);
         const auto most = static_cast<float>(field.most);
         const float speed = field.form == Form::Rotation ? 0.5F : std::clamp(std::abs(values[0]) / 200, 0.01F, 0.25F);
+        const std::vector<float> before(values.begin(), values.end());
         const bool changed =
             ImGui::DragScalarN("##numbers", ImGuiDataType_Float, values.data(), static_cast<int>(values.size()), speed,
                                &least, &most, "%.7g", ImGuiSliderFlags_AlwaysClamp | ImGuiSliderFlags_NoRoundToFormat);
-        // What is typed stays as it is.
-        for (float& value : changed&& ImGui::IsMouseDown(0) ? values : std::span<float>()) {
-            value = std::clamp(editing::snapped(value), least, most);
+        // Only what is dragged is rounded: not what is typed, nor the numbers beside it.
+        for (std::size_t index = 0; ImGui::IsMouseDown(0) && index < values.size(); ++index) {
+            if (values[index] != before[index]) {
+                values[index] = std::clamp(editing::snapped(values[index]), least, most);
+            }
         }
         return changed;
     }
@@ -165,7 +170,7 @@ struct Widget {
             ImGui::SetNextItemWidth(70.0F);
             const bool renamed = edit_text("##key", property.name);
             ImGui::SameLine();
-            std::string value = property.numbers.empty() ? property.text : editing::to_text(property);
+            std::string value = editing::to_typed(property);
             if (!edit_text("##value", value)) {
                 return renamed;
             }
@@ -181,7 +186,7 @@ void carry_over(const Value& before, const Value& after, Value& other) {
     if constexpr (std::is_same_v<Value, glm::vec2> || std::is_same_v<Value, glm::vec3>) {
         other = glm::mix(other, after, glm::notEqual(before, after));
     } else if constexpr (std::is_same_v<Value, std::vector<SourceProperty>>) {
-        editing::carry_over(before, after, other);
+        editing::PropertyChanges(before, after).apply_to(other);
     } else {
         other = after;
     }
@@ -261,7 +266,9 @@ void show_inspector(Bench& bench) {
         if (edit_field(bench.draft, field, others)) {
             bench.drafted(fmt::format("Change {}", field.key));
             if (!ImGui::GetIO().WantTextInput) {
-                bench.preview().show(bench.draft);
+                id.section == Section::Placement&& std::holds_alternative<glm::vec3*>(field.member)
+                    ? bench.preview().show_moved(bench.draft, bench.selection)
+                    : bench.preview().show(bench.draft);
             }
         }
         ImGui::PopID();

@@ -12,8 +12,8 @@ namespace kiln {
 struct Camera {
     glm::vec3 position{0.0F};
     glm::quat rotation{1.0F, 0.0F, 0.0F, 0.0F};
-    /// In radians, from the bottom of the picture to its top.
-    float field_of_view = 0.87F;
+    /// In degrees, from the bottom of the picture to its top.
+    float field_of_view = 50.0F;
     /// If it is not 0, the view is parallel, and this many metres high.
     float parallel_height = 0.0F;
     float near_distance = 0.1F;

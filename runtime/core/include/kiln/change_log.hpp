@@ -6,7 +6,7 @@
 
 namespace kiln {
 
-/// Bytes of a mesh's `data()`, as `x` and `width`; or texels of a texture.
+/// Bytes of a mesh's `data()`, as `x` and `width`; or texels of a texture, or samples of a terrain.
 struct Region {
     std::uint32_t x = 0;
     std::uint32_t y = 0;

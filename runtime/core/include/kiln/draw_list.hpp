@@ -8,6 +8,10 @@
 
 namespace kiln {
 
+namespace detail {
+struct SceneAccess;
+}
+
 /// An instance in a scene. Once that is removed the id is stale for good, whatever takes its place.
 struct InstanceId {
     std::uint32_t index = 0;
@@ -83,6 +87,7 @@ public:
 
 private:
     friend class Scene;
+    friend struct detail::SceneAccess;
 
     std::unique_ptr<Storage> storage_;
 };

@@ -76,8 +76,9 @@ private:
 };
 
 /// Loads resources from mounts when they are first used, shares them, and within a budget keeps those that are used
-/// most often for their size. It holds a Model, Mesh, Texture, Heightmap, AnimationSet, or a type of the game's own, as
-/// `resource_type.hpp` describes. Models go by their names, and the others by their content.
+/// most often for their size. It holds a Model, Mesh, Texture, Heightmap, AnimationSet, Level, Terrain, or a type of
+/// the game's own, as `resource_type.hpp` describes. Models and levels go by their names, and the others by their
+/// content.
 ///
 /// Thread-safe. It starts no thread of its own. The mounts must outlive it.
 class ResourceCache {

@@ -85,6 +85,7 @@ public:
     [[nodiscard]] std::optional<Box> bounds(InstanceId id) const;
 
     /// Without its hidden nodes. It loads the meshes, and allocates only where `geometry` needs more room than before.
+    /// If some cannot be loaded, it has the others, and the error is the first one's.
     Result<void> geometry(InstanceId id, Geometry& geometry) const;
 
     [[nodiscard]] InstanceId parent(InstanceId id) const;
@@ -129,14 +130,11 @@ public:
     /// The same for a game that culls by itself: of just these instances, each of which is named once.
     void collect(const View& view, std::span<const InstanceId> seen, DrawList& list);
 
-    /// For one index of instances by place, such as a `World` keeps: the ids of those that have
-    /// come, moved, been posed, shown or hidden since the last call. One that has gone has a stale id with its index.
-    /// They last until the next call.
-    [[nodiscard]] std::span<const InstanceId> take_changes();
-
     struct State;
 
 private:
+    friend struct detail::SceneAccess;
+
     std::unique_ptr<State> state_;
 };
 

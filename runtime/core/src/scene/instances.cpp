@@ -51,6 +51,7 @@ void Instances::free_slot(std::uint32_t index, Looks& looks) {
     set_parent(index, none);
     set_name(index, {});
     if (const std::uint32_t position = nodes[index].lively; position != none) {
+        std::vector<std::uint32_t>& lively = lively_like(index);
         lively[position] = lively.back();
         nodes[lively[position]].lively = position;
         lively.pop_back();
@@ -105,6 +106,7 @@ void Instances::set_name(std::uint32_t index, std::string_view name) {
 }
 
 void Instances::make_lively(std::uint32_t index) {
+    std::vector<std::uint32_t>& lively = lively_like(index);
     nodes[index].lively = static_cast<std::uint32_t>(lively.size());
     lively.push_back(index);
 }

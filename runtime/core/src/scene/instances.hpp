@@ -47,7 +47,7 @@ struct Instances {
         std::optional<std::multimap<std::string, std::uint32_t, std::less<>>::iterator> name;
         std::unique_ptr<Attachment> attachment;
         std::unique_ptr<Animator> animator;
-        /// Its place among the lively ones.
+        /// Its place among the lively ones of its kind.
         std::uint32_t lively = none;
         /// Of its dynamic mesh, when it was last placed.
         std::uint64_t revision = 0;
@@ -62,8 +62,9 @@ struct Instances {
     std::vector<glm::mat4> matrices;
     std::vector<std::uint32_t> generations;
     std::vector<Node> nodes;
-    /// Those that change with no call to the scene: with an animator, or of a dynamic mesh.
-    std::vector<std::uint32_t> lively;
+    /// The lively ones, which change with no call to the scene: those with an animator, and those of a dynamic mesh.
+    std::vector<std::uint32_t> animated;
+    std::vector<std::uint32_t> dynamic;
     std::multimap<std::string, std::uint32_t, std::less<>> names;
     std::vector<std::uint32_t> dirty;
     /// Those that were placed or removed, once anyone has asked.
@@ -95,6 +96,9 @@ struct Instances {
     [[nodiscard]] Box own_bounds(std::uint32_t index) const;
 
 private:
+    [[nodiscard]] std::vector<std::uint32_t>& lively_like(std::uint32_t index) {
+        return nodes[index].animator ? animated : dynamic;
+    }
     void place(std::uint32_t index);
     void free_slot(std::uint32_t index, Looks& looks);
 };

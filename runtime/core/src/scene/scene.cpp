@@ -54,6 +54,19 @@ InstanceId add_instance(Instances& instances, Look* look, const Transform& trans
     return instances.id_of(index);
 }
 
+Result<Handle<Mesh>> fitting_mesh(Scene::State& state, const detail::Shape& shape, std::uint32_t index) {
+    const Ref<Mesh> ref = shape.meshes[index];
+    if (const auto known = state.unloadable.find(ref.id); known != state.unloadable.end()) {
+        return tl::unexpected(known->second);
+    }
+    Result<Handle<Mesh>> mesh = state.cache.load(ref);
+    if (!mesh) {
+        state.unloadable.emplace(ref.id, mesh.error());
+    }
+    return mesh && shape.model ? shape.model->check_mesh(index, **mesh).map([&mesh] { return *std::move(mesh); })
+                               : mesh;
+}
+
 void vary(Scene::State& state, InstanceId id, detail::Variation variation) {
     Look*& look = state.instances.drawings[id.index].look;
     state.looks.release(std::exchange(look, state.looks.varied(look->shape, std::move(variation))));
@@ -68,12 +81,11 @@ void Scene::State::take_up_reloads() {
     meshes.forget_failures();
     textures.forget_failures();
     mismatches.clear();
+    unloadable.clear();
     const bool looks_changed = looks.refresh();
-    for (const std::uint32_t index : instances.lively) {
-        if (Animator* animator = instances.nodes[index].animator.get()) {
-            animator->take_up(instances.drawings[index].look->shape->model);
-            instances.mark_dirty(index);
-        }
+    for (const std::uint32_t index : instances.animated) {
+        instances.nodes[index].animator->take_up(instances.drawings[index].look->shape->model);
+        instances.mark_dirty(index);
     }
     for (std::uint32_t index = 0; looks_changed && index < instances.nodes.size(); ++index) {
         const Instances::Node& node = instances.nodes[index];
@@ -86,13 +98,10 @@ void Scene::State::take_up_reloads() {
 
 void Scene::State::catch_up() {
     take_up_reloads();
-    for (const std::uint32_t index : instances.lively) {
-        Instances::Node& node = instances.nodes[index];
-        if (!node.animator) {
-            const std::uint64_t now = instances.drawings[index].look->shape->dynamic->changes().revision();
-            if (std::exchange(node.revision, now) != now) {
-                instances.mark_dirty(index);
-            }
+    for (const std::uint32_t index : instances.dynamic) {
+        const std::uint64_t now = instances.drawings[index].look->shape->dynamic->changes().revision();
+        if (std::exchange(instances.nodes[index].revision, now) != now) {
+            instances.mark_dirty(index);
         }
     }
     instances.settle();
@@ -196,6 +205,7 @@ std::optional<Box> Scene::bounds(InstanceId id) const {
 Result<void> Scene::geometry(InstanceId id, Geometry& geometry) const {
     geometry.parts.clear();
     geometry.meshes.clear();
+    state_->take_up_reloads();
     const std::optional<glm::mat4> world = world_matrix(id);
     const Look* look = world ? state_->instances.drawings[id.index].look : nullptr;
     if (look == nullptr) {
@@ -208,14 +218,13 @@ Result<void> Scene::geometry(InstanceId id, Geometry& geometry) const {
     }
     const std::span<const glm::mat4> nodes = state_->instances.node_matrices(id.index);
     geometry.bones.resize(shape.skin_starts.back());
+    Result<void> result;
     for (const detail::LookPart& one : look->lods.front()) {
         const Part& part = one.part;
-        Result<Handle<Mesh>> mesh = state_->cache.load(shape.meshes[part.mesh]);
-        if (Result<void> fits = !mesh         ? tl::unexpected(mesh.error())
-                                : shape.model ? shape.model->check_mesh(part.mesh, **mesh)
-                                              : Result<void>();
-            !fits) {
-            return fits;
+        Result<Handle<Mesh>> mesh = fitting_mesh(*state_, shape, part.mesh);
+        if (!mesh) {
+            result = result ? tl::unexpected(mesh.error()) : result;
+            continue;
         }
         Geometry::Part& added = geometry.parts.emplace_back(Geometry::Part{mesh->get(), *world});
         if (part.skin >= 0) {
@@ -228,25 +237,7 @@ Result<void> Scene::geometry(InstanceId id, Geometry& geometry) const {
         }
         geometry.meshes.push_back(*std::move(mesh));
     }
-    return {};
-}
-
-std::span<const InstanceId> Scene::take_changes() {
-    state_->catch_up();
-    Instances& instances = state_->instances;
-    if (!instances.reported) {
-        instances.reported.emplace();
-        for (std::uint32_t index = 0; index < instances.nodes.size(); ++index) {
-            instances.report(index);
-        }
-    }
-    state_->changes.clear();
-    for (const std::uint32_t index : *instances.reported) {
-        instances.nodes[index].reported = false;
-        state_->changes.push_back(instances.nodes[index].alive ? instances.id_of(index) : InstanceId{index});
-    }
-    instances.reported->clear();
-    return state_->changes;
+    return result;
 }
 
 InstanceId Scene::parent(InstanceId id) const {
@@ -387,14 +378,12 @@ Animator& Scene::animator(InstanceId id) {
 void Scene::update(float seconds) {
     state_->take_up_reloads();
     Instances& instances = state_->instances;
-    for (const std::uint32_t index : instances.lively) {
+    for (const std::uint32_t index : instances.animated) {
         Instances::Node& node = instances.nodes[index];
-        if (node.animator) {
-            node.animator->update(seconds);
-            node.transform = node.animator->moves_instance() ? combined(node.transform, node.animator->root_motion())
-                                                             : node.transform;
-            instances.mark_dirty(index);
-        }
+        node.animator->update(seconds);
+        node.transform =
+            node.animator->moves_instance() ? combined(node.transform, node.animator->root_motion()) : node.transform;
+        instances.mark_dirty(index);
     }
 }
 

@@ -28,6 +28,8 @@ struct Scene::State {
     detail::Supply<Texture> textures;
     /// Meshes that do not fit their model, and have been reported.
     std::set<std::pair<const detail::Shape*, std::uint32_t>> mismatches;
+    /// The meshes that `geometry` could not load, by the ids of their refs.
+    std::unordered_map<std::uint32_t, Error> unloadable;
     Animator stale_animator{bindings, {}};
     std::vector<InstanceId> changes;
     std::uint64_t revision;

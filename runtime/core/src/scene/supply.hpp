@@ -35,6 +35,11 @@ public:
         return result ? result->value_or(Handle<Resource>()) : handle;
     }
 
+    [[nodiscard]] bool has_failed(Ref<Resource> ref) const {
+        const auto want = wants_.find(ref.id);
+        return want != wants_.end() && want->second.failed;
+    }
+
     /// Calls off what has not been wanted for some rounds; a frame may have one for each of its views.
     void end_round() {
         ++round_;

@@ -33,6 +33,8 @@ struct Input {
     float wheel = 0.0F;
     /// What was typed.
     std::u32string text;
+    /// The letter that was pressed with Control, as the keyboard is labelled, and a capital with Shift; or 0.
+    char shortcut = 0;
     /// By key: in this frame, and in the one before.
     std::bitset<256> down;
     std::bitset<256> down_before;
@@ -48,6 +50,7 @@ struct Input {
         pointer_motion = {};
         wheel = 0.0F;
         text.clear();
+        shortcut = 0;
     }
 };
 

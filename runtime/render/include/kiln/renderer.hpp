@@ -33,7 +33,7 @@ struct RenderSettings {
     /// On the CPU, each pose's vertices are sent in each pass and each instance is a draw of its own.
     Skinning skinning = Skinning::Gpu;
     /// Mesa's software driver is given BC7 textures decoded, as it then draws ten times as fast. They count against the
-    /// budget as they were.
+    /// budget as they were. A change holds for those that are sent after it.
     bool decodes_for_software = true;
     /// Draws the triangles' edges over them.
     bool wireframe = false;

@@ -3,6 +3,7 @@
 // What a `World` and a `Terrain` are asked about, and answer with. A triangle is hit from either side. A mesh is a
 // surface, so what is wholly inside one does not touch it.
 
+#include <cmath>
 #include <cstdint>
 
 #include "kiln/draw_list.hpp"
@@ -18,8 +19,8 @@ struct Cuboid {
     glm::quat rotation{1.0F, 0.0F, 0.0F, 0.0F};
 
     Cuboid() = default;
-    /// A box can be given wherever a cuboid is asked for.
-    Cuboid(const Box& box) : centre(box.centre()), half(box.size() / 2.0F) {}
+    /// A box can be given wherever a cuboid is asked for. An empty one is nowhere, and touches nothing.
+    Cuboid(const Box& box) : centre(box.empty() ? glm::vec3(NAN) : box.centre()), half(box.size() / 2.0F) {}
     /// As a matrix with no shear places it, such as a tag's.
     Cuboid(const Box& box, const glm::mat4& matrix);
 
@@ -31,7 +32,7 @@ struct Hit {
     InstanceId instance;
     /// Metres along the ray, or that the cuboid moves before it touches.
     float distance = 0.0F;
-    /// Where the ray ends, or the cuboid's centre.
+    /// Where the ray ends. Of a sweep it is where the cuboid's centre then is, and not where they touch.
     glm::vec3 point{0.0F};
     /// Of unit length, and against what came.
     glm::vec3 normal{0.0F, 1.0F, 0.0F};

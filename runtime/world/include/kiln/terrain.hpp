@@ -12,7 +12,7 @@
 
 namespace kiln {
 
-namespace world {
+namespace detail {
 struct Relief;
 }
 
@@ -48,11 +48,11 @@ public:
     [[nodiscard]] std::size_t size_bytes() const;
 
 private:
-    friend struct world::Relief;
+    friend struct detail::Relief;
 
-    explicit Terrain(std::shared_ptr<world::Relief> relief) : relief_(std::move(relief)) {}
+    explicit Terrain(std::shared_ptr<detail::Relief> relief) : relief_(std::move(relief)) {}
 
-    std::shared_ptr<world::Relief> relief_;
+    std::shared_ptr<detail::Relief> relief_;
     Box bounds_{glm::vec3(0.0F), glm::vec3(1.0F)};
 };
 

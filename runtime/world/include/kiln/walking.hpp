@@ -7,7 +7,7 @@ namespace kiln {
 struct WalkSettings {
     /// Metres that it climbs at once, and goes down without leaving the ground.
     float step_height = 0.4F;
-    /// Degrees past which a slope is a wall.
+    /// Degrees past which a slope is a wall. More than 87 count as that.
     float steepest = 50.0F;
     Filter filter;
 };

@@ -39,7 +39,7 @@ public:
 
     /// Null for an empty one.
     [[nodiscard]] const Level* level() const;
-    /// Placements have their names in it. Leave its `take_changes` to the world.
+    /// Placements have their names in it. The terrain's chunks are there too, under one group with no name.
     [[nodiscard]] Scene& scene();
     /// The instance of a placement, by its number in the level, and the other way round.
     [[nodiscard]] InstanceId instance(std::size_t placement) const;
@@ -85,16 +85,19 @@ public:
     /// The first thing that the cuboid meets on its way. One that it overlaps at the start is met at once, with the
     /// shortest way out as the normal, unless the motion does not lead further in.
     [[nodiscard]] std::optional<Hit> sweep(const Cuboid& cuboid, const glm::vec3& motion, const Filter& filter = {});
-    /// All that it touches, with no id for the terrain. They last until the next call.
+    /// All that it touches; the terrain is among them as an empty id. They last until the next call of this.
     [[nodiscard]] std::span<const InstanceId> overlaps(const Cuboid& cuboid, const Filter& filter = {});
+    /// Whether there is any such.
+    [[nodiscard]] bool touches(const Cuboid& cuboid, const Filter& filter = {});
 
     /// Updates the scene, and then the emitters.
     void update(float seconds);
 
-    /// What a camera sees through the portals, with the terrain's chunks among the instances.
+    /// What a camera sees through the portals, with the terrain's chunks among the instances. Those are fitted to the
+    /// view, so draw the list before another view that chooses LODs is collected.
     void collect(const View& view, DrawList& list);
-    /// The emitters that the last `collect` saw, farthest first. They last until the next call to the world or its
-    /// scene.
+    /// The emitters that the last `collect` saw, farthest first. They last until the next `collect` or `update`, or
+    /// until an instance is removed.
     [[nodiscard]] std::span<const DrawnEmitter> drawn_emitters() const;
     /// All that is in a view, whatever the portals, with the terrain as the last `collect` had it: for a shadow map.
     void collect_all(const View& view, DrawList& list);

@@ -1,24 +1,14 @@
 #pragma once
 
-#include <array>
 #include <optional>
 
-#include "kiln/math.hpp"
+#include "mesh_search.hpp"
 
-namespace kiln::world {
+namespace kiln::detail {
 
-using Triangle = std::array<glm::vec3, 3>;
-
-struct RayContact {
-    /// A multiple of the step.
-    float along = 0.0F;
-    /// The shares of the second and the third corner.
-    glm::vec2 shares{0.0F};
-};
-
-/// Where a line from `origin`, by multiples of `step` from 0 to `most`, crosses the triangle.
-[[nodiscard]] inline std::optional<RayContact> cross_triangle(const glm::vec3& origin, const glm::vec3& step,
-                                                              float most, const Triangle& triangle) {
+/// The multiple of `step`, from 0 to `most`, at which a line from `origin` crosses the triangle.
+[[nodiscard]] inline std::optional<float> cross_triangle(const glm::vec3& origin, const glm::vec3& step, float most,
+                                                         const Triangle& triangle) {
     // So that rounding lets nothing through between two triangles.
     constexpr double slack = 1e-6;
     const glm::dvec3 first = glm::dvec3(triangle[1]) - glm::dvec3(triangle[0]);
@@ -36,7 +26,7 @@ struct RayContact {
     if (const bool meets = v >= -slack && u + v <= 1 + slack && along >= 0.0 && along <= most; !meets) {
         return std::nullopt;
     }
-    return RayContact{static_cast<float>(along), glm::vec2(u, v)};
+    return static_cast<float>(along);
 }
 
 /// Of unit length, and on the side that `step` comes from.
@@ -53,4 +43,4 @@ struct BoxContact {
 [[nodiscard]] std::optional<BoxContact> touch_triangle(const glm::vec3& half, const glm::vec3& step, float most,
                                                        const Triangle& triangle);
 
-} // namespace kiln::world
+} // namespace kiln::detail
