@@ -3,6 +3,7 @@
 #include <cstring>
 #include <vector>
 
+#include "base/simd.hpp"
 #include "mesh_search.hpp"
 
 namespace kiln::pipeline {
@@ -57,7 +58,6 @@ public:
 
 private:
     static constexpr std::size_t lanes = 4;
-    using Four = float __attribute__((vector_size(16)));
     struct Vector {
         Four x, y, z;
     };

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "cook/texture/block_encoding.hpp"
 #include "cook/texture/line_fit.hpp"
@@ -74,42 +75,56 @@ Encoding one_color(const Texel& texel) {
 
 /// The partition most like the split of the points by the side of `line`'s mean on which they lie along it.
 int partition_along(const Points& points, const Line& line) {
-    std::array<float, block_texels> places{};
-    std::transform(points.begin(), points.end(), places.begin(),
-                   [&](const glm::vec4& point) { return glm::dot(point - line.mean, line.direction); });
-    // Sums over each half of the texels by table, since all 64 partitions are tried.
-    std::array<std::array<float, 256>, 2> sums{};
-    for (std::size_t half = 0; half < 2; ++half) {
-        for (unsigned mask = 1; mask < 256; ++mask) {
-            sums[half][mask] = sums[half][mask & (mask - 1)] + places[8 * half + std::countr_zero(mask)];
-        }
-    }
-    static constexpr auto balance = [] {
-        std::array<float, bc7_partitions.size()> table{};
-        for (std::size_t partition = 0; partition < table.size(); ++partition) {
+    // For each partition and texel, its part in how far the two subsets' means lie apart.
+    using Parts = std::array<Four, block_texels>;
+    static const auto parts = [] {
+        std::array<Parts, bc7_partitions.size() / 4> table{};
+        for (std::size_t partition = 0; partition < bc7_partitions.size(); ++partition) {
             const int count = std::popcount(bc7_partitions[partition]);
-            table[partition] = 1.0F / static_cast<float>(count * (block_texels - count));
+            for (int texel = 0; texel < block_texels; ++texel) {
+                table[partition / 4][texel][partition % 4] =
+                    static_cast<float>(bc7_partitions[partition] >> texel & 1) /
+                    std::sqrt(static_cast<float>(count * (block_texels - count)));
+            }
         }
         return table;
     }();
-    int best = 0;
-    float best_separation = 0.0F;
-    for (int partition = 0; partition < static_cast<int>(bc7_partitions.size()); ++partition) {
-        const float sum = sums[0][bc7_partitions[partition] & 255] + sums[1][bc7_partitions[partition] >> 8];
-        if (const float separation = sum * sum * balance[partition]; separation > best_separation) {
-            best = partition;
-            best_separation = separation;
+    Parts places{};
+    for (std::size_t row = 0; row < block_side; ++row) {
+        const Four own = line.places_of(points[row]);
+        for (std::size_t column = 0; column < block_side; ++column) {
+            places[row * block_side + column] = Four{} + own[column];
         }
     }
-    return best;
+    Four separations{};
+    FourWholes partitions{};
+    FourWholes tried = {0, 1, 2, 3};
+    for (const Parts& four : parts) {
+        Four sum{};
+        for (std::size_t texel = 0; texel < places.size(); texel += 4) {
+            sum += (four[texel] * places[texel] + four[texel + 1] * places[texel + 1]) +
+                   (four[texel + 2] * places[texel + 2] + four[texel + 3] * places[texel + 3]);
+        }
+        partitions = sum * sum > separations ? tried : partitions;
+        separations = most_of(sum * sum, separations);
+        tried += 4;
+    }
+    std::size_t best = 0;
+    for (std::size_t lane = 1; lane < 4; ++lane) {
+        best = separations[lane] > separations[best] ? lane : best;
+    }
+    return partitions[best];
 }
 
 /// Two lines help most if they part the texels along the one line, or by how they stray from it.
 std::array<int, 2> likely_partitions(const Points& points) {
     const Line line = principal_line(points, all_texels);
     Points strays = points;
-    for (glm::vec4& point : strays) {
-        point -= line.direction * glm::dot(point - line.mean, line.direction);
+    for (PointRow& row : strays) {
+        const Four places = line.places_of(row);
+        for (std::size_t channel = 0; channel < 4; ++channel) {
+            row[channel] -= places * line.direction[channel];
+        }
     }
     return {partition_along(points, line), partition_along(strays, principal_line(strays, all_texels))};
 }

@@ -13,6 +13,13 @@ constexpr std::size_t blocks_per_task = 1024;
 
 format::TexelBlock block_at(const Image& image, std::size_t left, std::size_t top) {
     format::TexelBlock texels{};
+    if (left + block_side <= image.width && top + block_side <= image.height) {
+        for (std::size_t row = 0; row < block_side; ++row) {
+            std::memcpy(&texels[row * block_side], &image.texels[(top + row) * image.width + left],
+                        block_side * sizeof(Texel));
+        }
+        return texels;
+    }
     for (std::size_t texel = 0; texel < texels.size(); ++texel) {
         const std::size_t x = std::min<std::size_t>(left + texel % block_side, image.width - 1);
         const std::size_t y = std::min<std::size_t>(top + texel / block_side, image.height - 1);

@@ -3,13 +3,16 @@
 #include <array>
 #include <cstdint>
 
+#include "base/simd.hpp"
 #include "format/block_palettes.hpp"
 #include "kiln/math.hpp"
 
 namespace kiln::pipeline {
 
-/// A block's texels, with channels from 0 to 255.
-using Points = std::array<glm::vec4, format::block_texels>;
+/// Four texels side by side: their reds, greens, blues and alphas, from 0 to 255.
+using PointRow = std::array<Four, 4>;
+/// A block's texels.
+using Points = std::array<PointRow, format::block_side>;
 
 /// Bit N stands for texel N.
 using TexelMask = std::uint16_t;
@@ -18,9 +21,15 @@ inline constexpr TexelMask all_texels = 0xFFFF;
 [[nodiscard]] Points to_points(const format::TexelBlock& texels);
 
 struct Line {
-    glm::vec4 mean{0.0F};
+    Four mean{};
     /// Of unit length, or zero if the points are all one.
-    glm::vec4 direction{0.0F};
+    Four direction{};
+
+    /// How far along it each lies from the mean.
+    [[nodiscard]] Four places_of(const PointRow& row) const {
+        return ((row[0] - mean[0]) * direction[0] + (row[1] - mean[1]) * direction[1]) +
+               ((row[2] - mean[2]) * direction[2] + (row[3] - mean[3]) * direction[3]);
+    }
 };
 
 /// The line that the chosen points lie closest to.

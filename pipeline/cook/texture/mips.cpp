@@ -78,28 +78,42 @@ Footprint footprint(std::size_t texel, std::uint32_t finer_size) {
     return {2 * texel, 3, {share(size - texel), share(size), share(texel + 1)}};
 }
 
-template <class TexelAt>
-LinearImage halve(std::uint32_t width, std::uint32_t height, bool weigh_by_alpha, TexelAt texel_at) {
+/// The counts are constants for the common size, whose loops then unroll.
+template <class Count, class TexelAt>
+glm::vec4 mean_of(const Footprint& rows, const Footprint& columns, Count row_count, Count column_count,
+                  bool weigh_by_alpha, const TexelAt& texel_at) {
     // Where all is clear, the colours still count equally.
     constexpr float least_weight = 1e-4F;
+    glm::vec4 sum(0.0F);
+    float total = 0.0F;
+    for (std::size_t row = 0; row < row_count; ++row) {
+        for (std::size_t column = 0; column < column_count; ++column) {
+            const glm::vec4 texel = texel_at(rows.first + row, columns.first + column);
+            const float share = rows.shares[row] * columns.shares[column];
+            const float weight = weigh_by_alpha ? share * (texel.a + least_weight) : share;
+            sum += texel * glm::vec4(weight, weight, weight, share);
+            total += weight;
+        }
+    }
+    return {glm::vec3(sum) / total, sum.a};
+}
+
+template <class TexelAt>
+LinearImage halve(std::uint32_t width, std::uint32_t height, bool weigh_by_alpha, TexelAt texel_at) {
+    constexpr std::integral_constant<std::size_t, 2> two;
+    const auto at = [&](std::size_t row, std::size_t column) { return texel_at(row * width + column); };
     LinearImage half{std::max(width / 2, 1U), std::max(height / 2, 1U), {}};
     half.texels.resize(std::size_t{half.width} * half.height);
     parallel_runs(half.height, rows_per_task, [&](std::size_t first_row, std::size_t end_row) {
-        for (std::size_t index = first_row * half.width; index < end_row * half.width; ++index) {
-            const Footprint rows = footprint(index / half.width, height);
-            const Footprint columns = footprint(index % half.width, width);
-            glm::vec4 sum(0.0F);
-            float total = 0.0F;
-            for (std::size_t row = 0; row < rows.count; ++row) {
-                for (std::size_t column = 0; column < columns.count; ++column) {
-                    const glm::vec4 texel = texel_at((rows.first + row) * width + columns.first + column);
-                    const float share = rows.shares[row] * columns.shares[column];
-                    const float weight = weigh_by_alpha ? share * (texel.a + least_weight) : share;
-                    sum += texel * glm::vec4(weight, weight, weight, share);
-                    total += weight;
-                }
+        for (std::size_t row = first_row; row < end_row; ++row) {
+            const Footprint rows = footprint(row, height);
+            for (std::size_t column = 0; column < half.width; ++column) {
+                const Footprint columns = footprint(column, width);
+                half.texels[row * half.width + column] =
+                    rows.count == two && columns.count == two
+                        ? mean_of(rows, columns, two, two, weigh_by_alpha, at)
+                        : mean_of(rows, columns, rows.count, columns.count, weigh_by_alpha, at);
             }
-            half.texels[index] = {glm::vec3(sum) / total, sum.a};
         }
     });
     return half;
