@@ -24,8 +24,10 @@ void with_jobs(std::size_t jobs, const std::function<void()>& work) {
 }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
-    if (count == 1) {
-        body(0);
+    if (count <= 1 || tbb::this_task_arena::max_concurrency() == 1) {
+        for (std::size_t index = 0; index < count; ++index) {
+            body(index);
+        }
         return;
     }
     std::mutex mutex;

@@ -90,11 +90,4 @@ float from_srgb(double code) {
     return static_cast<float>(value <= 0.04045 ? value / 12.92 : power((value + 0.055) / 1.055, 2.4));
 }
 
-float rough_arc_cosine(float cosine) {
-    // Abramowitz and Stegun, 4.4.45.
-    const float x = std::min(std::abs(cosine), 1.0F);
-    const float angle = std::sqrt(1.0F - x) * (1.5707288F + x * (-0.2121144F + x * (0.0742610F - 0.0187293F * x)));
-    return cosine < 0.0F ? static_cast<float>(pi) - angle : angle;
-}
-
 } // namespace kiln::pipeline::portable

@@ -3,6 +3,9 @@
 // The C library picks its sin, pow and the like by CPU, and their last bits differ between the choices. These use
 // only arithmetic and square roots, whose results IEEE 754 fixes, so cooked bytes are the same everywhere.
 
+#include <algorithm>
+#include <cmath>
+
 namespace kiln::pipeline::portable {
 
 inline constexpr double pi = 3.14159265358979323846;
@@ -30,6 +33,11 @@ struct SineCosine {
 }
 
 /// In radians, within 0.0001: enough for a weight.
-[[nodiscard]] float rough_arc_cosine(float cosine);
+[[nodiscard]] inline float rough_arc_cosine(float cosine) {
+    // Abramowitz and Stegun, 4.4.45.
+    const float x = std::min(std::abs(cosine), 1.0F);
+    const float angle = std::sqrt(1.0F - x) * (1.5707288F + x * (-0.2121144F + x * (0.0742610F - 0.0187293F * x)));
+    return cosine < 0.0F ? static_cast<float>(pi) - angle : angle;
+}
 
 } // namespace kiln::pipeline::portable

@@ -109,18 +109,37 @@ public:
         {
             std::vector<std::jthread> threads;
             while (threads.size() + 1 < thread_count) {
-                threads.emplace_back([this] { work(); });
+                threads.emplace_back([this] { work_or_stop_all(); });
             }
-            work();
+            work_or_stop_all();
+        }
+        if (stopped_by_) {
+            std::rethrow_exception(stopped_by_);
         }
         return std::move(failed_);
     }
 
 private:
+    /// An asset's own faults are caught nearer to it. After any other, the threads would wait for that asset for ever.
+    void work_or_stop_all() {
+        try {
+            work();
+        } catch (...) {
+            const std::scoped_lock lock(mutex_);
+            stopped_by_ = std::current_exception();
+            changed_.notify_all();
+        }
+    }
+
     void work() {
         std::unique_lock lock(mutex_);
         while (true) {
-            changed_.wait(lock, [this] { return !ready_.empty() || started_ < models_.size() || done_ == total(); });
+            changed_.wait(lock, [this] {
+                return stopped_by_ || !ready_.empty() || started_ < models_.size() || done_ == total();
+            });
+            if (stopped_by_) {
+                return;
+            }
             if (!ready_.empty()) {
                 Asset& asset = *ready_.front();
                 ready_.pop_front();
@@ -355,6 +374,7 @@ private:
     std::size_t done_ = 0;
     bool images_claimed_ = false;
     std::unordered_set<std::string> failed_;
+    std::exception_ptr stopped_by_;
 };
 
 Bookkeeping bookkeeping_for(const Plan& plan, const BuildOptions& options) {

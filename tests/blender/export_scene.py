@@ -74,10 +74,10 @@ for name in ("twin", "Wedge", "turned"):
     assert sorted(map(str.strip, export(other, name).split("\n\n"))) == list(map(str.strip, whole)), name
 
 # A placement goes with all its lines, and a file that cannot take headings is left alone.
-other.write_text(other.read_text() + "more = [\n  [1, 2]\n]\n\n[place.properties]\nmine = 1\n\n# Air.\n[fog]\nend = 9\n")
+other.write_text(other.read_text() + "more = [\n  [1, 2]\n]\n\n[place.properties]\nmine = 1\n\n# Fog\n[fog]\nend = 9\n")
 assert export(other).startswith("[objects.")
 assert "mine" not in other.read_text()
-assert "\n\n# Air.\n[fog]\nend = 9\n" in other.read_text()
+assert "\n\n# Fog\n[fog]\nend = 9\n" in other.read_text()
 assert "\n]" not in other.read_text()
 other.write_text("place = []\n")
 with contextlib.suppress(RuntimeError):

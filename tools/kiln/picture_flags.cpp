@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "base/files.hpp"
-#include "console.hpp"
 #include "cook/level/source_level.hpp"
 #include "cook_flags.hpp"
 
@@ -183,19 +182,6 @@ void add_picture_commands(CLI::App& app, PictureOptions& options) {
     report->add_option("DIR", options.file, "The output folder of a build, or a pack")->required()->type_name("");
     add_output(*report, options, "html", "The page to write");
     report->add_flag("--no-thumbnails", options.no_thumbnails, "Leave the pictures out, so that no driver is needed");
-}
-
-std::optional<Status> parse_call(CLI::App& app, int count, char** arguments) {
-    try {
-        app.parse(count, arguments);
-    } catch (const CLI::Success& request) {
-        app.exit(request);
-        return Status::Success;
-    } catch (const CLI::ParseError& error) {
-        print_wrong_call(error.what());
-        return Status::WrongCall;
-    }
-    return std::nullopt;
 }
 
 } // namespace kiln::tool

@@ -11,7 +11,4 @@ void add_pose_flags(CLI::App& command, PoseOptions& options);
 /// Adds `render`, `view`, `edit` and `report`. They only fill `options`.
 void add_picture_commands(CLI::App& app, PictureOptions& options);
 
-/// Returns the status to end with if the call was wrong or asked for help.
-[[nodiscard]] std::optional<Status> parse_call(CLI::App& app, int count, char** arguments);
-
 } // namespace kiln::tool

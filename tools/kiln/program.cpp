@@ -26,6 +26,19 @@ int run_program(int count, char** arguments, Status (*run)(int, char**)) {
     return static_cast<int>(status);
 }
 
+std::optional<Status> parse_call(CLI::App& app, int count, char** arguments) {
+    try {
+        app.parse(count, arguments);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return Status::Success;
+    } catch (const CLI::ParseError& error) {
+        print_wrong_call(error.what());
+        return Status::WrongCall;
+    }
+    return std::nullopt;
+}
+
 void hand_over_to_kiln_gl(int count, char** arguments) {
     const std::filesystem::path program = pipeline::os::own_program().replace_filename("kiln-gl");
     if (std::error_code ignored; !std::filesystem::exists(program, ignored)) {

@@ -1,5 +1,6 @@
 #include "cook/mesh/cook_mesh.hpp"
 
+#include "base/parallel.hpp"
 #include "cook/mesh/lods.hpp"
 #include "cook/mesh/mesh_file.hpp"
 #include "cook/mesh/normals.hpp"
@@ -42,9 +43,11 @@ CookedMesh cook_mesh(SourceMesh source, const MeshNeeds& needs, const MeshSettin
 
     // Bounds must hold what the game gets.
     const VertexStream stored = streams.front().view();
-    for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-        mesh.positions[vertex] = stored[vertex];
-    }
+    parallel_runs(mesh.positions.size(), light_run, [&](std::size_t first, std::size_t end) {
+        for (std::size_t vertex = first; vertex < end; ++vertex) {
+            mesh.positions[vertex] = stored[vertex];
+        }
+    });
     cooked.file = write_mesh(mesh, lods, streams, settings.layout, limits);
     for (const Lod& lod : lods) {
         cooked.lods.push_back({lod.indices.size() / 3, lod.error});

@@ -23,9 +23,10 @@ Bytes encoded(std::size_t most, Encode encode) {
 template <class Bound, class Encode>
 Bytes encoded_indices(ByteSpan bytes, std::size_t index_size, Bound bound, Encode encode) {
     std::vector<unsigned> indices(bytes.size() / index_size);
-    ByteReader reader(bytes);
-    std::generate(indices.begin(), indices.end(),
-                  [&] { return index_size == 2 ? reader.read<std::uint16_t>() : reader.read<std::uint32_t>(); });
+    for (std::size_t index = 0; index < indices.size(); ++index) {
+        index_size == 2 ? std::memcpy(&indices[index], &bytes[2 * index], 2)
+                        : std::memcpy(&indices[index], &bytes[4 * index], 4);
+    }
     const std::size_t vertex_count =
         indices.empty() ? 0 : std::size_t{*std::max_element(indices.begin(), indices.end())} + 1;
     return encoded(bound(indices.size(), vertex_count), [&](unsigned char* to, std::size_t room) {

@@ -35,18 +35,25 @@ public:
     /// Adds them to `normals`, and puts its index there in the place of each corner's face, or `no_index` if the corner
     /// has a normal.
     void make_normals(std::span<FaceCorner> around, std::vector<glm::vec3>& normals) {
-        join_smooth_corners(around);
-        sums_.assign(around.size(), glm::vec3(0.0F));
+        neighbours_.resize(around.size());
+        std::transform(around.begin(), around.end(), neighbours_.begin(),
+                       [this](const FaceCorner& at) { return neighbours(at); });
+        const bool is_one_set = is_plainly_smooth(around);
+        if (!is_one_set) {
+            join_smooth_corners(around);
+        }
+        const auto set_of = [&](std::uint32_t member) { return is_one_set ? 0 : sets_.find(member); };
+        sums_.assign(is_one_set ? 1 : around.size(), glm::vec3(0.0F));
         for (std::uint32_t member = 0; member < around.size(); ++member) {
             const glm::dvec3& here = mesh_.positions[mesh_.corners[around[member].corner]];
-            const auto [before, after] = neighbours(around[member]);
+            const auto [before, after] = neighbours_[member];
             const float angle = angle_between(mesh_.positions[before] - here, mesh_.positions[after] - here);
-            sums_[sets_.find(member)] += face_normals_[around[member].face] * angle;
+            sums_[set_of(member)] += face_normals_[around[member].face] * angle;
         }
-        made_.assign(around.size(), no_index);
+        made_.assign(sums_.size(), no_index);
         for (std::uint32_t member = 0; member < around.size(); ++member) {
             const std::uint32_t face = std::exchange(around[member].face, no_index);
-            const std::uint32_t set = sets_.find(member);
+            const std::uint32_t set = set_of(member);
             if (mesh_.normals.indices[around[member].corner] != no_index) {
                 continue;
             }
@@ -70,12 +77,41 @@ private:
                 mesh_.corners[at.corner == last ? first : at.corner + 1]};
     }
 
+    /// Whether the corners are all of one group, or go round the point with no crease between one and the next, as most
+    /// do. It is only faster than `join_smooth_corners`.
+    [[nodiscard]] bool is_plainly_smooth(std::span<const FaceCorner> around) const {
+        constexpr std::size_t most_corners = 12;
+        if (around.empty() || around.size() > most_corners) {
+            return false;
+        }
+        if (mesh_.smoothing != Smoothing::Unknown) {
+            const std::uint32_t number = mesh_.smoothing_numbers[around.front().corner];
+            return number != 0 && std::all_of(around.begin(), around.end(), [&](const FaceCorner& at) {
+                       return mesh_.smoothing_numbers[at.corner] == number;
+                   });
+        }
+        std::size_t member = 0;
+        for (std::size_t step = 1; step <= around.size(); ++step) {
+            std::size_t next = 0;
+            while (next < around.size() && neighbours_[next][0] != neighbours_[member][1]) {
+                ++next;
+            }
+            const glm::vec3& normal = face_normals_[around[member].face];
+            if (next == around.size() || (next == 0) != (step == around.size()) || normal == glm::vec3(0.0F) ||
+                glm::dot(normal, face_normals_[around[next].face]) < least_cosine_) {
+                return false;
+            }
+            member = next;
+        }
+        return true;
+    }
+
     /// Lists what each corner may have in common with another: an edge, a group, or a bit of a mask.
     void list_links(std::span<const FaceCorner> around) {
         links_.clear();
         for (std::uint32_t member = 0; member < around.size(); ++member) {
             if (mesh_.smoothing == Smoothing::Unknown) {
-                for (const std::uint32_t position : neighbours(around[member])) {
+                for (const std::uint32_t position : neighbours_[member]) {
                     if (face_normals_[around[member].face] != glm::vec3(0.0F)) {
                         links_.emplace_back(points_[position], member);
                     }
@@ -116,6 +152,7 @@ private:
     float least_cosine_;
 
     // About the corners around the present point, and kept only for their memory.
+    std::vector<std::array<std::uint32_t, 2>> neighbours_;
     std::vector<std::pair<std::uint32_t, std::uint32_t>> links_;
     DisjointSets sets_;
     std::vector<glm::vec3> sums_;
@@ -125,9 +162,8 @@ private:
 /// Smoothing groups are defined on the file's own positions. Without them, positions at one place are one point.
 std::vector<std::uint32_t> number_points(const SourceMesh& mesh) {
     if (mesh.smoothing == Smoothing::Unknown) {
-        std::vector<glm::dvec3> places = mesh.positions;
-        std::for_each(places.begin(), places.end(), [](glm::dvec3& place) { place += 0.0; });
-        return number_distinct(places).numbers;
+        const auto place_of = [&mesh](std::size_t position) { return mesh.positions[position] + 0.0; };
+        return number_distinct(parallel_values(mesh.positions.size(), place_of)).numbers;
     }
     std::vector<std::uint32_t> points(mesh.positions.size());
     std::iota(points.begin(), points.end(), 0U);
@@ -162,22 +198,27 @@ struct Fans {
 void make_normals(SourceMesh& mesh, double crease) {
     constexpr std::size_t run_length = 16384;
     std::optional<Fans> fans;
-    std::vector<glm::vec3> face_normals(mesh.face_count());
+    std::vector<glm::vec3> face_normals;
     parallel_calls({[&] { fans.emplace(mesh); },
                     [&] {
-                        for (std::size_t face = 0; face < face_normals.size(); ++face) {
-                            face_normals[face] = unit_or_zero(area_normal(mesh, face));
-                        }
+                        face_normals = parallel_values(mesh.face_count(), [&mesh](std::size_t face) {
+                            return glm::vec3(unit_or_zero(area_normal(mesh, face)));
+                        });
+                        mesh.normals.indices.resize(mesh.corners.size(), no_index);
                     }});
     const std::size_t count = mesh.positions.size();
     std::vector<std::vector<glm::vec3>> made(count / run_length + 1);
     parallel_runs(count, run_length, [&](std::size_t first, std::size_t end) {
         NormalMaker maker(mesh, face_normals, fans->points, crease);
+        std::vector<glm::vec3> own;
+        own.reserve(end - first);
         for (std::size_t point = first; point < end; ++point) {
-            maker.make_normals(fans->of(point, point + 1), made[first / run_length]);
+            maker.make_normals(fans->of(point, point + 1), own);
         }
+        made[first / run_length] = std::move(own);
     });
     std::vector<std::uint32_t> offsets(made.size());
+    mesh.normals.values.reserve(mesh.normals.values.size() + count);
     for (std::size_t run = 0; run < made.size(); ++run) {
         offsets[run] = static_cast<std::uint32_t>(mesh.normals.values.size());
         mesh.normals.values.insert(mesh.normals.values.end(), made[run].begin(), made[run].end());
@@ -194,18 +235,18 @@ void make_normals(SourceMesh& mesh, double crease) {
 } // namespace
 
 void complete_normals(SourceMesh& mesh, double crease) {
-    for (glm::vec3& normal : mesh.normals.values) {
-        normal = unit_or_zero(normal);
-    }
-    mesh.normals.indices.resize(mesh.corners.size(), no_index);
-    bool any_missing = false;
-    for (std::uint32_t& index : mesh.normals.indices) {
-        if (index == no_index || mesh.normals.values[index] == glm::vec3(0.0F)) {
-            index = no_index;
-            any_missing = true;
+    auto& [values, indices] = mesh.normals;
+    parallel_runs(values.size(), light_run, [&mesh](std::size_t first, std::size_t end) {
+        for (glm::vec3& normal : std::span(mesh.normals.values).subspan(first, end - first)) {
+            normal = unit_or_zero(normal);
+        }
+    });
+    if (std::find(values.begin(), values.end(), glm::vec3(0.0F)) != values.end()) {
+        for (std::uint32_t& index : indices) {
+            index = index != no_index && values[index] == glm::vec3(0.0F) ? no_index : index;
         }
     }
-    if (any_missing) {
+    if (indices.size() < mesh.corners.size() || std::find(indices.begin(), indices.end(), no_index) != indices.end()) {
         make_normals(mesh, crease);
     }
 }

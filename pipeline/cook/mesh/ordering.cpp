@@ -52,6 +52,7 @@ void order_coarse_first(IndexedMesh& mesh, std::vector<Lod>& lods) {
 
     std::vector<std::uint32_t> numbers(mesh.positions.size(), no_index);
     std::vector<std::uint32_t> order;
+    order.reserve(numbers.size());
     for (std::size_t lod = lods.size(); lod-- > 0;) {
         for (std::uint32_t& vertex : lods[lod].indices) {
             if (numbers[vertex] == no_index) {
@@ -62,10 +63,7 @@ void order_coarse_first(IndexedMesh& mesh, std::vector<Lod>& lods) {
         }
     }
     mesh.each_attribute([&order]<class Value>(std::vector<Value>& values) {
-        std::vector<Value> ordered(order.size());
-        std::transform(order.begin(), order.end(), ordered.begin(),
-                       [&](std::uint32_t vertex) { return values[vertex]; });
-        values = std::move(ordered);
+        values = parallel_values(order.size(), [&](std::size_t vertex) { return values[order[vertex]]; });
     });
 }
 

@@ -84,24 +84,34 @@ std::vector<Indices> split_by_place(std::span<const glm::vec3> positions, std::s
         sample[index] = place_of(index * stride % triangles);
     }
     const Cuts cuts(std::move(sample), count, std::bit_width(triangles) % 2 == 0 ? 36 : 64);
+    // Few runs, since each counts for every group.
+    const std::size_t run_length = std::max(light_run, triangles / 64 + 1);
+    std::vector<std::vector<std::size_t>> starts(triangles / run_length + 1, std::vector<std::size_t>(cuts.size()));
     std::vector<std::uint32_t> groups(triangles);
-    parallel_runs(triangles, 2 * patch_triangles, [&](std::size_t first, std::size_t end) {
+    parallel_runs(triangles, run_length, [&](std::size_t first, std::size_t end) {
+        std::vector<std::size_t> sizes(cuts.size());
         for (std::size_t triangle = first; triangle < end; ++triangle) {
             groups[triangle] = cuts.group_of(place_of(triangle));
+            sizes[groups[triangle]] += 3;
+        }
+        starts[first / run_length] = std::move(sizes);
+    });
+    std::vector<Indices> pieces(cuts.size());
+    parallel_for(pieces.size(), [&](std::size_t group) {
+        std::size_t size = 0;
+        for (std::vector<std::size_t>& of_run : starts) {
+            size += std::exchange(of_run[group], size);
+        }
+        pieces[group].resize(size);
+    });
+    parallel_runs(triangles, run_length, [&](std::size_t first, std::size_t end) {
+        std::vector<std::size_t> next = starts[first / run_length];
+        for (std::size_t triangle = first; triangle < end; ++triangle) {
+            const std::uint32_t group = groups[triangle];
+            std::memcpy(&pieces[group][next[group]], &indices[3 * triangle], 3 * sizeof indices[0]);
+            next[group] += 3;
         }
     });
-    std::vector<std::size_t> sizes(cuts.size());
-    std::for_each(groups.begin(), groups.end(), [&sizes](std::uint32_t group) { sizes[group] += 3; });
-    std::vector<Indices> pieces(cuts.size());
-    std::vector<std::uint32_t*> ends(cuts.size());
-    for (std::size_t group = 0; group < pieces.size(); ++group) {
-        pieces[group].resize(sizes[group]);
-        ends[group] = pieces[group].data();
-    }
-    for (std::size_t triangle = 0; triangle < triangles; ++triangle) {
-        std::memcpy(std::exchange(ends[groups[triangle]], ends[groups[triangle]] + 3), &indices[3 * triangle],
-                    3 * sizeof indices[0]);
-    }
     std::erase_if(pieces, [](const Indices& piece) { return piece.empty(); });
     return pieces;
 }

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <functional>
 #include <memory>
+#include <utility>
 
 #include "base/parallel.hpp"
 #include "cook/mesh/distinct.hpp"
+#include "cook/mesh/patches.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -14,7 +16,7 @@ namespace {
 /// costs one pass and no hashing of corners.
 class Welder {
 public:
-    explicit Welder(std::size_t corner_count) : vertices_{std::vector<std::uint32_t>(corner_count), 0} {}
+    explicit Welder(std::size_t corner_count) : corner_count_(corner_count) {}
 
     /// Adds an attribute, the positions first. `make_values()` gives its values, `value_of(corner)` is an index into
     /// them, and `finish` fills `output`.
@@ -23,19 +25,23 @@ public:
         const auto values = std::make_shared<std::vector<Value>>();
         const auto distinct = std::make_shared<Distinct>();
         const auto number_of = [distinct, value_of](std::size_t corner) { return distinct->numbers[value_of(corner)]; };
-        attributes_.push_back({[=] { *distinct = number_distinct(*values = make_values()); },
-                               [=, this, is_first = attributes_.empty()] {
+        const bool is_first = attributes_.empty();
+        attributes_.push_back({[=, this] {
+                                   *distinct = number_distinct(*values = make_values());
                                    if (is_first) {
                                        start(distinct->count, number_of);
-                                   } else if (distinct->count > 1) {
+                                   }
+                               },
+                               [=, this] {
+                                   if (!is_first && distinct->count > 1) {
                                        split(number_of);
                                    }
                                    *distinct = {};
                                },
-                               [=, &output](const std::vector<std::uint32_t>& corners) {
-                                   output.resize(corners.size());
-                                   std::transform(corners.begin(), corners.end(), output.begin(),
-                                                  [&](std::uint32_t corner) { return (*values)[value_of(corner)]; });
+                               [=, &output, this] {
+                                   output = parallel_values(first_corners_.size(), [&](std::size_t vertex) {
+                                       return (*values)[value_of(first_corners_[vertex])];
+                                   });
                                }});
     }
 
@@ -45,53 +51,66 @@ public:
         for (const Steps& attribute : attributes_) {
             attribute.split();
         }
-        const std::vector<std::uint32_t> corners = vertices_.firsts();
-        parallel_for(attributes_.size(), [&](std::size_t index) { attributes_[index].fill(corners); });
-        return std::move(vertices_.numbers);
+        parallel_for(attributes_.size(), [this](std::size_t index) { attributes_[index].fill(); });
+        return std::move(vertices_);
     }
 
 private:
     struct Steps {
         std::function<void()> number_values;
         std::function<void()> split;
-        std::function<void(const std::vector<std::uint32_t>&)> fill;
+        std::function<void()> fill;
     };
 
     /// Makes a vertex of each number that is in use.
     template <class NumberOf>
     void start(std::size_t count, const NumberOf& number_of) {
         std::vector<std::uint32_t> vertex_of_number(count, no_index);
-        for (std::size_t corner = 0; corner < vertices_.numbers.size(); ++corner) {
-            std::uint32_t& vertex = vertex_of_number[number_of(corner)];
-            vertex = vertex == no_index ? static_cast<std::uint32_t>(vertices_.count++) : vertex;
-            vertices_.numbers[corner] = vertex;
+        vertices_ = parallel_values(corner_count_, number_of);
+        first_corners_.reserve(count);
+        for (std::uint32_t corner = 0; corner < corner_count_; ++corner) {
+            std::uint32_t& vertex = vertex_of_number[vertices_[corner]];
+            if (vertex == no_index) {
+                vertex = static_cast<std::uint32_t>(first_corners_.size());
+                first_corners_.push_back(corner);
+            }
+            vertices_[corner] = vertex;
         }
     }
 
     /// A vertex keeps the corners that agree with its first. The others get new vertices.
     template <class NumberOf>
     void split(const NumberOf& number_of) {
-        std::vector<std::uint32_t> first_numbers(vertices_.count, no_index);
-        std::vector<std::uint32_t> leavers;
-        std::vector<std::array<std::uint32_t, 2>> keys;
-        for (std::uint32_t corner = 0; corner < vertices_.numbers.size(); ++corner) {
-            const std::uint32_t vertex = vertices_.numbers[corner];
-            const std::uint32_t number = number_of(corner);
-            if (first_numbers[vertex] == no_index) {
-                first_numbers[vertex] = number;
-            } else if (first_numbers[vertex] != number) {
-                leavers.push_back(corner);
-                keys.push_back({vertex, number});
+        const std::vector<std::uint32_t> first_numbers = parallel_values(
+            first_corners_.size(), [&](std::size_t vertex) { return number_of(first_corners_[vertex]); });
+        std::vector<Indices> of_runs(corner_count_ / light_run + 1);
+        parallel_runs(corner_count_, light_run, [&](std::size_t first, std::size_t end) {
+            Indices own;
+            for (std::size_t corner = first; corner < end; ++corner) {
+                if (first_numbers[vertices_[corner]] != number_of(corner)) {
+                    own.push_back(static_cast<std::uint32_t>(corner));
+                }
+            }
+            of_runs[first / light_run] = std::move(own);
+        });
+        const Indices leavers = joined(std::exchange(of_runs, {}));
+        const Distinct added = number_distinct(parallel_values(leavers.size(), [&](std::size_t leaver) {
+            return std::array{vertices_[leavers[leaver]], number_of(leavers[leaver])};
+        }));
+        const auto old_count = static_cast<std::uint32_t>(first_corners_.size());
+        for (std::size_t leaver = 0; leaver < leavers.size(); ++leaver) {
+            vertices_[leavers[leaver]] = old_count + added.numbers[leaver];
+            if (vertices_[leavers[leaver]] == first_corners_.size()) {
+                first_corners_.push_back(leavers[leaver]);
             }
         }
-        const Distinct added = number_distinct(keys);
-        for (std::size_t leaver = 0; leaver < leavers.size(); ++leaver) {
-            vertices_.numbers[leavers[leaver]] = static_cast<std::uint32_t>(vertices_.count) + added.numbers[leaver];
-        }
-        vertices_.count += added.count;
     }
 
-    Distinct vertices_;
+    std::size_t corner_count_;
+    /// For each corner.
+    std::vector<std::uint32_t> vertices_;
+    /// For each vertex.
+    std::vector<std::uint32_t> first_corners_;
     std::vector<Steps> attributes_;
 };
 
@@ -122,10 +141,10 @@ IndexedMesh weld(const SourceMesh& mesh, const Triangles& triangles, const SkinW
             return;
         }
         const auto make_values = [&attribute, fallback, convert] {
-            std::vector<Value> values(attribute.values.size() + 1, convert(fallback) + 0.0F);
-            std::transform(attribute.values.begin(), attribute.values.end(), values.begin(),
-                           [&](const Value& value) { return convert(finite_or_zero(value)) + 0.0F; });
-            return values;
+            const std::vector<Value>& values = attribute.values;
+            return parallel_values(values.size() + 1, [&](std::size_t index) -> Value {
+                return convert(index < values.size() ? finite_or_zero(values[index]) : fallback) + 0.0F;
+            });
         };
         const auto last = static_cast<std::uint32_t>(attribute.values.size());
         welder.add(
@@ -138,10 +157,8 @@ IndexedMesh weld(const SourceMesh& mesh, const Triangles& triangles, const SkinW
     };
 
     const auto make_positions = [&mesh] {
-        std::vector<glm::vec3> positions(mesh.positions.size());
-        std::transform(mesh.positions.begin(), mesh.positions.end(), positions.begin(),
-                       [](const glm::dvec3& position) { return glm::vec3(position) + 0.0F; });
-        return positions;
+        return parallel_values(mesh.positions.size(),
+                               [&](std::size_t index) { return glm::vec3(mesh.positions[index]) + 0.0F; });
     };
     welder.add(make_positions, position_of, result.positions);
     add(mesh.normals, glm::vec3(0.0F), rounded, result.normals);

@@ -34,6 +34,21 @@ struct Extent {
     }
 };
 
+/// Of the positions that faces use.
+Extent extent_of(const SourceMesh& mesh) {
+    std::vector<std::uint8_t> used(mesh.positions.size());
+    for (const std::uint32_t position : mesh.corners) {
+        used[position] = 1;
+    }
+    Extent extent;
+    for (std::size_t position = 0; position < used.size(); ++position) {
+        if (used[position] != 0) {
+            extent.add(mesh.positions[position]);
+        }
+    }
+    return extent;
+}
+
 /// Moves a node's own origin by `own` in its space, and its parent's by `of_parent`, leaving all where it was.
 void shift(SourceTransform& transform, const glm::dvec3& own, const glm::dvec3& of_parent) {
     transform.translation += transform.rotation * (transform.scale * own) - of_parent;
@@ -72,13 +87,7 @@ void apply_shifts(SourceScene& scene, const std::vector<glm::dvec3>& of_meshes, 
 glm::dvec3 recentre(SourceScene& scene) {
     const std::vector<glm::dmat4> matrices = rest_matrices(scene);
     std::vector<Extent> mesh_extents(scene.meshes.size());
-    for (std::size_t mesh = 0; mesh < scene.meshes.size(); ++mesh) {
-        Extent own;
-        for (const std::uint32_t position : scene.meshes[mesh].corners) {
-            own.add(scene.meshes[mesh].positions[position]);
-        }
-        mesh_extents[mesh] = own;
-    }
+    std::transform(scene.meshes.begin(), scene.meshes.end(), mesh_extents.begin(), extent_of);
     std::vector<double> mesh_scales(scene.meshes.size());
     std::vector<Extent> contents(scene.nodes.size());
     for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
