@@ -37,7 +37,8 @@ struct SineCosine {
     // Abramowitz and Stegun, 4.4.45.
     const float x = std::min(std::abs(cosine), 1.0F);
     const float angle = std::sqrt(1.0F - x) * (1.5707288F + x * (-0.2121144F + x * (0.0742610F - 0.0187293F * x)));
-    return cosine < 0.0F ? static_cast<float>(pi) - angle : angle;
+    // With no branch, which right angles would send either way at random.
+    return std::abs(static_cast<float>(cosine < 0.0F) * static_cast<float>(pi) - angle);
 }
 
 } // namespace kiln::pipeline::portable

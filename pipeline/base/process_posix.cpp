@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -12,6 +13,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <memory>
 #include <sstream>
 #include <thread>
 
@@ -35,6 +37,19 @@ void transfer(int socket, short readiness, std::size_t size, const Channel::Watc
             watch();
         }
     }
+}
+
+/// Small pages take longer to get than the bytes take to come.
+Bytes zeros_in_large_pages(std::size_t size) {
+    constexpr std::size_t large_page = 2 << 20;
+    Bytes bytes;
+    bytes.reserve(size);
+    void* start = bytes.data();
+    if (std::size_t room = size; std::align(large_page, large_page, start, room) != nullptr) {
+        ::madvise(start, room / large_page * large_page, MADV_HUGEPAGE);
+    }
+    bytes.resize(size);
+    return bytes;
 }
 
 std::vector<char*> to_arguments(const std::vector<std::string>& words) {
@@ -73,7 +88,7 @@ Bytes Channel::receive(const Watch& watch) const {
     };
     std::uint64_t size = 0;
     fill(std::as_writable_bytes(std::span(&size, 1)));
-    Bytes message(size);
+    Bytes message = zeros_in_large_pages(size);
     fill(message);
     return message;
 }

@@ -31,6 +31,10 @@ private:
 /// The form in which names are compared: letter case, the encoding and the way an accent is stored make no difference.
 [[nodiscard]] std::string fold(std::string_view name);
 
+[[nodiscard]] constexpr char ascii_lower(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
 [[nodiscard]] bool equal_ignoring_ascii_case(std::string_view left, std::string_view right);
 
 /// Without blanks at either end, no-break spaces among them.

@@ -68,7 +68,8 @@ void refuse_impostor(ByteSpan file) {
         fail(Code::FileEmpty, "the file is empty but for zeros, as after an interrupted copy; copy it again");
     }
     std::string storage;
-    const std::string start = fold(trim(decode_text(as_text(file).substr(0, sampled_bytes), storage)));
+    std::string start(trim(decode_text(as_text(file).substr(0, sampled_bytes), storage)));
+    std::transform(start.begin(), start.end(), start.begin(), ascii_lower);
     if (start.empty() && file.size() <= sampled_bytes) {
         fail(Code::FileEmpty, "the file is empty but for blanks; copy or export it again");
     }

@@ -1,6 +1,5 @@
 #include "cook/mesh/cook_mesh.hpp"
 
-#include "base/parallel.hpp"
 #include "cook/mesh/lods.hpp"
 #include "cook/mesh/mesh_file.hpp"
 #include "cook/mesh/normals.hpp"
@@ -39,16 +38,7 @@ CookedMesh cook_mesh(SourceMesh source, const MeshNeeds& needs, const MeshSettin
     std::vector<Lod> lods = std::move(coarser).value_or(std::vector<Lod>());
     lods.insert(lods.begin(), Lod{std::move(mesh.indices)});
     order_coarse_first(mesh, lods);
-    const std::vector<Stream> streams = quantize(mesh, settings.layout, settings.precision / needs.scale);
-
-    // Bounds must hold what the game gets.
-    const VertexStream stored = streams.front().view();
-    parallel_runs(mesh.positions.size(), light_run, [&](std::size_t first, std::size_t end) {
-        for (std::size_t vertex = first; vertex < end; ++vertex) {
-            mesh.positions[vertex] = stored[vertex];
-        }
-    });
-    cooked.file = write_mesh(mesh, lods, streams, settings.layout, limits);
+    cooked.file = write_mesh(mesh, lods, settings.layout, settings.precision / needs.scale, limits);
     for (const Lod& lod : lods) {
         cooked.lods.push_back({lod.indices.size() / 3, lod.error});
     }

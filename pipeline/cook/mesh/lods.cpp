@@ -104,7 +104,9 @@ private:
 
     Lod simplify(const Lod& finer, std::size_t aim, float allowed, Seams& seams) const {
         Lod lod = simplify_whole(finer, aim, allowed, seams);
-        return reaches(lod, aim) ? lod : simplifier_.simplify(finer.indices, aim, allowed, seams, Pieces::Dropped);
+        return reaches(lod, aim) || !simplifier_.may_drop_pieces(finer.indices, allowed)
+                   ? lod
+                   : simplifier_.simplify(finer.indices, aim, allowed, seams, Pieces::Dropped);
     }
 
     Lod simplify_whole(const Lod& finer, std::size_t aim, float allowed, Seams& seams) const {

@@ -1,6 +1,7 @@
 #include "cook/mesh/mesh_coding.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <mutex>
 
 #include <meshoptimizer.h>
@@ -23,10 +24,13 @@ Bytes encoded(std::size_t most, Encode encode) {
 template <class Bound, class Encode>
 Bytes encoded_indices(ByteSpan bytes, std::size_t index_size, Bound bound, Encode encode) {
     std::vector<unsigned> indices(bytes.size() / index_size);
-    for (std::size_t index = 0; index < indices.size(); ++index) {
-        index_size == 2 ? std::memcpy(&indices[index], &bytes[2 * index], 2)
-                        : std::memcpy(&indices[index], &bytes[4 * index], 4);
-    }
+    const auto widen = [&]<class Index>(Index stored) {
+        for (std::size_t index = 0; index < indices.size(); ++index) {
+            std::memcpy(&stored, &bytes[sizeof stored * index], sizeof stored);
+            indices[index] = stored;
+        }
+    };
+    index_size == 2 ? widen(std::uint16_t{}) : widen(std::uint32_t{});
     const std::size_t vertex_count =
         indices.empty() ? 0 : std::size_t{*std::max_element(indices.begin(), indices.end())} + 1;
     return encoded(bound(indices.size(), vertex_count), [&](unsigned char* to, std::size_t room) {

@@ -38,30 +38,45 @@ std::vector<IndexRange> slot_ranges(const IndexedMesh& mesh, const Lod& lod, std
     return ranges;
 }
 
+/// A pack's codec turns triangles' corners round, but leaves as they are those that it has turned once.
+Bytes as_a_pack_turns_them(Bytes indices, std::size_t index_size) {
+    const Bytes coded = encode_triangles(indices, index_size);
+    const std::size_t count = std::exchange(indices, {}).size() / index_size;
+    return decode_triangles(coded, count, index_size);
+}
+
+void move_to_stored_positions(IndexedMesh& mesh, const VertexStream& stored) {
+    parallel_runs(mesh.positions.size(), light_run, [&](std::size_t first, std::size_t end) {
+        for (std::size_t vertex = first; vertex < end; ++vertex) {
+            mesh.positions[vertex] = stored[vertex];
+        }
+    });
+}
+
 } // namespace
 
-Bytes write_mesh(const IndexedMesh& mesh, const std::vector<Lod>& lods, const std::vector<Stream>& streams,
-                 VertexLayout layout, const Limits& limits) {
+Bytes write_mesh(IndexedMesh& mesh, const std::vector<Lod>& lods, VertexLayout layout, double max_move,
+                 const Limits& limits) {
     // 65,535 itself is kept out, as some APIs take it to restart a strip.
     const bool short_indices = layout == VertexLayout::Compact && mesh.positions.size() <= 65535;
     format::MeshContent content{.vertex_count = static_cast<std::uint32_t>(mesh.positions.size()),
                                 .index_size = short_indices ? 2U : 4U,
-                                .joint_count = static_cast<std::uint32_t>(mesh.source_joints.size()),
-                                .bounds = bounds_of(mesh.positions)};
+                                .joint_count = static_cast<std::uint32_t>(mesh.source_joints.size())};
     Bytes indices;
+    std::vector<Stream> streams;
     std::vector<TreeNode> tree;
     parallel_calls({[&] {
-                        indices = short_indices ? all_indices<std::uint16_t>(lods) : all_indices<std::uint32_t>(lods);
-                        // A pack's codec turns triangles' corners round, but leaves as they are those that it has
-                        // turned once.
-                        const Bytes coded = encode_triangles(indices, content.index_size);
-                        const std::size_t count = std::exchange(indices, {}).size() / content.index_size;
-                        indices = decode_triangles(coded, count, content.index_size);
+                        indices = as_a_pack_turns_them(
+                            short_indices ? all_indices<std::uint16_t>(lods) : all_indices<std::uint32_t>(lods),
+                            content.index_size);
                     },
                     [&] {
-                        tree = content.joint_count == 0
-                                   ? build_tree(mesh.positions, lods.front().indices, content.bounds)
-                                   : std::vector<TreeNode>();
+                        streams = quantize(mesh, layout, max_move);
+                        move_to_stored_positions(mesh, streams.front().view());
+                        content.bounds = bounds_of(mesh.positions);
+                        if (content.joint_count == 0) {
+                            tree = build_tree(mesh.positions, lods.front().indices, content.bounds);
+                        }
                     }});
     content.indices = indices;
     content.tree = tree;

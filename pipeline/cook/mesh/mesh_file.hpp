@@ -8,9 +8,10 @@
 
 namespace kiln::pipeline {
 
-/// The bytes of a `.kmesh`. The LODs must have been through `order_coarse_first`.
-[[nodiscard]] Bytes write_mesh(const IndexedMesh& mesh, const std::vector<Lod>& lods,
-                               const std::vector<Stream>& streams, VertexLayout layout, const Limits& limits);
+/// The bytes of a `.kmesh`. The LODs must have been through `order_coarse_first`. It leaves the mesh's positions as
+/// they are stored, `max_move` away at most, since bounds must hold what the game gets.
+[[nodiscard]] Bytes write_mesh(IndexedMesh& mesh, const std::vector<Lod>& lods, VertexLayout layout, double max_move,
+                               const Limits& limits);
 
 /// Those that a LOD's triangles use, in order. Its prefix also has those that only coarser LODs use.
 [[nodiscard]] std::vector<std::uint32_t> used_vertices(const Mesh& mesh, std::size_t lod);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/disjoint_sets.hpp"
 #include "base/parallel.hpp"
 
 namespace kiln::pipeline {
@@ -86,6 +87,24 @@ Lod Simplifier::simplify_in_patches(std::span<const std::uint32_t> indices, Simp
         errors[piece] = lod.error;
     });
     return {joined(pieces), *std::max_element(errors.begin(), errors.end())};
+}
+
+bool Simplifier::may_drop_pieces(std::span<const std::uint32_t> indices, float max_error) const {
+    if (patch_count(indices.size() / 3) > 1) {
+        return true;
+    }
+    DisjointSets pieces;
+    pieces.reset(places_.count);
+    for (std::size_t corner = 0; corner < indices.size(); ++corner) {
+        pieces.join(places_.numbers[indices[corner]], places_.numbers[indices[corner / 3 * 3]]);
+    }
+    std::vector<Box> boxes(places_.count);
+    for (const std::uint32_t vertex : indices) {
+        boxes[pieces.find(places_.numbers[vertex])].add(mesh_.positions[vertex]);
+    }
+    // Dropping a piece errs by its radius.
+    return std::any_of(boxes.begin(), boxes.end(),
+                       [max_error](const Box& box) { return !box.empty() && longest_side(box) <= 2.01F * max_error; });
 }
 
 Lod Simplifier::simplify(std::span<const std::uint32_t> indices, std::size_t triangles, float max_error, Seams seams,

@@ -20,6 +20,9 @@ public:
     [[nodiscard]] Lod simplify(std::span<const std::uint32_t> indices, std::size_t triangles, float max_error,
                                Seams seams, Pieces pieces) const;
 
+    /// False if `Pieces::Dropped` is sure to give what `Pieces::Kept` gives.
+    [[nodiscard]] bool may_drop_pieces(std::span<const std::uint32_t> indices, float max_error) const;
+
     [[nodiscard]] bool has_seams() const { return patches_.has_seams(); }
 
 private:
