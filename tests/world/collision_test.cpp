@@ -163,6 +163,19 @@ protected:
     World world{cache};
 };
 
+TEST_F(Bodies, ThousandsAddedAtOnceAreEachFound) {
+    std::vector<std::pair<glm::vec3, InstanceId>> blocks;
+    blocks.reserve(5000);
+    for (int index = 0; index < 5000; ++index) {
+        const glm::vec3 low(glm::ivec3(index % 71, 0, index / 71) * 2);
+        blocks.emplace_back(low, block(low, low + 1.0F));
+    }
+    for (const auto& [low, id] : blocks) {
+        const std::optional<Hit> hit = world.raycast({low + glm::vec3(0.3F, 5, 0.6F), {0, -1, 0}});
+        ASSERT_EQ(hit ? hit->instance : InstanceId(), id);
+    }
+}
+
 TEST_F(Bodies, AnAnimatedMeshIsHitInItsPresentPose) {
     write("art/arm.fbx", Arm().file.binary());
     build();

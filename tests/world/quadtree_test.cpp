@@ -49,6 +49,11 @@ protected:
                 tree.set(id, boxes[id]);
             }
         }
+        std::vector<Quadtree::Entry> entries;
+        for (auto id = static_cast<std::uint32_t>(dice.below(20)); id < 420; id += 20) {
+            entries.push_back({id, boxes[id] = random_box(dice)});
+        }
+        tree.set_all(entries);
         EXPECT_EQ(tree.size(), boxes.size());
     }
 
@@ -106,10 +111,11 @@ INSTANTIATE_TEST_SUITE_P(Seeds, QuadtreeSeed, testing::Range(1, 4));
 TEST(Quadtree, KeepsButNeverFindsABoxThatIsEmptyOrNoNumber) {
     constexpr float largest = std::numeric_limits<float>::max();
     Quadtree tree;
-    tree.set(0, {});
-    tree.set(1, {glm::vec3(NAN), glm::vec3(NAN)});
-    tree.set(2, {glm::vec3(-INFINITY), glm::vec3(INFINITY)});
-    tree.set(3, {glm::vec3(largest), glm::vec3(largest)});
+    tree.set_all({});
+    tree.set_all(std::vector<Quadtree::Entry>{{0, {}},
+                                              {1, {glm::vec3(NAN), glm::vec3(NAN)}},
+                                              {2, {glm::vec3(-INFINITY), glm::vec3(INFINITY)}},
+                                              {3, {glm::vec3(largest), glm::vec3(largest)}}});
     Ids found;
     tree.find(Box{glm::vec3(-largest), glm::vec3(largest)}, found);
     EXPECT_EQ(sorted(found), Ids({2, 3}));

@@ -1,6 +1,7 @@
 #include "kiln/quadtree.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -39,6 +40,35 @@ glm::dvec2 way_to(std::size_t quarter) {
 template <class Node>
 bool fits_a_child(const glm::dvec2& place, double reach, const Node& node) {
     return reach <= node.half / 2 && is_within(place, node.centre, node.half);
+}
+
+using Entry = Quadtree::Entry;
+
+/// Neighbours one after another.
+std::vector<Entry> sorted_by_place(std::span<const Entry> entries) {
+    constexpr std::size_t side = 32;
+    Box all;
+    for (const Entry& entry : entries) {
+        all.add(entry.box.min);
+    }
+    const glm::vec3 scale = float{side} / all.size();
+    const auto cell_of = [&](const Box& box) {
+        const glm::vec3 place = (box.min - all.min) * scale;
+        const auto step = [](float value) {
+            return value > 0.0F ? static_cast<std::size_t>(std::min(value, float{side - 1})) : 0;
+        };
+        return step(place.z) * side + step(place.x);
+    };
+    std::vector<std::size_t> starts(side * side + 1);
+    for (const Entry& entry : entries) {
+        ++starts[cell_of(entry.box) + 1];
+    }
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    std::vector<Entry> sorted(entries.size());
+    for (const Entry& entry : entries) {
+        sorted[starts[cell_of(entry.box)]++] = entry;
+    }
+    return sorted;
 }
 
 } // namespace
@@ -147,6 +177,23 @@ void Quadtree::set(std::uint32_t id, const Box& box) {
     sink(id, root_);
     if (old != none) {
         prune(old);
+    }
+}
+
+void Quadtree::set_all(std::span<const Entry> entries) {
+    constexpr std::size_t ahead = 8;
+    std::size_t count = items_.size();
+    for (const Entry& entry : entries) {
+        count = std::max(count, std::size_t{entry.id} + 1);
+    }
+    items_.resize(count);
+    // In this order the nodes on the way stay in the CPU's cache, and only the items must be sent for.
+    const std::vector<Entry> sorted = sorted_by_place(entries);
+    for (std::size_t index = 0; index < sorted.size(); ++index) {
+        const Item& later = items_[sorted[std::min(index + ahead, sorted.size() - 1)].id];
+        __builtin_prefetch(&later.box);
+        __builtin_prefetch(&later.previous);
+        set(sorted[index].id, sorted[index].box);
     }
 }
 

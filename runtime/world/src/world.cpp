@@ -61,16 +61,24 @@ void State::catch_up() {
     if (chunks && !scene.contains(chunks->group())) {
         chunks.emplace(scene, *terrain, ground);
     }
-    for (const InstanceId id : detail::SceneAccess::take_changes(scene)) {
+    constexpr std::size_t great_many = 4096;
+    const std::span<const InstanceId> changed = detail::SceneAccess::take_changes(scene);
+    const bool is_filling = tree.size() == 0 && changed.size() >= great_many;
+    std::vector<Quadtree::Entry> entries;
+    entries.reserve(is_filling ? changed.size() : 0);
+    for (const InstanceId id : changed) {
         Member& known = member(id);
         const bool is_chunk = chunks && scene.parent(id) == chunks->group();
         const Box bounds = !is_chunk && scene.is_shown(id) ? *scene.bounds(id) : Box();
         if (bounds.empty()) {
             tree.remove(id.index);
         } else {
-            tree.set(id.index, bounds);
+            is_filling ? entries.push_back({id.index, bounds}) : tree.set(id.index, bounds);
             known.outdoors = !sight.has_rooms() || sight.is_outdoors(bounds);
         }
+    }
+    if (is_filling) {
+        tree.set_all(entries);
     }
 }
 

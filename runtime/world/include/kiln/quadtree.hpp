@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "kiln/camera.hpp"
@@ -15,6 +16,11 @@ namespace kiln {
 /// no order, and may run on several threads at once.
 class Quadtree {
 public:
+    struct Entry {
+        std::uint32_t id = 0;
+        Box box;
+    };
+
     struct Crossing {
         /// Along the ray to where it enters the box; 0 if it starts inside.
         float distance = 0.0F;
@@ -26,6 +32,8 @@ public:
 
     /// Inserts it, or moves it if it is there.
     void set(std::uint32_t id, const Box& box);
+    /// The same for each, and faster for thousands. No id may be among them twice.
+    void set_all(std::span<const Entry> entries);
     /// Returns whether it was there.
     bool remove(std::uint32_t id);
 
