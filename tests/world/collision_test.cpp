@@ -164,6 +164,7 @@ protected:
 };
 
 TEST_F(Bodies, ThousandsAddedAtOnceAreEachFound) {
+    build();
     std::vector<std::pair<glm::vec3, InstanceId>> blocks;
     blocks.reserve(5000);
     for (int index = 0; index < 5000; ++index) {
