@@ -3,6 +3,8 @@
 #include "base/text.hpp"
 #include "editing/arranging.hpp"
 
+#include <algorithm>
+
 namespace kiln::tool {
 
 using editing::Document;
