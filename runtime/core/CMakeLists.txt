@@ -1,6 +1,7 @@
 add_library(kiln_runtime STATIC
     src/animation_set.cpp
     src/animator.cpp
+    src/assertions.cpp
     src/binding.cpp
     src/binding_cache.cpp
     src/blob.cpp

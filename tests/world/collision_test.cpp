@@ -214,7 +214,7 @@ TEST_F(Bodies, AMeshThatIsMissingLeavesTheOthersOfItsModelSolid) {
     build();
     std::filesystem::remove(path("out/two.obj.0.kmesh"));
     world.scene().add(load<Model>("two.obj.kmodel"));
-    EXPECT_FALSE(world.raycast({{0.2F, 0.2F, 3}, {0, 0, -1}}));
+    EXPECT_TRUE(world.raycast({{0.2F, 0.2F, 3}, {0, 0, -1}}).value().is_bounding_box);
     EXPECT_NEAR(world.raycast({{5.2F, 0.2F, 3}, {0, 0, -1}}).value().distance, 3, 1e-5);
 }
 

@@ -249,8 +249,9 @@ Result<void> Animator::bind(const Handle<AnimationSet>& set, const BindOptions& 
     State& state = *state_;
     return state.layer_at(0)
         .and_then([&](Layer* /*first*/) {
-            return set ? state.bindings.get(state.model, set, options.retarget)
-                       : refuse(ErrorCode::WrongName, "the set's handle is empty");
+            return state.bindings.cache().owns(set.ref())
+                       ? state.bindings.get(state.model, set, options.retarget)
+                       : refuse(ErrorCode::WrongName, "the set's handle is empty, or from another cache");
         })
         .map([&](std::shared_ptr<const Binding> binding) {
             const std::string_view alias =

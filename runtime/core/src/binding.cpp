@@ -8,6 +8,7 @@
 #include "format/components.hpp"
 #include "kernels.hpp"
 #include "name_lists.hpp"
+#include "preconditions.hpp"
 
 namespace kiln {
 namespace {
@@ -146,6 +147,13 @@ Result<Binding> bind(const Model& model, const AnimationSet& set, Retarget retar
 }
 
 void apply_pose(const Binding& binding, std::span<const Transform> set_pose, std::span<Transform> model_pose) {
+    std::int32_t last_node = -1;
+    for (const std::int32_t node : binding.nodes) {
+        last_node = std::max(last_node, node);
+    }
+    if (!KILN_EXPECTS(set_pose.size() >= binding.nodes.size()) || !KILN_EXPECTS(std::ssize(model_pose) > last_node)) {
+        return;
+    }
     for (std::size_t joint = 0; joint < binding.nodes.size(); ++joint) {
         if (const std::int32_t node = binding.nodes[joint]; node >= 0 && binding.retarget == Retarget::Off) {
             model_pose[node] = set_pose[joint];

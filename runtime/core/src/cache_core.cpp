@@ -1,6 +1,7 @@
 #include "cache_core.hpp"
 
 #include "kiln/names.hpp"
+#include "serial_numbers.hpp"
 
 namespace kiln::detail {
 namespace {
@@ -50,7 +51,7 @@ private:
 };
 
 CacheCore::CacheCore(ResourceCache& owner, Mounts& mounts, std::uint64_t budget)
-    : owner_(owner), mounts_(mounts), names_(1), residency_(budget) {}
+    : owner_(owner), mounts_(mounts), names_{{0, Name()}}, residency_(budget) {}
 
 std::uint32_t CacheCore::intern(std::string_view name, const ResourceType& type) {
     const std::string plain = is_plain_name(name) ? "" : plain_name(name).value_or("");
@@ -61,19 +62,24 @@ std::uint32_t CacheCore::intern(std::string_view name, const ResourceType& type)
             return entry->second;
         }
     }
-    const auto id = static_cast<std::uint32_t>(names_.size());
-    ids_.emplace(names_.emplace_back(Name{std::string(name), &type}).text, id);
+    std::uint32_t id = 0;
+    while (names_.contains(id)) {
+        id = next_serial_number<Name>();
+    }
+    ids_.emplace((names_[id] = Name{std::string(name), &type}).text, id);
+    order_.push_back(id);
     return id;
 }
 
 const std::string& CacheCore::name_of(std::uint32_t id) {
     const Lock lock(mutex_);
-    return names_[id < names_.size() ? id : 0].text;
+    return names_[names_.contains(id) ? id : 0].text;
 }
 
 std::uint32_t CacheCore::checked(std::uint32_t id, const ResourceType& type) {
     const Lock lock(mutex_);
-    return id < names_.size() && names_[id].type == &type ? id : 0;
+    const auto found = names_.find(id);
+    return found != names_.end() && found->second.type == &type ? id : 0;
 }
 
 Pin CacheCore::pin(Content& content, std::uint32_t id) {
@@ -333,11 +339,12 @@ void CacheCore::reload(std::uint32_t id, Name& name, std::uint64_t version, Relo
 
 Reloaded CacheCore::reload() {
     Reloaded reloaded{.errors = mounts_.refresh()};
-    for (std::uint32_t id = 1;; ++id) {
+    for (std::size_t place = 0;; ++place) {
         Lock lock(mutex_);
-        if (id >= names_.size()) {
+        if (place >= order_.size()) {
             return reloaded;
         }
+        const std::uint32_t id = order_[place];
         Name& name = names_[id];
         const std::array known = {name.version, name.refused_version};
         lock.unlock();

@@ -97,8 +97,10 @@ private:
     Mounts& mounts_;
     std::mutex mutex_;
     std::condition_variable loaded_;
-    /// By id; the first is none. Neither these nor the contents ever move.
-    std::deque<Name> names_;
+    /// By id, which is unique among all caches; 0 is none. Neither these nor the contents ever move.
+    std::unordered_map<std::uint32_t, Name> names_;
+    /// The ids other than 0, oldest first.
+    std::vector<std::uint32_t> order_;
     std::unordered_multimap<std::string_view, std::uint32_t> ids_;
     /// By their items.
     std::deque<Content> contents_;

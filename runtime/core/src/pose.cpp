@@ -6,16 +6,22 @@
 
 #include "format/components.hpp"
 #include "kernels.hpp"
+#include "preconditions.hpp"
 
 namespace kiln {
 
 void model_matrices(std::span<const std::int32_t> parents, std::span<const Transform> pose,
                     std::span<glm::mat4> matrices) {
-    best_kernels().model_matrices(parents, pose, matrices);
+    if (KILN_EXPECTS(pose.size() >= parents.size()) && KILN_EXPECTS(matrices.size() >= parents.size())) {
+        best_kernels().model_matrices(parents, pose.first(parents.size()), matrices.first(parents.size()));
+    }
 }
 
 void blend_pose(std::span<Transform> pose, std::span<const Transform> target, float weight,
                 std::span<const float> mask) {
+    if (!KILN_EXPECTS(target.size() >= pose.size()) || !KILN_EXPECTS(mask.empty() || mask.size() >= pose.size())) {
+        return;
+    }
     for (std::size_t node = 0; node < pose.size(); ++node) {
         if (const float share = mask.empty() ? weight : weight * mask[node]; share >= 1.0F) {
             pose[node] = target[node];
@@ -26,6 +32,9 @@ void blend_pose(std::span<Transform> pose, std::span<const Transform> target, fl
 }
 
 void add_pose(std::span<Transform> pose, std::span<const Transform> from, std::span<const Transform> to) {
+    if (!KILN_EXPECTS(from.size() >= pose.size()) || !KILN_EXPECTS(to.size() >= pose.size())) {
+        return;
+    }
     for (std::size_t node = 0; node < pose.size(); ++node) {
         Transform& own = pose[node];
         own.translation += to[node].translation - from[node].translation;
@@ -37,6 +46,9 @@ void add_pose(std::span<Transform> pose, std::span<const Transform> from, std::s
 }
 
 Box pose_bounds(std::span<const Box> joint_bounds, std::span<const glm::mat4> matrices) {
+    if (!KILN_EXPECTS(matrices.size() >= joint_bounds.size())) {
+        return {};
+    }
     // A skinned vertex is a weighted mean of points that are each in a joint's box.
     Box bounds;
     for (std::size_t node = 0; node < joint_bounds.size(); ++node) {

@@ -44,6 +44,12 @@ ResourceCache::~ResourceCache() {
 }
 
 Result<Handle<Mesh>> ResourceCache::load_mesh(const Handle<Model>& model, std::size_t index) {
+    if (!owns(model.ref())) {
+        return tl::unexpected(Error{ErrorCode::WrongName, "", "the model's handle is empty, or from another cache"});
+    }
+    if (index >= model->mesh_count()) {
+        return tl::unexpected(Error{ErrorCode::OutOfRange, name(model.ref()), "it has no mesh of that number"});
+    }
     return load(ref<Mesh>(model, model->mesh(index).path)).and_then([&](const Handle<Mesh>& mesh) {
         return model->check_mesh(index, *mesh).map([&] { return mesh; });
     });
@@ -79,6 +85,10 @@ std::uint32_t ResourceCache::intern(std::string_view name, const detail::Resourc
 
 const std::string& ResourceCache::name_of(std::uint32_t id) const {
     return core_->name_of(id);
+}
+
+bool ResourceCache::owns_id(std::uint32_t id, const detail::ResourceType& type) const {
+    return core_->checked(id, type) != 0;
 }
 
 Result<detail::Pin> ResourceCache::load_any(std::uint32_t id, const detail::ResourceType& type) {

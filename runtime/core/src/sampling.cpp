@@ -6,6 +6,7 @@
 
 #include "format/components.hpp"
 #include "kernels.hpp"
+#include "preconditions.hpp"
 
 namespace kiln {
 
@@ -24,7 +25,10 @@ std::size_t sample_scratch_size(std::size_t joint_count) {
 }
 
 void sample_clip(const Clip& clip, float seconds, std::span<float> scratch, std::span<Transform> pose) {
-    best_kernels().sample(clip, frames_at(clip, seconds), scratch, pose);
+    if (KILN_EXPECTS(pose.size() >= clip.joint_count) &&
+        KILN_EXPECTS(scratch.size() >= sample_scratch_size(clip.joint_count))) {
+        best_kernels().sample(clip, frames_at(clip, seconds), scratch, pose.first(clip.joint_count));
+    }
 }
 
 Transform sample_travel(const Clip& clip, float seconds) {

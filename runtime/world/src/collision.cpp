@@ -54,6 +54,28 @@ void search_part(State& state, const Geometry::Part& part, const Probe& probe, c
     search.each_near(local, visit_placed);
 }
 
+/// Calls `visit` with the twelve triangles of a box, counted from `origin`.
+template <class Visit>
+void each_triangle_of(const Box& box, const glm::vec3& origin, const Visit& visit) {
+    for (unsigned axis = 0; axis < 3; ++axis) {
+        const unsigned along = 1U << (axis + 1) % 3;
+        const unsigned across = 1U << (axis + 2) % 3;
+        for (const unsigned side : {0U, 1U << axis}) {
+            for (const unsigned middle : {along, across}) {
+                visit(Triangle{box.corner(side) - origin, box.corner(side | middle) - origin,
+                               box.corner(side | along | across) - origin});
+            }
+        }
+    }
+}
+
+void note_collision_error(State& state, const Error& error) {
+    std::vector<Error>& errors = state.collision_errors;
+    if (std::none_of(errors.begin(), errors.end(), [&error](const Error& known) { return known.file == error.file; })) {
+        errors.push_back(error);
+    }
+}
+
 /// Calls `visit` with an instance, or none for the terrain, and each of its triangles that the probe may touch, counted
 /// from the probe's origin. `begin` is called before each instance's.
 template <class Begin, class Visit>
@@ -62,6 +84,9 @@ void search(State& state, Probe& probe, const Filter& filter, const Begin& begin
         return;
     }
     state.catch_up();
+    if (const std::uint64_t now = state.cache.revision(); std::exchange(state.collision_revision, now) != now) {
+        state.collision_errors.clear();
+    }
     if (state.terrain && (filter.layers & layers::terrain) != 0) {
         detail::each_triangle_near(*state.terrain, probe, [&](const Triangle& triangle) {
             visit(InstanceId(),
@@ -77,8 +102,13 @@ void search(State& state, Probe& probe, const Filter& filter, const Begin& begin
         if (crossing.distance > probe.most || !passes(state, crossing.id, filter)) {
             continue;
         }
-        // A draw list reports the meshes that fail.
-        std::ignore = state.scene.geometry(id, state.geometry);
+        if (const Result<void> loaded = state.scene.geometry(id, state.geometry); !loaded) {
+            note_collision_error(state, loaded.error());
+            state.visits_bounding_box = true;
+            each_triangle_of(state.tree.box(crossing.id), probe.origin,
+                             [&](const Triangle& triangle) { visit(id, triangle); });
+            state.visits_bounding_box = false;
+        }
         for (const Geometry::Part& part : state.geometry.parts) {
             if (probe.most >= 0.0F) {
                 search_part(state, part, probe, [&](const Triangle& triangle) { visit(id, triangle); });
@@ -136,7 +166,8 @@ std::optional<Hit> World::raycast(const Ray& ray, const Filter& filter) {
         [&](InstanceId id, const Triangle& triangle) {
             if (const auto along = detail::cross_triangle({}, ray.direction, probe.most, triangle)) {
                 probe.most = *along;
-                hit = {id, *along, ray.at(*along), detail::normal_against(triangle, ray.direction)};
+                hit = {id, *along, ray.at(*along), detail::normal_against(triangle, ray.direction),
+                       state_->visits_bounding_box};
             }
         });
     return hit;
@@ -157,7 +188,7 @@ std::optional<Hit> World::sweep(const Cuboid& cuboid, const glm::vec3& motion, c
             if (contact && (contact->along > 0.0F || glm::dot(contact->normal, step) < -grazing)) {
                 probe.most = contact->along;
                 hit = {id, contact->along, cuboid.centre + probe.step * contact->along,
-                       cuboid.rotation * contact->normal};
+                       cuboid.rotation * contact->normal, state_->visits_bounding_box};
             }
         });
     return hit;
@@ -171,6 +202,10 @@ std::span<const InstanceId> World::overlaps(const Cuboid& cuboid, const Filter& 
         return true;
     });
     return touched;
+}
+
+std::span<const Error> World::collision_errors() const {
+    return state_->collision_errors;
 }
 
 bool World::touches(const Cuboid& cuboid, const Filter& filter) {

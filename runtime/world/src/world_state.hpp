@@ -60,6 +60,12 @@ struct World::State {
     std::uint64_t collection = 0;
     std::uint32_t effects = 0;
 
+    std::vector<Error> collision_errors;
+    /// The cache's revision when those were found.
+    std::uint64_t collision_revision = 0;
+    /// Whether the triangles that a query is visiting are those of a bounding box.
+    bool visits_bounding_box = false;
+
     /// Room to work in.
     std::vector<std::uint32_t> found;
     std::vector<Quadtree::Crossing> crossings;

@@ -12,10 +12,11 @@ namespace detail {
 struct SceneAccess;
 }
 
-/// An instance in a scene. Once that is removed the id is stale for good, whatever takes its place.
+/// An instance in a scene. Once that is removed the id is stale, whatever takes its place. It is also stale
+/// in every other scene.
 struct InstanceId {
     std::uint32_t index = 0;
-    /// 0 for none.
+    /// A serial number that is counted over all scenes of the program; 0 for none.
     std::uint32_t generation = 0;
 
     explicit operator bool() const { return generation != 0; }

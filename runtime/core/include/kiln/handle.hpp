@@ -8,6 +8,7 @@
 namespace kiln {
 
 /// Where a resource comes from, in one cache. It keeps nothing in memory, and lasts as long as the cache.
+/// Any other cache treats it as empty.
 template <class Resource>
 struct Ref {
     /// 0 for none.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <limits>
 
 #include <glm/common.hpp>
@@ -11,6 +12,16 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
+
+// kiln's types hold glm's, and the library is compiled with glm's default layout. A game that changed that layout would
+// read other numbers than kiln wrote.
+#if defined(GLM_FORCE_QUAT_DATA_WXYZ) || defined(GLM_FORCE_QUAT_DATA_XYZW) || defined(GLM_FORCE_QUAT_CTOR_XYZW)
+#error "kiln needs glm's default quaternion: remove the GLM_FORCE_QUAT_... macro from the files that include kiln"
+#endif
+static_assert(glm::defaultp == glm::packed_highp && sizeof(glm::vec3) == 12 && alignof(glm::vec4) == 4,
+              "kiln needs glm's default packed types: remove GLM_FORCE_DEFAULT_ALIGNED_GENTYPES, and name the aligned "
+              "types (glm::aligned_vec4) where you want them");
+static_assert(offsetof(glm::quat, x) == 0, "kiln needs a glm that stores quaternions as x, y, z, w");
 
 namespace kiln {
 

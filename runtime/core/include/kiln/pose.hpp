@@ -1,6 +1,7 @@
 #pragma once
 
 // A pose is a transform for each node, in its parent. None of these allocates, and their spans are of one length.
+// A span that is shorter than the first is reported to the handler in assertions.hpp.
 
 #include <cstdint>
 #include <span>

@@ -94,10 +94,16 @@ public:
         return {intern(name, detail::resource_type<Resource>)};
     }
 
-    /// What a reference in a model, or in another resource, leads to.
+    /// Whether this cache made the Ref. Use `handle.ref()` to ask the same of a handle.
+    template <class Resource>
+    [[nodiscard]] bool owns(Ref<Resource> ref) const {
+        return owns_id(ref.id, detail::resource_type<Resource>);
+    }
+
+    /// What a reference in a model, or in another resource, leads to. It is empty if `holder` is not from this cache.
     template <class Resource, class Holder>
     [[nodiscard]] Ref<Resource> ref(const Handle<Holder>& holder, std::string_view reference) {
-        return ref<Resource>(resolve_reference(name(holder.ref()), reference));
+        return owns(holder.ref()) ? ref<Resource>(resolve_reference(name(holder.ref()), reference)) : Ref<Resource>();
     }
 
     template <class Resource>
@@ -158,6 +164,7 @@ public:
 private:
     std::uint32_t intern(std::string_view name, const detail::ResourceType& type);
     [[nodiscard]] const std::string& name_of(std::uint32_t id) const;
+    [[nodiscard]] bool owns_id(std::uint32_t id, const detail::ResourceType& type) const;
     Result<detail::Pin> load_any(std::uint32_t id, const detail::ResourceType& type);
     detail::Pin find_any(std::uint32_t id, const detail::ResourceType& type);
     std::shared_ptr<detail::RequestState> enqueue(std::uint32_t id, const detail::ResourceType& type, bool as_request);

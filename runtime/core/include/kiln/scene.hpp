@@ -56,7 +56,8 @@ public:
 
     /// Makes room for so many instances in all, which is quicker than growing to it.
     void reserve(std::size_t count);
-    /// With an empty handle it is as `add_group`.
+    /// With an empty handle it is as `add_group`. With a handle from another cache it adds nothing, and returns an
+    /// empty id; so does the next function.
     InstanceId add(const Handle<Model>& model, const Transform& transform = {}, std::string_view name = {});
     /// A mesh with no model, drawn rigid. Slots past the last surface get that one; with none they are plain white.
     InstanceId add(const Handle<Mesh>& mesh, Surfaces surfaces, const Transform& transform = {},

@@ -1,5 +1,7 @@
 #include "scene/instances.hpp"
 
+#include "serial_numbers.hpp"
+
 #include <algorithm>
 #include <cmath>
 
@@ -29,7 +31,7 @@ std::uint32_t Instances::add(Look* look, const Transform& transform) {
         nodes.emplace_back();
         drawings.emplace_back();
         matrices.emplace_back();
-        generations.push_back(1);
+        generations.emplace_back();
         const std::size_t padded = (nodes.size() + block - 1) / block * block;
         x.resize(padded);
         y.resize(padded);
@@ -39,6 +41,7 @@ std::uint32_t Instances::add(Look* look, const Transform& transform) {
     }
     const std::uint32_t index = free.back();
     free.pop_back();
+    generations[index] = next_serial_number<InstanceId>();
     nodes[index].transform = transform;
     nodes[index].alive = true;
     drawings[index] = {look};
@@ -62,10 +65,7 @@ void Instances::free_slot(std::uint32_t index, Looks& looks) {
     report(index);
     radius[index] = not_drawn;
     --count;
-    // A slot whose generations have run out is not used again.
-    if (++generations[index] != UINT32_MAX) {
-        free.push_back(index);
-    }
+    free.push_back(index);
 }
 
 void Instances::remove(std::uint32_t index, Looks& looks) {

@@ -13,7 +13,7 @@ using detail::Instances;
 using detail::Look;
 
 tl::unexpected<Error> stale() {
-    return tl::unexpected(Error{ErrorCode::Stale, "scene", "the instance has been removed, or never was"});
+    return tl::unexpected(Error{ErrorCode::Stale, "scene", "the instance has been removed, or is not in this scene"});
 }
 
 /// The instance's look, if it is of a model.
@@ -122,10 +122,16 @@ void Scene::reserve(std::size_t count) {
 }
 
 InstanceId Scene::add(const Handle<Model>& model, const Transform& transform, std::string_view name) {
+    if (model && !state_->cache.owns(model.ref())) {
+        return {};
+    }
     return add_instance(state_->instances, model ? state_->looks.of_model(model) : nullptr, transform, name);
 }
 
 InstanceId Scene::add(const Handle<Mesh>& mesh, Surfaces surfaces, const Transform& transform, std::string_view name) {
+    if (mesh && !state_->cache.owns(mesh.ref())) {
+        return {};
+    }
     return add_instance(state_->instances, mesh ? state_->looks.of_mesh(mesh, std::move(surfaces)) : nullptr, transform,
                         name);
 }

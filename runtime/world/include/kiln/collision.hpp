@@ -36,6 +36,8 @@ struct Hit {
     glm::vec3 point{0.0F};
     /// Of unit length, and against what came.
     glm::vec3 normal{0.0F, 1.0F, 0.0F};
+    /// Set if a mesh of the instance could not be loaded, so that its bounding box was hit in its place.
+    bool is_bounding_box = false;
 };
 
 /// Each instance is in some of 32 layers, as bits. All from `layers::game` on are a game's to use.

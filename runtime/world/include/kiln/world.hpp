@@ -80,7 +80,7 @@ public:
     /// Of that instance alone.
     bool set_layers(InstanceId id, std::uint32_t layers);
     /// These go by bounds and then by triangles, at full detail and in the present pose. They load the meshes that they
-    /// need, and pass through one that cannot be loaded.
+    /// need. If one cannot be loaded, its instance's bounding box is hit in its place, and `collision_errors` says why.
     [[nodiscard]] std::optional<Hit> raycast(const Ray& ray, const Filter& filter = {});
     /// The first thing that the cuboid meets on its way. One that it overlaps at the start is met at once, with the
     /// shortest way out as the normal, unless the motion does not lead further in.
@@ -89,6 +89,9 @@ public:
     [[nodiscard]] std::span<const InstanceId> overlaps(const Cuboid& cuboid, const Filter& filter = {});
     /// Whether there is any such.
     [[nodiscard]] bool touches(const Cuboid& cuboid, const Filter& filter = {});
+
+    /// Why queries have used bounding boxes in place of meshes: one error for each file, until the cache reloads.
+    [[nodiscard]] std::span<const Error> collision_errors() const;
 
     /// Updates the scene, and then the emitters.
     void update(float seconds);
