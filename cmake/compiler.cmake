@@ -35,3 +35,19 @@ function(kiln_precompile_headers target)
         <fmt/core.h> <glm/glm.hpp> <glm/gtc/quaternion.hpp> ${ARGN})
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
 endfunction()
+
+# Adds every .cpp file under the given folders to a target. Unless KILN_UNITY_BUILD is off, the files of each folder
+# are compiled as one unit, so that their headers are read and their templates instantiated once. Names in anonymous
+# namespaces must therefore differ within a folder.
+function(kiln_add_sources target)
+    list(TRANSFORM ARGN APPEND /*.cpp OUTPUT_VARIABLE patterns)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${patterns})
+    target_sources(${target} PRIVATE ${sources})
+    foreach(source IN LISTS sources)
+        cmake_path(NORMAL_PATH source)
+        cmake_path(GET source PARENT_PATH folder)
+        string(MAKE_C_IDENTIFIER ${folder} group)
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endforeach()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ${KILN_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
+endfunction()

@@ -9,31 +9,8 @@ foreach(stage IN LISTS stages)
 endforeach()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/render/shaders.hpp CONTENT "@text@}\n" @ONLY)
 
-add_library(kiln_render STATIC
-    src/ambient.cpp
-    src/gl.cpp
-    src/imgui_versions.cpp
-    src/input_queue.cpp
-    src/layout.cpp
-    src/local_light.cpp
-    src/mesh_pass.cpp
-    src/offscreen.cpp
-    src/os_posix.cpp
-    src/overlay.cpp
-    src/overlay_pass.cpp
-    src/particle_pass.cpp
-    src/prepared_view.cpp
-    src/programs.cpp
-    src/renderer.cpp
-    src/ring.cpp
-    src/samplers.cpp
-    src/scene_pass.cpp
-    src/shadows.cpp
-    src/target.cpp
-    src/video_memory.cpp
-    src/video_mesh.cpp
-    src/video_texture.cpp
-    src/window.cpp)
+add_library(kiln_render STATIC)
+kiln_add_sources(kiln_render src)
 add_library(kiln::render ALIAS kiln_render)
 kiln_compile_options(kiln_render)
 target_include_directories(kiln_render PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

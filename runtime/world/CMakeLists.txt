@@ -1,16 +1,5 @@
-add_library(kiln_world STATIC
-    src/collision.cpp
-    src/level.cpp
-    src/particles.cpp
-    src/quadtree.cpp
-    src/sight.cpp
-    src/terrain.cpp
-    src/terrain_chunks.cpp
-    src/triangle_tests.cpp
-    src/walking.cpp
-    src/world.cpp
-    src/world_emitters.cpp
-    src/world_loading.cpp)
+add_library(kiln_world STATIC)
+kiln_add_sources(kiln_world src)
 add_library(kiln::world ALIAS kiln_world)
 kiln_compile_options(kiln_world)
 target_include_directories(kiln_world PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)

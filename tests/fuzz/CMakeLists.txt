@@ -1,5 +1,3 @@
-target_sources(kiln_tests PRIVATE seeds.cpp seeds_test.cpp targets.cpp)
-
 # Everywhere but in the fuzz preset it is only compiled, as it has no main.
 add_library(kiln_fuzz_entry OBJECT entry.cpp)
 kiln_compile_options(kiln_fuzz_entry)

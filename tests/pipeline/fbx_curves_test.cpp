@@ -21,8 +21,8 @@ protected:
     /// The node at a time in a take from -4 to 8 seconds, which must be the same from both forms of the file.
     [[nodiscard]] pipeline::SourceTransform at(double seconds) const {
         const auto from = [seconds](const std::string& content) {
-            const auto frames = LoneFile("a.fbx").import(content).clips.at(0).tracks.at(0).frames;
-            return frames.at(frames.size() == 1 ? 0 : std::lround((seconds + 4) * 30));
+            const auto track = LoneFile("a.fbx").import(content).clips.at(0).tracks.at(0).frames;
+            return track.at(track.size() == 1 ? 0 : std::lround((seconds + 4) * 30));
         };
         EXPECT_TRUE(from(file.ascii()) == from(file.binary()));
         return from(file.binary());

@@ -117,12 +117,12 @@ TEST_F(Pixels, ANormalMapWithGreenUpTiltsTowardsTheTopUnderMirrorsAndWithNoTange
         scene.add(square({.tangents = y > 0}), {surface}, {{-2, y, 0}});
         scene.add(square({.tangents = y > 0}), {surface}, {{2, y, 0}, {1, 0, 0, 0}, {-1, 1, 1}});
     }
-    for (const auto& [direction, plain, mirrored] :
+    for (const auto& [direction, upright, mirrored] :
          {std::tuple(glm::vec3(0, -1, 0), 0.6, 0.6), {{-1, 0, 0}, 0.48, 0.0}}) {
         environment.sun = {direction, glm::vec3(1), false};
         const Image image = draw();
         for (const int y : {2, -2}) {
-            EXPECT_THAT(at(image, -2, y), is_about(encoded(glm::dvec3(0.717 * plain)), 3)) << y;
+            EXPECT_THAT(at(image, -2, y), is_about(encoded(glm::dvec3(0.717 * upright)), 3)) << y;
             EXPECT_THAT(at(image, 2, y), is_about(encoded(glm::dvec3(0.717 * mirrored)), 3)) << y;
         }
     }

@@ -14,7 +14,7 @@ double bezier(double a, double b, double c, double d, double along) {
     return rest * rest * (rest * a + 3.0 * along * b) + along * along * (3.0 * rest * c + along * d);
 }
 
-double cubic(const Key& from, const Key& to, double share) {
+double cubic_between(const Key& from, const Key& to, double share) {
     // With weights of a third, time runs evenly along the curve. With others, the place is found by halving.
     double along = share;
     if (from.after.weight != Tangent().weight || to.before.weight != Tangent().weight) {
@@ -62,7 +62,7 @@ double between_keys(const std::vector<Key>& keys, double seconds) {
         case Interpolation::Cubic:
             break;
     }
-    return cubic(from, *next, share);
+    return cubic_between(from, *next, share);
 }
 
 /// `near` is the key at the end that `seconds` lies beyond, and `far` the one at the other end.

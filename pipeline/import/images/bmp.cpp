@@ -14,7 +14,7 @@ constexpr std::uint32_t alpha_header_size = 56;
 
 enum class Compression : std::uint32_t { None = 0, Runs8 = 1, Runs4 = 2, Masks = 3, AlphaMasks = 6 };
 
-struct Header {
+struct BmpHeader {
     std::size_t pixels_offset = 0;
     std::int64_t width = 0;
     /// Negative where the rows run from the top.
@@ -32,7 +32,7 @@ struct Header {
     }
 };
 
-void check_kind(const Header& header) {
+void check_kind(const BmpHeader& header) {
     const bool direct = header.bits == 16 || header.bits == 24 || header.bits == 32;
     const bool mapped = header.bits <= 8 && std::has_single_bit(header.bits);
     const bool runs = (header.compression == Compression::Runs8 && header.bits == 8) ||
@@ -45,8 +45,8 @@ void check_kind(const Header& header) {
     }
 }
 
-Header read_header(ByteReader& reader) {
-    Header header;
+BmpHeader read_bmp_header(ByteReader& reader) {
+    BmpHeader header;
     reader.seek(file_header_size - 4);
     header.pixels_offset = reader.read<std::uint32_t>();
     const auto size = reader.read<std::uint32_t>();
@@ -84,7 +84,7 @@ Header read_header(ByteReader& reader) {
     return header;
 }
 
-Texel pixel_at(ByteSpan row, std::size_t column, const Header& header) {
+Texel pixel_at(ByteSpan row, std::size_t column, const BmpHeader& header) {
     const std::size_t bit = column * header.bits;
     if (header.bits <= 8) {
         return header.palette[std::to_integer<std::size_t>(row[bit / 8]) >> (8 - header.bits - bit % 8) &
@@ -100,7 +100,7 @@ Texel pixel_at(ByteSpan row, std::size_t column, const Header& header) {
     return texel;
 }
 
-void read_runs(ByteReader& reader, const Header& header, Image& image) {
+void read_runs(ByteReader& reader, const BmpHeader& header, Image& image) {
     enum Escape : std::uint8_t { EndOfRow, EndOfImage, Move };
     std::size_t x = 0;
     std::size_t y = 0;
@@ -138,7 +138,7 @@ void read_runs(ByteReader& reader, const Header& header, Image& image) {
 
 Image read_bmp(ByteSpan file, const Limits& limits) {
     ByteReader reader(file);
-    const Header header = read_header(reader);
+    const BmpHeader header = read_bmp_header(reader);
     const auto width = static_cast<std::size_t>(std::max<std::int64_t>(header.width, 0));
     const auto height = static_cast<std::size_t>(std::abs(header.height));
     check_image_size(width, height, limits);

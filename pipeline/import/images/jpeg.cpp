@@ -27,12 +27,12 @@ void on_message(j_common_ptr decoder, int level) {
     }
 }
 
-struct Decoder {
+struct JpegDecoder {
     jpeg_error_mgr errors{};
     jpeg_decompress_struct state{};
     std::size_t file_size = 0;
 
-    explicit Decoder(ByteSpan file) : file_size(file.size()) {
+    explicit JpegDecoder(ByteSpan file) : file_size(file.size()) {
         state.err = jpeg_std_error(&errors);
         errors.error_exit = on_error;
         errors.emit_message = on_message;
@@ -40,9 +40,9 @@ struct Decoder {
         jpeg_create_decompress(&state);
         jpeg_mem_src(&state, reinterpret_cast<const unsigned char*>(file.data()), file.size());
     }
-    Decoder(const Decoder&) = delete;
-    Decoder& operator=(const Decoder&) = delete;
-    ~Decoder() { jpeg_destroy_decompress(&state); }
+    JpegDecoder(const JpegDecoder&) = delete;
+    JpegDecoder& operator=(const JpegDecoder&) = delete;
+    ~JpegDecoder() { jpeg_destroy_decompress(&state); }
 };
 
 /// Photoshop, which writes nearly all such files, stores the inks inverted.
@@ -59,7 +59,7 @@ void inks_to_colors(Image& image, bool inverted) {
 } // namespace
 
 Image read_jpeg(ByteSpan file, const Limits& limits) {
-    Decoder decoder(file);
+    JpegDecoder decoder(file);
     jpeg_decompress_struct& state = decoder.state;
     jpeg_read_header(&state, TRUE);
     check_image_size(state.image_width, state.image_height, limits);

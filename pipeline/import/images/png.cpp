@@ -8,25 +8,25 @@ namespace {
 /// Deflate cannot shrink data by more than this.
 constexpr std::uint64_t best_deflate_ratio = 1032;
 
-[[noreturn]] void on_error(png_structp /*png*/, png_const_charp message) {
+[[noreturn]] void on_png_error(png_structp /*png*/, png_const_charp message) {
     fail(Code::FileMalformed, "the PNG is damaged ({}); save it again", message);
 }
 
 /// Warnings are about colour profiles and other chunks that kiln does not use.
-void on_warning(png_structp /*png*/, png_const_charp /*message*/) {}
+void on_png_warning(png_structp /*png*/, png_const_charp /*message*/) {}
 
 void on_read(png_structp png, png_bytep destination, std::size_t count) {
     std::memcpy(destination, static_cast<ByteReader*>(png_get_io_ptr(png))->take(count).data(), count);
 }
 
-struct Decoder {
-    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, on_error, on_warning);
+struct PngDecoder {
+    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, on_png_error, on_png_warning);
     png_infop info = png_create_info_struct(png);
 
-    Decoder() = default;
-    Decoder(const Decoder&) = delete;
-    Decoder& operator=(const Decoder&) = delete;
-    ~Decoder() { png_destroy_read_struct(&png, &info, nullptr); }
+    PngDecoder() = default;
+    PngDecoder(const PngDecoder&) = delete;
+    PngDecoder& operator=(const PngDecoder&) = delete;
+    ~PngDecoder() { png_destroy_read_struct(&png, &info, nullptr); }
 };
 
 template <class Pixel>
@@ -53,7 +53,7 @@ Bytes encode(png_image description, const void* texels) {
 
 Image read_png(ByteSpan file, const Limits& limits) {
     ByteReader reader(file);
-    const Decoder decoder;
+    const PngDecoder decoder;
     png_structp png = decoder.png;
     png_set_read_fn(png, &reader, on_read);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);

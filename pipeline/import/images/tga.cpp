@@ -10,7 +10,7 @@ constexpr int longest_run = 128;
 
 enum class Pixels { Mapped = 1, Color = 2, Grey = 3 };
 
-struct Header {
+struct TgaHeader {
     std::size_t comment_size = 0;
     int map_kind = 0;
     int image_kind = 0;
@@ -29,8 +29,8 @@ struct Header {
     [[nodiscard]] bool from_top() const { return (flags & 32) != 0; }
 };
 
-Header read_header(ByteReader& reader) {
-    Header header;
+TgaHeader read_tga_header(ByteReader& reader) {
+    TgaHeader header;
     header.comment_size = reader.read<std::uint8_t>();
     header.map_kind = reader.read<std::uint8_t>();
     header.image_kind = reader.read<std::uint8_t>();
@@ -49,7 +49,7 @@ bool is_color_depth(int bits) {
     return bits == 15 || bits == 16 || bits == 24 || bits == 32;
 }
 
-Texel read_color(ByteReader& reader, int bits, const Header& header) {
+Texel read_color(ByteReader& reader, int bits, const TgaHeader& header) {
     if (bits <= 16) {
         const int word = reader.read<std::uint16_t>();
         const auto five = [word](int shift) {
@@ -62,7 +62,7 @@ Texel read_color(ByteReader& reader, int bits, const Header& header) {
     return {red, green, blue, bits == 32 ? reader.read<std::uint8_t>() : std::uint8_t{255}};
 }
 
-Texel read_pixel(ByteReader& reader, const Header& header, const std::vector<Texel>& map) {
+Texel read_pixel(ByteReader& reader, const TgaHeader& header, const std::vector<Texel>& map) {
     if (header.pixels() == Pixels::Color) {
         return read_color(reader, header.bits, header);
     }
@@ -85,7 +85,7 @@ bool looks_like_tga(ByteSpan file) {
         return false;
     }
     ByteReader reader(file);
-    const Header header = read_header(reader);
+    const TgaHeader header = read_tga_header(reader);
     const bool depth_fits =
         header.pixels() == Pixels::Color ? is_color_depth(header.bits) : header.bits == 8 || header.bits == 16;
     const bool map_fits = header.map_kind == 1 ? is_color_depth(header.map_bits)
@@ -95,7 +95,7 @@ bool looks_like_tga(ByteSpan file) {
 
 Image read_tga(ByteSpan file, const Limits& limits) {
     ByteReader reader(file);
-    const Header header = read_header(reader);
+    const TgaHeader header = read_tga_header(reader);
     check_image_size(header.width, header.height, limits);
     reader.take(header.comment_size);
     std::vector<Texel> map(header.map_kind == 1 ? header.map_size : 0);

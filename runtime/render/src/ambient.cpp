@@ -11,7 +11,7 @@ namespace kiln::render {
 namespace {
 
 /// Samples along each side of a face of the cube.
-constexpr std::uint32_t samples = 16;
+constexpr std::uint32_t samples_a_side = 16;
 
 /// Through a place on a face, each way from -1 to 1, as the sky is shown.
 glm::vec3 direction_through(std::size_t face, glm::vec2 at) {
@@ -30,7 +30,7 @@ class Face {
 public:
     Face(const Texture& cube, std::size_t face) : srgb_(cube.srgb()) {
         std::size_t mip = 0;
-        while (mip + 1 < cube.mip_count() && cube.mip(mip + 1).width >= samples) {
+        while (mip + 1 < cube.mip_count() && cube.mip(mip + 1).width >= samples_a_side) {
             ++mip;
         }
         side_ = cube.mip(mip).width;
@@ -57,9 +57,10 @@ Ambient::Factors integrate(const Sky& sky) {
     float whole = 0.0F;
     for (std::size_t number = 0; number < 6; ++number) {
         const std::optional<Face> face = sky.cube ? std::optional(Face(*sky.cube, number)) : std::nullopt;
-        for (std::uint32_t sample = 0; sample < samples * samples; ++sample) {
-            const glm::vec2 place =
-                (glm::vec2(glm::uvec2(sample % samples, sample / samples)) + 0.5F) * (2.0F / samples) - 1.0F;
+        for (std::uint32_t sample = 0; sample < samples_a_side * samples_a_side; ++sample) {
+            const glm::vec2 place = (glm::vec2(glm::uvec2(sample % samples_a_side, sample / samples_a_side)) + 0.5F) *
+                                        (2.0F / samples_a_side) -
+                                    1.0F;
             const glm::vec3 n = glm::normalize(direction_through(number, place));
             const float solid_angle = std::pow(1 + glm::dot(place, place), -1.5F);
             const glm::vec4 light(face ? face->at(place) : gradient_at(sky, n.y), 0.0F);
