@@ -14,6 +14,8 @@ dependencies:
   - flatbuffers=25.12.19
   - cli11=2.7.2
   - fmt=12.1.0
+  - spdlog=1.17.0
+  - icu=78.3
   - libpng=1.6.59
   - libjpeg-turbo=3.2.0
   - glm=1.0.3

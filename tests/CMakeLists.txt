@@ -1,53 +1,6 @@
-add_executable(kiln_tests
-    blender/add_on_test.cpp
-    editing/document_test.cpp
-    end_to_end/build_test.cpp
-    end_to_end/commands_test.cpp
-    end_to_end/cube_test.cpp
-    end_to_end/gates_test.cpp
-    end_to_end/incremental_test.cpp
-    end_to_end/isolation_test.cpp
-    end_to_end/level_test.cpp
-    end_to_end/pack_test.cpp
-    end_to_end/shared_cache_test.cpp
-    formats/versions_test.cpp
-    pipeline/base_test.cpp
-    pipeline/compression_test.cpp
-    pipeline/faces_test.cpp
-    pipeline/fbx_curves_test.cpp
-    pipeline/fbx_files_test.cpp
-    pipeline/fbx_meshes_test.cpp
-    pipeline/fbx_transforms_test.cpp
-    pipeline/images_test.cpp
-    pipeline/lods_test.cpp
-    pipeline/mending_test.cpp
-    pipeline/mesh_test.cpp
-    pipeline/obj_test.cpp
-    pipeline/other_formats_test.cpp
-    pipeline/scene_test.cpp
-    pipeline/settings_test.cpp
-    pipeline/studio_test.cpp
-    pipeline/texture_search_test.cpp
-    pipeline/texture_test.cpp
-    runtime/animator_test.cpp
-    runtime/block_decoding_test.cpp
-    runtime/cooked_file_test.cpp
-    runtime/sampling_test.cpp
-    runtime/scene_test.cpp
-    support/allocations.cpp
-    support/background.cpp
-    support/exported.cpp
-    support/fixtures.cpp
-    support/levels.cpp
-    support/old_fbx.cpp
-    support/studio.cpp
-    support/web_server.cpp
-    support/workspace.cpp
-    world/baking_test.cpp
-    world/collision_test.cpp
-    world/particles_test.cpp
-    world/quadtree_test.cpp
-    world/terrain_test.cpp)
+add_executable(kiln_tests)
+kiln_add_sources(kiln_tests blender editing end_to_end formats fuzz pipeline runtime support world)
+set_source_files_properties(fuzz/entry.cpp PROPERTIES HEADER_FILE_ONLY ON)
 kiln_compile_options(kiln_tests)
 kiln_precompile_headers(kiln_tests <gmock/gmock.h>)
 # The tests spend their time in the code that they test, so optimising them would only slow the build.
@@ -66,24 +19,16 @@ target_link_libraries(kiln_tests PRIVATE
 add_dependencies(kiln_tests kiln barrow_pack load_pack pose_model)
 
 if(KILN_BUILD_RENDER)
-    target_sources(kiln_tests PRIVATE
-        editing/window_test.cpp
-        game/barrow_test.cpp
-        render/commands_test.cpp
-        render/drawing.cpp
-        render/gl_spy.cpp
-        render/overlay_test.cpp
-        render/pixels_test.cpp
-        render/uploads_test.cpp
-        render/window_test.cpp
-        render/world_test.cpp
-        support/desktop.cpp)
+    kiln_add_sources(kiln_tests game render)
+    set_source_files_properties(render/gl_spy.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     target_include_directories(kiln_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime/render/src)
     target_compile_definitions(kiln_tests PRIVATE
         KILN_BARROW="$<TARGET_FILE:barrow>" KILN_BARROW_PACK="$<TARGET_FILE_DIR:barrow>/barrow.kpack"
         KILN_CLASSROOM_SAMPLE="$<TARGET_FILE:classroom>" KILN_CROWD_SAMPLE="$<TARGET_FILE:crowd>")
     target_link_libraries(kiln_tests PRIVATE barrow_rules kiln::render kiln::graphics_libraries)
     add_dependencies(kiln_tests kiln-gl barrow classroom crowd)
+else()
+    set_source_files_properties(editing/window_test.cpp support/desktop.cpp PROPERTIES HEADER_FILE_ONLY ON)
 endif()
 
 include(GoogleTest)
@@ -129,6 +74,16 @@ if(NOT KILN_SANITIZERS)
         -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}
         "-DCMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH}" "-DCMAKE_BUILD_RPATH=${CMAKE_BUILD_RPATH}")
 endif()
+
+# With a glm of another layout, a game must fail to compile.
+foreach(macro IN ITEMS QUAT_DATA_WXYZ DEFAULT_ALIGNED_GENTYPES)
+    add_test(NAME Consumer.RefusesGlm_${macro}
+        COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -DGLM_FORCE_INTRINSICS -DGLM_FORCE_${macro}
+            "-I$<JOIN:$<TARGET_PROPERTY:kiln_runtime,INCLUDE_DIRECTORIES>,;-I>"
+            -x c++ ${PROJECT_SOURCE_DIR}/runtime/core/include/kiln/pose.hpp
+        COMMAND_EXPAND_LISTS)
+    set_tests_properties(Consumer.RefusesGlm_${macro} PROPERTIES PASS_REGULAR_EXPRESSION "kiln needs glm's default")
+endforeach()
 
 add_test(NAME Farm.BuildsOnADaskCluster COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/farm/run.sh)
 set_tests_properties(Farm.BuildsOnADaskCluster PROPERTIES

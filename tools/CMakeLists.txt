@@ -1,5 +1,6 @@
 # What both programs need.
 add_library(kiln_tool STATIC
+    kiln/common_flags.cpp
     kiln/console.cpp
     kiln/cook_flags.cpp
     kiln/cooked_tree.cpp
@@ -15,16 +16,8 @@ target_compile_definitions(kiln_tool PUBLIC KILN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(kiln_tool PUBLIC kiln_pipeline CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # The editor's document, which knows nothing of windows.
-add_library(kiln_editing STATIC
-    editing/arranging.cpp
-    editing/document.cpp
-    editing/field_text.cpp
-    editing/level_text.cpp
-    editing/mentions.cpp
-    editing/property_changes.cpp
-    editing/sculpting.cpp
-    editing/toml_layout.cpp
-    editing/toml_text.cpp)
+add_library(kiln_editing STATIC)
+kiln_add_sources(kiln_editing editing)
 kiln_compile_options(kiln_editing)
 kiln_precompile_headers(kiln_editing)
 target_include_directories(kiln_editing PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -53,38 +46,13 @@ add_executable(kiln::kiln ALIAS kiln)
 kiln_compile_options(kiln)
 kiln_precompile_headers(kiln)
 target_link_libraries(kiln PRIVATE kiln_tool)
+set_target_properties(kiln kiln_tool PROPERTIES UNITY_BUILD ${KILN_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
 add_custom_target(kiln_programs)
 add_dependencies(kiln_programs kiln)
 
 if(KILN_BUILD_RENDER)
-    add_executable(kiln-gl
-        kiln-gl/display.cpp
-        kiln-gl/edit/bench.cpp
-        kiln-gl/edit/editor.cpp
-        kiln-gl/edit/hand.cpp
-        kiln-gl/edit/inspector.cpp
-        kiln-gl/edit/marks.cpp
-        kiln-gl/edit/preview.cpp
-        kiln-gl/edit/shelves.cpp
-        kiln-gl/exhibit.cpp
-        kiln-gl/flight.cpp
-        kiln-gl/framing.cpp
-        kiln-gl/guides.cpp
-        kiln-gl/level_pictures.cpp
-        kiln-gl/library.cpp
-        kiln-gl/main.cpp
-        kiln-gl/orbit.cpp
-        kiln-gl/oven.cpp
-        kiln-gl/panels.cpp
-        kiln-gl/render.cpp
-        kiln-gl/report.cpp
-        kiln-gl/report_page.cpp
-        kiln-gl/scratch.cpp
-        kiln-gl/studio.cpp
-        kiln-gl/travel.cpp
-        kiln-gl/view.cpp
-        kiln-gl/watcher.cpp
-        kiln-gl/widgets.cpp)
+    add_executable(kiln-gl)
+    kiln_add_sources(kiln-gl kiln-gl)
     kiln_compile_options(kiln-gl)
     kiln_precompile_headers(kiln-gl)
     target_include_directories(kiln-gl PRIVATE kiln-gl)

@@ -25,6 +25,9 @@ enum class Code {
     ClipRange,
     NameCollision,
     WriteFailed,
+    Overwrite,
+    WrongSource,
+    PackSource,
     TextureFailed,
     CookedFile,
     DanglingReference,
@@ -61,6 +64,10 @@ enum class Code {
     Budget,
     Cache,
     State,
+    OtherModelsFile,
+    FileIncomplete,
+    SourceSkipped,
+    FlagUnused,
     RuleUnused,
 };
 

@@ -121,6 +121,26 @@ void StagedFile::commit() {
     }
 }
 
+void StagedFile::commit_durably() {
+    try {
+        os::flush_to_disk(temporary_);
+        std::error_code ignored;
+        if (const std::filesystem::file_status old = std::filesystem::status(place_, ignored); exists(old)) {
+            std::filesystem::permissions(temporary_, old.permissions(), ignored);
+        }
+        commit();
+        os::flush_to_disk(parent_of(place_));
+    } catch (const std::system_error& error) {
+        fail_writing(place_, error.code());
+    }
+}
+
+std::filesystem::path through_links(const std::filesystem::path& path) {
+    std::error_code error;
+    const std::filesystem::path end = std::filesystem::is_symlink(path, error) ? canonical(path, error) : path;
+    return error ? path : end;
+}
+
 std::string_view folder_of(std::string_view path) {
     // With no slash this is npos + 1, which is 0.
     return path.substr(0, path.find_last_of("/\\") + 1);

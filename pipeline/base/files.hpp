@@ -44,11 +44,17 @@ public:
     ~StagedFile();
 
     void commit();
+    /// As `commit`, for a file that cannot be made again. Its content is on the disk before the rename, so a power cut
+    /// leaves the old file or the new one. It keeps the permissions of the file that it replaces.
+    void commit_durably();
 
 private:
     std::string place_;
     std::string temporary_;
 };
+
+/// The file that `path` leads to through any links, or `path` itself if it leads nowhere.
+[[nodiscard]] std::filesystem::path through_links(const std::filesystem::path& path);
 
 /// Fails with what stopped a file from being written.
 [[noreturn]] void fail_writing(const std::string& place, const std::error_code& error);

@@ -75,12 +75,22 @@ bool Glob::matches_folded(std::string_view folded) const {
     return reach.back() != 0;
 }
 
-bool any_matches(std::span<const Glob> globs, std::string_view text) {
-    return !globs.empty() && any_matches_folded(globs, fold(trim(text)));
+std::vector<std::string_view> Glob::literals() const {
+    std::vector<std::string_view> runs;
+    for (std::string_view rest = pattern_; !rest.empty();) {
+        const std::size_t length = std::min(rest.find_first_of("*?"), rest.size());
+        if (length > 0) {
+            runs.push_back(rest.substr(0, length));
+        }
+        const std::size_t wildcard = of_paths_ && rest.starts_with("**/") ? 3 : rest.starts_with("**") ? 2 : 1;
+        rest.remove_prefix(length > 0 ? length : wildcard);
+    }
+    return runs;
 }
 
-bool any_matches_folded(std::span<const Glob> globs, std::string_view folded) {
-    return std::any_of(globs.begin(), globs.end(), [folded](const Glob& glob) { return glob.matches_folded(folded); });
+bool any_matches(std::span<const Glob> globs, std::string_view text) {
+    const std::string folded = globs.empty() ? "" : fold(trim(text));
+    return std::any_of(globs.begin(), globs.end(), [&folded](const Glob& glob) { return glob.matches_folded(folded); });
 }
 
 } // namespace kiln::pipeline

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <vector>
 
 namespace kiln::pipeline {
 
@@ -20,8 +21,14 @@ public:
     /// For text that has been through `trim` and `fold`.
     [[nodiscard]] bool matches_folded(std::string_view folded) const;
 
+    /// The runs of plain characters in the pattern. Every folded text that matches contains each of them.
+    [[nodiscard]] std::vector<std::string_view> literals() const;
+
     /// In lower case.
     [[nodiscard]] const std::string& pattern() const { return pattern_; }
+
+    /// The line of kiln.toml that has the pattern, for messages; 0 for a flag. It is not encoded.
+    std::size_t line = 0;
 
     auto fields() { return std::tie(pattern_, of_paths_); }
 
@@ -33,6 +40,5 @@ private:
 };
 
 [[nodiscard]] bool any_matches(std::span<const Glob> globs, std::string_view text);
-[[nodiscard]] bool any_matches_folded(std::span<const Glob> globs, std::string_view folded);
 
 } // namespace kiln::pipeline

@@ -4,6 +4,7 @@
 // std::system_error, unless it says otherwise.
 
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -50,6 +51,14 @@ struct Stamp {
 /// Whether a change from now on would give the file another stamp, as the file system's clock has moved on.
 [[nodiscard]] bool has_settled(const Stamp& stamp);
 
+/// Returns stdout or stderr if `path` names the file that it is writing to, and else null.
+[[nodiscard]] std::FILE* standard_stream_at(const std::string& path);
+/// Whether `path` is something to add to rather than to replace: a device, a pipe, or a file that this process was
+/// given open, as in /dev/stdout or /dev/fd/3.
+[[nodiscard]] bool is_stream(const std::string& path);
+/// Whether another file system is mounted at this folder.
+[[nodiscard]] bool is_mount_point(const std::string& folder);
+
 enum class EntryType { File, Folder, Link, Other };
 
 struct FolderEntry {
@@ -95,6 +104,11 @@ void cut_at(const Descriptor& file, std::uint64_t size);
 /// Makes what was written count as written, or fails: a network file system may report a full disk only here.
 void finish_writing(const Descriptor& file);
 
+/// Waits until the disk itself has the content of a file, or the names in a folder, so that they survive a power cut.
+void flush_to_disk(const std::string& path);
+
+/// Locks the file as `lock` does, unless another has it locked. Returns whether it did.
+[[nodiscard]] bool try_lock(const Descriptor& file);
 /// Waits until no other process has the file locked, calling `waiting` first if one has. The lock ends when the file is
 /// closed or the process ends, however it does.
 void lock(const Descriptor& file, const std::function<void()>& waiting);

@@ -83,6 +83,33 @@ bool has_settled(const Stamp& stamp) {
     return stamp.changed < nanoseconds(now) - step;
 }
 
+std::FILE* standard_stream_at(const std::string& path) {
+    struct stat named{};
+    if (::stat(path.c_str(), &named) != 0) {
+        return nullptr;
+    }
+    for (std::FILE* stream : {stdout, stderr}) {
+        if (struct stat open{};
+            ::fstat(::fileno(stream), &open) == 0 && open.st_dev == named.st_dev && open.st_ino == named.st_ino) {
+            return stream;
+        }
+    }
+    return nullptr;
+}
+
+bool is_stream(const std::string& path) {
+    std::error_code ignored;
+    return std::filesystem::is_other(path, ignored) || standard_stream_at(path) != nullptr ||
+           path.starts_with("/dev/fd/") || path.starts_with("/proc/self/fd/");
+}
+
+bool is_mount_point(const std::string& folder) {
+    struct stat own{};
+    struct stat parent{};
+    return ::stat(folder.c_str(), &own) == 0 && ::stat((folder + "/..").c_str(), &parent) == 0 &&
+           own.st_dev != parent.st_dev;
+}
+
 std::vector<FolderEntry> list_folder(const std::string& path, std::error_code& error) {
     std::vector<FolderEntry> entries;
     const std::unique_ptr<DIR, int (*)(DIR*)> folder(::opendir(path.c_str()), ::closedir);
@@ -180,6 +207,16 @@ void finish_writing(const Descriptor& file) {
     if (::close(checked([&] { return ::fcntl(file.number(), F_DUPFD_CLOEXEC, 0); })) != 0) {
         throw std::system_error(errno, std::generic_category());
     }
+}
+
+void flush_to_disk(const std::string& path) {
+    const Descriptor file(checked([&] { return ::open(path.c_str(), O_RDONLY | O_CLOEXEC); }));
+    // Some file systems have no way to flush a folder, and say EINVAL.
+    checked([&] { return ::fsync(file.number()) == 0 || errno == EINVAL ? 0 : -1; });
+}
+
+bool try_lock(const Descriptor& file) {
+    return ::flock(file.number(), LOCK_EX | LOCK_NB) == 0;
 }
 
 void lock(const Descriptor& file, const std::function<void()>& waiting) {

@@ -41,6 +41,8 @@ public:
     ~Process();
 
     [[nodiscard]] const Channel& channel() const { return channel_; }
+    /// The number by which the system knows it, until it has ended.
+    [[nodiscard]] int id() const { return id_; }
     [[nodiscard]] bool is_alive() const;
     /// Bytes in memory that are its own, and no file's.
     [[nodiscard]] std::uint64_t memory() const;

@@ -191,6 +191,18 @@ std::string printable(std::string_view text) {
     return result;
 }
 
+std::string without_credentials(std::string_view text) {
+    constexpr std::string_view separator = "://";
+    std::string result;
+    for (std::size_t at = text.find(separator); at != std::string_view::npos; at = text.find(separator)) {
+        result += text.substr(0, at + separator.size());
+        text.remove_prefix(at + separator.size());
+        // With no @ this is npos + 1, which is 0.
+        text.remove_prefix(text.substr(0, text.find(' ')).rfind('@') + 1);
+    }
+    return result.append(text);
+}
+
 std::string excerpt(std::string_view text) {
     constexpr std::size_t longest = 60;
     if (text.size() <= longest) {

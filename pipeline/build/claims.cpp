@@ -8,16 +8,16 @@
 namespace kiln::pipeline {
 
 bool Claims::is_same(const Claim& one, const Claim& other) const {
-    if (one.name != other.name || one.source->path == other.source->path) {
+    if (one.name != other.name || one.source.path == other.source.path) {
         return one.name == other.name;
     }
-    const auto hash_of = [this](const Claim& claim) { return hashes_.of(claim.source->path, {}).hash; };
-    return arrangement_ == Arrangement::Flat && is_image_name(one.source->name) && is_image_name(other.source->name) &&
+    const auto hash_of = [this](const Claim& claim) { return hashes_.of(claim.source.path, {}).hash; };
+    return arrangement_ == Arrangement::Flat && is_image_name(one.source.name) && is_image_name(other.source.name) &&
            hash_of(one) == hash_of(other);
 }
 
 void Claims::object(const Claim& first, const Claim& second, Diagnostics& diagnostics) const {
-    const std::string both = fmt::format("{} and {}", to_utf8(first.source->path), to_utf8(second.source->path));
+    const std::string both = fmt::format("{} and {}", to_utf8(first.source.path), to_utf8(second.source.path));
     if (ignore_case_ || first.name == second.name) {
         diagnostics.error(
             Code::NameCollision,
@@ -29,6 +29,13 @@ void Claims::object(const Claim& first, const Claim& second, Diagnostics& diagno
                                      "would replace the other; rename one",
                                      both));
     }
+}
+
+bool Claims::is_free(const Claim& claim) const {
+    const auto rivals = claims_.find(fold(claim.name));
+    return rivals == claims_.end() || rivals->second.empty() ||
+           std::any_of(rivals->second.begin(), rivals->second.end(),
+                       [&](const Claim& rival) { return is_same(rival, claim); });
 }
 
 bool Claims::take(std::vector<Claim> claims, Diagnostics& diagnostics) {

@@ -16,8 +16,7 @@ class Claims {
 public:
     struct Claim {
         std::string name;
-        /// It must outlive this object.
-        const SourceFile* source = nullptr;
+        SourceFile source;
     };
 
     /// With `ignore_case`, names that differ only in letter case collide; else they are worth a warning.
@@ -26,6 +25,9 @@ public:
 
     /// Takes all of the names, or with an error none. Copies of one image may share a name.
     bool take(std::vector<Claim> claims, Diagnostics& diagnostics);
+
+    /// Whether `take` would have nothing to say of this claim.
+    [[nodiscard]] bool is_free(const Claim& claim) const;
 
 private:
     [[nodiscard]] bool is_same(const Claim& one, const Claim& other) const;

@@ -23,9 +23,12 @@ bool may_be_hidden(std::string_view path) {
 
 std::string describe_change(const Question& question, std::string_view answer) {
     if (is_search(question) && !question.arguments.empty()) {
-        const auto names = decode<std::vector<std::string>>(answer).value_or(std::vector<std::string>());
+        const auto names = decode<SearchAnswer>(answer).value_or(SearchAnswer()).names;
         return fmt::format("the search for '{}' now finds {}", question.arguments.front(),
                            names.empty() ? "nothing" : names.front() + (names.size() > 1 ? " and more" : ""));
+    }
+    if ((question.ask == Ask::FileRival || question.ask == Ask::ImageRival) && !question.arguments.empty()) {
+        return fmt::format("one of the files that '{}' may be changed", question.arguments.front());
     }
     if (question.ask == Ask::SameContent && !question.arguments.empty()) {
         return fmt::format("{} or {} changed", question.file, question.arguments.front());
@@ -54,28 +57,55 @@ const SourceFile& Inquiry::file(const std::string& name) const {
     return *found;
 }
 
-std::vector<std::string> Inquiry::search(const Question& question) {
-    const FileSearch& search = *source_.search;
+FileSearch::Result Inquiry::candidates_for(const Question& question) const {
     const SourceFile& holder = file(question.file);
-    const std::string reference = question.arguments.empty() ? "" : question.arguments.front();
-    std::vector<std::string> names;
-    for (SourceFile& found : question.ask == Ask::FindAt     ? search.find_at(reference, holder)
-                             : question.ask == Ask::FindFile ? search.find_file(reference, holder)
-                                                             : search.find_image(question.arguments, holder)) {
-        names.push_back(found.name);
-        found_.try_emplace(names.back(), std::move(found));
-    }
-    return names;
+    return question.ask == Ask::FindImage || question.ask == Ask::ImageRival
+               ? source_.search->find_image(question.arguments, holder)
+               : source_.search->find_file(question.arguments.empty() ? "" : question.arguments.front(), holder);
 }
 
-bool Inquiry::same_content(const Question& question) {
-    const auto hash_of = [this](const std::string& name) { return hashes_.of(file(name).path, settings_.limits).hash; };
+SearchAnswer Inquiry::search(const Question& question) {
+    const FileSearch& search = *source_.search;
+    const SourceFile& holder = file(question.file);
+    SearchAnswer answer;
+    const auto take = [&](std::span<const SourceFile> files) {
+        for (const SourceFile& found : files.first(std::min<std::size_t>(files.size(), 2))) {
+            answer.names.push_back(found.name);
+            found_.try_emplace(found.name, found);
+        }
+    };
+    if (question.ask == Ask::FindAt) {
+        take(search.find_at(question.arguments.empty() ? "" : question.arguments.front(), holder));
+    } else if (const FileSearch::Result found = candidates_for(question)) {
+        take(found->files);
+        const SourceFile* other_model = search.other_model(*found, question.arguments, holder, source_.file);
+        answer.other_model = other_model != nullptr ? other_model->name : "";
+    }
+    return answer;
+}
+
+std::string Inquiry::rival(const Question& question) {
+    const FileSearch::Result found = candidates_for(question);
+    const SourceFile* rival =
+        found
+            ? found->rival([this](const SourceFile& one, const SourceFile& other) { return same_content(one, other); })
+            : nullptr;
+    return rival != nullptr ? rival->name : "";
+}
+
+bool Inquiry::same_content(const SourceFile& one, const SourceFile& other) {
     try {
-        return !question.arguments.empty() && hash_of(question.file) == hash_of(question.arguments.front());
+        return hashes_.of(one.path, settings_.limits).hash == hashes_.of(other.path, settings_.limits).hash;
     } catch (const Failure&) {
         // A file that cannot be read fails where it is needed.
         return false;
     }
+}
+
+bool Inquiry::same_content(const Question& question) {
+    const SourceFile* one = find(question.file);
+    const SourceFile* other = question.arguments.empty() ? nullptr : find(question.arguments.front());
+    return one != nullptr && other != nullptr && same_content(*one, *other);
 }
 
 std::string Inquiry::answer(const Question& question) {
@@ -84,6 +114,9 @@ std::string Inquiry::answer(const Question& question) {
         case Ask::FindFile:
         case Ask::FindImage:
             return encode(search(question));
+        case Ask::FileRival:
+        case Ask::ImageRival:
+            return encode(rival(question));
         case Ask::Content:
             return encode(hashes_.of(file(question.file).path, settings_.limits).hash);
         case Ask::SameContent:

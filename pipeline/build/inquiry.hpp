@@ -34,7 +34,10 @@ public:
     [[nodiscard]] Hash tree_digest_for(const Run& run) const;
 
 private:
-    [[nodiscard]] std::vector<std::string> search(const Question& question);
+    [[nodiscard]] FileSearch::Result candidates_for(const Question& question) const;
+    [[nodiscard]] SearchAnswer search(const Question& question);
+    [[nodiscard]] std::string rival(const Question& question);
+    [[nodiscard]] bool same_content(const SourceFile& one, const SourceFile& other);
     [[nodiscard]] bool same_content(const Question& question);
 
     const Source& source_;

@@ -10,6 +10,56 @@ namespace kiln::pipeline {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+constexpr std::string_view unfinished_marker = ".kiln/unfinished";
+
+} // namespace
+
+std::optional<fs::path> build_around(const fs::path& folder) {
+    std::error_code ignored;
+    for (fs::path build = fs::canonical(folder, ignored); build.has_relative_path(); build = build.parent_path()) {
+        if (fs::exists(build / ".kiln" / "lock", ignored) || fs::exists(build / ".kiln" / "state", ignored)) {
+            return build;
+        }
+    }
+    return std::nullopt;
+}
+
+std::vector<std::string> recorded_outputs(const fs::path& folder) {
+    std::vector<std::string> names;
+    for (const Entry& entry : StateFile().load((folder / ".kiln" / "state").string()).entries) {
+        std::transform(entry.run.outputs.begin(), entry.run.outputs.end(), std::back_inserter(names),
+                       [](const Output& output) { return output.name; });
+    }
+    return names;
+}
+
+bool is_unfinished(const fs::path& folder) {
+    return os::stamp_of((folder / unfinished_marker).string()).has_value();
+}
+
+void mark_unfinished(const fs::path& folder) {
+    const fs::path marker = folder / unfinished_marker;
+    try {
+        if (fs::is_directory(marker.parent_path())) {
+            std::ignore = os::open_for_writing(marker.string());
+        }
+    } catch (const std::system_error& error) {
+        fail_writing(marker.string(), error.code());
+    }
+}
+
+os::Descriptor lock_output_folder(const fs::path& folder, const std::function<void()>& waiting) {
+    try {
+        os::Descriptor lock = os::open_for_writing((folder / ".kiln" / "lock").string());
+        os::lock(lock, waiting);
+        return lock;
+    } catch (const std::system_error&) {
+        return os::Descriptor();
+    }
+}
+
 OutputFolder::OutputFolder(const fs::path& path, Bookkeeping bookkeeping, const std::function<void()>& waiting)
     : prefix_((path / "").string()), bookkeeping_(bookkeeping) {
     if (bookkeeping == Bookkeeping::Kept) {
@@ -41,6 +91,23 @@ void OutputFolder::open_for_building(const std::function<void()>& waiting) {
         }
     } catch (const std::system_error& error) {
         fail_writing(prefix_ + ".kiln", error.code());
+    }
+}
+
+void OutputFolder::write_own_file(const std::string& name, ByteSpan bytes) const {
+    StagedFile(fmt::format("{}.kiln/{}", prefix_, name), bytes, staging_).commit();
+}
+
+void OutputFolder::begin() {
+    if (is_written()) {
+        was_unfinished_ = is_unfinished(prefix_);
+        mark_unfinished(prefix_);
+    }
+}
+
+void OutputFolder::finish(bool is_whole) const {
+    if (std::error_code ignored; is_written() && (is_whole || !was_unfinished_)) {
+        fs::remove(fs::path(prefix_) / unfinished_marker, ignored);
     }
 }
 

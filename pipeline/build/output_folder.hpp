@@ -20,6 +20,22 @@ enum class Bookkeeping {
     ReadOnly,
 };
 
+/// The output folder of the build that a folder is in, or is.
+[[nodiscard]] std::optional<std::filesystem::path> build_around(const std::filesystem::path& folder);
+
+/// The names of the files that builds have written in an output folder; none if it is not one.
+[[nodiscard]] std::vector<std::string> recorded_outputs(const std::filesystem::path& folder);
+
+/// Whether the last build into that folder had an error or was stopped, so that some outputs may be old.
+[[nodiscard]] bool is_unfinished(const std::filesystem::path& folder);
+/// Records just that, if the folder has been built into.
+void mark_unfinished(const std::filesystem::path& folder);
+
+/// Waits for any build into that folder, calling `waiting` first, and keeps others out while the result lives. A folder
+/// that cannot be written is not locked.
+[[nodiscard]] os::Descriptor lock_output_folder(const std::filesystem::path& folder,
+                                                const std::function<void()>& waiting);
+
 /// The folder that a build writes, and what earlier builds left there. Threads may work on different actions at once.
 class OutputFolder {
 public:
@@ -31,6 +47,18 @@ public:
     [[nodiscard]] bool was_damaged() const { return was_damaged_; }
     [[nodiscard]] std::string path_of(const Output& output) const { return prefix_ + output.name; }
     [[nodiscard]] FileHashes& sources() { return *sources_; }
+
+    /// Whether this build keeps its state here, as all do but `convert` and a dry run.
+    [[nodiscard]] bool is_written() const { return bookkeeping_ == Bookkeeping::Kept; }
+    /// Those of earlier builds and then those of this one. No other thread may be committing.
+    [[nodiscard]] const std::deque<Entry>& entries() const { return entries_; }
+    /// Writes a file of that name in `.kiln/`.
+    void write_own_file(const std::string& name, ByteSpan bytes) const;
+
+    /// Marks the folder as unfinished until `finish` is called.
+    void begin();
+    /// Call it after a build with no error. A part of a build cannot vouch for what an earlier one left unfinished.
+    void finish(bool is_whole) const;
 
     /// The action's entry from before this build, or null.
     [[nodiscard]] Entry* earlier(const ActionId& id) const;
@@ -60,6 +88,7 @@ private:
     Bookkeeping bookkeeping_;
     bool ignores_case_ = false;
     bool was_damaged_ = false;
+    bool was_unfinished_ = false;
     os::Descriptor lock_;
     StateFile file_;
     std::optional<FileHashes> sources_;

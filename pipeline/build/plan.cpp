@@ -10,6 +10,8 @@
 #include "base/os.hpp"
 #include "base/text.hpp"
 #include "build/cube_faces.hpp"
+#include "build/output_folder.hpp"
+#include "build/plan_warnings.hpp"
 #include "import/images/image.hpp"
 #include "import/import.hpp"
 
@@ -39,74 +41,14 @@ Config read_config(const fs::path& root, std::vector<Diagnostic>& errors) {
     return config;
 }
 
-void warn_of_unused_rules(const Config& config, const SourceTree::Listing& listing, Diagnostics& diagnostics) {
-    const auto any_file = [&listing](const auto& fits) {
-        return std::any_of(listing.files.begin(), listing.files.end(), fits);
-    };
-    const bool has_images = any_file([](const SourceFile& file) { return is_image_name(file.name); });
-    for (const Rule& rule : config.rules) {
-        const auto matches = [&rule](const SourceFile& file) { return any_matches(rule.match, file.name); };
-        const auto warn = [&](std::string_view why) {
-            diagnostics.warn(Code::RuleUnused, fmt::format("the rule at line {} {}", rule.line, why),
-                             {config.file, rule.line});
-        };
-        if (rule.by_name) {
-            continue;
-        }
-        if (!any_file(matches)) {
-            warn("matches no file; a pattern starts at the source folder, and '**/' reaches into any folder");
-        } else if (rule.has_image_settings && has_images &&
-                   !any_file([&](const SourceFile& file) { return is_image_name(file.name) && matches(file); })) {
-            warn(
-                "has settings for images and matches none, so only embedded ones follow it; match the image's own "
-                "path");
-        }
-    }
-    for (const SourceFile& file : listing.files) {
-        if (equal_ignoring_ascii_case(file_name_of(file.name), "kiln.toml") && !folder_of(file.name).empty()) {
-            diagnostics.warn(Code::RuleUnused,
-                             fmt::format("'{}' is ignored; move its rules into the kiln.toml at the top", file.name),
-                             {file.path});
-        }
-    }
-}
-
-void report_what_was_skipped(const SourceTree::Listing& listing, Diagnostics& diagnostics) {
-    for (const SourceFile& link : listing.stray_links) {
-        std::error_code ignored;
-        if (is_model_name(link.name) || is_level_name(link.name) || is_image_name(link.name) ||
-            fs::is_directory(link.path, ignored)) {
-            diagnostics.warn(Code::OutsideRoot,
-                             fmt::format("the link '{}' leads out of the source folder or nowhere, and is skipped; "
-                                         "copy the files in",
-                                         link.name),
-                             {link.path});
-        }
-    }
-    for (const auto& [folder, error] : listing.unreadable_folders) {
-        diagnostics.error(Code::FileUnreadable, "cannot read the folder: " + error.message(), {folder.string()});
-    }
-}
-
-bool is_named_like_textures(const fs::path& folder) {
-    const std::string name = fold(folder.filename().string());
-    const std::set<std::string_view> names = {"tex",    "map",          "maps",     "image",
-                                              "images", "sourceimages", "material", "materials"};
-    return names.contains(name) || name.find("textur") != std::string::npos;
-}
-
-std::shared_ptr<const FileSearch> search_around(const fs::path& folder, const PlanOptions& options) {
-    const fs::path own = normal_path(folder);
-    TreeSettings tree{.root = (folder / "..").lexically_normal(),
-                      .searched = {own.filename()},
-                      .texture_paths = options.texture_paths};
-    std::error_code error;
-    for (fs::directory_iterator entry(own.parent_path(), error); !error && entry != fs::directory_iterator();
-         entry.increment(error)) {
-        std::error_code ignored;
-        if (entry->path() != own && is_named_like_textures(entry->path()) &&
-            fs::is_directory(entry->symlink_status(ignored))) {
-            tree.searched.push_back(entry->path().filename());
+/// What the models in all subfolders of `root` search: the subfolders that are named like textures, and the texture
+/// paths.
+std::shared_ptr<const FileSearch> search_beside(const fs::path& root, const PlanOptions& options) {
+    TreeSettings tree{.root = root, .searched = {}, .texture_paths = options.texture_paths};
+    std::error_code ignored;
+    for (const os::FolderEntry& entry : os::list_folder(normal_path(root).string(), ignored)) {
+        if (entry.type == os::EntryType::Folder && is_texture_folder_name(entry.name)) {
+            tree.searched.emplace_back(entry.name);
         }
     }
     return std::make_shared<const FileSearch>(std::move(tree));
@@ -126,15 +68,21 @@ std::vector<std::string> names_inside(const fs::path& root, const std::vector<fs
 }
 
 TreeSettings tree_settings(const fs::path& root, std::shared_ptr<const Config> config, const PlanOptions& options) {
-    return {
-        .root = root,
-        .texture_paths = options.texture_paths,
-        .excludes = [config = std::move(config), written = names_inside(root, options.written)](std::string_view name) {
-            const auto holds = [name](const std::string& folder) {
-                return name.starts_with(folder) && (name.size() == folder.size() || name[folder.size()] == '/');
-            };
-            return std::any_of(written.begin(), written.end(), holds) || config->excludes(name);
-        }};
+    return {.root = root,
+            .texture_paths = options.texture_paths,
+            .outputs_in =
+                [own = options.written.empty() ? fs::path() : options.written.front()](const std::string& folder) {
+                    std::error_code ignored;
+                    return fs::equivalent(folder, own, ignored) ? std::vector<std::string>() : recorded_outputs(folder);
+                },
+            .excludes =
+                [config = std::move(config), written = names_inside(root, options.written)](std::string_view name) {
+                    const auto holds = [name](const std::string& folder) {
+                        return name.starts_with(folder) && (name.size() == folder.size() || name[folder.size()] == '/');
+                    };
+                    return std::any_of(written.begin(), written.end(), holds) || name.ends_with(recovery_suffix) ||
+                           config->excludes(name);
+                }};
 }
 
 std::vector<Change> flags_of(const PlanOptions& options) {
@@ -154,13 +102,33 @@ std::set<std::string_view> add_sets(const std::shared_ptr<const FileSearch>& sea
                                     Plan& plan, Diagnostics& diagnostics) {
     const Config& config = *plan.config;
     std::set<std::string_view> taken;
-    for (const SetRule& rule : config.sets) {
-        Source set{{config.file, rule.name}, search, ActionKind::Set};
-        for (const SourceFile& file : search->tree().listing().files) {
-            if (is_model_name(file.name) && !search->tree().in_texture_path(file.name) &&
-                any_matches(rule.match, file.name)) {
-                set.members.push_back(file);
-                taken.insert(rule.only ? std::string_view(file.name) : "");
+    const GlobIndex patterns(config.sets, &SetRule::match);
+    std::vector<bool> pattern_used(patterns.entries().size());
+    std::vector<std::vector<SourceFile>> members(config.sets.size());
+    for (const SourceFile& file :
+         config.sets.empty() ? std::span<const SourceFile>() : search->tree().listing().files) {
+        if (!is_model_name(file.name) || search->tree().in_texture_path(file.name)) {
+            continue;
+        }
+        for (const std::size_t pattern : patterns.matching_entries(file.name)) {
+            const std::size_t set = patterns.entries()[pattern].item;
+            pattern_used[pattern] = true;
+            if (members[set].empty() || members[set].back().path != file.path) {
+                members[set].push_back(file);
+            }
+            taken.insert(config.sets[set].only ? std::string_view(file.name) : "");
+        }
+    }
+    std::size_t pattern = 0;
+    for (std::size_t number = 0; number < config.sets.size(); ++number) {
+        const SetRule& rule = config.sets[number];
+        Source set{{config.file, rule.name}, search, ActionKind::Set, std::move(members[number])};
+        for (const Glob& glob : rule.match) {
+            if (!pattern_used[pattern++] && !set.members.empty()) {
+                diagnostics.warn(
+                    Code::RuleUnused,
+                    fmt::format("the pattern '{}' of the set '{}' matches no model file", glob.pattern(), rule.name),
+                    {config.file, glob.line});
             }
         }
         if (set.members.empty()) {
@@ -177,14 +145,22 @@ std::set<std::string_view> add_sets(const std::shared_ptr<const FileSearch>& sea
 bool add_cubes(const std::shared_ptr<const FileSearch>& search, const PlanOptions& options, Plan& plan,
                Diagnostics& diagnostics) {
     const Config& config = *plan.config;
+    std::vector<std::vector<SourceFile>> matched(config.cubes.size());
+    for (const GlobIndex& patterns :
+         {GlobIndex(config.cubes, &CubeRule::match), GlobIndex(config.cubes, &CubeRule::faces)}) {
+        for (const SourceFile& file : search->tree().listing().files) {
+            for (const std::size_t cube : patterns.matching_items(file.name)) {
+                matched[cube].push_back(file);
+            }
+        }
+    }
     bool whole = true;
-    for (const CubeRule& cube : config.cubes) {
+    for (std::size_t number = 0; number < config.cubes.size(); ++number) {
+        const CubeRule& cube = config.cubes[number];
         try {
             if (is_in(options.shard, cube.name)) {
-                plan.sources.push_back({{config.file, cube.name},
-                                        search,
-                                        ActionKind::Cube,
-                                        find_faces(cube, search->tree().listing().files)});
+                plan.sources.push_back(
+                    {{config.file, cube.name}, search, ActionKind::Cube, find_faces(cube, matched[number])});
             }
         } catch (const Failure& failure) {
             diagnostics.error(failure.code(), failure.what(), {config.file, config.rules[cube.rule].line});
@@ -197,7 +173,8 @@ bool add_cubes(const std::shared_ptr<const FileSearch>& search, const PlanOption
 void add_sources(const std::shared_ptr<const FileSearch>& search, const PlanOptions& options, Plan& plan,
                  Diagnostics& diagnostics) {
     const std::set<std::string_view> in_sets = add_sets(search, options, plan, diagnostics);
-    std::map<std::vector<std::size_t>, Settings> by_rules;
+    // Whether the files of those rules are copied, and the use that they give an image.
+    std::map<std::vector<std::size_t>, std::pair<bool, std::optional<TextureUse>>> by_rules;
     const SourceFile* previous = nullptr;
     for (const SourceFile& file : search->tree().listing().files) {
         const SourceFile* twin = std::exchange(previous, &file);
@@ -206,10 +183,14 @@ void add_sources(const std::shared_ptr<const FileSearch>& search, const PlanOpti
             continue;
         }
         const auto [entry, is_new] = by_rules.try_emplace(plan.config->rules_for(file.name));
-        const Settings& settings = is_new ? entry->second = plan.config->settings_by(entry->first) : entry->second;
+        if (is_new) {
+            const Settings settings = plan.config->settings_by(entry->first);
+            entry->second = {settings.copy, settings.texture.use};
+        }
+        const auto& [is_copy, use] = entry->second;
         const bool is_level = is_level_name(file.name);
-        const bool is_source = settings.copy || is_level || (is_model_name(file.name) && !in_sets.contains(file.name));
-        const bool is_texture = settings.texture.use && is_image_name(file.name);
+        const bool is_source = is_copy || is_level || (is_model_name(file.name) && !in_sets.contains(file.name));
+        const bool is_texture = use && is_image_name(file.name);
         if ((is_source || is_texture) && twin != nullptr && twin->name == file.name) {
             diagnostics.error(Code::NameCollision, "another file has this name in another encoding; rename one",
                               {file.path});
@@ -217,12 +198,12 @@ void add_sources(const std::shared_ptr<const FileSearch>& search, const PlanOpti
         }
         if (is_source) {
             plan.sources.push_back({file, search,
-                                    settings.copy ? ActionKind::Copy
-                                    : is_level    ? ActionKind::Level
-                                                  : ActionKind::Model});
+                                    is_copy    ? ActionKind::Copy
+                                    : is_level ? ActionKind::Level
+                                               : ActionKind::Model});
         }
         if (is_texture) {
-            plan.images.push_back({file, *settings.texture.use});
+            plan.images.push_back({file, *use});
         }
     }
 }
@@ -252,12 +233,15 @@ Plan plan_tree(const fs::path& root, const PlanOptions& options) {
     }
     const auto search = std::make_shared<const FileSearch>(tree_settings(root, config, options));
     const SourceTree::Listing& listing = search->tree().listing();
+    plan.root = root;
+    plan.search = search;
     Diagnostics noticed(root.string(), config->settings_by({}).severities);
     add_sources(search, options, plan, noticed);
     const bool has_cubes = add_cubes(search, options, plan, noticed);
     refuse_copies_onto_sources(root, options, plan, noticed);
-    warn_of_unused_rules(*config, listing, noticed);
-    report_what_was_skipped(listing, noticed);
+    const std::vector<std::string> written = names_inside(root, options.written);
+    warn_of_unused_rules(plan, written, noticed);
+    report_skipped_sources(plan, written, noticed);
     plan.diagnostics = noticed.all();
     plan.is_shard = options.shard.has_value();
     plan.coverage =
@@ -282,12 +266,8 @@ std::map<std::string, os::Stamp> snapshot_of(const fs::path& root, const PlanOpt
 }
 
 std::vector<std::size_t> rules_for(const ActionId& id, const Config& config) {
-    const auto rule_among = [&id](const auto& named) {
-        return std::vector{
-            std::find_if(named.begin(), named.end(), [&id](const auto& one) { return one.name == id.source; })->rule};
-    };
-    return id.kind == ActionKind::Set    ? rule_among(config.sets)
-           : id.kind == ActionKind::Cube ? rule_among(config.cubes)
+    return id.kind == ActionKind::Set    ? std::vector{config.set_rules.at(id.source)}
+           : id.kind == ActionKind::Cube ? std::vector{config.cube_rules.at(id.source)}
                                          : config.rules_for(id.source);
 }
 
@@ -295,6 +275,7 @@ Plan plan_files(const std::vector<fs::path>& files, const PlanOptions& options) 
     Plan plan{.arrangement = Arrangement::Flat,
               .config = std::make_shared<const Config>(Config{.flags = flags_of(options)})};
     std::map<fs::path, std::shared_ptr<const FileSearch>> searches;
+    std::map<fs::path, std::shared_ptr<const FileSearch>> searches_beside;
     std::set<fs::path> seen;
     for (const fs::path& path : files) {
         const fs::path normal = normal_path(path);
@@ -308,7 +289,16 @@ Plan plan_files(const std::vector<fs::path>& files, const PlanOptions& options) 
             continue;
         }
         std::shared_ptr<const FileSearch>& search = searches[normal.parent_path()];
-        search = search ? search : search_around(path.parent_path(), options);
+        if (!search) {
+            const fs::path root = (path.parent_path() / "..").lexically_normal();
+            std::shared_ptr<const FileSearch>& beside = searches_beside[normal_path(root)];
+            beside = beside ? beside : search_beside(root, options);
+            search = std::make_shared<const FileSearch>(TreeSettings{.root = root,
+                                                                     .searched = {normal.parent_path().filename()},
+                                                                     .texture_paths = options.texture_paths,
+                                                                     .lists_texture_paths = false},
+                                                        beside);
+        }
         plan.sources.push_back({file, search});
     }
     return plan;

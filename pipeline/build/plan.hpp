@@ -40,6 +40,9 @@ struct Plan {
     Arrangement arrangement = Arrangement::Mirrored;
     Coverage coverage = Coverage::Whole;
     std::shared_ptr<const Config> config;
+    /// For a tree: its folder, and the search that has its listing.
+    std::filesystem::path root;
+    std::shared_ptr<const FileSearch> search;
     /// Whether other builds cook the rest of the tree.
     bool is_shard = false;
     /// Models, sets, cubes, levels and copies.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/hashing.hpp"
+#include "base/log.hpp"
 #include "build/fingerprint.hpp"
 #include "kiln/names.hpp"
 
@@ -76,6 +77,7 @@ public:
     void run(std::size_t others, Diagnostics& diagnostics) {
         Entry* earlier = folder_.earlier(id_);
         product_.reason = why_stale(earlier);
+        write_log("{} {}: {}", to_string(id_.kind), id_.source, product_.reason.empty() ? "fresh" : product_.reason);
         if (product_.reason.empty()) {
             keep(*earlier);
         } else if (producer_.dry_run_ && id_.kind != ActionKind::Probe) {
@@ -184,14 +186,15 @@ private:
     }
 
     void cook(std::size_t others, Diagnostics& diagnostics) {
-        const Job job{id_,     source_.file.path, producer_.plan_.arrangement, profile_.for_worker, threads(others),
-                      members_};
+        Job job{id_,      source_.file.path,        producer_.plan_.arrangement, threads(others),
+                members_, product_.private_textures};
         std::optional<Permit> permit(std::in_place,
                                      id_.kind == ActionKind::Probe ? producer_.probes_ : producer_.cooks_);
-        JobResult result = producer_.workers_.run(job, [this](const Question& question) {
-            return Reply{inquiry_.answer(question),
-                         question.ask == Ask::Content ? inquiry_.file(question.file).path : ""};
-        });
+        JobResult result =
+            producer_.workers_.run(std::move(job), profile_.for_worker, [this](const Question& question) {
+                return Reply{inquiry_.answer(question),
+                             question.ask == Ask::Content ? inquiry_.file(question.file).path : ""};
+            });
         permit.reset();
         const std::vector<Diagnostic>& said = result.run.diagnostics;
         if (std::any_of(said.begin(), said.end(),
@@ -241,7 +244,7 @@ private:
         product_.inputs = {source_.file.path};
         for (const Input& input : run.inputs) {
             if (is_search(input.question)) {
-                const auto names = decode<std::vector<std::string>>(input.answer).value();
+                const auto names = decode<SearchAnswer>(input.answer).value().names;
                 for (const std::string& name : names) {
                     product_.inputs.push_back(inquiry_.file(name).path);
                 }

@@ -19,6 +19,8 @@ struct Product {
     /// Why it is not fresh.
     std::string reason;
     const Settings* settings = nullptr;
+    /// Set by the caller: as `ModelJob::private_textures`.
+    std::vector<TextureRequest> private_textures;
     /// The entry that still stands, if it is fresh; in a dry run, any earlier one.
     Entry* earlier = nullptr;
     /// Else the new one, unless it failed.

@@ -27,6 +27,12 @@ bool is_output_of(std::string_view name, const ActionId& id) {
 
 } // namespace
 
+std::string_view to_string(ActionKind kind) {
+    constexpr auto names =
+        std::to_array<std::string_view>({"model", "texture", "probe", "set", "copy", "cube", "level"});
+    return names.at(static_cast<std::size_t>(kind));
+}
+
 bool is_possible(const Run& run, const ActionId& id) {
     const auto all = [](const auto& values, auto holds) { return std::all_of(values.begin(), values.end(), holds); };
     const auto is_mode = [](AlphaMode mode) { return mode <= AlphaMode::Blend; };

@@ -26,6 +26,9 @@ enum class ActionKind : std::uint8_t {
     Level,
 };
 
+/// "model", "texture" and so on, as reports have them.
+[[nodiscard]] std::string_view to_string(ActionKind kind);
+
 struct ActionId {
     /// Its name in the tree.
     std::string source;
@@ -60,7 +63,10 @@ enum class Ask : std::uint8_t {
     SameContent,
     ImageFacts,
     ImageSettings,
-    ModelSettings
+    ModelSettings,
+    /// After a search that ended in a tie: which of the other files differs from the first.
+    FileRival,
+    ImageRival,
 };
 
 struct Question {
@@ -71,6 +77,16 @@ struct Question {
     std::vector<std::string> arguments;
 
     auto fields() { return std::tie(ask, file, arguments); }
+};
+
+/// The answer to a search.
+struct SearchAnswer {
+    /// The file to use, and one more if there was a tie.
+    std::vector<std::string> names;
+    /// As `FoundFile::other_model`.
+    std::string other_model;
+
+    auto fields() { return std::tie(names, other_model); }
 };
 
 struct Input {
@@ -105,8 +121,12 @@ struct Run {
     ImageFacts facts;
     /// Those that it was within. They are no part of the key, so that raising one cooks nothing.
     Limits limits;
+    /// As `SourceScene::matched_patterns`.
+    std::vector<std::string> matched_patterns;
 
-    auto fields() { return std::tie(outputs, textures, needs, inputs, diagnostics, measures, facts, limits); }
+    auto fields() {
+        return std::tie(outputs, textures, needs, inputs, diagnostics, measures, facts, limits, matched_patterns);
+    }
 };
 
 /// A run whose outputs were put in the output folder.

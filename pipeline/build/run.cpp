@@ -10,32 +10,14 @@
 #include "base/parallel.hpp"
 #include "build/claims.hpp"
 #include "build/gates.hpp"
-#include "build/producer.hpp"
+#include "build/output_guard.hpp"
+#include "build/reporter.hpp"
+#include "build/texture_owners.hpp"
+#include "build/unused_patterns.hpp"
 #include "import/import.hpp"
 
 namespace kiln::pipeline {
 namespace {
-
-/// A source of the plan, here called a model, or one use of an image, on its way into the output folder.
-struct Asset {
-    ActionId id;
-    const Source* source = nullptr;
-    Diagnostics diagnostics{""};
-    Product product;
-    /// Once it is in the output folder.
-    const Run* run = nullptr;
-    Measures measures;
-    double seconds = 0.0;
-    bool produced = false;
-    bool finished = false;
-    /// For a model: one for each texture that it refers to, and how many of those are not finished.
-    std::vector<const Asset*> textures;
-    std::size_t awaited = 0;
-    /// For a level: one for each of its needs, which it awaits too; null where the plan has no such source.
-    std::vector<const Asset*> needed;
-    /// Those that wait for it.
-    std::vector<Asset*> users;
-};
 
 /// A copy named like a model's output contends with that model. A cube may have a set's name.
 std::string owner_name(const ActionId& id) {
@@ -53,54 +35,20 @@ std::string owner_name(const ActionId& id) {
     return id.source;
 }
 
-/// Counts diagnostics and passes them on. Models that share a material library would each say the same about it.
-class Reporter {
-public:
-    Reporter(const Observer& observer, Summary& summary) : observer_(observer), summary_(summary) {}
-
-    void say(const Diagnostic& diagnostic) {
-        if (said_.insert(to_string(diagnostic)).second) {
-            ++(diagnostic.severity == Severity::Error ? summary_.errors : summary_.warnings);
-            observer_.diagnostic(diagnostic);
-        }
-    }
-
-    void say_of_build(const std::vector<Diagnostic>& diagnostics) {
-        for (const Diagnostic& diagnostic : diagnostics) {
-            say(diagnostic);
-            summary_.diagnostics.push_back(diagnostic);
-        }
-    }
-
-    void report(const Asset& asset) {
-        const Product& product = asset.product;
-        const std::vector<Diagnostic>& diagnostics = asset.diagnostics.all();
-        std::for_each(diagnostics.begin(), diagnostics.end(), [this](const Diagnostic& one) { say(one); });
-        const Origin origin = asset.diagnostics.failed() ? Origin::Failed : product.origin;
-        ++summary_.assets[static_cast<std::size_t>(origin)];
-        const Run* run = asset.run;
-        observer_.asset({asset.id, asset.source->file.path, origin, product.reason, asset.seconds,
-                         run != nullptr ? std::span(run->outputs) : std::span<const Output>(), asset.measures,
-                         diagnostics, product.inputs, product.searched_widely});
-    }
-
-private:
-    const Observer& observer_;
-    Summary& summary_;
-    std::unordered_set<std::string> said_;
-};
-
 /// Models are produced in any order, and claim their names in the plan's, so that who loses a name does not depend on
 /// timing. Each then waits for its textures, and is put in place after them.
 class Build {
 public:
-    Build(const Plan& plan, OutputFolder& folder, Producer& producer, const Observer& observer, Reporter& reporter)
+    Build(const Plan& plan, OutputFolder& folder, Producer& producer, const Observer& observer, Reporter& reporter,
+          bool force)
         : plan_(plan),
+          force_(force),
           folder_(folder),
           producer_(producer),
           observer_(observer),
           reporter_(reporter),
           claims_(plan.arrangement, plan.arrangement == Arrangement::Flat || folder.ignores_case(), folder.sources()),
+          owners_(folder.path_of({}), folder.sources()),
           models_(plan.sources.size()) {}
 
     /// Returns the names of the sources that failed.
@@ -115,6 +63,9 @@ public:
         }
         if (stopped_by_) {
             std::rethrow_exception(stopped_by_);
+        }
+        if (plan_.coverage == Coverage::Whole) {
+            reporter_.report_of_build(unused_patterns_.diagnostics(plan_.config->file));
         }
         return std::move(failed_);
     }
@@ -148,6 +99,15 @@ private:
                 if (!asset.produced) {
                     produce(asset, others);
                 }
+                const bool may_break_budget = may_break_a_budget(asset);
+                lock.lock();
+                asset.produced = true;
+                if (may_break_budget && claimed_ < models_.size()) {
+                    held_.push_back(&asset);
+                    continue;
+                }
+                asset.is_withheld = may_break_budget && breaks_every_budget(asset);
+                lock.unlock();
                 commit(asset);
                 lock.lock();
                 finish(asset);
@@ -179,6 +139,8 @@ private:
     void produce(Asset& asset, std::size_t others) {
         const auto start = std::chrono::steady_clock::now();
         Product& product = asset.product;
+        // A model is cooked a second time once it is known which of its textures must be its own.
+        product = {.settings = product.settings, .private_textures = std::move(product.private_textures)};
         if (asset.diagnostics.guard(
                 [&] { producer_.produce(asset.id, *asset.source, others, product, asset.diagnostics); }) &&
             (product.made || product.origin == Origin::Fresh)) {
@@ -188,11 +150,52 @@ private:
         asset.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     }
 
+    /// Whether a new texture is larger than some model of the plan allows. It must then wait until it is known which
+    /// models use it.
+    bool may_break_a_budget(const Asset& texture) {
+        if (texture.id.kind != ActionKind::Texture || !texture.product.made || texture.diagnostics.failed()) {
+            return false;
+        }
+        std::call_once(found_strictest_budget_, [this] {
+            for (const Source& source : plan_.sources) {
+                const std::uint64_t budget =
+                    producer_.settings_for({source.file.name, source.kind}).budget.texture_size;
+                strictest_budget_ = budget != 0 ? std::min(strictest_budget_, budget) : strictest_budget_;
+            }
+        });
+        return texture.measures.texture_size > strictest_budget_;
+    }
+
+    /// Its users then all fail and keep their last good outputs, which the new texture must not change.
+    static bool breaks_every_budget(const Asset& texture) {
+        return !texture.users.empty() &&
+               std::all_of(texture.users.begin(), texture.users.end(), [&](const Asset* user) {
+                   Diagnostics verdict("", user->product.settings->severities);
+                   check_texture_budget("", texture.measures, user->product.settings->budget, verdict);
+                   return verdict.failed();
+               });
+    }
+
+    void note_patterns(const Asset& asset) {
+        const auto note = [&](const Settings& settings) {
+            asset.run != nullptr ? unused_patterns_.add(settings, asset.run->matched_patterns)
+                                 : unused_patterns_.add_unknown(settings);
+        };
+        if (asset.id.kind == ActionKind::Model || asset.id.kind == ActionKind::Set) {
+            note(*asset.product.settings);
+        }
+        if (asset.id.kind == ActionKind::Set) {
+            for (const SourceFile& member : asset.source->members) {
+                note(producer_.settings_for({member.name}));
+            }
+        }
+    }
+
     void claim_produced() {
         for (; claimed_ < models_.size() && models_[claimed_].produced; ++claimed_) {
             Asset& model = models_[claimed_];
             if (!model.diagnostics.failed()) {
-                claim_for(model);
+                model.diagnostics.guard([&] { claim_for(model); });
             }
             order_.push_back(&model);
             if (model.awaited == 0) {
@@ -202,24 +205,26 @@ private:
         if (claimed_ == models_.size() && !std::exchange(images_claimed_, true)) {
             std::for_each(plan_.images.begin(), plan_.images.end(),
                           [this](const PlannedImage& image) { claim_for(image); });
+            ready_.insert(ready_.end(), held_.begin(), held_.end());
         }
     }
 
     /// A model's other outputs have names that only its own can collide with.
     void claim_for(Asset& model) {
-        const Product& product = model.product;
+        Product& product = model.product;
+        const bool is_flat = plan_.arrangement == Arrangement::Flat;
         const Run none;
         const Run& run = product.run() != nullptr ? *product.run() : none;
         std::vector<Claims::Claim> claims = {
-            {output_base(owner_name(model.id), plan_.arrangement), &model.source->file}};
+            {output_base(owner_name(model.id), plan_.arrangement), model.source->file}};
         for (const Output& output : run.outputs) {
             if (output.name.ends_with(".ktex")) {
-                claims.push_back({output.name, &model.source->file});
+                claims.push_back({output.name, model.source->file});
             }
         }
         for (std::size_t index = 0; index < run.textures.size(); ++index) {
-            if (const SourceFile& image = product.images[index]; !image.path.empty()) {
-                claims.push_back({texture_name(image.name, run.textures[index].use, plan_.arrangement), &image});
+            if (const SourceFile& image = product.images[index]; !image.path.empty() && !is_flat) {
+                claims.push_back({texture_name(image.name, run.textures[index].use, plan_.arrangement), image});
             }
         }
         if (!claims_.take(std::move(claims), model.diagnostics)) {
@@ -227,6 +232,9 @@ private:
         }
         for (std::size_t index = 0; index < run.textures.size(); ++index) {
             if (product.images[index].path.empty()) {
+                continue;
+            }
+            if (is_flat && !claim_in_flat_folder(model, product.images[index], run.textures[index])) {
                 continue;
             }
             Asset& texture = texture_for(product.images[index], run.textures[index].use);
@@ -241,6 +249,25 @@ private:
                 await(model, *needed);
             }
         }
+    }
+
+    /// Returns false if another image has the texture's name, in this call or from an earlier one. The model is then
+    /// cooked again, with that texture as its own.
+    bool claim_in_flat_folder(Asset& model, const SourceFile& image, const TextureRequest& request) {
+        const Claims::Claim claim{texture_name(image.name, request.use, Arrangement::Flat), image};
+        const TextureOwners::User user{output_base(model.id.source, Arrangement::Flat).append(main_suffix(model.id)),
+                                       model.source->file.path, image.path};
+        if (!request.referred_to) {
+            // It is damaged, and is only there to fail.
+            add_texture(image, request.use);
+            return false;
+        }
+        if (claims_.is_free(claim) && !owners_.take(claim.name, user, false)) {
+            return claims_.take({claim}, model.diagnostics);
+        }
+        model.product.private_textures.push_back(request);
+        model.produced = false;
+        return false;
     }
 
     static void await(Asset& user, Asset& used) {
@@ -282,8 +309,22 @@ private:
     void claim_for(const PlannedImage& image) {
         Diagnostics said(image.file.path,
                          producer_.settings_for({image.file.name, ActionKind::Texture, image.use}).severities);
-        const bool taken =
-            claims_.take({{texture_name(image.file.name, image.use, plan_.arrangement), &image.file}}, said);
+        const std::string name = texture_name(image.file.name, image.use, plan_.arrangement);
+        const auto take_from_earlier_calls = [&] {
+            const std::string path = folder_.path_of({name});
+            const std::optional<std::string> owner =
+                plan_.arrangement == Arrangement::Flat
+                    ? owners_.take(name, {name, image.file.path, image.file.path}, force_ || !os::stamp_of(path))
+                    : std::nullopt;
+            if (owner) {
+                fail(Code::Overwrite,
+                     "{} is another image of this name, which was converted for {}; rename one, convert into another "
+                     "folder, or pass --force",
+                     path, *owner);
+            }
+        };
+        std::vector<Claims::Claim> claims = {{name, image.file}};
+        const bool taken = claims_.take(std::move(claims), said) && said.guard(take_from_earlier_calls);
         // If there is anything to say, the name is a new one, and so is the asset.
         if (said.all().empty()) {
             texture_for(image.file, image.use);
@@ -311,12 +352,15 @@ private:
 
     void commit(Asset& asset) {
         Product& product = asset.product;
+        if (asset.is_withheld) {
+            asset.diagnostics.error(Code::Budget, "it is not put in place, as every model that uses it allows less");
+        }
         for (const Asset* texture : asset.textures) {
-            if (texture->diagnostics.failed()) {
+            if (texture->diagnostics.failed() && !texture->is_withheld) {
                 asset.diagnostics.error(Code::TextureFailed, fmt::format("its texture {} failed; mend that first",
                                                                          texture->source->file.path));
-            } else if (texture->run != nullptr) {
-                check_texture_budget(texture->id.source, texture->run->measures, product.settings->budget,
+            } else if (texture->run != nullptr || texture->is_withheld) {
+                check_texture_budget(texture->id.source, texture->measures, product.settings->budget,
                                      asset.diagnostics);
             }
         }
@@ -335,6 +379,7 @@ private:
 
     void finish(Asset& asset) {
         asset.finished = true;
+        note_patterns(asset);
         if (asset.diagnostics.failed()) {
             failed_.insert(asset.id.source);
         }
@@ -350,11 +395,16 @@ private:
     }
 
     const Plan& plan_;
+    bool force_;
     OutputFolder& folder_;
     Producer& producer_;
     const Observer& observer_;
     Reporter& reporter_;
     Claims claims_;
+    TextureOwners owners_;
+    UnusedPatterns unused_patterns_;
+    std::once_flag found_strictest_budget_;
+    std::uint64_t strictest_budget_ = UINT64_MAX;
 
     std::mutex mutex_;
     std::condition_variable changed_;
@@ -367,6 +417,8 @@ private:
     std::size_t indexed_ = 0;
     /// Textures to produce and put in place, and models to put in place.
     std::deque<Asset*> ready_;
+    /// Textures that wait until all models have claimed their names.
+    std::vector<Asset*> held_;
     /// Those not yet reported, as they claimed their names.
     std::deque<const Asset*> order_;
     std::size_t started_ = 0;
@@ -388,21 +440,32 @@ Bookkeeping bookkeeping_for(const Plan& plan, const BuildOptions& options) {
 Summary run_build(const Plan& plan, const BuildOptions& options, const Observer& observer) {
     Summary summary;
     Reporter reporter(observer, summary);
-    reporter.say_of_build(plan.diagnostics);
-    if (plan.coverage == Coverage::None) {
-        return summary;
-    }
+    reporter.report_of_build(plan.diagnostics);
     Diagnostics diagnostics(options.output.string(), plan.config->settings_by({}).severities);
     std::optional<SharedCache> cache;
     diagnostics.guard([&] {
+        if (plan.coverage == Coverage::None) {
+            if (!options.dry_run) {
+                mark_unfinished(options.output);
+            }
+            return;
+        }
         OutputFolder folder(options.output, bookkeeping_for(plan, options), observer.waiting);
+        if (plan.arrangement == Arrangement::Mirrored) {
+            guard_output_folder(plan, folder, options.force, diagnostics);
+        }
+        summary.was_refused = diagnostics.failed();
+        if (summary.was_refused) {
+            return;
+        }
+        folder.begin();
         if (options.cache && !options.dry_run) {
             cache.emplace(*options.cache);
         }
         const std::size_t jobs = options.jobs != 0 ? options.jobs : core_count();
         const std::size_t threads = std::max(jobs, cache ? cache->useful_threads() : 1);
         Producer producer(plan, folder, cache ? &*cache : nullptr, jobs, options.dry_run);
-        const auto failed = Build(plan, folder, producer, observer, reporter).run(threads);
+        const auto failed = Build(plan, folder, producer, observer, reporter, options.force).run(threads);
         summary.removed = folder.sweep(
             [&](const ActionId& id) { return plan.coverage == Coverage::Part || failed.contains(id.source); });
         folder.save();
@@ -413,13 +476,14 @@ Summary run_build(const Plan& plan, const BuildOptions& options, const Observer&
                              "sure, build into an empty folder");
         }
         if (summary.errors == 0 && !options.dry_run) {
-            reporter.say_of_build(observer.finished());
+            folder.finish(plan.coverage == Coverage::Whole);
+            reporter.report_of_build(observer.finished());
         }
     });
     for (const std::string& trouble : cache ? cache->troubles() : std::vector<std::string>()) {
         diagnostics.warn(Code::Cache, trouble, {cache->name()});
     }
-    reporter.say_of_build(diagnostics.all());
+    reporter.report_of_build(diagnostics.all());
     return summary;
 }
 

@@ -17,6 +17,8 @@ struct BuildOptions {
     std::size_t jobs = 0;
     /// Finds what would be done, and writes nothing.
     bool dry_run = false;
+    /// `--force`: goes on where `guard_output_folder` would refuse.
+    bool force = false;
     std::optional<CacheSettings> cache;
     /// Fills the summary's `read`.
     bool lists_what_it_read = false;

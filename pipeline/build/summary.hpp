@@ -47,6 +47,8 @@ struct Summary {
     std::array<std::size_t, 4> assets{};
     /// Outputs that no source gives any more.
     std::vector<std::string> removed;
+    /// Whether the build was refused before it changed anything in the output folder.
+    bool was_refused = false;
     std::size_t errors = 0;
     std::size_t warnings = 0;
     /// What was said of no one asset.

@@ -5,6 +5,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "import/images/image.hpp"
+#include "import/import.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -62,42 +63,70 @@ std::size_t depth_of(std::string_view name) {
     return static_cast<std::size_t>(std::count(name.begin(), name.end(), '/'));
 }
 
-/// How many folders above the file the two paths have in common.
-std::size_t shared_folders(std::string_view left, std::string_view right) {
-    const std::string a = "/" + fold(folder_of(left));
-    const std::string b = "/" + fold(folder_of(right));
-    return static_cast<std::size_t>(
-        std::count(a.rbegin(), std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first, '/'));
+/// "a/b/", "b/" and "" for "a/b/".
+std::vector<std::string_view> endings_of(std::string_view folder) {
+    std::vector<std::string_view> endings = {folder};
+    while (!folder.empty()) {
+        folder.remove_prefix(std::min(folder.find('/'), folder.size() - 1) + 1);
+        endings.push_back(folder);
+    }
+    return endings;
 }
 
-/// Of the files under the closest folder above `holder` that has any: those least deep, and of these, those whose
-/// folders the reference names.
-std::vector<SourceFile> nearest_files(const std::vector<const SourceFile*>& files, std::string_view reference,
-                                      const SourceFile& holder, const SourceTree& tree) {
-    for (std::string_view folder = folder_of(holder.name);; folder = folder_of(folder.substr(0, folder.size() - 1))) {
-        std::vector<SourceFile> best;
-        std::tuple<bool, std::size_t, std::ptrdiff_t> best_rank;
-        auto file =
-            std::partition_point(files.begin(), files.end(), [&](const auto* one) { return one->name < folder; });
-        for (; file != files.end() && (*file)->name.starts_with(folder); ++file) {
-            const std::string& name = (*file)->name;
-            const std::tuple rank(tree.in_texture_path(name), depth_of(name),
-                                  -static_cast<std::ptrdiff_t>(shared_folders(name, reference)));
-            if (best.empty() || rank < best_rank) {
-                best.clear();
-                best_rank = rank;
+/// The longest path of folders that two names start with.
+std::string_view common_folder(std::string_view left, std::string_view right) {
+    const auto length = std::mismatch(left.begin(), left.end(), right.begin(), right.end()).first - left.begin();
+    return folder_of(left.substr(0, static_cast<std::size_t>(length)));
+}
+
+/// Whether one of the references has a folder of `path` in it, other than a common one such as `textures`.
+bool names_a_folder_of(std::span<const std::string> references, std::string_view path) {
+    for (const std::string_view ending : endings_of(folder_of(path))) {
+        const std::string_view folder = ending.substr(0, ending.find('/'));
+        for (const std::string& reference : references) {
+            for (const std::string& spelling : spellings(reference)) {
+                if (!folder.empty() && !is_texture_folder_name(folder) &&
+                    fold("/" + spelling).find(fmt::format("/{}/", fold(folder))) != std::string::npos) {
+                    return true;
+                }
             }
-            if (rank == best_rank) {
-                best.push_back(**file);
-            }
-        }
-        if (!best.empty() || folder.empty()) {
-            return best;
         }
     }
+    return false;
+}
+
+FileSearch::Result as_candidates(std::vector<SourceFile> files) {
+    if (files.empty()) {
+        return nullptr;
+    }
+    const auto candidates = std::make_shared<Candidates>();
+    candidates->files = std::move(files);
+    return candidates;
 }
 
 } // namespace
+
+bool is_texture_folder_name(std::string_view name) {
+    constexpr auto names = std::to_array<std::string_view>(
+        {"tex", "map", "maps", "image", "images", "sourceimages", "material", "materials"});
+    const std::string folded = fold(name);
+    return std::find(names.begin(), names.end(), folded) != names.end() || folded.find("textur") != std::string::npos;
+}
+
+const SourceFile* Candidates::rival(const SameContent& same_content) const {
+    std::call_once(compared_, [&] {
+        const auto other = std::find_if(files.begin() + 1, files.end(),
+                                        [&](const SourceFile& file) { return !same_content(files.front(), file); });
+        rival_ = other == files.end() ? nullptr : &*other;
+    });
+    return rival_;
+}
+
+std::vector<std::string> FileSearch::searched_folders() const {
+    std::vector<std::string> folders = shared_ ? shared_->searched_folders() : std::vector<std::string>();
+    folders.insert(folders.end(), tree_.listing().folders.begin(), tree_.listing().folders.end());
+    return folders;
+}
 
 const FileSearch::Index& FileSearch::index(Form form) const {
     return indices_.get(form, [&] {
@@ -126,7 +155,65 @@ const FileSearch::Index& FileSearch::index(Form form) const {
     });
 }
 
-std::vector<SourceFile> FileSearch::find_named(Form form, std::string_view reference, const SourceFile& holder) const {
+const FileSearch::Shallowest* FileSearch::shallowest(Form form, const std::string& key, std::string_view folder) const {
+    const Index& names = index(form);
+    const auto found = names.find(key);
+    if (found == names.end()) {
+        return nullptr;
+    }
+    const Files& files = found->second;
+    const auto first =
+        std::partition_point(files.begin(), files.end(), [folder](const auto* one) { return one->name < folder; });
+    const auto end =
+        std::partition_point(first, files.end(), [folder](const auto* one) { return one->name.starts_with(folder); });
+    if (first == end) {
+        return nullptr;
+    }
+    return &shallowest_.get({&files, std::string(folder)}, [&] {
+        const auto rank_of = [this](const SourceFile* file) {
+            return std::pair(tree_.in_texture_path(file->name), depth_of(file->name));
+        };
+        Shallowest best{rank_of(*std::min_element(
+            first, end, [&](const auto* left, const auto* right) { return rank_of(left) < rank_of(right); }))};
+        for (const SourceFile* file : std::span(first, end)) {
+            if (rank_of(file) != best.rank) {
+                continue;
+            }
+            const std::string own_folder = fold(folder_of(file->name));
+            for (const std::string_view ending : endings_of(own_folder)) {
+                std::shared_ptr<Candidates>& candidates = best.by_ending[std::string(ending)];
+                candidates = candidates ? candidates : std::make_shared<Candidates>();
+                candidates->by_name = true;
+                candidates->files.push_back(*file);
+            }
+        }
+        return best;
+    });
+}
+
+/// Of the files under the closest folder above `holder` that has any: those least deep, and of these, those whose
+/// folders the reference names.
+FileSearch::Result FileSearch::nearest(Form form, const std::string& key, std::string_view reference,
+                                       const SourceFile& holder) const {
+    for (std::string_view folder = folder_of(holder.name);; folder = folder_of(folder.substr(0, folder.size() - 1))) {
+        const Shallowest* own = shallowest(form, key, folder);
+        const Shallowest* shared = shared_ ? shared_->shallowest(form, key, folder) : nullptr;
+        const Shallowest* best = own == nullptr || (shared != nullptr && shared->rank < own->rank) ? shared : own;
+        if (best != nullptr) {
+            const std::string named_folder = fold(folder_of(reference));
+            for (const std::string_view ending : endings_of(named_folder)) {
+                if (const auto found = best->by_ending.find(ending); found != best->by_ending.end()) {
+                    return found->second;
+                }
+            }
+        }
+        if (folder.empty()) {
+            return nullptr;
+        }
+    }
+}
+
+FileSearch::Result FileSearch::find_named(Form form, std::string_view reference, const SourceFile& holder) const {
     for (const std::string& path : spellings(reference)) {
         const std::string name = fold(file_name_of(path));
         const std::string_view stem = stem_of(name);
@@ -140,9 +227,8 @@ std::vector<SourceFile> FileSearch::find_named(Form form, std::string_view refer
         if (!shortened && (form == Form::ShortName || form == Form::ShortStem)) {
             continue;
         }
-        const Index& files = index(form);
-        if (const auto found = files.find(keys[static_cast<std::size_t>(form)]); found != files.end()) {
-            return nearest_files(found->second, path, holder, tree_);
+        if (Result found = nearest(form, keys[static_cast<std::size_t>(form)], path, holder)) {
+            return found;
         }
     }
     return {};
@@ -150,40 +236,90 @@ std::vector<SourceFile> FileSearch::find_named(Form form, std::string_view refer
 
 std::vector<SourceFile> FileSearch::find_at(std::string_view reference, const SourceFile& holder) const {
     const std::filesystem::path folder = std::filesystem::path(holder.path).parent_path();
+    // The shared tree has the same root, and reads each folder once for all searches.
+    const SourceTree& tree = shared_ ? shared_->tree_ : tree_;
     for (const std::string& path : spellings(reference)) {
-        if (std::optional<SourceFile> file = tree_.file_at(folder / path)) {
+        if (std::optional<SourceFile> file = tree.file_at(folder / path)) {
             return {*std::move(file)};
         }
-        if (std::vector<SourceFile> files = tree_.files_like(folder, path); !files.empty()) {
+        if (std::vector<SourceFile> files = tree.files_like(folder, path); !files.empty()) {
             return files;
         }
     }
     return {};
 }
 
-std::vector<SourceFile> FileSearch::find_file(std::string_view reference, const SourceFile& holder) const {
-    std::vector<SourceFile> files = find_at(reference, holder);
-    return files.empty() ? find_named(Form::FileName, reference, holder) : files;
+FileSearch::Result FileSearch::find_file(std::string_view reference, const SourceFile& holder) const {
+    const Result found = as_candidates(find_at(reference, holder));
+    return found ? found : find_named(Form::FileName, reference, holder);
 }
 
-std::vector<SourceFile> FileSearch::find_image(std::span<const std::string> references,
-                                               const SourceFile& holder) const {
+FileSearch::Result FileSearch::find_image(std::span<const std::string> references, const SourceFile& holder) const {
     // A file of a kind that kiln does not read is the last resort, so that a PNG saved beside a PSD is taken.
-    std::vector<SourceFile> unreadable;
+    Result unreadable;
     constexpr std::array<std::optional<Form>, 5> steps = {std::nullopt, Form::FileName, Form::ShortName, Form::Stem,
                                                           Form::ShortStem};
     for (const std::optional<Form> form : steps) {
         for (const std::string& reference : references) {
-            std::vector<SourceFile> files = form ? find_named(*form, reference, holder) : find_at(reference, holder);
-            if (!files.empty() && is_image_name(files.front().name)) {
-                return files;
+            Result found = form ? find_named(*form, reference, holder) : as_candidates(find_at(reference, holder));
+            if (found && is_image_name(found->files.front().name)) {
+                return found;
             }
-            if (unreadable.empty()) {
-                unreadable = std::move(files);
-            }
+            unreadable = unreadable ? unreadable : found;
         }
     }
     return unreadable;
+}
+
+const FileSearch::Models& FileSearch::models_under(const std::string& folder) const {
+    return models_.get(folder, [&] {
+        const std::vector<SourceFile>& files = tree_.listing().files;
+        Models models;
+        for (auto file = std::partition_point(files.begin(), files.end(),
+                                              [&folder](const SourceFile& one) { return one.name < folder; });
+             file != files.end() && file->name.starts_with(folder); ++file) {
+            if (is_model_name(file->name)) {
+                models.first = models.first != nullptr ? models.first : &*file;
+                models.names.insert(fold(file_name_of(file->name)));
+                models.stems.insert(fold(stem_of(file->name)));
+            }
+        }
+        return models;
+    });
+}
+
+const SourceFile* FileSearch::owner_of(const SourceFile& file, std::span<const std::string> references,
+                                       const SourceFile& holder, const SourceFile& model) const {
+    const std::size_t fork =
+        std::max(common_folder(file.name, holder.name).size(), common_folder(file.name, model.name).size());
+    const std::size_t slash = file.name.find('/', fork);
+    if (slash == std::string::npos || tree_.in_texture_path(file.name) ||
+        names_a_folder_of(references, std::string_view(file.name).substr(fork))) {
+        return nullptr;
+    }
+    // The folder at which the way to the file leaves the way to the model.
+    const Models& models = models_under(file.name.substr(0, slash + 1));
+    const std::string stem = fold(stem_of(model.name));
+    const bool is_named_for_format = is_model_name("." + file.name.substr(fork, slash - fork));
+    const bool has_it_in_other_format = models.stems.contains(stem) &&
+                                        !models.names.contains(fold(file_name_of(model.name))) &&
+                                        (is_named_for_format || (stem != "model" && stem != "scene" && stem != "mesh"));
+    if (models.first == nullptr || has_it_in_other_format) {
+        return nullptr;
+    }
+    const SourceFile* neighbour = models_under(std::string(folder_of(file.name))).first;
+    return neighbour != nullptr ? neighbour : models.first;
+}
+
+const SourceFile* FileSearch::other_model(const Candidates& found, std::span<const std::string> references,
+                                          const SourceFile& holder, const SourceFile& model) const {
+    // A tie with a file that is nobody's is either harmless, or reported as ambiguous.
+    constexpr std::size_t most_examined = 16;
+    const auto examined = std::span(found.files).first(std::min(found.files.size(), most_examined));
+    const auto is_owned = [&](const SourceFile& file) { return owner_of(file, references, holder, model) != nullptr; };
+    return found.by_name && std::all_of(examined.begin(), examined.end(), is_owned)
+               ? owner_of(found.files.front(), references, holder, model)
+               : nullptr;
 }
 
 } // namespace kiln::pipeline

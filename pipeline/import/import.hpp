@@ -9,6 +9,10 @@
 
 namespace kiln::pipeline {
 
+namespace obj {
+class LibraryCache;
+}
+
 /// What an importer works with, beside the model's bytes.
 struct ImportContext {
     /// In the source tree.
@@ -18,6 +22,8 @@ struct ImportContext {
     const ImportSettings& settings;
     const Limits& limits;
     Diagnostics& diagnostics;
+    /// Material libraries that earlier models have read, or null.
+    obj::LibraryCache* libraries = nullptr;
     /// Is told, on any thread, of large parts of the bytes that are not likely to be read again.
     std::function<void(ByteSpan)> done_with = [](ByteSpan) {};
 };

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -92,6 +93,8 @@ struct SourceScene {
     std::vector<SourceMaterial> materials;
     std::vector<EmbeddedImage> images;
     std::vector<SourceClip> clips;
+    /// Which patterns of the settings have matched a name in it so far, as `pattern_key` gives them.
+    std::set<std::string> matched_patterns;
 };
 
 /// (x, y, z) to (x, z, -y).

@@ -117,24 +117,39 @@ std::vector<SourceFile> SourceTree::files_like(const fs::path& folder, const fs:
     return files;
 }
 
-bool SourceTree::list_folder(const SourceFile& folder, Listing& listing) const {
+bool SourceTree::list_folder(const SourceFile& folder, std::unordered_set<std::string>& outputs,
+                             Listing& listing) const {
     std::error_code error;
     bool complete = true;
     listing.folders.push_back(folder.path);
-    for (const os::FolderEntry& entry : os::list_folder(folder.path.empty() ? "." : folder.path, error)) {
+    const std::string path = folder.path.empty() ? "." : folder.path;
+    const std::vector<os::FolderEntry> entries = os::list_folder(path, error);
+    const auto holds = [&entries](std::string_view name) {
+        return std::any_of(entries.begin(), entries.end(), [name](const auto& entry) { return entry.name == name; });
+    };
+    if (entries.empty() && !error) {
+        listing.empty_folders.push_back(folder.name);
+    } else if (holds(".git") || os::is_mount_point(path)) {
+        listing.attached_folders.push_back(folder.name);
+    }
+    if (settings_.outputs_in && holds(".kiln")) {
+        for (const std::string& output : settings_.outputs_in(path)) {
+            outputs.insert(folder.name + output);
+        }
+    }
+    for (const os::FolderEntry& entry : entries) {
         SourceFile file{folder.path + entry.name, folder.name + to_utf8(entry.name)};
-        if (entry.name.starts_with('.') || settings_.excludes(file.name)) {
+        if (entry.name.starts_with('.') || settings_.excludes(file.name) || outputs.contains(file.name)) {
             continue;
         }
         const bool link = entry.type == os::EntryType::Link;
-        if (link && !really_inside(file.path)) {
-            listing.stray_links.push_back(std::move(file));
-        } else if (entry.type == os::EntryType::File || (link && os::stamp_of(file.path))) {
+        if (entry.type == os::EntryType::File || (link && really_inside(file.path) && os::stamp_of(file.path))) {
             listing.files.push_back(std::move(file));
         } else if (entry.type == os::EntryType::Folder) {
-            complete = list_folder({file.path + "/", file.name + "/"}, listing) && complete;
-        } else if (link) {
-            complete = false;
+            complete = list_folder({file.path + "/", file.name + "/"}, outputs, listing) && complete;
+        } else {
+            listing.skipped.push_back(std::move(file));
+            complete = complete && !link;
         }
     }
     if (error) {
@@ -147,20 +162,26 @@ SourceTree::Listing SourceTree::list_all() const {
     Listing listing;
     bool complete = true;
     std::string names;
+    std::unordered_set<std::string> outputs;
+    const auto list = [&](const SourceFile& folder) { complete = list_folder(folder, outputs, listing) && complete; };
     for (const fs::path& folder : settings_.searched) {
-        complete = list_folder({with_slash(settings_.root / folder), to_utf8(with_slash(folder))}, listing) && complete;
+        list({with_slash(settings_.root / folder), to_utf8(with_slash(folder))});
     }
     for (const Root& root : roots_) {
-        complete = (root.prefix.empty() || list_folder({with_slash(root.given), root.prefix}, listing)) && complete;
+        if (!root.prefix.empty() && settings_.lists_texture_paths) {
+            list({with_slash(root.given), root.prefix});
+        }
         names.append(root.absolute.string()).append(1, '\0');
     }
     sort_by_name(listing.files);
-    sort_by_name(listing.stray_links);
+    sort_by_name(listing.skipped);
+    std::sort(listing.empty_folders.begin(), listing.empty_folders.end());
+    std::sort(listing.attached_folders.begin(), listing.attached_folders.end());
     std::sort(listing.unreadable_folders.begin(), listing.unreadable_folders.end());
     for (const SourceFile& file : listing.files) {
         names.append(file.name).append(1, '\0');
     }
-    listing.digest = complete && listing.stray_links.empty() ? hash_text(names) : Hash();
+    listing.digest = complete ? hash_text(names) : Hash();
     return listing;
 }
 

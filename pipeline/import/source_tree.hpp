@@ -6,6 +6,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include "base/diagnostics.hpp"
@@ -27,6 +28,10 @@ struct TreeSettings {
     /// The folders under the root, relative to it, in which files are listed and searched by name.
     std::vector<std::filesystem::path> searched = {""};
     std::vector<std::filesystem::path> texture_paths;
+    /// Off, files in the texture paths can be opened by their paths, but are not listed.
+    bool lists_texture_paths = true;
+    /// For a folder that has a `.kiln` in it: the names under it of the files that a build wrote, which are no sources.
+    std::function<std::vector<std::string>(const std::string& folder)> outputs_in;
     /// Whether a name in the tree is to be treated as if it were not there.
     std::function<bool(std::string_view)> excludes = [](std::string_view) { return false; };
 };
@@ -39,8 +44,13 @@ public:
         std::vector<SourceFile> files;
         /// Their paths, each empty or with a closing slash.
         std::vector<std::string> folders;
-        /// Links that lead out of the tree, or nowhere.
-        std::vector<SourceFile> stray_links;
+        /// What is neither a file nor a folder of the tree: links that lead out of it, nowhere or to a folder; pipes
+        /// and devices.
+        std::vector<SourceFile> skipped;
+        /// The names of the folders that hold nothing at all, each with a closing slash.
+        std::vector<std::string> empty_folders;
+        /// The same of those whose content comes from elsewhere: Git submodules and mount points.
+        std::vector<std::string> attached_folders;
         std::vector<std::pair<std::filesystem::path, std::error_code>> unreadable_folders;
         /// Of where the tree is and what files it has. While it stays, so does the answer to any search that leads into
         /// nothing hidden. Zero if a link to a folder, or an unreadable one, may hide more.
@@ -77,7 +87,8 @@ private:
     [[nodiscard]] bool really_inside(const std::filesystem::path& path) const;
     [[nodiscard]] const Folder& folder_at(const std::filesystem::path& path) const;
     /// The folder's path and name are empty or end in a slash. Returns whether nothing in it may hide more files.
-    bool list_folder(const SourceFile& folder, Listing& listing) const;
+    /// `outputs` gathers the names of files that builds wrote.
+    bool list_folder(const SourceFile& folder, std::unordered_set<std::string>& outputs, Listing& listing) const;
     [[nodiscard]] Listing list_all() const;
 
     TreeSettings settings_;

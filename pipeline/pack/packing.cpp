@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/files.hpp"
-#include "base/glob.hpp"
+#include "base/glob_index.hpp"
 #include "base/parallel.hpp"
 
 #include "import/source_tree.hpp"
@@ -22,20 +22,23 @@ using Items = std::map<std::string, PackItem>;
 
 /// A source's name stands for its model, set or texture.
 std::vector<std::string> matching(const std::vector<std::string>& names, const std::vector<std::string>& patterns) {
+    std::vector<Glob> globs(patterns.size());
+    std::transform(patterns.begin(), patterns.end(), globs.begin(), Glob::for_paths);
+    const GlobIndex index(globs);
     std::set<std::string> matches;
-    for (const std::string& pattern : patterns) {
-        const Glob glob = Glob::for_paths(pattern);
-        bool any = false;
-        for (const std::string& name : names) {
-            if (glob.matches(name) || (kind_by_name(name) && glob.matches(name.substr(0, name.rfind('.'))))) {
+    std::vector<bool> used(patterns.size());
+    for (const std::string& name : names) {
+        for (const std::string& form : {name, kind_by_name(name) ? name.substr(0, name.rfind('.')) : name}) {
+            for (const std::size_t pattern : index.matching_items(form)) {
                 matches.insert(name);
-                any = true;
+                used[pattern] = true;
             }
         }
-        if (!any) {
-            fail(Code::PackRoot,
-                 "the root '{}' matches no file; a pattern starts at the folder, and '**/' reaches into any", pattern);
-        }
+    }
+    if (const auto unused = std::find(used.begin(), used.end(), false); unused != used.end()) {
+        fail(Code::PackRoot,
+             "the root '{}' matches no file; a pattern starts at the folder, and '**/' reaches into any",
+             patterns[static_cast<std::size_t>(unused - used.begin())]);
     }
     return {matches.begin(), matches.end()};
 }
@@ -141,10 +144,9 @@ std::vector<std::string> packable_files(const std::filesystem::path& folder, con
 
 std::optional<Packed> pack_folder(const std::filesystem::path& folder, std::vector<std::string> names,
                                   const PackOptions& options, Diagnostics& diagnostics) {
-    if (const Result<Pack> old = Pack::open(options.output.string());
-        !old && old.error().code == ErrorCode::WrongKind && extension_of(options.output.string()) != "kpack" &&
-        !std::filesystem::is_empty(options.output)) {
-        fail(Code::WriteFailed, "there is a file of that name which is no pack; give another name");
+    if (names.empty() && !options.force) {
+        fail(Code::PackSource, "{} holds no file to pack; check the folder, or pass --force for an empty pack",
+             folder.string());
     }
     std::sort(names.begin(), names.end());
     Mounts mounts;

@@ -16,6 +16,8 @@ struct PackOptions {
     std::vector<std::string> roots;
     /// Packs, in the order in which they are mounted. If there are any, only what differs from them goes in.
     std::vector<std::string> bases;
+    /// Packs a folder even if it is empty.
+    bool force = false;
 };
 
 struct Packed {

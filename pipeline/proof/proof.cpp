@@ -26,10 +26,10 @@ public:
     std::vector<std::string> find_at(std::string_view reference, const std::string& holder) override {
         return noted(search_.find_at(reference, file(holder)));
     }
-    std::vector<std::string> find_file(std::string_view reference, const std::string& holder) override {
+    FoundFile find_file(std::string_view reference, const std::string& holder) override {
         return noted(search_.find_file(reference, file(holder)));
     }
-    std::vector<std::string> find_image(std::span<const std::string> references, const std::string& holder) override {
+    FoundFile find_image(std::span<const std::string> references, const std::string& holder) override {
         return noted(search_.find_image(references, file(holder)));
     }
     Blob read(const std::string& name) override { return read_source(file(name).path, limits_); }
@@ -40,6 +40,10 @@ public:
     TextureSettings image_settings() override { return {}; }
 
 private:
+    FoundFile noted(const FileSearch::Result& found) {
+        return {found ? noted(std::vector{found->files.front()}).front() : ""};
+    }
+
     std::vector<std::string> noted(const std::vector<SourceFile>& files) {
         std::vector<std::string> names;
         names.reserve(files.size());

@@ -1,18 +1,9 @@
 #include "settings/config.hpp"
 
-#include "base/text.hpp"
-
 namespace kiln::pipeline {
 
 std::vector<std::size_t> Config::rules_for(std::string_view path) const {
-    std::vector<std::size_t> numbers;
-    const std::string folded = rules.empty() ? "" : fold(trim(path));
-    for (std::size_t number = 0; number < rules.size(); ++number) {
-        if (any_matches_folded(rules[number].match, folded)) {
-            numbers.push_back(number);
-        }
-    }
-    return numbers;
+    return rule_patterns.matching_items(path);
 }
 
 Settings Config::settings_by(std::span<const std::size_t> rule_numbers) const {
@@ -30,15 +21,17 @@ Settings Config::settings_by(std::span<const std::size_t> rule_numbers) const {
     return settings;
 }
 
-bool Config::excludes(std::string_view path) const {
-    const std::string folded = exclude.empty() ? "" : fold(path);
-    path = folded;
+std::vector<std::size_t> Config::excludes_for(std::string_view path) const {
+    std::vector<std::size_t> numbers;
     for (std::size_t end = path.size(); end != std::string_view::npos && end > 0; end = path.rfind('/', end - 1)) {
-        if (any_matches_folded(exclude, trim(path.substr(0, end)))) {
-            return true;
-        }
+        const std::vector<std::size_t> matches = exclude.matching_items(path.substr(0, end));
+        numbers.insert(numbers.end(), matches.begin(), matches.end());
     }
-    return false;
+    return numbers;
+}
+
+bool Config::excludes(std::string_view path) const {
+    return !excludes_for(path).empty();
 }
 
 } // namespace kiln::pipeline

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/glob_index.hpp"
 #include "settings/plain_settings.hpp"
 
 namespace kiln::pipeline {
@@ -42,19 +43,26 @@ struct CubeRule {
 struct Config {
     /// For messages; empty if there is no file.
     std::string file;
-    std::vector<Glob> exclude;
+    GlobIndex exclude;
     /// Applied to every file in this order: `general`, the rules that match, `flags`.
     std::vector<Change> general;
     std::vector<Rule> rules;
     std::vector<Change> flags;
     std::vector<SetRule> sets;
     std::vector<CubeRule> cubes;
+    /// The patterns of `rules`.
+    GlobIndex rule_patterns;
+    /// From the name of a set, and of a cube, to the number of the rule that has its settings.
+    std::map<std::string, std::size_t> set_rules;
+    std::map<std::string, std::size_t> cube_rules;
 
     /// Their numbers, rising.
     [[nodiscard]] std::vector<std::size_t> rules_for(std::string_view path) const;
     [[nodiscard]] Settings settings_by(std::span<const std::size_t> rule_numbers) const;
     [[nodiscard]] Settings settings_for(std::string_view path) const { return settings_by(rules_for(path)); }
-    /// Whether the path, or a folder above it, is excluded.
+    /// The numbers of the patterns of `exclude` that match the path, or a folder above it.
+    [[nodiscard]] std::vector<std::size_t> excludes_for(std::string_view path) const;
+    /// Whether there are any such.
     [[nodiscard]] bool excludes(std::string_view path) const;
 };
 

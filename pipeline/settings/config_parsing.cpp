@@ -39,8 +39,20 @@ std::int32_t to_frame(const toml::node& node) {
 std::vector<Glob> to_path_globs(const toml::node& node) {
     std::vector<Glob> globs;
     for (const std::string& pattern : to_list(value_of(node))) {
-        globs.push_back(Glob::for_paths(pattern));
+        globs.emplace_back(Glob::for_paths(pattern)).line = node.source().begin.line;
     }
+    return globs;
+}
+
+void set_lines(std::vector<Glob>& globs, std::size_t line) {
+    for (Glob& glob : globs) {
+        glob.line = line;
+    }
+}
+
+std::vector<Glob> read_name_globs(const toml::node& node) {
+    std::vector<Glob> globs = to_name_globs(value_of(node));
+    set_lines(globs, node.source().begin.line);
     return globs;
 }
 
@@ -68,14 +80,14 @@ RootMotion to_root_motion(const SettingValue& value) {
 }
 
 /// The name of a set or a cube, without its suffix.
-template <class Named>
-std::string to_output_name(const toml::node& node, std::string_view suffix, const std::vector<Named>& earlier) {
+std::string to_output_name(const toml::node& node, std::string_view suffix,
+                           const std::map<std::string, std::size_t>& earlier) {
     std::string name = to_text(value_of(node));
     name.resize(name.size() - (name.ends_with(suffix) ? suffix.size() : 0));
     if (!is_plain_name(name) || name.starts_with('.') || name.find('\\') != std::string::npos) {
         throw BadValue("must be a path inside the output folder, as in heroes/moves");
     }
-    if (std::any_of(earlier.begin(), earlier.end(), [&name](const Named& other) { return other.name == name; })) {
+    if (earlier.contains(name)) {
         throw BadValue("is that of an earlier one; rename one");
     }
     return name;
@@ -88,7 +100,7 @@ public:
     Config read(const toml::table& root, const std::string& file) {
         Config config{.file = file};
         Keys keys = general_keys(config.general);
-        keys.emplace_back("exclude", [&](const toml::node& node) { config.exclude = to_path_globs(node); });
+        keys.emplace_back("exclude", [&](const toml::node& node) { config.exclude = GlobIndex(to_path_globs(node)); });
         keys.emplace_back("rule", [&](const toml::node& node) {
             each_table(node, [&](const toml::node& table) { config.rules.push_back(read_rule(table)); });
         });
@@ -99,6 +111,7 @@ public:
             each_table(node, [&](const toml::node& table) { read_cube(table, config); });
         });
         read_keys(root, keys);
+        config.rule_patterns = GlobIndex(config.rules, &Rule::match);
         return config;
     }
 
@@ -107,8 +120,14 @@ private:
     Keys general_keys(std::vector<Change>& changes) {
         Keys keys;
         for (const PlainSetting& setting : plain_settings()) {
-            keys.emplace_back(setting.name,
-                              [&](const toml::node& node) { changes.push_back(change_of(setting, value_of(node))); });
+            keys.emplace_back(setting.name, [&](const toml::node& node) {
+                changes.push_back(change_of(setting, value_of(node)));
+                if (setting.name == "drop_nodes") {
+                    changes.emplace_back([line = node.source().begin.line](Settings& settings) {
+                        set_lines(settings.scene.drop_nodes, line);
+                    });
+                }
+            });
         }
         for (const auto& entry : {std::make_pair("limits", &limit_change), std::make_pair("budget", &budget_change),
                                   std::make_pair("diagnostics", &severity_change)}) {
@@ -164,8 +183,8 @@ private:
         CubeRule cube{.rule = config.rules.size()};
         Rule rule{.line = table.source().begin.line, .by_name = true};
         Keys keys = keys_among({"format", "mips"}, rule.changes);
-        keys.emplace_back("name",
-                          [&](const toml::node& node) { cube.name = to_output_name(node, cube_suffix, config.cubes); });
+        keys.emplace_back(
+            "name", [&](const toml::node& node) { cube.name = to_output_name(node, cube_suffix, config.cube_rules); });
         keys.emplace_back("match", [&](const toml::node& node) { cube.match = to_path_globs(node); });
         keys.emplace_back("faces", [&](const toml::node& node) {
             cube.faces = to_path_globs(node);
@@ -174,6 +193,7 @@ private:
             }
         });
         read_keys(table, keys, {"name", table.is_table() && table.as_table()->contains("faces") ? "faces" : "match"});
+        config.cube_rules.emplace(cube.name, cube.rule);
         config.cubes.push_back(std::move(cube));
         config.rules.push_back(std::move(rule));
     }
@@ -183,12 +203,13 @@ private:
         Rule rule{.line = table.source().begin.line, .by_name = true};
         Keys keys = keys_among({"tolerance", "reach"}, rule.changes);
         keys.emplace_back("name",
-                          [&](const toml::node& node) { set.name = to_output_name(node, ".kanim", config.sets); });
+                          [&](const toml::node& node) { set.name = to_output_name(node, ".kanim", config.set_rules); });
         keys.emplace_back("match", [&](const toml::node& node) { set.match = to_path_globs(node); });
         keys.emplace_back("only", [&](const toml::node& node) { set.only = to_bool(value_of(node)); });
         keys.emplace_back("clips",
                           [&](const toml::node& node) { rule.changes.push_back(read_clips(node, false, true)); });
         read_keys(table, keys, {"name", "match"});
+        config.set_rules.emplace(set.name, set.rule);
         config.sets.push_back(std::move(set));
         config.rules.push_back(std::move(rule));
     }
@@ -225,7 +246,7 @@ private:
     ClipEdit read_edit(const toml::node& table) {
         ClipEdit edit;
         Keys keys = mark_keys(edit.marks);
-        keys.insert(keys.end(), {{"match", [&](const toml::node& node) { edit.match = to_name_globs(value_of(node)); }},
+        keys.insert(keys.end(), {{"match", [&](const toml::node& node) { edit.match = read_name_globs(node); }},
                                  {"rename", [&](const toml::node& node) { edit.rename = to_text(value_of(node)); }},
                                  {"drop", [&](const toml::node& node) { edit.drop = to_bool(value_of(node)); }}});
         read_keys(table, keys, {"match"});
@@ -280,7 +301,7 @@ private:
             rule.properties.push_back(to_property(name, value_of(node)));
         };
         read_keys(table,
-                  {{"match", [&](const toml::node& node) { rule.match = to_name_globs(value_of(node)); }},
+                  {{"match", [&](const toml::node& node) { rule.match = read_name_globs(node); }},
                    {"base_color", read_base_color},
                    {"opacity", [&](const toml::node& node) { rule.opacity = to_factor(node); }},
                    {"emissive", [&](const toml::node& node) { rule.emissive = to_rgb(to_color(node, 3, brightest)); }},

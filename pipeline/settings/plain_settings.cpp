@@ -123,8 +123,9 @@ Change budget_change(std::string_view name, const SettingValue& value) {
 
 void make_strict(Settings& settings) {
     for (const std::string_view name : code_names()) {
-        // A cache that is down, or a damaged state, says nothing about the art.
-        if (const Code code = *find_code(name); is_warning(code) && code != Code::Cache && code != Code::State) {
+        // A cache that is down, a damaged state or a needless flag says nothing about the art.
+        if (const Code code = *find_code(name);
+            is_warning(code) && code != Code::Cache && code != Code::State && code != Code::FlagUnused) {
             Severity& severity = settings.severities.try_emplace(code, Severity::Warning).first->second;
             severity = severity == Severity::Off ? severity : Severity::Error;
         }

@@ -15,6 +15,11 @@
 
 namespace kiln::pipeline {
 
+/// Names a pattern of the setting `key` (drop_nodes, materials or clips) in a record of those that matched.
+[[nodiscard]] inline std::string pattern_key(std::string_view key, const Glob& glob) {
+    return fmt::format("{} {}", key, glob.pattern());
+}
+
 enum class Importer { Auto, Assimp };
 enum class UpAxis { X, Y, Z, MinusX, MinusY, MinusZ };
 enum class VertexLayout { Compact, Float };

@@ -6,6 +6,38 @@
 
 namespace kiln::pipeline {
 
+namespace {
+
+/// Returns the offset just past the string that starts at `start`, or the end of its line if it is not closed.
+std::size_t end_of_string(std::string_view text, std::size_t start) {
+    const std::string triple(3, text[start]);
+    const std::string_view quote = std::string_view(triple).substr(text.substr(start).starts_with(triple) ? 0 : 2);
+    std::size_t at = start + quote.size();
+    while (at < text.size() && !text.substr(at).starts_with(quote) && (quote.size() > 1 || text[at] != '\n')) {
+        at += text[at] == '\\' && quote[0] == '"' ? 2 : 1;
+    }
+    // A long string may end in further quotes of its own.
+    return quote.size() > 1 ? std::min(text.find_first_not_of(quote[0], at), text.size()) : at + 1;
+}
+
+/// toml++ bounds the nesting of brackets but not that of dotted keys, and goes down one call for each part of those.
+/// Returns the offset of a key with too many parts.
+std::optional<std::size_t> find_deep_key(std::string_view text) {
+    constexpr std::size_t most_dots = 16;
+    std::size_t dots = 0;
+    for (std::size_t at = 0; at < text.size();) {
+        const char letter = text[at];
+        dots = letter == '\n' || letter == '=' || letter == ',' ? 0 : dots + (letter == '.' ? 1 : 0);
+        if (dots > most_dots) {
+            return at;
+        }
+        at = letter == '#' ? text.find('\n', at) : letter == '"' || letter == '\'' ? end_of_string(text, at) : at + 1;
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
 SettingValue value_of(const toml::node& node) {
     if (node.is_boolean()) {
         return node.value_or(false);
@@ -51,8 +83,14 @@ SourceProperty to_property(std::string_view name, const SettingValue& value) {
 
 toml::table parse_toml(std::string_view content, Code code, Diagnostics& diagnostics) {
     std::string storage;
+    const std::string text = to_utf8(decode_text(content, storage));
+    if (const std::optional<std::size_t> offset = find_deep_key(text)) {
+        diagnostics.error(code, "this key has more dotted parts than any that kiln knows; correct it",
+                          {.line = LineCounter(text).line_at(*offset)});
+        return {};
+    }
     try {
-        return toml::parse(to_utf8(decode_text(content, storage)));
+        return toml::parse(text);
     } catch (const toml::parse_error& error) {
         diagnostics.error(code, fmt::format("this is not valid TOML: {}", error.description()),
                           {.line = error.source().begin.line});

@@ -143,7 +143,7 @@ TEST_F(Build, ALinkThatLoopsIsNotFollowed) {
     EXPECT_EQ(names_in("out").size(), 2U);
 }
 
-TEST_F(Build, ConvertRefusesNamesThatCollide) {
+TEST_F(Build, ConvertRefusesModelsOfOneNameAndKeepsImagesOfOneNameApart) {
     write("a/models/quad.fbx", textured_fbx("wood.png").binary());
     write("b/models/QUAD.fbx", textured_fbx("wood.png").binary());
     EXPECT_EQ(kiln({"convert", "a/models/quad.fbx", "b/models/QUAD.fbx", "-o", "out"}).status, 2);
@@ -153,11 +153,10 @@ TEST_F(Build, ConvertRefusesNamesThatCollide) {
     write("b/models/other.fbx", textured_fbx("wood.png").binary());
     write("a/models/wood.png", plain_png(red));
     write("b/models/wood.png", plain_png(blue));
-    EXPECT_THAT(kiln(both).err, AllOf(HasSubstr("b/models/other.fbx: error"), HasSubstr("[name-collision]")));
-    EXPECT_THAT(names_in("out"), ElementsAre("quad.fbx.0.kmesh", "quad.fbx.kmodel", "wood.png.ktex"));
-
-    write("b/models/wood.png", plain_png(red));
-    EXPECT_EQ(kiln(both).status, 0);
+    EXPECT_EQ(kiln(both).err, "");
+    EXPECT_THAT(names_in("out"), ElementsAre("other.fbx.0.kmesh", "other.fbx.kmodel", "other.fbx.wood.png.ktex",
+                                             "quad.fbx.0.kmesh", "quad.fbx.kmodel", "wood.png.ktex"));
+    EXPECT_NE(read("out/other.fbx.wood.png.ktex"), read("out/wood.png.ktex"));
 }
 
 TEST_F(Build, ATerminalGetsAProgressBarAndColourAndAPipeNeither) {

@@ -149,6 +149,16 @@ protected:
             EXPECT_FALSE(converts(tool));
             EXPECT_EQ(decoded(open<Texture>("my $wood #1.png.ktex")).texels[0], color);
         }
+        // The second folder is what a pattern would take the first for.
+        write("art/props/1/other.png", "");
+        for (const std::string image : {"[1]/other.png", "50%.png", "tom's & co^.png", "a=b;c (2).png"}) {
+            write("art/props/" + image, plain_png(red));
+            write_later("art/props/paints.mtl", "newmtl paint\nmap_Kd " + image + "\n");
+            EXPECT_TRUE(converts(tool));
+            EXPECT_FALSE(converts(tool)) << image;
+            write_later("art/props/" + image, plain_png(blue));
+            EXPECT_TRUE(converts(tool)) << image;
+        }
         write_later("art/props/paints.mtl", "newmtl paint\nmap_Kd wood.png\n");
         EXPECT_TRUE(converts(tool));
         write_later("art/props/wood.png", plain_png(green));

@@ -45,7 +45,8 @@ protected:
 
 TEST_F(Isolation, ACrashFailsThatAssetByNameAndTheRestAreBuilt) {
     EXPECT_THAT(build_with_signal(SIGABRT),
-                AllOf(HasSubstr("art/a_slow.obj: error: the process that cooked it crashed"), HasSubstr("[crashed]")));
+                AllOf(HasSubstr("art/a_slow.obj: error: the process that cooked it crashed"), HasSubstr("[crashed]"),
+                      testing::ContainsRegex("while (starting|importing|preparing|cooking)")));
 }
 
 TEST_F(Isolation, AHangFailsThatAssetAtItsTimeLimit) {

@@ -92,7 +92,7 @@ TEST_F(Packs, ADanglingReferenceOrAFailedBuildLeavesThePackAsItWas) {
     const Outcome outcome = kiln({"pack", "out", "-o", "game.kpack"});
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, AllOf(HasSubstr("out/props/b.obj.kmodel: error"), HasSubstr("[dangling-reference]")));
-    EXPECT_THAT(kiln({"pack", "out", "-o", "out/data/story.txt"}).err, HasSubstr("which is no pack"));
+    EXPECT_THAT(kiln({"pack", "out", "-o", "out/data/story.txt"}).err, HasSubstr("a file of another kind"));
     fs::create_directory_symlink("data", path("out/alias"));
     EXPECT_THAT(kiln({"pack", "out", "-o", "game.kpack"}).err, HasSubstr("out/alias: error: it is a link to a folder"));
     write("art/bad.obj", "f 1 2 3\n");

@@ -3,6 +3,7 @@
 
 #include "base/hashing.hpp"
 #include "base/wire.hpp"
+#include "build/cache/shared_cache.hpp"
 #include "build/record.hpp"
 #include "support/studio.hpp"
 #include "support/web_server.hpp"
@@ -237,6 +238,61 @@ TEST_F(Nginx, ABusyServerIsTriedAgain) {
     const WebServer server(path("nginx"), "limit_req zone=requests;");
     EXPECT_THAT(build_anew(server.url(), {"--cache-retries", "5"}).with("cached"), ElementsAre("cube.obj"));
     EXPECT_THAT(read("nginx/access.log"), HasSubstr("GET 503"));
+}
+
+TEST_F(Nginx, RetryAfterIsHonouredAndLoggedWithoutTheToken) {
+    build_anew("nginx/served");
+    const WebServer server(path("nginx"),
+                           "add_header Retry-After 2 always; if (-f $document_root/busy) { return 429; }");
+    write("nginx/served/busy", "");
+    ::setenv("KILN_CACHE_TOKEN", "sesame", 1);
+    Background building(path(""), {KILN_PROGRAM, "build", "art", "-o", "late", "--log", "kiln.log", "--cache",
+                                   replaced(server.url(), "//", "//user:secret@")});
+    wait_until([this] { return read("nginx/access.log").find("GET 429") != std::string::npos; });
+    fs::remove(path("nginx/served/busy"));
+    EXPECT_EQ(building.wait(), 0);
+    EXPECT_THAT(read("log.txt"), HasSubstr("4 cached, 0 fresh, 0 failed, 0 warnings"));
+    EXPECT_THAT(read("kiln.log"),
+                AllOf(HasSubstr("retry 1 in 2000 ms"), Not(HasSubstr("sesame")), Not(HasSubstr("secret"))));
+}
+
+TEST_F(Nginx, AServerThatWasDownIsTriedAgainLater) {
+    const WebServer server(path("nginx"), "if (-f $document_root/down) { return 503; }");
+    write("nginx/served/down", "");
+    pipeline::SharedCache cache({.location = server.url(), .retries = 0});
+    EXPECT_FALSE(cache.takes_runs());
+    fs::remove(path("nginx/served/down"));
+    const pipeline::Run run{.outputs = {{"a.obj.kmodel"}}};
+    wait_until([&] { return cache.store({"a.obj"}, {}, run, {}); });
+    EXPECT_EQ(cache.runs({"a.obj"}, {}).size(), 1U);
+}
+
+TEST_F(Nginx, ForbiddenIsAMissUnlessNothingCanBeRead) {
+    {
+        const WebServer server(path("nginx"), "error_page 404 =403 /denied; location = /denied { return 403; }");
+        EXPECT_EQ(build_anew(server.url()).outcome.err, "");
+        EXPECT_EQ(build_anew(server.url()).with("cached").size(), 4U);
+        EXPECT_THAT(read("nginx/access.log"), AllOf(HasSubstr("GET 403"), Not(HasSubstr("GET 404"))));
+    }
+    const WebServer server(path("nginx"), "deny all;");
+    const Built built = build_anew(server.url());
+    EXPECT_EQ(built.report.at("warnings"), 1);
+    EXPECT_THAT(built.outcome.err, HasSubstr("403; check KILN_CACHE_TOKEN"));
+}
+
+TEST_F(Nginx, TheDocumentedRecipeHasATokenThatOnlyReads) {
+    const std::string page = read(KILN_SOURCE_DIR "/docs/builds.md");
+    const std::size_t start = page.find("    set $call");
+    const WebServer server(path("nginx"), page.substr(start, page.find("\n}", start) - start));
+    ::setenv("KILN_CACHE_TOKEN", "READ-TOKEN", 1);
+    EXPECT_THAT(build_anew(server.url()).outcome.err, HasSubstr("nothing more was added"));
+    EXPECT_THAT(names_in("nginx/served"), IsEmpty());
+    ::setenv("KILN_CACHE_TOKEN", "WRITE-TOKEN", 1);
+    EXPECT_EQ(build_anew(server.url()).outcome.err, "");
+    ::setenv("KILN_CACHE_TOKEN", "READ-TOKEN", 1);
+    EXPECT_EQ(build_anew(server.url(), {"--cache-read-only"}).with("cached").size(), 4U);
+    ::unsetenv("KILN_CACHE_TOKEN");
+    EXPECT_THAT(build_anew(server.url()).with("cached"), IsEmpty());
 }
 
 TEST_F(Nginx, APageInPlaceOfEveryFileIsDamage) {

@@ -70,6 +70,11 @@ Image Desktop::screen() const {
     });
 }
 
+void Desktop::end_by_signal(int signal) {
+    ::kill(program_->id(), signal);
+    program_->wait();
+}
+
 int Desktop::close(const std::string& key) {
     send({"key", key});
     return program_->wait();

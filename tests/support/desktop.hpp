@@ -24,6 +24,9 @@ protected:
     /// With that key. Returns its status.
     int close(const std::string& key = "Escape");
 
+    /// Sends the program that signal, and waits for its end.
+    void end_by_signal(int signal);
+
 private:
     std::string display_;
     std::optional<Background> server_;

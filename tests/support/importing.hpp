@@ -12,8 +12,11 @@ public:
     using Names = std::vector<std::string>;
 
     Names find_at(std::string_view /*reference*/, const std::string& /*holder*/) override { return {}; }
-    Names find_file(std::string_view /*reference*/, const std::string& /*holder*/) override { return {}; }
-    Names find_image(std::span<const std::string> /*references*/, const std::string& /*holder*/) override { return {}; }
+    pipeline::FoundFile find_file(std::string_view /*reference*/, const std::string& /*holder*/) override { return {}; }
+    pipeline::FoundFile find_image(std::span<const std::string> /*references*/,
+                                   const std::string& /*holder*/) override {
+        return {};
+    }
     Blob read(const std::string& /*name*/) override { return {}; }
     bool same_content(const std::string& /*one*/, const std::string& /*other*/) override { return false; }
     pipeline::ImageFacts image_facts(const std::string& /*name*/) override { return {}; }

@@ -41,7 +41,7 @@ std::map<std::string, std::string> Workspace::files_in(const std::string& folder
     std::error_code missing;
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path(folder), missing)) {
         const std::string name = entry.path().lexically_relative(path(folder)).string();
-        if (!entry.is_directory() && name != ".kiln/state" && name != ".kiln/lock" && name != ".kiln/remarks") {
+        if (!entry.is_directory() && (!name.starts_with(".kiln/") || name.ends_with(".tmp"))) {
             files[name] = read(entry.path().string());
         }
     }

@@ -85,8 +85,9 @@ Status run_build(const std::filesystem::path& source, CookOptions options) {
         return Status::WrongCall;
     }
     const std::optional<pipeline::CacheSettings>& cache = options.build.cache;
-    options.plan.written = {options.build.output, options.pack.output, options.report, options.junit,
-                            cache && !pipeline::is_url(cache->location) ? cache->location : ""};
+    options.plan.written = {options.build.output, options.pack.output,
+                            options.report,       options.junit,
+                            options.log,          cache && !pipeline::is_url(cache->location) ? cache->location : ""};
     std::erase(options.plan.written, std::filesystem::path());
 
     if (options.watch) {

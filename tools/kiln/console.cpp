@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "base/files.hpp"
+#include "base/log.hpp"
 #include "base/os.hpp"
 #include "base/text.hpp"
 
@@ -34,13 +35,15 @@ Console::Console() : width_(pipeline::os::terminal_width()), color_(width_ && !c
 void Console::print(const pipeline::Diagnostic& diagnostic) {
     clear_progress();
     fmt::print(stderr, "{}\n", to_string(diagnostic, color_));
+    pipeline::write_log("{}", to_string(diagnostic));
 }
 
 void Console::show_progress(std::size_t done, std::size_t total, std::string_view name) {
     constexpr std::size_t bar_length = 24;
     constexpr std::chrono::milliseconds least_interval(50);
     const auto now = std::chrono::steady_clock::now();
-    if (!width_ || total == 0 || (showing_progress_ && now - last_shown_ < least_interval)) {
+    if (!width_ || total == 0 || pipeline::is_logging_to_stderr() ||
+        (showing_progress_ && now - last_shown_ < least_interval)) {
         return;
     }
     const auto room = static_cast<std::size_t>(*width_ - 1);
@@ -73,6 +76,17 @@ void print_wrong_call(std::string_view message) {
                pipeline::printable(message));
 }
 
+void warn_of_unused_flag(std::string_view flag, std::string_view reason) {
+    Console().print({pipeline::Severity::Warning,
+                     pipeline::Code::FlagUnused,
+                     {"kiln"},
+                     fmt::format("{} has no effect, as {}", flag, reason)});
+}
+
+void print_waiting(const std::filesystem::path& folder) {
+    fmt::print(stderr, "kiln: waiting for another build into {}\n", pipeline::printable(folder.string()));
+}
+
 std::string readable_size(std::uint64_t bytes) {
     const auto size = static_cast<double>(bytes);
     return size < 1e6   ? fmt::format("{:.1f} kB", size / 1e3)
@@ -94,13 +108,14 @@ std::string markup_text(std::string_view text) {
 }
 
 void write_result(const std::filesystem::path& path, std::string_view text) {
-    std::error_code ignored;
-    if (!std::filesystem::is_symlink(path, ignored) && !std::filesystem::is_other(path, ignored)) {
-        pipeline::StagedFile(path, pipeline::as_bytes(text)).commit();
+    if (!pipeline::os::is_stream(path.string())) {
+        pipeline::StagedFile(pipeline::through_links(path), pipeline::as_bytes(text)).commit();
         return;
     }
     std::fflush(stdout);
-    if (!(std::ofstream(path, std::ios::binary) << text << std::flush)) {
+    std::FILE* const stream = pipeline::os::standard_stream_at(path.string());
+    if (stream != nullptr ? std::fwrite(text.data(), 1, text.size(), stream) != text.size() || std::fflush(stream) != 0
+                          : !(std::ofstream(path, std::ios::binary | std::ios::app) << text << std::flush)) {
         pipeline::fail_writing(path.string(), {errno, std::generic_category()});
     }
 }

@@ -35,6 +35,12 @@ bool report_failure(const std::string& file, const std::function<void()>& work);
 /// Says what is wrong with the command line.
 void print_wrong_call(std::string_view message);
 
+/// Warns that a flag which was given has no effect. `reason` completes "..., as".
+void warn_of_unused_flag(std::string_view flag, std::string_view reason);
+
+/// Says on stderr that another build has the folder.
+void print_waiting(const std::filesystem::path& folder);
+
 using pipeline::require;
 
 /// "1.5 kB", "20.0 MB".
@@ -43,7 +49,8 @@ using pipeline::require;
 /// For XML or HTML, in an element or in quotes.
 [[nodiscard]] std::string markup_text(std::string_view text);
 
-/// Writes a file that the command line asked for: whole or not at all, unless it is a device or a pipe.
+/// Writes a file that the command line asked for: whole or not at all, and through any link. A stream, such as
+/// /dev/stdout, is added to.
 void write_result(const std::filesystem::path& path, std::string_view text);
 
 /// "1 mesh", "2 meshes".

@@ -28,6 +28,13 @@ Status run_convert(const std::vector<std::filesystem::path>& files, const CookOp
         }
     }
     const pipeline::Plan plan = pipeline::plan_files(files, options.plan);
+    for (const std::string& flag :
+         plan.sources.empty() ? std::span(options.model_flags) : std::span<const std::string>()) {
+        warn_of_unused_flag(flag, "only images are converted");
+    }
+    if (plan.images.empty() && std::count(options.image_flags.begin(), options.image_flags.end(), "--use") > 0) {
+        warn_of_unused_flag("--use", "no image is named, and a model's materials say how its images are used");
+    }
     Depfile depfile(plan, options.build.output);
     const auto summary =
         run_plan(plan, options, [&depfile](const pipeline::AssetReport& asset) { depfile.add(asset); });

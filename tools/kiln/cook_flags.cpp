@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "console.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -33,6 +34,7 @@ void add_setting_flag(CLI::App& command, const pipeline::PlainSetting& setting, 
     std::replace(flag.begin(), flag.end(), '_', '-');
     const auto set = [&options, &setting, flag](const SettingValue& value) {
         add_change(options, flag, [&] { return pipeline::change_of(setting, value); });
+        (is_for_images(setting) ? options.image_flags : options.model_flags).push_back(flag);
     };
     const std::string help(setting.help);
     CLI::Option* option = nullptr;
@@ -57,6 +59,7 @@ void add_setting_flag(CLI::App& command, const pipeline::PlainSetting& setting, 
 void add_table_flag(CLI::App& command, const std::string& flag, const std::string& form, const std::string& help,
                     pipeline::Change (*make)(std::string_view, const SettingValue&), CookOptions& options) {
     const auto read = [=, &options](const std::vector<std::string>& entries) {
+        options.general_flags.push_back(flag);
         for (const std::string& entry : entries) {
             const std::string name = entry.substr(0, entry.find('='));
             const std::string value = entry.substr(std::min(entry.size(), name.size() + 1));
@@ -102,16 +105,29 @@ void add_cache_flags(CLI::App& command, CookOptions& options) {
             "--cache-read-only", [cache](std::int64_t count) { cache().read_only = count > 0; },
             "Add nothing to the cache")
         ->needs(location);
+    const auto for_server = [location](std::string_view flag) {
+        if (location->count() > 0 && !pipeline::is_url(location->results().back())) {
+            warn_of_unused_flag(flag, "the cache is a folder");
+        }
+    };
     command
         .add_option_function<int>(
-            "--cache-timeout", [cache](int seconds) { cache().timeout = std::chrono::seconds(seconds); },
+            "--cache-timeout",
+            [=](int seconds) {
+                for_server("--cache-timeout");
+                cache().timeout = std::chrono::seconds(seconds);
+            },
             "How long the server may take to connect, or stall (5)")
         ->check(CLI::Range(1, 3600).description(""))
         ->type_name("SECONDS")
         ->needs(location);
     command
         .add_option_function<int>(
-            "--cache-retries", [cache](int retries) { cache().retries = retries; },
+            "--cache-retries",
+            [=](int retries) {
+                for_server("--cache-retries");
+                cache().retries = retries;
+            },
             "Further tries of a request that failed (2)")
         ->check(CLI::Range(0, 20).description(""))
         ->type_name("N")
@@ -119,6 +135,16 @@ void add_cache_flags(CLI::App& command, CookOptions& options) {
 }
 
 } // namespace
+
+void CookOptions::warn_of_unused_settings(std::string_view reason) const {
+    for (const std::vector<std::string>* flags : {&model_flags, &image_flags, &general_flags}) {
+        std::for_each(flags->begin(), flags->end(),
+                      [reason](const std::string& flag) { warn_of_unused_flag(flag, reason); });
+    }
+    if (!plan.texture_paths.empty()) {
+        warn_of_unused_flag("--texture-path", reason);
+    }
+}
 
 void add_texture_path_flag(CLI::App& command, CookOptions& options) {
     command

@@ -101,8 +101,7 @@ Summary run_plan(const pipeline::Plan& plan, const CookOptions& options,
         .waiting =
             [&] {
                 console.clear_progress();
-                fmt::print(stderr, "kiln: waiting for another build into {}\n",
-                           printable(options.build.output.string()));
+                print_waiting(options.build.output);
             },
         .finished =
             [&] {
@@ -114,7 +113,7 @@ Summary run_plan(const pipeline::Plan& plan, const CookOptions& options,
     console.show_progress(0, plan.sources.size() + plan.images.size(), "");
     Summary summary = pipeline::run_build(plan, options.build, observer);
     console.clear_progress();
-    if (!dry_run && plan.arrangement == pipeline::Arrangement::Mirrored) {
+    if (!dry_run && !summary.was_refused && plan.arrangement == pipeline::Arrangement::Mirrored) {
         add_remarks("", summary.diagnostics, remarks);
         save_remarks(options.build.output, remarks);
     }

@@ -1,13 +1,25 @@
 #include "depfile.hpp"
 
 #include "base/files.hpp"
+#include "base/hashing.hpp"
+#include "base/text.hpp"
 
 namespace kiln::tool {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// As both Make and Ninja read it.
+/// Whether one spelling of the path means that file to both Make and Ninja. Make takes `[`, `*` and `%` for patterns
+/// unless they follow a backslash, which Ninja keeps; and Ninja ends a name at `'`, `&`, `^` and others.
+bool is_portable(std::string_view path) {
+    return std::all_of(path.begin(), path.end(), [](char letter) {
+        const char lower = pipeline::ascii_lower(letter);
+        return (lower >= 'a' && lower <= 'z') || (letter >= '0' && letter <= '9') || (letter & 0x80) != 0 ||
+               std::string_view("+,/_.-@! #$:").find(letter) != std::string_view::npos;
+    });
+}
+
+/// As Make reads it; and Ninja too if it is portable. Ninja's `deps = gcc` does not look at the target.
 std::string escaped(const std::string& path) {
     if (path.find_first_of("\n\r\t;|=") != std::string::npos || path.ends_with('\\')) {
         pipeline::fail(pipeline::Code::WriteFailed, "a depfile has no way to name {}; rename it", path);
@@ -15,7 +27,7 @@ std::string escaped(const std::string& path) {
     std::string text;
     std::size_t backslashes = 0;
     for (const char letter : path) {
-        if (letter == ' ' || letter == '#' || letter == ':') {
+        if (std::string_view(" #:[*?%").find(letter) != std::string_view::npos) {
             text.append(backslashes + 1, '\\');
         }
         text.append(letter == '$' ? 2 : 1, letter);
@@ -48,11 +60,32 @@ void Depfile::add(const pipeline::AssetReport& asset) {
 
 /// A folder's time changes when a file appears in it. Those that the build itself writes in would never be at rest.
 void Depfile::add_searched_folders(const pipeline::Source& model, std::set<std::string>& inputs) const {
-    for (const std::string_view folder : model.search->tree().listing().folders) {
+    for (const std::string_view folder : model.search->searched_folders()) {
         if (const fs::path path = pipeline::normal_path(folder);
             !pipeline::path_under(pipeline::normal_path(output_), path) && path != pipeline::normal_path(".")) {
             inputs.emplace(folder.substr(0, std::max<std::size_t>(folder.size(), 2) - 1));
         }
+    }
+}
+
+std::string Depfile::portable_path(const std::string& input) const {
+    if (is_portable(input)) {
+        return input;
+    }
+    // Both programs go by the time of the file that a link leads to.
+    const fs::path links = output_ / ".kiln" / "inputs";
+    try {
+        fs::create_directories(links);
+        const fs::path path = pipeline::normal_path(input);
+        const fs::path target = fs::relative(path.parent_path(), links) / path.filename();
+        const fs::path link = links / pipeline::to_hex(pipeline::hash_text(target.string()));
+        std::error_code error;
+        if (fs::create_symlink(target, link, error); error && error != std::errc::file_exists) {
+            throw std::system_error(error);
+        }
+        return link.lexically_normal().string();
+    } catch (const std::system_error& error) {
+        pipeline::fail_writing(links.string(), error.code());
     }
 }
 
@@ -71,8 +104,9 @@ std::string Depfile::text() const {
     // A rule with nothing to do for each input keeps Make going when one has been removed.
     std::string stand_ins;
     for (const std::string& input : inputs) {
-        rule += " \\\n  " + escaped(input);
-        stand_ins += escaped(input) + ":\n";
+        const std::string name = escaped(portable_path(input));
+        rule += " \\\n  " + name;
+        stand_ins += name + ":\n";
     }
     return rule + "\n" + stand_ins;
 }

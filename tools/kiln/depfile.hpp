@@ -17,6 +17,8 @@ public:
 
 private:
     void add_searched_folders(const pipeline::Source& model, std::set<std::string>& inputs) const;
+    /// Returns a path that Make and Ninja both read as that file, for which it may make a link.
+    [[nodiscard]] std::string portable_path(const std::string& input) const;
 
     const pipeline::Plan& plan_;
     std::filesystem::path output_;

@@ -6,6 +6,7 @@
 #include "console.hpp"
 #include "cook/mesh/directions.hpp"
 #include "cooked_tree.hpp"
+#include "files/signature.hpp"
 #include "import/images/image.hpp"
 #include "kiln/binding.hpp"
 #include "kiln/pose.hpp"
@@ -18,7 +19,11 @@
 namespace kiln::tool {
 namespace {
 
-using pipeline::StagedFile;
+/// A file to write, before it is signed.
+struct ExportedFile {
+    std::filesystem::path path;
+    std::string content;
+};
 
 std::vector<glm::mat4> node_matrices(const Model& model, const ExportOptions& options) {
     std::vector<Transform> pose(model.rest_pose().begin(), model.rest_pose().end());
@@ -65,16 +70,16 @@ Resource open_referred(const CookedTree& tree, std::string_view reference) {
 }
 
 /// Returns the name of each material's image.
-std::vector<std::string> stage_images(const CookedTree& tree, const Model& model, const std::filesystem::path& folder,
-                                      const std::string& stem, std::vector<StagedFile>& files) {
+std::vector<std::string> add_images(const CookedTree& tree, const Model& model, const std::filesystem::path& folder,
+                                    const std::string& stem, std::vector<ExportedFile>& files) {
     std::map<std::string_view, std::string> names;
     std::vector<std::string> images;
     for (std::size_t material = 0; material < model.material_count(); ++material) {
         const std::optional<MaterialTexture> texture = model.material(material).texture(TextureRole::BaseColor);
         if (texture && !names.contains(texture->path)) {
             const std::string name = fmt::format("{}.{}.png", stem, names.size());
-            files.emplace_back(folder / name,
-                               pipeline::write_png(to_image(open_referred<Texture>(tree, texture->path))));
+            const pipeline::Bytes png = pipeline::write_png(to_image(open_referred<Texture>(tree, texture->path)));
+            files.push_back({folder / name, std::string(pipeline::as_text(png))});
             names.emplace(texture->path, name);
         }
         images.push_back(texture ? names[texture->path] : "");
@@ -82,7 +87,7 @@ std::vector<std::string> stage_images(const CookedTree& tree, const Model& model
     return images;
 }
 
-void export_model(const ExportOptions& options) {
+void export_model(const ExportOptions& options, const pipeline::OverwritePolicy& policy) {
     const CookedTree tree(options.model);
     const auto model = require(Model::open(tree.file()));
     check_lod(model, options.lod);
@@ -99,22 +104,33 @@ void export_model(const ExportOptions& options) {
         require(model.check_mesh(part.mesh, *mesh));
         writer.add_part(part, *mesh, pose_part(model, part, *mesh, matrices));
     }
-    std::vector<StagedFile> files;
+    std::vector<ExportedFile> files;
     const std::filesystem::path folder = options.output.parent_path();
-    const std::string library = writer.library(stage_images(tree, model, folder, stem, files));
-    files.emplace_back(folder / (stem + ".mtl"), pipeline::as_bytes(library));
-    files.emplace_back(options.output, pipeline::as_bytes(writer.text()));
-    std::for_each(files.begin(), files.end(), [](StagedFile& file) { file.commit(); });
+    std::string library = writer.library(add_images(tree, model, folder, stem, files));
+    files.push_back({folder / (stem + ".mtl"), std::move(library)});
+    files.push_back({options.output, writer.text()});
+    for (const ExportedFile& file : files) {
+        policy.check({file.path, pipeline::OutputKind::Export, file.path == options.output});
+    }
+    std::vector<pipeline::StagedFile> staged;
+    staged.reserve(files.size());
+    for (ExportedFile& file : files) {
+        staged.emplace_back(file.path, pipeline::as_bytes(pipeline::with_signature(std::move(file.content), "export")));
+    }
+    std::for_each(staged.begin(), staged.end(), [](pipeline::StagedFile& file) { file.commit(); });
 }
 
 } // namespace
 
-Status run_export(const ExportOptions& options) {
+Status run_export(const ExportOptions& options, const pipeline::OverwritePolicy& policy) {
     if (pipeline::extension_of(options.output.string()) != "obj") {
         print_wrong_call("export writes OBJ; give -o a name that ends in .obj");
         return Status::WrongCall;
     }
-    return report_failure(options.model, [&] { export_model(options); }) ? Status::Success : Status::Failed;
+    if (options.pose.retarget && !options.pose.any()) {
+        warn_of_unused_flag("--retarget", "no clip is played; give --anim, --clip or --time");
+    }
+    return report_failure(options.model, [&] { export_model(options, policy); }) ? Status::Success : Status::Failed;
 }
 
 } // namespace kiln::tool

@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "commands.hpp"
+#include "common_flags.hpp"
 #include "cook_flags.hpp"
 #include "picture_flags.hpp"
 #include "program.hpp"
@@ -23,6 +24,23 @@ struct Call {
     CookOptions cook;
     ExportOptions exporting;
     PictureOptions picture;
+    CommonOptions common;
+
+    /// Runs a command that reads `inputs`, and writes whichever of the options' files were asked for.
+    void perform(std::vector<std::filesystem::path> inputs, const std::function<Status()>& command) {
+        using pipeline::OutputKind;
+        inputs.insert(inputs.end(), cook.pack.bases.begin(), cook.pack.bases.end());
+        common.policy.inputs = std::move(inputs);
+        cook.build.force = cook.pack.force = common.policy.force;
+        cook.log = common.log;
+        status = run_command(common,
+                             {{cook.report, OutputKind::JsonReport},
+                              {cook.junit, OutputKind::JunitReport},
+                              {cook.depfile, OutputKind::Depfile},
+                              {cook.pack.output, OutputKind::Pack},
+                              {exporting.output, OutputKind::Export}},
+                             command);
+    }
 };
 
 void add_export_options(CLI::App& command, ExportOptions& options) {
@@ -44,31 +62,39 @@ void add_cooking_commands(CLI::App& app, Call& call) {
     convert->add_option("--depfile", call.cook.depfile, "Write the files that were read as a rule for Make or Ninja")
         ->type_name("FILE");
     add_cook_flags(*convert, call.cook);
-    convert->callback([&call] { call.status = run_convert(call.paths, call.cook); });
+    convert->callback([&call] { call.perform(call.paths, [&call] { return run_convert(call.paths, call.cook); }); });
 
     CLI::App* build =
         app.add_subcommand("build", "Cook what changed in a tree, by its kiln.toml; flags win over its rules");
     build->add_option("SRC", call.path, "The source folder")->required()->type_name("");
     add_cook_flags(*build, call.cook);
     add_build_flags(*build, call.cook);
-    build->callback([&call] { call.status = run_build(call.path, call.cook); });
+    build->callback([&call] {
+        call.common.policy.source_folder = call.path;
+        call.perform({}, [&call] { return run_build(call.path, call.cook); });
+    });
 
     CLI::App* pack = app.add_subcommand("pack", "Put a build's files into one, which a game uses in place");
     pack->add_option("DIR", call.path, "The output folder of a build")->required()->type_name("");
     pack->add_option("-o,--output", call.cook.pack.output, "The .kpack to write")->required()->type_name("FILE");
     add_pack_flags(*pack, call.cook.pack);
-    pack->callback([&call] { call.status = run_pack(call.path, call.cook.pack); });
+    pack->callback([&call] { call.perform({}, [&call] { return run_pack(call.path, call.cook.pack); }); });
 
     CLI::App* unpack = app.add_subcommand("unpack", "Write a pack's entries as files");
     unpack->add_option("PACK", call.path, "A .kpack")->required()->type_name("");
     unpack->add_option("-o,--output", call.other_path, "The folder to write into")->required()->type_name("DIR");
-    unpack->callback([&call] { call.status = run_unpack(call.path, call.other_path); });
+    unpack->callback([&call] {
+        call.perform({call.path}, [&call] { return run_unpack(call.path, call.other_path, call.common.policy); });
+    });
 
     CLI::App* cache = app.add_subcommand("cache", "Look after a shared cache")->require_subcommand(1);
     CLI::App* prune = cache->add_subcommand("prune", "Remove what was used longest ago");
     prune->add_option("DIR,--cache", call.path, "The cache's folder")->required()->type_name("");
     prune->add_option("--max-size", call.size, "What may stay, as in 500M or 20G")->required()->type_name("SIZE");
-    prune->callback([&call] { call.status = run_prune(call.path, to_size("--max-size", call.size)); });
+    prune->callback([&call] {
+        const std::uint64_t size = to_size("--max-size", call.size);
+        call.perform({}, [&] { return run_prune(call.path, size); });
+    });
 }
 
 void add_reading_commands(CLI::App& app, Call& call) {
@@ -77,7 +103,7 @@ void add_reading_commands(CLI::App& app, Call& call) {
         ->required()
         ->type_name("");
     inspect->add_flag("--json", call.as_json, "Print JSON in place of tables");
-    inspect->callback([&call] { call.status = run_inspect(call.path, call.as_json); });
+    inspect->callback([&call] { call.perform({call.path}, [&call] { return run_inspect(call.path, call.as_json); }); });
 
     CLI::App* verify = app.add_subcommand("verify", "Check cooked files, and all that they refer to");
     verify->add_option("PATH", call.checked, "Cooked files, folders of them, or packs; a patch after its base")
@@ -88,7 +114,11 @@ void add_reading_commands(CLI::App& app, Call& call) {
                      "Compare with the sources in this folder, by its kiln.toml and the settings here")
         ->type_name("SRC");
     add_setting_flags(*verify, call.cook);
-    verify->callback([&call] { call.status = run_verify(call.checked, call.other_path, call.cook.plan); });
+    verify->callback([&call] {
+        call.common.policy.source_folder = call.other_path;
+        call.perform({call.checked.begin(), call.checked.end()},
+                     [&call] { return run_verify(call.checked, call.other_path, call.cook); });
+    });
 
     CLI::App* diff = app.add_subcommand("diff", "Say what changed between two builds; status 1 if anything did");
     diff->add_option("OLD", call.path, "An output folder, a pack, or a cooked file")->required()->type_name("");
@@ -96,15 +126,17 @@ void add_reading_commands(CLI::App& app, Call& call) {
     CLI::Option* json = diff->add_flag("--json", call.as_json, "Print JSON");
     diff->add_flag("--markdown", call.as_markdown, "Print a table for a pull request")->excludes(json);
     diff->callback([&call] {
-        call.status = run_diff(call.path, call.other_path,
-                               call.as_json       ? DiffFormat::Json
-                               : call.as_markdown ? DiffFormat::Markdown
-                                                  : DiffFormat::Text);
+        const DiffFormat format = call.as_json       ? DiffFormat::Json
+                                  : call.as_markdown ? DiffFormat::Markdown
+                                                     : DiffFormat::Text;
+        call.perform({call.path, call.other_path}, [&] { return run_diff(call.path, call.other_path, format); });
     });
 
     CLI::App* exporter = app.add_subcommand("export", "Write a model as OBJ, at a LOD and in a pose");
     add_export_options(*exporter, call.exporting);
-    exporter->callback([&call] { call.status = run_export(call.exporting); });
+    exporter->callback([&call] {
+        call.perform({call.exporting.model}, [&call] { return run_export(call.exporting, call.common.policy); });
+    });
 }
 
 Status run(int count, char** arguments) {
@@ -116,6 +148,8 @@ Status run(int count, char** arguments) {
     add_cooking_commands(app, call);
     add_reading_commands(app, call);
     add_picture_commands(app, call.picture);
+    call.common.words.assign(arguments + 1, arguments + count);
+    add_common_flags(app, call.common);
     if (const std::optional<Status> status = parse_call(app, count, arguments)) {
         return *status;
     }

@@ -1,4 +1,5 @@
 #include "base/text.hpp"
+#include "build/output_folder.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "cooking.hpp"
@@ -26,7 +27,24 @@ Status run_pack(const std::filesystem::path& folder, const pipeline::PackOptions
         print_wrong_call(fmt::format("{} is not a folder; give the output of 'kiln build'", folder.string()));
         return Status::WrongCall;
     }
-    const auto errors = pack_files(folder, [&] { return pipeline::packable_files(folder, options.output); }, options);
+    const std::optional<std::filesystem::path> build = pipeline::build_around(folder);
+    const pipeline::os::Descriptor lock =
+        build ? pipeline::lock_output_folder(*build, [&] { print_waiting(folder); }) : pipeline::os::Descriptor();
+    const auto checked_names = [&] {
+        std::vector<std::string> names = pipeline::packable_files(folder, options.output);
+        const std::string_view fault =
+            build && pipeline::is_unfinished(*build)
+                ? "its last build failed or was stopped, so some files may be old or missing; build it again"
+            : !build && !names.empty() && std::none_of(names.begin(), names.end(), pipeline::kind_by_name)
+                ? "it holds no cooked file; name the output folder of 'kiln build'"
+                : "";
+        if (!fault.empty() && !options.force) {
+            throw pipeline::Failure(pipeline::Code::PackSource, fmt::format("{}, or pass --force", fault),
+                                    {folder.string()});
+        }
+        return names;
+    };
+    const auto errors = pack_files(folder, checked_names, options);
     for (const pipeline::Diagnostic& error : errors) {
         Console().print(error);
     }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/files.hpp"
+#include "console.hpp"
 #include "cook/level/source_level.hpp"
 #include "cook_flags.hpp"
 
@@ -135,17 +136,21 @@ void add_picture_commands(CLI::App& app, PictureOptions& options) {
         ->required()
         ->type_name("");
     add_output(*render, options, "png", "The PNG to write");
-    render
-        ->add_option_function<std::string>(
-            "--sheet",
-            [&options](const std::string& kind) { options.sheet = kind == "lods" ? Sheet::Lods : Sheet::Frames; },
-            "Side by side: all its LODs, or frames from a clip's start to its end")
-        ->check(CLI::IsMember({"lods", "frames"}).description(""))
-        ->type_name("lods|frames");
+    CLI::Option* sheet =
+        render
+            ->add_option_function<std::string>(
+                "--sheet",
+                [&options](const std::string& kind) { options.sheet = kind == "lods" ? Sheet::Lods : Sheet::Frames; },
+                "Side by side: all its LODs, or frames from a clip's start to its end")
+            ->check(CLI::IsMember({"lods", "frames"}).description(""))
+            ->type_name("lods|frames");
     render
         ->add_option_function<std::size_t>(
             "--frames",
-            [&options](std::size_t frames) {
+            [&options, sheet](std::size_t frames) {
+                if (sheet->count() > 0 && options.sheet == Sheet::Lods) {
+                    warn_of_unused_flag("--sheet lods", "--frames asks for a sheet of frames");
+                }
                 options.frames = frames;
                 options.sheet = Sheet::Frames;
             },

@@ -34,6 +34,7 @@ struct PictureOptions {
     bool no_thumbnails = false;
     /// For sources that are cooked on the fly.
     CookOptions cook;
+    pipeline::OverwritePolicy policy;
 };
 
 } // namespace kiln::tool

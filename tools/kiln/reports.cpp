@@ -25,12 +25,6 @@ std::string_view name_of(pipeline::TextureUse use) {
     return names[static_cast<std::size_t>(use)];
 }
 
-std::string_view name_of(ActionKind kind) {
-    constexpr auto names =
-        std::to_array<std::string_view>({"model", "texture", "probe", "set", "copy", "cube", "level"});
-    return names.at(static_cast<std::size_t>(kind));
-}
-
 double in_milliseconds(double seconds) {
     return std::round(seconds * 1000) / 1000;
 }
@@ -48,7 +42,7 @@ Json describe(std::span<const Diagnostic> diagnostics) {
 }
 
 Json describe(const AssetReport& asset) {
-    Json json = {{"source", asset.id.source}, {"kind", name_of(asset.id.kind)}};
+    Json json = {{"source", asset.id.source}, {"kind", to_string(asset.id.kind)}};
     if (asset.id.kind == ActionKind::Texture) {
         json["use"] = name_of(asset.id.use);
     }
@@ -99,7 +93,7 @@ void Reports::add(const AssetReport& asset) {
         json_assets_ += (json_assets_.empty() ? "\n    " : ",\n    ") + to_text(describe(asset), -1);
     }
     if (!options_.junit.empty()) {
-        test_cases_ += test_case(name_of(asset.id.kind), title_of(asset.id), asset.seconds, asset.diagnostics);
+        test_cases_ += test_case(to_string(asset.id.kind), title_of(asset.id), asset.seconds, asset.diagnostics);
     }
 }
 

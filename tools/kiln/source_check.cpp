@@ -1,5 +1,7 @@
 #include "source_check.hpp"
 
+#include <set>
+
 #include "base/files.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
@@ -35,6 +37,27 @@ void judge(const pipeline::Deviation& deviation, pipeline::Diagnostics& diagnost
     }
 }
 
+/// A model or set of the build that nothing in the plan gives would otherwise pass without being compared.
+void check_for_sources(const CookedTree& cooked, const pipeline::Plan& plan, pipeline::Diagnostics& diagnostics) {
+    std::set<std::string_view> sources;
+    for (const pipeline::Source& one : plan.sources) {
+        sources.insert(one.file.name);
+    }
+    if (sources.empty() && plan.images.empty() && plan.coverage != pipeline::Coverage::None) {
+        diagnostics.error(pipeline::Code::SourceMismatch, "it has no sources to compare with; name the source folder");
+        return;
+    }
+    for (const std::string_view name :
+         plan.coverage == pipeline::Coverage::Whole ? std::span(cooked.names()) : std::span<const std::string>()) {
+        const std::optional<FileKind> kind = pipeline::kind_by_name(name);
+        if ((kind == FileKind::Model || kind == FileKind::AnimationSet) && !sources.contains(name) &&
+            !sources.contains(name.substr(0, name.rfind('.')))) {
+            diagnostics.error(pipeline::Code::SourceMismatch,
+                              fmt::format("it has no source for {}; build again, or name the right folder", name));
+        }
+    }
+}
+
 } // namespace
 
 bool check_against_source(const CookedTree& cooked, const std::string& path, const std::string& source,
@@ -44,6 +67,9 @@ bool check_against_source(const CookedTree& cooked, const std::string& path, con
     }
     options.written = {path};
     pipeline::Plan plan = pipeline::plan_tree(source, options);
+    pipeline::Diagnostics of_folder(source);
+    check_for_sources(cooked, plan, of_folder);
+    plan.diagnostics.insert(plan.diagnostics.end(), of_folder.all().begin(), of_folder.all().end());
     std::erase_if(plan.sources, [](const pipeline::Source& one) {
         return one.kind != pipeline::ActionKind::Model && one.kind != pipeline::ActionKind::Set;
     });

@@ -1,5 +1,9 @@
+#include <set>
+
 #include "base/files.hpp"
+#include "base/hashing.hpp"
 #include "base/text.hpp"
+#include "base/wire.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "cooked_tree.hpp"
@@ -27,14 +31,49 @@ void unpack_entry(const Pack& pack, const PackEntry& entry, const fs::path& fold
     pipeline::StagedFile(place, read_checked(pack, entry).bytes()).commit();
 }
 
+/// Fails unless the policy lets each entry replace what is at its place. Then notes the entries that are not cooked
+/// files in `.kiln/unpacked`, by which a later call knows them for kiln's own.
+void claim_places(const Pack& pack, const fs::path& folder, const pipeline::OverwritePolicy& policy) {
+    const fs::path record = folder / ".kiln" / "unpacked";
+    const Blob stored = Blob::from_file(record.string()).value_or(Blob());
+    // Each is the hash of a name together with a content.
+    const auto earlier =
+        pipeline::decode<std::vector<Hash>>(pipeline::as_text(stored.bytes())).value_or(std::vector<Hash>());
+    std::set<Hash> known(earlier.begin(), earlier.end());
+    for (std::size_t index = 0; index < pack.entry_count(); ++index) {
+        // A damaged entry is reported when it is written.
+        const Result<PackEntry> entry = pack.entry(index);
+        if (!entry || entry->removed) {
+            continue;
+        }
+        const auto key_for = [&](const Hash& content) {
+            return pipeline::hash_text(pipeline::encode(std::string(entry->name), content));
+        };
+        const fs::path place = folder / entry->name;
+        bool is_recorded = false;
+        if (!pipeline::kind_by_name(entry->name)) {
+            known.insert(key_for(entry->hash));
+            const Result<Blob> there =
+                pipeline::os::stamp_of(place.string()) ? Blob::from_file(place.string()) : Blob();
+            is_recorded = there && known.contains(key_for(hash_bytes(there->bytes())));
+        }
+        policy.check({place, pipeline::OutputKind::Entry, false, is_recorded});
+    }
+    if (known.size() != earlier.size()) {
+        pipeline::StagedFile(record, pipeline::as_bytes(pipeline::encode(std::vector(known.begin(), known.end()))))
+            .commit();
+    }
+}
+
 } // namespace
 
-Status run_unpack(const std::string& path, const fs::path& folder) {
+Status run_unpack(const std::string& path, const fs::path& folder, const pipeline::OverwritePolicy& policy) {
     std::size_t written = 0;
     std::size_t removed = 0;
     std::size_t failed = 0;
     const bool opened = report_failure(path, [&] {
         const Pack pack = require(Pack::open(path));
+        claim_places(pack, folder, policy);
         for (std::size_t index = 0; index < pack.entry_count(); ++index) {
             failed += report_failure(path,
                                      [&] {

@@ -96,12 +96,14 @@ private:
 
 } // namespace
 
-Status run_verify(const std::vector<std::string>& paths, const std::string& source,
-                  const pipeline::PlanOptions& options) {
+Status run_verify(const std::vector<std::string>& paths, const std::string& source, const CookOptions& options) {
     if (std::error_code ignored;
         !source.empty() && (paths.size() != 1 || !std::filesystem::is_directory(source, ignored))) {
         print_wrong_call("--source takes the source folder of one build: kiln verify OUT --source SRC");
         return Status::WrongCall;
+    }
+    if (source.empty()) {
+        options.warn_of_unused_settings("there is no --source to read again");
     }
     Verifier verifier;
     bool sound = true;
@@ -110,8 +112,8 @@ Status run_verify(const std::vector<std::string>& paths, const std::string& sour
                                [&] {
                                    const CookedTree tree(path);
                                    verifier.verify_all(tree, path);
-                                   sound =
-                                       (source.empty() || check_against_source(tree, path, source, options)) && sound;
+                                   sound = (source.empty() || check_against_source(tree, path, source, options.plan)) &&
+                                           sound;
                                }) &&
                 sound;
     }

@@ -1,4 +1,5 @@
 #include "base/files.hpp"
+#include "base/log.hpp"
 #include "base/os.hpp"
 #include "build/cache/store.hpp"
 
@@ -13,7 +14,9 @@ public:
     std::optional<Bytes> get(const std::string& name, std::uint64_t most) override {
         const std::string path = prefix_ + name;
         // Exceptions are slow, and misses are common.
-        if (!os::stamp_of(path)) {
+        const bool is_there = os::stamp_of(path).has_value();
+        write_log("cache: read {}: {}", name, is_there ? "found" : "missing");
+        if (!is_there) {
             return std::nullopt;
         }
         try {
@@ -32,6 +35,7 @@ public:
     }
 
     void put(const std::string& name, ByteSpan bytes) override {
+        write_log("cache: write {}: {} bytes", name, bytes.size());
         try {
             StagedFile(prefix_ + name, bytes).commit();
         } catch (const Failure& failure) {

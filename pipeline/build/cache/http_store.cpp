@@ -1,6 +1,7 @@
 // The only file that knows libcurl.
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <filesystem>
 #include <mutex>
@@ -8,6 +9,7 @@
 
 #include <curl/curl.h>
 
+#include "base/log.hpp"
 #include "base/os.hpp"
 #include "base/text.hpp"
 #include "build/cache/store.hpp"
@@ -18,6 +20,13 @@ namespace {
 using Scope = StoreError::Scope;
 using Connection = std::unique_ptr<CURL, decltype(&curl_easy_cleanup)>;
 
+using Clock = std::chrono::steady_clock;
+using std::chrono::milliseconds;
+
+/// A server that asks for a longer wait is left alone for that long, while the build goes on without it.
+constexpr milliseconds longest_wait(30'000);
+
+constexpr long forbidden = 403;
 constexpr long not_found = 404;
 constexpr long too_large = 413;
 
@@ -29,6 +38,8 @@ struct Exchange {
     bool overflowed = false;
     CURLcode result = CURLE_OK;
     long status = 0;
+    /// What the server's Retry-After asks for, or 0.
+    milliseconds retry_after{0};
 
     [[nodiscard]] bool succeeded() const { return result == CURLE_OK && status >= 200 && status < 300; }
     [[nodiscard]] bool may_pass() const {
@@ -84,7 +95,8 @@ public:
             return std::nullopt;
         }
         if (!exchange.succeeded()) {
-            throw StoreError(Scope::Everything, cause(exchange));
+            throw StoreError(exchange.status == forbidden ? Scope::MissingOrForbidden : Scope::Everything,
+                             cause(exchange));
         }
         return std::move(exchange.body);
     }
@@ -107,17 +119,39 @@ private:
         if (exchange.result != CURLE_OK) {
             return curl_easy_strerror(exchange.result);
         }
-        const bool refused = exchange.status == 401 || exchange.status == 403;
+        const bool refused = exchange.status == 401 || exchange.status == forbidden;
         return fmt::format("the server answers {}{}", exchange.status, refused ? "; check KILN_CACHE_TOKEN" : "");
     }
 
+    /// Throws if the last try still has a fault that may pass.
     Exchange with_retries(const std::string& name, const Exchange& request) {
-        std::chrono::milliseconds pause(100);
-        for (int retry = 0;; ++retry, pause = std::min(pause * 4, std::chrono::milliseconds(5000))) {
+        constexpr int rest_to_waste = 4;
+        const std::string_view method = request.upload != nullptr ? "PUT" : "GET";
+        const Clock::time_point start = Clock::now();
+        milliseconds backoff(100);
+        for (int retry = 0;; ++retry, backoff = std::min(backoff * 4, milliseconds(5000))) {
+            std::this_thread::sleep_until(not_before_.load());
             Exchange exchange = request;
             perform(prefix_ + name, exchange);
-            if (retry >= settings_.retries || !exchange.may_pass()) {
+            write_log("cache: {} {}: {}", method, name,
+                      exchange.result == CURLE_OK ? std::to_string(exchange.status) : cause(exchange));
+            if (!exchange.may_pass()) {
                 return exchange;
+            }
+            if (retry >= settings_.retries || exchange.retry_after > longest_wait) {
+                // So a server that stays down takes a bounded share of the build's time.
+                const auto wasted = std::chrono::ceil<milliseconds>(Clock::now() - start);
+                throw StoreError(Scope::ForAWhile, cause(exchange),
+                                 std::max({exchange.retry_after, rest_to_waste * wasted, milliseconds(1000)}));
+            }
+            // A rate limit is usually counted by the second, and holds for all of this build's requests.
+            const milliseconds pause = exchange.retry_after > milliseconds(0) ? exchange.retry_after
+                                       : exchange.status == 429               ? std::max(backoff, milliseconds(1000))
+                                                                              : backoff;
+            write_log("cache: {} {}: retry {} in {} ms", method, name, retry + 1, pause.count());
+            if (exchange.retry_after > milliseconds(0) || exchange.status == 429) {
+                const std::scoped_lock lock(mutex_);
+                not_before_ = std::max(not_before_.load(), Clock::now() + pause);
             }
             std::this_thread::sleep_for(pause);
         }
@@ -160,6 +194,10 @@ private:
         }
         exchange.result = curl_easy_perform(curl);
         curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &exchange.status);
+        constexpr curl_off_t day = 86'400;
+        curl_off_t seconds = 0;
+        curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &seconds);
+        exchange.retry_after = std::chrono::seconds(std::clamp<curl_off_t>(seconds, 0, day));
         const std::scoped_lock lock(mutex_);
         idle_.push_back(std::move(connection));
     }
@@ -169,6 +207,8 @@ private:
     std::string certificates_ = certificates();
     std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers_{nullptr, curl_slist_free_all};
     std::mutex mutex_;
+    /// No request is sent before the time that the server has asked for.
+    std::atomic<Clock::time_point> not_before_{Clock::time_point()};
     /// Each keeps its connection open.
     std::vector<Connection> idle_;
 };

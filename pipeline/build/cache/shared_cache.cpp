@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/hashing.hpp"
+#include "base/log.hpp"
+#include "base/text.hpp"
 #include "base/wire.hpp"
 #include "import/source_tree.hpp"
 
@@ -25,31 +27,27 @@ Hash name_of(const ActionId& id, const Key& key) {
     return hash_text(encode(id, key));
 }
 
-std::string without_password(std::string url) {
-    const std::size_t start = url.find("://") + std::string_view("://").size();
-    const std::size_t at = url.rfind('@');
-    return at == std::string::npos ? url : url.erase(start, at + 1 - start);
-}
-
 } // namespace
 
 SharedCache::SharedCache(const CacheSettings& settings)
     : store_(is_url(settings.location) ? open_http_store(settings) : open_folder_store(settings)),
-      name_(is_url(settings.location) ? without_password(settings.location) : settings.location),
+      name_(is_url(settings.location) ? without_credentials(settings.location) : settings.location),
       identity_(hash_text(is_url(name_) ? name_ : normal_path(name_).string())),
       writable_(!settings.read_only) {
     if (std::error_code ignored;
         settings.read_only && !is_url(name_) && !std::filesystem::is_directory(name_, ignored)) {
         note(Trouble::Dead, "there is no such folder, so assets were cooked here");
     }
-    if (writable_) {
-        constexpr std::uint64_t longest_generation = 1024;
-        const std::string file(generation_file);
-        const std::optional<Bytes> found = get(file, longest_generation);
-        const std::string generation =
-            found ? std::string(as_text(*found))
-                  : std::to_string(std::chrono::system_clock::now().time_since_epoch().count());
-        identity_ = found || put(file, as_bytes(generation)) ? hash_text(encode(identity_, generation)) : identity_;
+    constexpr std::uint64_t longest_generation = 1024;
+    const std::string file(generation_file);
+    const std::optional<Bytes> found = get(file, longest_generation);
+    const std::string generation = found ? std::string(as_text(*found))
+                                         : std::to_string(std::chrono::system_clock::now().time_since_epoch().count());
+    if (found || put(file, as_bytes(generation))) {
+        identity_ = hash_text(encode(identity_, generation));
+        if (was_forbidden_) {
+            std::ignore = get(file, longest_generation);
+        }
     }
 }
 
@@ -64,6 +62,11 @@ void SharedCache::note_damage(const std::string& file, std::string_view fault) {
 }
 
 std::vector<std::string> SharedCache::troubles() const {
+    if (was_forbidden_ && !has_answered_) {
+        return {
+            "the cache cannot be read, or is empty, so assets were cooked here: the server answers 403; check "
+            "KILN_CACHE_TOKEN"};
+    }
     std::vector<std::string> messages;
     messages.reserve(troubles_.size());
     for (const auto& trouble : troubles_) {
@@ -72,12 +75,27 @@ std::vector<std::string> SharedCache::troubles() const {
     return messages;
 }
 
+void SharedCache::suspend(const StoreError& error) {
+    write_log("cache: left alone for {} ms: {}", error.pause().count(), error.what());
+    resume_at_ = std::chrono::steady_clock::now() + error.pause();
+    note(Trouble::Dead,
+         fmt::format("the cache cannot be read or written at times, so assets were cooked here: {}", error.what()));
+}
+
 std::optional<Bytes> SharedCache::get(const std::string& file, std::uint64_t most) {
     try {
-        return readable_ ? store_->get(file, most) : std::nullopt;
+        std::optional<Bytes> bytes = is_readable() ? store_->get(file, most) : std::nullopt;
+        if (bytes) {
+            has_answered_ = true;
+        }
+        return bytes;
     } catch (const StoreError& error) {
         if (error.scope() == StoreError::Scope::OneFile) {
             note_damage(file, error.what());
+        } else if (error.scope() == StoreError::Scope::ForAWhile) {
+            suspend(error);
+        } else if (error.scope() == StoreError::Scope::MissingOrForbidden) {
+            was_forbidden_ = true;
         } else {
             readable_ = false;
             note(Trouble::Dead, fmt::format("the cache cannot be read, so assets were cooked here: {}", error.what()));
@@ -96,6 +114,8 @@ bool SharedCache::put(const std::string& file, ByteSpan bytes) {
     } catch (const StoreError& error) {
         if (error.scope() == StoreError::Scope::OneFile) {
             note(Trouble::Refused, fmt::format("some assets were not added to the cache: {}", error.what()));
+        } else if (error.scope() == StoreError::Scope::ForAWhile) {
+            suspend(error);
         } else {
             writable_ = false;
             note(Trouble::Unwritable, fmt::format("nothing more was added to the cache: {}", error.what()));

@@ -28,7 +28,7 @@ public:
     [[nodiscard]] Hash identity() const { return identity_; }
     /// Waiting for a server takes no core.
     [[nodiscard]] std::size_t useful_threads() const { return is_url(name_) ? 16 : 1; }
-    [[nodiscard]] bool takes_runs() const { return readable_ && writable_; }
+    [[nodiscard]] bool takes_runs() const { return is_readable() && writable_; }
 
     /// Newest first.
     [[nodiscard]] std::vector<Run> runs(const ActionId& id, const Key& key);
@@ -42,6 +42,11 @@ public:
 private:
     enum class Trouble { Dead, Unwritable, Damaged, Refused };
 
+    [[nodiscard]] bool is_readable() const {
+        return readable_ && std::chrono::steady_clock::now() >= resume_at_.load();
+    }
+    /// Leaves the store alone for as long as the error asks.
+    void suspend(const StoreError& error);
     [[nodiscard]] std::optional<Bytes> get(const std::string& file, std::uint64_t most);
     [[nodiscard]] bool put(const std::string& file, ByteSpan bytes);
     void note(Trouble trouble, const std::string& message);
@@ -52,6 +57,10 @@ private:
     Hash identity_;
     std::atomic<bool> readable_ = true;
     std::atomic<bool> writable_;
+    std::atomic<std::chrono::steady_clock::time_point> resume_at_{std::chrono::steady_clock::time_point()};
+    /// A 403 is a miss. It is a trouble only if the store has not shown, by handing out any file, that it can be read.
+    std::atomic<bool> was_forbidden_ = false;
+    std::atomic<bool> has_answered_ = false;
     std::mutex mutex_;
     std::map<Trouble, std::string> troubles_;
 };

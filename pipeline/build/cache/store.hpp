@@ -24,15 +24,28 @@ struct CacheSettings {
 
 class StoreError : public std::runtime_error {
 public:
-    /// What is not worth trying again in this build.
-    enum class Scope { OneFile, Writing, Everything };
+    enum class Scope {
+        /// Other files may still be read and written.
+        OneFile,
+        /// Nothing more can be written in this build.
+        Writing,
+        /// Nothing more can be read or written in this build.
+        Everything,
+        /// The store is down or busy, and is worth trying again after `pause()`.
+        ForAWhile,
+        /// The file is missing, or may not be read: an object store gives the same answer for both.
+        MissingOrForbidden,
+    };
 
-    StoreError(Scope scope, const std::string& message) : std::runtime_error(message), scope_(scope) {}
+    StoreError(Scope scope, const std::string& message, std::chrono::milliseconds pause = {})
+        : std::runtime_error(message), scope_(scope), pause_(pause) {}
 
     [[nodiscard]] Scope scope() const { return scope_; }
+    [[nodiscard]] std::chrono::milliseconds pause() const { return pause_; }
 
 private:
     Scope scope_;
+    std::chrono::milliseconds pause_;
 };
 
 /// Files by name, in one flat folder here or on a server. Its calls throw StoreError. Thread-safe.

@@ -19,15 +19,24 @@ struct JobResult {
 /// Worker processes, started as they are needed and used again. Thread-safe.
 class WorkerPool {
 public:
+    ~WorkerPool();
+
     /// Runs the job in a worker, and puts that worker's questions to `answer`. Fails if the worker crashes, or goes
-    /// past the job's limit of time or memory.
-    [[nodiscard]] JobResult run(const Job& job, const std::function<Reply(const Question&)>& answer);
+    /// past the limit of time or memory. `settings` must stay as they are, at their address, while the pool lives.
+    [[nodiscard]] JobResult run(Job job, const Settings& settings, const std::function<Reply(const Question&)>& answer);
 
 private:
-    [[nodiscard]] std::unique_ptr<os::Process> take_worker();
+    struct Worker {
+        os::Process process{worker_argument};
+        /// What it has in its slots, and the slot to fill next.
+        std::array<const Settings*, settings_slots> settings{};
+        std::size_t next_slot = 0;
+    };
+
+    [[nodiscard]] std::unique_ptr<Worker> take_worker();
 
     std::mutex mutex_;
-    std::vector<std::unique_ptr<os::Process>> idle_;
+    std::vector<std::unique_ptr<Worker>> idle_;
 };
 
 } // namespace kiln::pipeline

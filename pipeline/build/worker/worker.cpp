@@ -13,6 +13,7 @@
 #include "cook/scene/prepare.hpp"
 #include "cook/texture/cook_texture.hpp"
 #include "import/import.hpp"
+#include "import/obj/library_cache.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -23,14 +24,15 @@ public:
     ParentSources(const os::Channel& channel, const Limits& limits) : channel_(channel), limits_(limits) {}
 
     std::vector<std::string> find_at(std::string_view reference, const std::string& holder) override {
-        return answer<Names>({Ask::FindAt, holder, {std::string(reference)}});
+        return answer<SearchAnswer>({Ask::FindAt, holder, {std::string(reference)}}).names;
     }
-    std::vector<std::string> find_file(std::string_view reference, const std::string& holder) override {
-        return answer<Names>({Ask::FindFile, holder, {std::string(reference)}});
+    FoundFile find_file(std::string_view reference, const std::string& holder) override {
+        return search({Ask::FindFile, holder, {std::string(reference)}}, Ask::FileRival);
     }
-    std::vector<std::string> find_image(std::span<const std::string> references, const std::string& holder) override {
-        return answer<Names>({Ask::FindImage, holder, {references.begin(), references.end()}});
+    FoundFile find_image(std::span<const std::string> references, const std::string& holder) override {
+        return search({Ask::FindImage, holder, {references.begin(), references.end()}}, Ask::ImageRival);
     }
+    Hash content_hash(const std::string& name) override { return answer<Hash>({Ask::Content, name}); }
     Blob read(const std::string& name) override { return read_source(ask({Ask::Content, name}).path, limits_); }
     bool same_content(const std::string& one, const std::string& other) override {
         return answer<bool>({Ask::SameContent, one, {other}});
@@ -40,12 +42,17 @@ public:
     Settings model_settings(const std::string& name) { return answer<Settings>({Ask::ModelSettings, name}); }
 
 private:
-    using Names = std::vector<std::string>;
+    FoundFile search(Question question, Ask for_rival) {
+        const auto found = answer<SearchAnswer>(question);
+        question.ask = for_rival;
+        return {found.names.empty() ? "" : found.names.front(),
+                found.names.size() > 1 ? answer<std::string>(question) : "", found.other_model};
+    }
 
     const Reply& ask(const Question& question) {
         const auto [entry, is_new] = replies_.try_emplace(encode(question));
         if (is_new) {
-            send(channel_, std::optional(question));
+            send(channel_, Message{question});
             entry->second = receive<Reply>(channel_);
         }
         return entry->second;
@@ -61,113 +68,184 @@ private:
     std::map<std::string, Reply> replies_;
 };
 
-ImageFacts probe(const Job& job) {
-    const Blob file = read_source(job.path, job.settings.limits);
-    try {
-        return {traits_of(read_image(file.bytes(), job.settings.limits), job.settings.texture)};
-    } catch (const Failure& failure) {
-        const bool other_kind = failure.code() == Code::TextureUnusable ||
-                                (!is_image_name(job.id.source) && failure.code() == Code::FileKind);
-        return {.fault = failure.what(), .damaged = !other_kind};
-    }
-}
+/// A job's settings, with what is worth working out once for all the jobs that have them.
+struct SettingsSlot {
+    Settings settings;
+    GlobIndex material_patterns;
+};
 
-Bytes cook_merged_set(const Job& job, Sources& sources, Diagnostics& diagnostics) {
-    SetMerger merger(job.settings);
-    for (const Member& member : job.members) {
-        const Settings& own = member.settings;
-        // Its warnings are said where it is cooked by itself.
-        Diagnostics warnings(member.name);
-        try {
-            SourceScene scene = import_file(member.path, {member.name, sources, own.import, own.limits, warnings});
-            prepare_source(scene, member.name, own, warnings);
-            merger.add(std::move(scene), member.name, own);
-        } catch (const Failure& failure) {
-            throw Failure(failure.code(), failure.what(),
-                          {failure.place().file.empty() ? member.name : failure.place().file, failure.place().line});
+/// The cooking of one job.
+class JobRunner {
+public:
+    JobRunner(const Job& job, const SettingsSlot& slot, obj::LibraryCache& libraries, const os::Channel& channel)
+        : job_(job), slot_(slot), settings_(slot.settings), libraries_(libraries), channel_(channel) {}
+
+    /// Cooks the job, and sends the result to the build.
+    void serve() {
+        if (!diagnostics_.guard([this] { with_jobs(job_.threads, [this] { cook(); }); })) {
+            files_.clear();
+        }
+        run_.diagnostics = diagnostics_.all();
+        for (const OutputFile& file : files_) {
+            run_.outputs.push_back({file.name, file.bytes.size(), hash_bytes(file.bytes)});
+        }
+        send(channel_, Message());
+        send(channel_, run_);
+        for (const OutputFile& file : files_) {
+            channel_.send(file.bytes);
         }
     }
-    const AnimationSettings settings = merger.settings();
-    SourceScene merged = std::move(merger).finish(diagnostics);
-    std::ignore = recentre(merged);
-    return cook_set(merged, std::vector<float>(merged.nodes.size()), 0.0F, settings, job.settings.limits, diagnostics);
-}
 
-std::vector<Image> read_faces(const Job& job) {
-    std::vector<Image> faces;
-    faces.reserve(job.members.size());
-    for (const Member& member : job.members) {
+private:
+    void begin_step(std::string_view step) const { send(channel_, Message{.step = std::string(step)}); }
+    [[nodiscard]] StepListener step_listener() const {
+        return [this](std::string_view step) { begin_step(step); };
+    }
+
+    void cook() {
+        switch (job_.id.kind) {
+            case ActionKind::Probe:
+                probe();
+                break;
+            case ActionKind::Texture:
+                cook_image();
+                break;
+            case ActionKind::Cube:
+                cook_faces();
+                break;
+            case ActionKind::Set:
+                cook_merged_set();
+                break;
+            case ActionKind::Level:
+                cook_level_file();
+                break;
+            default:
+                cook_model_file();
+        }
+        run_.measures = measure(files_);
+    }
+
+    void probe() {
+        begin_step("examining the image");
+        const Blob file = read_source(job_.path, settings_.limits);
         try {
-            const Limits& limits = job.settings.limits;
-            const Image& face = faces.emplace_back(read_image(read_source(member.path, limits).bytes(), limits));
-            if (face.width != face.height || face.width != faces.front().width) {
-                fail(Code::FileMalformed, "it is {}×{}, and a cube's faces must be squares of one size; resize it",
-                     face.width, face.height);
+            run_.facts = {traits_of(read_image(file.bytes(), settings_.limits), settings_.texture)};
+        } catch (const Failure& failure) {
+            const bool other_kind =
+                failure.code() == Code::TextureUnusable || (!is_image_name(name_) && failure.code() == Code::FileKind);
+            run_.facts = {.fault = failure.what(), .damaged = !other_kind};
+        }
+    }
+
+    void cook_image() {
+        begin_step("decoding the image");
+        Image image = read_image(read_source(job_.path, settings_.limits).bytes(), settings_.limits);
+        begin_step("encoding the texture");
+        files_.push_back({texture_name(name_, job_.id.use, job_.arrangement),
+                          cook_texture(std::move(image), job_.id.use, settings_.texture, settings_.limits)});
+    }
+
+    void cook_faces() {
+        begin_step("decoding the faces");
+        std::vector<Image> faces;
+        faces.reserve(job_.members.size());
+        for (const Member& member : job_.members) {
+            try {
+                const Limits& limits = settings_.limits;
+                const Image& face = faces.emplace_back(read_image(read_source(member.path, limits).bytes(), limits));
+                if (face.width != face.height || face.width != faces.front().width) {
+                    fail(Code::FileMalformed, "it is {}×{}, and a cube's faces must be squares of one size; resize it",
+                         face.width, face.height);
+                }
+            } catch (const Failure& failure) {
+                throw Failure(failure.code(), failure.what(), {member.name});
             }
-        } catch (const Failure& failure) {
-            throw Failure(failure.code(), failure.what(), {member.name});
         }
+        begin_step("encoding the texture");
+        files_.push_back(
+            {name_ + std::string(cube_suffix), cook_cube(std::move(faces), settings_.texture, settings_.limits)});
     }
-    return faces;
-}
 
-std::vector<OutputFile> cook(const Job& job, const os::Channel& channel, Diagnostics& diagnostics, Run& run) {
-    const Settings& settings = job.settings;
-    const std::string& name = job.id.source;
-    std::vector<OutputFile> files;
-    if (job.id.kind == ActionKind::Probe) {
-        run.facts = probe(job);
-    } else if (job.id.kind == ActionKind::Texture) {
-        Image image = read_image(read_source(job.path, settings.limits).bytes(), settings.limits);
-        files.push_back({texture_name(name, job.id.use, job.arrangement),
-                         cook_texture(std::move(image), job.id.use, settings.texture, settings.limits)});
-    } else if (job.id.kind == ActionKind::Cube) {
-        files.push_back(
-            {name + std::string(cube_suffix), cook_cube(read_faces(job), settings.texture, settings.limits)});
-    } else if (ParentSources sources(channel, settings.limits); job.id.kind == ActionKind::Set) {
-        files.push_back({name + ".kanim", cook_merged_set(job, sources, diagnostics)});
-    } else if (job.id.kind == ActionKind::Level) {
-        const auto settings_of = [&sources](const std::string& model) { return sources.model_settings(model); };
-        CookedLevel cooked = cook_level(as_text(read_source(job.path, settings.limits).bytes()),
-                                        {name, settings.limits, sources, settings_of, diagnostics});
-        run.textures = std::move(cooked.links.textures);
-        run.needs = std::move(cooked.links.needs);
-        files = std::move(cooked.files);
-    } else {
-        SourceScene scene = import_file(job.path, {name, sources, settings.import, settings.limits, diagnostics});
-        CookedModel cooked = cook_model(std::move(scene), {name, settings, job.arrangement, sources, diagnostics});
-        run.textures = std::move(cooked.textures);
-        files = std::move(cooked.files);
+    void cook_merged_set() {
+        SetMerger merger(settings_);
+        std::set<std::string> matched;
+        for (const Member& member : job_.members) {
+            begin_step("importing " + member.name);
+            const Settings& own = member.settings;
+            // Its warnings are said where it is cooked by itself.
+            Diagnostics warnings(member.name);
+            try {
+                SourceScene scene =
+                    import_file(member.path, {member.name, sources_, own.import, own.limits, warnings, &libraries_});
+                prepare_source(scene, member.name, own, warnings);
+                matched.merge(scene.matched_patterns);
+                merger.add(std::move(scene), member.name, own);
+            } catch (const Failure& failure) {
+                const Place& place = failure.place();
+                throw Failure(failure.code(), failure.what(),
+                              {place.file.empty() ? member.name : place.file, place.line});
+            }
+        }
+        begin_step("compressing clips");
+        const AnimationSettings animation = merger.settings();
+        SourceScene merged = std::move(merger).finish(diagnostics_);
+        matched.merge(merged.matched_patterns);
+        run_.matched_patterns.assign(matched.begin(), matched.end());
+        std::ignore = recentre(merged);
+        files_.push_back({name_ + ".kanim", cook_set(merged, std::vector<float>(merged.nodes.size()), 0.0F, animation,
+                                                     settings_.limits, diagnostics_)});
     }
-    run.measures = measure(files);
-    return files;
-}
 
-void serve(const Job& job, const os::Channel& channel) {
-    Diagnostics diagnostics(job.id.source);
-    Run run;
-    std::vector<OutputFile> files;
-    if (!diagnostics.guard([&] { with_jobs(job.threads, [&] { files = cook(job, channel, diagnostics, run); }); })) {
-        files.clear();
+    void cook_level_file() {
+        begin_step("reading the level");
+        const auto settings_of = [this](const std::string& model) { return sources_.model_settings(model); };
+        CookedLevel cooked =
+            cook_level(as_text(read_source(job_.path, settings_.limits).bytes()),
+                       {name_, settings_.limits, sources_, settings_of, diagnostics_, step_listener()});
+        run_.textures = std::move(cooked.links.textures);
+        run_.needs = std::move(cooked.links.needs);
+        files_ = std::move(cooked.files);
     }
-    run.diagnostics = diagnostics.all();
-    for (const OutputFile& file : files) {
-        run.outputs.push_back({file.name, file.bytes.size(), hash_bytes(file.bytes)});
+
+    void cook_model_file() {
+        begin_step("importing");
+        SourceScene scene =
+            import_file(job_.path, {name_, sources_, settings_.import, settings_.limits, diagnostics_, &libraries_});
+        CookedModel cooked =
+            cook_model(std::move(scene), {name_, settings_, job_.arrangement, sources_, diagnostics_,
+                                          job_.private_textures, &slot_.material_patterns, step_listener()});
+        run_.textures = std::move(cooked.textures);
+        run_.matched_patterns.assign(cooked.matched_patterns.begin(), cooked.matched_patterns.end());
+        files_ = std::move(cooked.files);
     }
-    send(channel, std::optional<Question>());
-    send(channel, run);
-    for (const OutputFile& file : files) {
-        channel.send(file.bytes);
-    }
-}
+
+    const Job& job_;
+    const SettingsSlot& slot_;
+    const Settings& settings_;
+    obj::LibraryCache& libraries_;
+    const os::Channel& channel_;
+    const std::string& name_ = job_.id.source;
+    ParentSources sources_{channel_, settings_.limits};
+    Diagnostics diagnostics_{name_};
+    Run run_;
+    std::vector<OutputFile> files_;
+};
 
 } // namespace
 
 void serve_jobs() {
     const os::Channel channel = os::Channel::to_parent();
+    std::array<SettingsSlot, settings_slots> slots;
+    obj::LibraryCache libraries;
     try {
         while (true) {
-            serve(receive<Job>(channel), channel);
+            auto job = receive<Job>(channel);
+            SettingsSlot& slot = slots.at(job.settings_slot);
+            if (job.new_settings) {
+                slot.settings = *std::move(job.new_settings);
+                slot.material_patterns = GlobIndex(slot.settings.scene.materials, &MaterialRule::match);
+            }
+            JobRunner(job, slot, libraries, channel).serve();
         }
     } catch (const os::ChannelClosed&) {
         return;

@@ -27,10 +27,10 @@ public:
     std::vector<std::string> find_at(std::string_view reference, const std::string& holder) override {
         return all_.find_at(reference, holder);
     }
-    std::vector<std::string> find_file(std::string_view reference, const std::string& holder) override {
+    FoundFile find_file(std::string_view reference, const std::string& holder) override {
         return all_.find_file(reference, holder);
     }
-    std::vector<std::string> find_image(std::span<const std::string> references, const std::string& holder) override {
+    FoundFile find_image(std::span<const std::string> references, const std::string& holder) override {
         return all_.find_image(references, holder);
     }
     Blob read(const std::string& name) override { return all_.read(name); }
@@ -161,6 +161,7 @@ CookedLevel cook_level(std::string_view content, const LevelJob& job) {
         level.terrain ? std::optional(read_terrain(*level.terrain, job)) : std::nullopt;
     const bool has_shadows = level.terrain && level.terrain->shadows;
     if (has_shadows) {
+        job.begin_step("baking shadows");
         cooked.files.push_back(
             {job.name + std::string(shadows_suffix),
              bake_shadows(

@@ -13,6 +13,7 @@ struct LevelJob {
     /// Gives a model's settings, as `for_shadows` leaves them.
     std::function<Settings(const std::string& model)> settings_of;
     Diagnostics& diagnostics;
+    StepListener begin_step = [](std::string_view) {};
 };
 
 struct CookedLevel {

@@ -11,6 +11,9 @@
 
 namespace kiln::pipeline {
 
+/// What the editor adds to a file's name for its recovery copy. Such a file is never a source.
+inline constexpr std::string_view recovery_suffix = ".unsaved";
+
 inline constexpr std::string_view level_ending = ".level.toml";
 /// What a level's name gets for its two cooked files.
 inline constexpr std::string_view level_suffix = ".klevel";

@@ -41,11 +41,15 @@ public:
         : scene_(std::move(scene)), job_(job), settings_(job.settings), base_(output_base(job.name, job.arrangement)) {}
 
     CookedModel cook() && {
+        job_.begin_step("preparing the scene");
         prepare_scene();
+        output_.matched_patterns = std::move(scene_.matched_patterns);
         const bool wants_model = !settings_.scene.drop_mesh;
         if (wants_model) {
+            job_.begin_step("cooking materials");
             cook_materials();
         }
+        job_.begin_step("cooking meshes");
         std::vector<CookedMesh> meshes = cook_meshes();
         const PlacedMeshes model(scene_, meshes);
         const std::vector<LodChain> chains = make_chains(model, groups_, job_.diagnostics);
@@ -54,11 +58,13 @@ public:
 
         const Extents extents = model.extents(all_placed(chains));
         if (!scene_.clips.empty()) {
+            job_.begin_step("compressing clips");
             output_.files.push_back(
                 {base_ + ".kanim", cook_set(scene_, extents.radii, longest_side(extents.model), settings_.animation,
                                             settings_.limits, job_.diagnostics)});
         }
         if (has_model) {
+            job_.begin_step("assembling the model");
             tables_.tags = find_tags(scene_, settings_.scene.tags);
             for (const MeshFile& file : add_parts(model, chains, choose_model_lods(chains, settings_.mesh.lods),
                                                   material_numbers_, base_, tables_)) {
@@ -84,17 +90,34 @@ private:
         slots_ = slots_in_use(scene_);
     }
 
+    /// The entries of `materials` that apply to a material of that name, in order.
+    std::vector<const MaterialRule*> rules_for(const std::string& name, const GlobIndex& patterns) {
+        std::vector<const MaterialRule*> rules;
+        for (const std::size_t entry : patterns.matching_entries(name)) {
+            const GlobIndex::Match& match = patterns.entries()[entry];
+            output_.matched_patterns.insert(pattern_key("materials", match.glob));
+            rules.push_back(&settings_.scene.materials[match.item]);
+        }
+        rules.erase(std::unique(rules.begin(), rules.end()), rules.end());
+        return rules;
+    }
+
     /// Only those in use, so that an unused one's missing texture is not worth a warning.
     void cook_materials() {
         TextureLinker linker(scene_, job_, output_);
+        std::optional<GlobIndex> own_patterns;
+        const GlobIndex& patterns = job_.material_patterns != nullptr
+                                        ? *job_.material_patterns
+                                        : own_patterns.emplace(settings_.scene.materials, &MaterialRule::match);
         for (const SourceNode& node : scene_.nodes) {
             for (const std::uint32_t slot : node.mesh == no_index ? std::set<std::uint32_t>() : slots_[node.mesh]) {
                 const std::uint32_t source = node.material_of(slot);
                 if (material_numbers_.emplace(source, tables_.materials.size()).second) {
                     SourceMaterial plain;
                     plain.name = "default";
+                    const SourceMaterial& material = source == no_index ? plain : scene_.materials[source];
                     tables_.materials.push_back(
-                        cook_material(source == no_index ? plain : scene_.materials[source], job_, linker));
+                        cook_material(material, rules_for(material.name, patterns), job_, linker));
                 }
             }
         }

@@ -139,13 +139,7 @@ TextureSampling from_top_left(TextureSampling sampling, const FoundImage& image)
 
 } // namespace
 
-CookedMaterial cook_material(SourceMaterial source, const ModelJob& job, TextureLinker& linker) {
-    Rules rules;
-    for (const MaterialRule& rule : job.settings.scene.materials) {
-        if (any_matches(rule.match, source.name)) {
-            rules.push_back(&rule);
-        }
-    }
+CookedMaterial cook_material(SourceMaterial source, const Rules& rules, const ModelJob& job, TextureLinker& linker) {
     const auto given_by_rule = apply_texture_rules(source, rules, job.name);
     FoundImages images = find_images(source, linker, job.diagnostics);
     for (std::size_t role = 0; role < texture_role_count; ++role) {

@@ -23,7 +23,8 @@ struct CookedMaterial : MaterialFactors {
     std::vector<SourceProperty> properties;
 };
 
-/// Applies the rules that match, finds the textures, and settles how the material treats alpha.
-[[nodiscard]] CookedMaterial cook_material(SourceMaterial source, const ModelJob& job, TextureLinker& linker);
+/// Applies `rules` in order, finds the textures, and settles how the material treats alpha.
+[[nodiscard]] CookedMaterial cook_material(SourceMaterial source, const std::vector<const MaterialRule*>& rules,
+                                           const ModelJob& job, TextureLinker& linker);
 
 } // namespace kiln::pipeline

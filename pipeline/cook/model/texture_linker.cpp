@@ -21,9 +21,7 @@ std::optional<FoundImage> TextureLinker::find_embedded(std::size_t index) {
         return embedded.found;
     }
     const EmbeddedImage& source = scene_.images[index];
-    embedded.name = source.name.empty() ? fmt::format("image{}", index) : safe_file_name(source.name);
-    // Names must differ where letter case is ignored, too.
-    embedded.name += embedded_names_.claim(fold(embedded.name)).substr(fold(embedded.name).size());
+    embedded.name = unique_name(source.name.empty() ? fmt::format("image{}", index) : safe_file_name(source.name));
     try {
         embedded.image = read_image(source.bytes, job_.settings.limits);
         embedded.found = {std::nullopt, index, traits_of(embedded.image, job_.sources.image_settings())};
@@ -39,9 +37,9 @@ std::optional<FoundImage> TextureLinker::find_embedded(std::size_t index) {
 
 std::optional<FoundImage> TextureLinker::find_file(const SourceTexture& texture) {
     const std::string& reference = texture.references.front();
-    const std::vector<std::string> files =
+    const FoundFile found =
         job_.sources.find_image(texture.references, texture.place.file.empty() ? job_.name : texture.place.file);
-    if (files.empty()) {
+    if (found.name.empty()) {
         job_.diagnostics.warn(
             Code::TextureMissing,
             fmt::format("texture '{}' was not found; put it beside the model, or name its folder with --texture-path",
@@ -49,27 +47,17 @@ std::optional<FoundImage> TextureLinker::find_file(const SourceTexture& texture)
             texture.place);
         return std::nullopt;
     }
-    const auto rival = std::find_if(files.begin() + 1, files.end(), [&](const std::string& file) {
-        return !job_.sources.same_content(files.front(), file);
-    });
-    if (rival != files.end()) {
-        job_.diagnostics.warn(
-            Code::TextureAmbiguous,
-            fmt::format(
-                "texture '{}' may be {} or {}, which differ; the first is used. Rename one, or correct the path",
-                reference, files.front(), *rival),
-            texture.place);
-    }
-    const ImageFacts facts = job_.sources.image_facts(files.front());
+    warn_if_uncertain(found, "texture", reference, Code::TextureAmbiguous, texture.place, job_.diagnostics);
+    const ImageFacts facts = job_.sources.image_facts(found.name);
     if (facts.fault.empty()) {
-        return FoundImage{files.front(), std::nullopt, facts.traits};
+        return FoundImage{found.name, std::nullopt, facts.traits};
     }
     if (facts.damaged) {
-        request({.image = files.front(), .referred_to = false});
+        request({.image = found.name, .referred_to = false});
     }
     job_.diagnostics.warn(
         Code::TextureUnusable,
-        fmt::format("texture {} is left out: {}", files.front(), facts.damaged ? "it cannot be read" : facts.fault),
+        fmt::format("texture {} is left out: {}", found.name, facts.damaged ? "it cannot be read" : facts.fault),
         texture.place);
     return std::nullopt;
 }
@@ -91,21 +79,36 @@ void TextureLinker::request(TextureRequest texture) {
     }
 }
 
+std::string TextureLinker::unique_name(const std::string& name) {
+    // Names must differ where letter case is ignored, too.
+    return name + embedded_names_.claim(fold(name)).substr(fold(name).size());
+}
+
+std::string TextureLinker::cook_own(Image image, const std::string& name, TextureUse use) {
+    const std::string file =
+        fmt::format("{}.{}{}", output_base(job_.name, job_.arrangement), name, texture_suffix(use));
+    output_.files.push_back(
+        {file, cook_texture(std::move(image), use, job_.sources.image_settings(), job_.settings.limits)});
+    return std::filesystem::path(file).filename().string();
+}
+
 std::string TextureLinker::link(const FoundImage& image, TextureUse use) {
-    const std::string model = output_base(job_.name, job_.arrangement);
-    if (image.file) {
+    if (image.embedded) {
+        Embedded& embedded = embedded_.at(*image.embedded);
+        std::string& path = embedded.paths[use];
+        return path.empty() ? path = cook_own(embedded.image, embedded.name, use) : path;
+    }
+    const auto own = private_paths_.find({*image.file, use});
+    if (own == private_paths_.end()) {
         request({*image.file, use});
-        return reference_to(output_base(*image.file, job_.arrangement).append(texture_suffix(use)), model);
+        return reference_to(output_base(*image.file, job_.arrangement).append(texture_suffix(use)),
+                            output_base(job_.name, job_.arrangement));
     }
-    Embedded& embedded = embedded_.at(*image.embedded);
-    std::string& path = embedded.paths[use];
-    if (path.empty()) {
-        const std::string name = fmt::format("{}.{}{}", model, embedded.name, texture_suffix(use));
-        output_.files.push_back(
-            {name, cook_texture(embedded.image, use, job_.sources.image_settings(), job_.settings.limits)});
-        path = std::filesystem::path(name).filename().string();
+    if (own->second.empty()) {
+        own->second = cook_own(read_image(job_.sources.read(*image.file).bytes(), job_.settings.limits),
+                               unique_name(safe_file_name(file_name_of(*image.file))), use);
     }
-    return path;
+    return own->second;
 }
 
 } // namespace kiln::pipeline

@@ -24,7 +24,11 @@ struct FoundImage {
 class TextureLinker {
 public:
     TextureLinker(const SourceScene& scene, const ModelJob& job, CookedModel& output)
-        : scene_(scene), job_(job), output_(output) {}
+        : scene_(scene), job_(job), output_(output) {
+        for (const TextureRequest& texture : job.private_textures) {
+            private_paths_.try_emplace({texture.image, texture.use});
+        }
+    }
 
     /// Warns, and returns nothing, if the image is missing or cannot be read.
     [[nodiscard]] std::optional<FoundImage> find(const SourceTexture& texture);
@@ -45,12 +49,18 @@ private:
     [[nodiscard]] std::optional<FoundImage> find_embedded(std::size_t index);
     [[nodiscard]] std::optional<FoundImage> find_file(const SourceTexture& texture);
     void request(TextureRequest texture);
+    /// Makes `name` differ from the names of the model's other own images.
+    [[nodiscard]] std::string unique_name(const std::string& name);
+    /// Cooks an image into a texture that is named after the model, and returns its path from the model.
+    [[nodiscard]] std::string cook_own(Image image, const std::string& name, TextureUse use);
 
     const SourceScene& scene_;
     const ModelJob& job_;
     CookedModel& output_;
     std::map<std::size_t, Embedded> embedded_;
     UniqueNames embedded_names_;
+    /// The job's private textures, with their paths once they are cooked.
+    std::map<std::pair<std::string, TextureUse>, std::string> private_paths_;
     std::set<std::pair<std::string, TextureUse>> requested_;
 };
 

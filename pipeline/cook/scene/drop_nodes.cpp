@@ -1,3 +1,4 @@
+#include "base/glob_index.hpp"
 #include "cook/scene/prepare.hpp"
 
 namespace kiln::pipeline {
@@ -36,8 +37,13 @@ void drop_nodes(SourceScene& scene, std::span<const Glob> patterns) {
     }
     std::vector<bool> dropped;
     dropped.reserve(scene.nodes.size());
+    const GlobIndex index(patterns);
     for (const SourceNode& node : scene.nodes) {
-        dropped.push_back(any_matches(patterns, node.name));
+        const std::vector<std::size_t> matches = index.matching_items(node.name);
+        dropped.push_back(!matches.empty());
+        for (const std::size_t match : matches) {
+            scene.matched_patterns.insert(pattern_key("drop_nodes", patterns[match]));
+        }
     }
     mark_descendants(scene, dropped);
     for (std::size_t node = 0; node < scene.nodes.size(); ++node) {

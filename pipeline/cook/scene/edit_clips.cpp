@@ -140,6 +140,13 @@ void edit_clips(SourceScene& scene, std::span<const ClipEdit> edits, std::string
             diagnostics.warn(Code::RuleUnused, fmt::format("the entry of 'clips' for '{}' matches no clip; it has '{}'",
                                                            edit.match.front().pattern(), join(names, "', '")));
         }
+        for (const Glob& glob : edit.match) {
+            if ((is_lone && glob.matches(stem_of(file))) ||
+                std::any_of(scene.clips.begin(), scene.clips.end(),
+                            [&glob](const SourceClip& clip) { return glob.matches(clip.name); })) {
+                scene.matched_patterns.insert(pattern_key("clips", glob));
+            }
+        }
         if (edit.drop) {
             std::erase_if(scene.clips, matches);
         }

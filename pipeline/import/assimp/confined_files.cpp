@@ -11,7 +11,7 @@ public:
         : name_(std::move(name)), model_(model), context_(context) {}
 
     bool Exists(const char* path) const override {
-        return path == name_ || !context_.sources.find_file(path, context_.name).empty();
+        return path == name_ || !context_.sources.find_file(path, context_.name).name.empty();
     }
 
     char getOsSeparator() const override { return '/'; }
@@ -19,11 +19,12 @@ public:
     Assimp::IOStream* Open(const char* path, const char* /*mode*/) override {
         ByteSpan bytes = model_;
         if (path != name_) {
-            const std::vector<std::string> found = context_.sources.find_file(path, context_.name);
-            if (found.empty()) {
+            const FoundFile found = context_.sources.find_file(path, context_.name);
+            if (found.name.empty()) {
                 return nullptr;
             }
-            bytes = opened_.emplace_back(context_.sources.read(found.front())).bytes();
+            warn_if_uncertain(found, "file", path, Code::LibraryAmbiguous, {}, context_.diagnostics);
+            bytes = opened_.emplace_back(context_.sources.read(found.name)).bytes();
         }
         return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
     }

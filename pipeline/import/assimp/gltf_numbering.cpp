@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "base/text.hpp"
 #include "import/assimp/screening.hpp"
 
 namespace kiln::pipeline::assimp {
@@ -28,6 +29,23 @@ Json parse(std::string_view text, const Limits& limits) {
     } catch (const Json::exception& error) {
         fail(depth > 0 ? Code::FileTruncated : Code::FileMalformed, "its JSON is {}: {}; export it again",
              depth > 0 ? "cut short" : "damaged", error.what());
+    }
+}
+
+/// Assimp reads what is no number as some number. JavaScript writes NaN as null.
+void check_numbers(const Json& value) {
+    const std::set<std::string_view> numeric = {"translation", "rotation", "scale",    "matrix",
+                                                "weights",     "offset",   "strength", "alphaCutoff"};
+    for (auto member = value.begin(); value.is_structured() && member != value.end(); ++member) {
+        const std::string key = value.is_object() ? member.key() : "";
+        if ((numeric.contains(key) || key.ends_with("Factor")) && !member->is_null() &&
+            !std::all_of(member->begin(), member->end(), [](const Json& one) { return one.is_number(); })) {
+            fail(Code::NotANumber, "a '{}' has a value that is not a number: {}; correct it and export again", key,
+                 excerpt(member->dump()));
+        }
+        if (key != "extras") {
+            check_numbers(*member);
+        }
     }
 }
 
@@ -66,6 +84,7 @@ NumberedGltf number_gltf_nodes(ByteSpan file, const Limits& limits) {
     if (!json.is_object() || (json.contains("nodes") && !json["nodes"].is_array())) {
         fail(Code::FileKind, "this is not glTF 2; export it again");
     }
+    check_numbers(json);
     NumberedGltf result;
     if (json.contains("nodes")) {
         result.node_names = rename_nodes(json["nodes"], limits);

@@ -103,9 +103,14 @@ void Document::read_connections() {
         const std::span<const Value> values = connection.values();
         const bool from_object = values.size() >= 3 && (connection.text() == "OO" || connection.text() == "OP");
         Object* child = from_object ? find(values[1]) : nullptr;
-        if (Object* parent = child == nullptr ? nullptr : find(values[2])) {
+        Object* parent = from_object ? find(values[2]) : nullptr;
+        if (child != nullptr && parent != nullptr) {
             parent->children.push_back({child, connection.text(3)});
             child->parents.push_back({parent, connection.text(3)});
+        } else if (parent != nullptr && (is_old() || values[1].integer() != 0)) {
+            loose_ends_.push_back(parent);
+        } else if (child != nullptr && !is_old() && values[2].integer() != 0) {
+            loose_ends_.push_back(child);
         }
     }
 }

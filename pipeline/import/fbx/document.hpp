@@ -84,6 +84,8 @@ public:
     [[nodiscard]] bool is_old() const { return tree_.version < 7000; }
     [[nodiscard]] const std::vector<Object>& objects() const { return objects_; }
     [[nodiscard]] const Properties& settings() const { return settings_; }
+    /// The objects that a connection ties to one which the file does not have.
+    [[nodiscard]] const std::vector<const Object*>& loose_ends() const { return loose_ends_; }
     /// Only in FBX 6.
     [[nodiscard]] const Object* find(std::string_view full_name) const;
 
@@ -101,6 +103,7 @@ private:
     const RecordTree& tree_;
     Properties settings_;
     std::vector<Object> objects_;
+    std::vector<const Object*> loose_ends_;
     std::unordered_map<std::int64_t, std::uint32_t> by_id_;
     std::unordered_map<std::string_view, std::uint32_t> by_name_;
 };

@@ -33,6 +33,24 @@ RecordTree parse_records(ByteSpan file, std::string& storage, const Limits& limi
     return tree;
 }
 
+void warn_of_missing_parts(const Document& document, const ImportContext& context) {
+    if (document.is_old() && !document.tree().binary && !document.tree().root()["Takes"] &&
+        !context.settings.drop_clips) {
+        context.diagnostics.warn(Code::FileIncomplete,
+                                 "the file ends before its takes, so any animation is lost; copy or export it again");
+    }
+    for (const Object* object : document.loose_ends()) {
+        if (object->is("Model") || object->is("Geometry") || object->is("Deformer") || object->is("Material") ||
+            object->is("AnimationCurveNode")) {
+            context.diagnostics.warn(
+                Code::FileIncomplete,
+                fmt::format("{} '{}' is connected to an object that the file lacks, so a mesh, joint, texture or curve "
+                            "may be lost; export the file again",
+                            object->kind, document.name_of(*object)));
+        }
+    }
+}
+
 void warn_of_what_is_dropped(const Document& document, Diagnostics& diagnostics) {
     for (const Object& object : document.objects()) {
         const bool has_shape = object.is("Geometry") || (document.is_old() && object.is("Model"));
@@ -56,6 +74,7 @@ SourceScene import_fbx(ByteSpan file, const ImportContext& context) {
     std::string storage;
     const RecordTree tree = parse_records(file, storage, context.limits);
     const Document document(tree);
+    warn_of_missing_parts(document, context);
     warn_of_what_is_dropped(document, context.diagnostics);
 
     SourceScene scene;

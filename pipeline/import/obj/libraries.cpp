@@ -5,19 +5,15 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "import/impostors.hpp"
 
 namespace kiln::pipeline::obj {
 namespace {
 
-/// Exporters turn a name's blanks into underscores in one file and not in the other.
-std::string loose(std::string_view name) {
-    std::string result = fold(name);
-    std::replace(result.begin(), result.end(), '_', ' ');
-    std::erase(result, '"');
-    result.erase(std::unique(result.begin(), result.end(), [](char a, char b) { return a == ' ' && b == ' '; }),
-                 result.end());
-    return result;
+/// Returns the mention that holds at `line`: the first on the latest line up to there, or else the first of all.
+template <class Mentions>
+auto mention_at(const Mentions& mentions, std::size_t line, auto key_of) {
+    const auto later = mentions.lower_bound({line + 1, 0});
+    return later == mentions.begin() ? later : mentions.lower_bound({key_of(*std::prev(later)).first, 0});
 }
 
 /// A name ends with `.mtl` or a closing quote, or at each blank if the line has neither.
@@ -41,19 +37,6 @@ std::vector<std::string> split_names(const std::string& line) {
     return names;
 }
 
-std::vector<LibraryMaterial> read_library(const std::string& library, Sources& sources) {
-    const Blob file = sources.read(library);
-    try {
-        refuse_impostor(file.bytes());
-    } catch (const Failure& failure) {
-        // An empty library is what exporters write for a model with no materials.
-        if (failure.code() != Code::FileEmpty) {
-            fail(failure.code(), "its material library {}: {}", library, failure.what());
-        }
-    }
-    return parse_library(file.bytes(), library);
-}
-
 } // namespace
 
 Libraries::Libraries(const ImportContext& context)
@@ -61,23 +44,15 @@ Libraries::Libraries(const ImportContext& context)
 
 std::optional<std::string> Libraries::locate(std::string_view name, const Place& place) const {
     Sources& sources = context_.sources;
-    std::vector<std::string> found = sources.find_at(name, context_.name);
-    if (found.empty()) {
-        found = sources.find_file(name, context_.name);
-        // Many assets have a `materials.mtl`; the library of the model's own name is likelier than another folder's.
-        const bool elsewhere = !found.empty() && !found.front().starts_with(folder_of(context_.name));
-        if (elsewhere && !sources.find_at(own_name_, context_.name).empty()) {
-            return std::nullopt;
-        }
+    const FoundFile found = sources.find_file(name, context_.name);
+    // Many assets have a `materials.mtl`; the library of the model's own name is likelier than another folder's.
+    if (found.name.empty() ||
+        (!found.name.starts_with(folder_of(context_.name)) && sources.find_at(name, context_.name).empty() &&
+         !sources.find_at(own_name_, context_.name).empty())) {
+        return std::nullopt;
     }
-    if (found.size() > 1 && !sources.same_content(found[0], found[1])) {
-        context_.diagnostics.warn(
-            Code::LibraryAmbiguous,
-            fmt::format("material library '{}' may be {} or {}, which differ; the first is used. Correct the path",
-                        name, found[0], found[1]),
-            place);
-    }
-    return found.empty() ? std::nullopt : std::optional(found.front());
+    warn_if_uncertain(found, "material library", name, Code::LibraryAmbiguous, place, context_.diagnostics);
+    return found.name;
 }
 
 bool Libraries::load_one(std::string_view name, const Place& place) {
@@ -85,15 +60,21 @@ bool Libraries::load_one(std::string_view name, const Place& place) {
     if (!found) {
         return false;
     }
-    const auto [entry, is_new] = loaded_.try_emplace(*found);
-    if (is_new) {
-        std::vector<LibraryMaterial> materials = read_library(*found, context_.sources);
-        entry->second = {materials_.size(), materials_.size() + materials.size()};
-        std::move(materials.begin(), materials.end(), std::back_inserter(materials_));
+    constexpr std::size_t most_in_small = 32;
+    std::shared_ptr<const Library>& library = loaded_[*found];
+    if (!library) {
+        library = (context_.libraries != nullptr ? *context_.libraries : own_cache_).get(*found, context_.sources);
     }
-    for (std::size_t index = entry->second.first; index < entry->second.second; ++index) {
-        by_name_[materials_[index].material.name].emplace(place.line, index);
-        by_loose_name_[loose(materials_[index].material.name)].emplace(place.line, index);
+    const Mention mention(place.line, mention_count_++);
+    if (library->materials.size() > most_in_small) {
+        large_[library.get()].insert(mention);
+        return true;
+    }
+    for (const auto& [key, material] : library->by_name) {
+        by_name_[key].emplace(mention, material);
+    }
+    for (const auto& [key, material] : library->by_loose_name) {
+        by_loose_name_[key].emplace(mention, material);
     }
     return true;
 }
@@ -111,33 +92,49 @@ void Libraries::load(const std::string& names, const Place& place) {
     }
 }
 
-std::optional<std::size_t> Libraries::look_up(const std::string& name, std::size_t line) const {
-    auto found = by_name_.find(name);
-    if (found == by_name_.end()) {
-        found = by_loose_name_.find(loose(name));
-        if (found == by_loose_name_.end()) {
-            return std::nullopt;
+const LibraryMaterial* Libraries::look_up(const std::string& key, std::size_t line, const Index& small,
+                                          Library::Index Library::* large) const {
+    const auto key_of = [](const Candidates::value_type& candidate) { return candidate.first; };
+    Candidates best;
+    if (const auto found = small.find(key); found != small.end()) {
+        best.insert(*mention_at(found->second, line, key_of));
+    }
+    for (const auto& [library, mentions] : large_) {
+        if (const auto found = (library->*large).find(key); found != (library->*large).end()) {
+            best.emplace(*mention_at(mentions, line, std::identity()), found->second);
         }
     }
-    const auto later = found->second.upper_bound(line);
-    return (later == found->second.begin() ? later : std::prev(later))->second;
+    return best.empty() ? nullptr : mention_at(best, line, key_of)->second;
+}
+
+const LibraryMaterial* Libraries::look_up(const std::string& name, std::size_t line) const {
+    const LibraryMaterial* exact = look_up(name, line, by_name_, &Library::by_name);
+    return exact != nullptr ? exact : look_up(loose_name(name), line, by_loose_name_, &Library::by_loose_name);
 }
 
 std::optional<std::size_t> Libraries::find(const std::string& name, std::size_t line) {
     // A model and its library are often renamed together, which leaves the old name in the model.
-    if (!tried_own_name_ && !look_up(name, line)) {
+    if (!tried_own_name_ && look_up(name, line) == nullptr) {
         tried_own_name_ = true;
         load_one(own_name_, {});
     }
-    return look_up(name, line);
+    const LibraryMaterial* found = look_up(name, line);
+    if (found == nullptr) {
+        return std::nullopt;
+    }
+    const auto [entry, is_new] = numbers_.try_emplace(found, used_.size());
+    if (is_new) {
+        used_.push_back(found);
+    }
+    return entry->second;
 }
 
 SourceMaterial Libraries::material(std::optional<std::size_t> found, const std::string& name, const Place& place) {
     if (found) {
-        for (const Diagnostic& warning : materials_[*found].warnings.all()) {
+        for (const Diagnostic& warning : used_[*found]->warnings.all()) {
             context_.diagnostics.warn(warning.code, warning.message, warning.place);
         }
-        return materials_[*found].material;
+        return used_[*found]->material;
     }
     SourceMaterial plain;
     plain.name = name;

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "import/import.hpp"
-#include "import/obj/mtl.hpp"
+#include "import/obj/library_cache.hpp"
 
 namespace kiln::pipeline::obj {
 
@@ -28,25 +28,37 @@ public:
                                           const Place& place);
 
 private:
-    /// For each name, from the line of an `mtllib` to the first material of that name there.
-    using Index = std::unordered_map<std::string, std::map<std::size_t, std::size_t>>;
+    /// Where a library is named: the line of the `mtllib`, and a count that orders the names on one line.
+    using Mention = std::pair<std::size_t, std::size_t>;
+    /// The materials that a name may mean, by the mentions of their libraries.
+    using Candidates = std::map<Mention, const LibraryMaterial*>;
+    using Index = std::unordered_map<std::string, Candidates>;
 
     [[nodiscard]] std::optional<std::string> locate(std::string_view name, const Place& place) const;
     bool load_one(std::string_view name, const Place& place);
-    [[nodiscard]] std::optional<std::size_t> look_up(const std::string& name, std::size_t line) const;
+    [[nodiscard]] const LibraryMaterial* look_up(const std::string& name, std::size_t line) const;
+    [[nodiscard]] const LibraryMaterial* look_up(const std::string& key, std::size_t line, const Index& small,
+                                                 Library::Index Library::* large) const;
 
     const ImportContext& context_;
     std::string own_name_;
-    /// From a library's name in the tree to its first and end place among the materials.
-    std::map<std::string, std::pair<std::size_t, std::size_t>> loaded_;
+    LibraryCache own_cache_;
+    /// By their names in the tree.
+    std::map<std::string, std::shared_ptr<const Library>> loaded_;
+    std::size_t mention_count_ = 0;
     std::string last_names_;
     /// Named and not found, with where, until they have been warned of.
     std::vector<std::pair<std::string, Place>> missing_;
     bool any_missing_ = false;
     bool tried_own_name_ = false;
-    std::vector<LibraryMaterial> materials_;
+    /// Small libraries are merged into these two, so that a look-up does not visit each of many.
     Index by_name_;
     Index by_loose_name_;
+    /// Large ones are asked one by one, so that a model does not pay for the materials of others.
+    std::map<const Library*, std::set<Mention>> large_;
+    /// The materials that `find` has returned, by their numbers; and the reverse.
+    std::vector<const LibraryMaterial*> used_;
+    std::map<const LibraryMaterial*, std::size_t> numbers_;
 };
 
 } // namespace kiln::pipeline::obj

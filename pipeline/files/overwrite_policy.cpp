@@ -1,0 +1,96 @@
+#include "files/overwrite_policy.hpp"
+
+#include <algorithm>
+
+#include "base/files.hpp"
+#include "files/signature.hpp"
+#include "import/images/image.hpp"
+#include "import/import.hpp"
+#include "import/source_tree.hpp"
+#include "kiln/pack.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// How much of a file is looked at to tell what kind it is.
+constexpr std::size_t sniffed_bytes = 8192;
+
+bool is_earlier_output(const PlannedWrite& write, std::string_view content) {
+    const std::string_view first_line = content.substr(0, std::min(content.find('\n'), sniffed_bytes));
+    switch (write.kind) {
+        case OutputKind::Entry:
+            return write.is_recorded || kind_by_name(write.path.string());
+        case OutputKind::Pack:
+            return extension_of(write.path.string()) == "kpack" || Pack::open(write.path.string());
+        case OutputKind::JsonReport:
+            return content.starts_with("{\n  \"kiln\": ");
+        case OutputKind::JunitReport:
+            return content.substr(first_line.size()).starts_with("\n<testsuites name=\"kiln\"");
+        case OutputKind::Log:
+            return first_line.starts_with('[') && first_line.find("] kiln ") != std::string_view::npos;
+        case OutputKind::Export:
+            return has_signature(content, "export");
+        case OutputKind::Render:
+            return has_signature(content, "render");
+        case OutputKind::Depfile:
+        case OutputKind::HtmlReport:
+            break;
+    }
+    return false;
+}
+
+bool has_source_name(const fs::path& path) {
+    const std::string name = path.string();
+    const std::string extension = extension_of(name);
+    return is_model_name(name) || is_image_name(name) || extension == "mtl" || extension == "toml" ||
+           extension == "bin" || extension == "ma" || extension == "usda";
+}
+
+/// Returns what the file is that must not be replaced, or nothing if it may be.
+std::string_view objection_to(const PlannedWrite& write, const OverwritePolicy& policy) {
+    std::error_code ignored;
+    if (std::any_of(policy.inputs.begin(), policy.inputs.end(),
+                    [&](const fs::path& input) { return fs::equivalent(input, write.path, ignored); })) {
+        return "an input of this call";
+    }
+    const Result<Blob> file = Blob::from_file(write.path.string());
+    const std::string_view content = file ? as_text(file->bytes()) : "";
+    if (is_earlier_output(write, content)) {
+        return "";
+    }
+    const fs::path real = fs::canonical(write.path, ignored);
+    if (has_source_name(write.path) || has_source_name(real)) {
+        return "a source file that this command did not write";
+    }
+    if (!policy.source_folder.empty() && path_under(fs::canonical(policy.source_folder, ignored), real)) {
+        return "a file in the source folder";
+    }
+    // What remains may be replaced by text if it is text: an old report or log, which the user has named.
+    const bool is_text = file && content.substr(0, sniffed_bytes).find('\0') == std::string_view::npos;
+    return !write.is_named                              ? "a file that kiln did not write"
+           : !is_text || write.kind == OutputKind::Pack ? "a file of another kind"
+                                                        : "";
+}
+
+} // namespace
+
+void OverwritePolicy::check(const PlannedWrite& write) const {
+    const std::string path = write.path.string();
+    if (std::error_code ignored; write.is_named && fs::is_directory(write.path, ignored)) {
+        throw Failure(Code::Overwrite, "it is a folder; name a file to write", {path});
+    }
+    const std::optional<os::Stamp> stamp = os::stamp_of(path);
+    if (force || !stamp || stamp->size == 0 || (write.is_named && os::is_stream(path))) {
+        return;
+    }
+    if (const std::string_view objection = objection_to(write, *this); !objection.empty()) {
+        throw Failure(
+            Code::Overwrite,
+            fmt::format("this would replace {}, so nothing was written; write elsewhere, or pass --force", objection),
+            {path});
+    }
+}
+
+} // namespace kiln::pipeline

@@ -1,0 +1,51 @@
+#include "files/signature.hpp"
+
+#include <zlib.h>
+
+#include "base/hashing.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::string_view png_end = "\0\0\0\0IEND\xAE\x42\x60\x82"sv;
+
+std::string big_endian(std::uint64_t value) {
+    return {static_cast<char>(value >> 24U), static_cast<char>(value >> 16U), static_cast<char>(value >> 8U),
+            static_cast<char>(value)};
+}
+
+bool is_png(std::string_view content) {
+    return content.starts_with("\x89PNG") && content.ends_with(png_end);
+}
+
+/// What follows `body` in a signed file. Its length does not depend on the body.
+std::string ending_for(std::string_view body, std::string_view command, bool as_png) {
+    const std::string text = fmt::format("kiln {} {}", command, to_hex(hash_text(body)));
+    if (!as_png) {
+        return fmt::format("# {}\n", text);
+    }
+    constexpr std::size_t type_size = 4;
+    const std::string chunk = std::string("tEXtSoftware\0"sv) + text;
+    const uLong check = crc32_z(0, reinterpret_cast<const Bytef*>(chunk.data()), chunk.size());
+    return big_endian(chunk.size() - type_size).append(chunk).append(big_endian(check)).append(png_end);
+}
+
+} // namespace
+
+std::string with_signature(std::string content, std::string_view command) {
+    const bool as_png = is_png(content);
+    content.resize(content.size() - (as_png ? png_end.size() : 0));
+    content += ending_for(content, command, as_png);
+    return content;
+}
+
+bool has_signature(std::string_view content, std::string_view command) {
+    const bool as_png = is_png(content);
+    const std::size_t length = ending_for("", command, as_png).size();
+    return content.size() >= length &&
+           content.ends_with(ending_for(content.substr(0, content.size() - length), command, as_png));
+}
+
+} // namespace kiln::pipeline

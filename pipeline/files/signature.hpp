@@ -1,0 +1,17 @@
+#pragma once
+
+// `export` and `render` write files in the formats that art comes in. A signature at the end of such a file names the
+// command and hashes all before it, so kiln can tell its own unchanged output from anything that a person has saved.
+
+#include <string>
+#include <string_view>
+
+namespace kiln::pipeline {
+
+/// Returns a PNG with the signature as a text chunk, or any other content with it as a last line that starts with `#`.
+[[nodiscard]] std::string with_signature(std::string content, std::string_view command);
+
+/// Whether `content` is exactly what `with_signature` returned for that command.
+[[nodiscard]] bool has_signature(std::string_view content, std::string_view command);
+
+} // namespace kiln::pipeline
