@@ -352,19 +352,11 @@ TEST_F(Editing, FilesThatAreWrittenAgainAsTheyWereLeaveTheSteps) {
     EXPECT_FALSE(document.changed_on_disk());
     EXPECT_EQ(document.undo_title(), "Sculpt");
 
-    // Heights from elsewhere are still to be loaded after the level is saved.
+    // Heights from elsewhere are taken in when the level is saved, and not written over.
     write("art/a_heights.png", height_png(2, 2, [](int, int) { return 65535; }));
     document.save();
-    ASSERT_TRUE(document.changed_on_disk());
-    document.revert();
+    EXPECT_FALSE(document.changed_on_disk());
     EXPECT_NEAR(document.terrain()->height(0, 0), 40, 1e-4);
-}
-
-TEST_F(Editing, WorkIsRescuedBesideItsFiles) {
-    const Document document = open();
-    EXPECT_EQ(document.rescue(), path("art/a.level.toml.unsaved").string());
-    EXPECT_EQ(read("art/a.level.toml.unsaved"), document.text());
-    EXPECT_THAT(read("art/a_heights.png.unsaved"), testing::StartsWith("\x89PNG"));
 }
 
 TEST_F(Editing, SmoothingAndFlatteningTakeAPeakDown) {

@@ -1,5 +1,7 @@
 // The editor, with real events.
 
+#include <csignal>
+
 #include "kiln/world.hpp"
 #include "support/desktop.hpp"
 #include "support/levels.hpp"
@@ -90,6 +92,26 @@ TEST_F(EditorWindow, MovesScalesTurnsDuplicatesAndAsksBeforeItQuits) {
         EXPECT_LT(glm::distance(world.level()->placement(0).transform.translation, {0, 0, -1}), 0.05F);
         EXPECT_LT(glm::distance(world.level()->placement(1).transform.translation, {1, 0, -1}), 0.05F);
     });
+}
+
+TEST_F(EditorWindow, WorkSurvivesAKillAndIsOfferedAtTheNextStart) {
+    write("art/a.level.toml", "[objects]\ncube = 'cube.obj'\n\n" + placed("cube", {3, 0, -2}));
+    edit();
+    const glm::ivec2 lid = pixel_of({3.5F, 1, -1.5F});
+    click(lid.x, lid.y);
+    send({"key", "ctrl+d"});
+    wait_until([this] { return std::filesystem::exists(path("art/a.level.toml.unsaved")); });
+    end_by_signal(SIGKILL);
+
+    write("art/a.level.toml", read("art/a.level.toml") + placed("cube", {9, 0, 9}));
+    edit();
+    wait_for_title("(recover?), 2 placements");
+    send({"mousemove", "510", "110", "key", "Return"});
+    wait_for_title("(unsaved), 3 placements");
+    save();
+    EXPECT_EQ(close("ctrl+q"), 0);
+    EXPECT_THAT(names_in("art"), Not(testing::Contains(HasSubstr(".unsaved"))));
+    cook([](World& world) { EXPECT_EQ(world.level()->count(LevelList::Placements), 3U); });
 }
 
 TEST_F(EditorWindow, AStackStaysOneWhenItIsMovedOntoALedge) {

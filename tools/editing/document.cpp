@@ -8,6 +8,7 @@
 #include "base/unique_names.hpp"
 #include "cook/level/cook_level.hpp"
 #include "editing/arranging.hpp"
+#include "editing/merging.hpp"
 #include "import/file_search.hpp"
 #include "import/images/image.hpp"
 
@@ -39,30 +40,20 @@ void write_terrain(LevelText& text, SourceLevel& draft) {
     }
 }
 
-fs::path end_of_links(const fs::path& path) {
-    std::error_code error;
-    const fs::path end = fs::canonical(path, error);
-    return error ? path : end;
+/// Writes `bytes` beside the file at `path`, under a name that no file has, and returns that.
+std::string write_conflict_copy(const std::string& path, ByteSpan bytes) {
+    UniqueNames names;
+    std::string copy;
+    do {
+        copy = names.claim(path + ".conflict");
+    } while (os::stamp_of(copy));
+    StagedFile(copy, bytes).commit_durably();
+    return copy;
 }
 
-/// It takes the place of what a link leads to, and that file's permissions.
-class Replacement {
-public:
-    Replacement(const fs::path& path, ByteSpan bytes) : place_(end_of_links(path)), staged_(place_, bytes) {}
-
-    void commit() {
-        std::error_code ignored;
-        const fs::file_status old = fs::status(place_, ignored);
-        staged_.commit();
-        if (fs::exists(old)) {
-            fs::permissions(place_, old.permissions(), ignored);
-        }
-    }
-
-private:
-    fs::path place_;
-    StagedFile staged_;
-};
+Bytes heights_png(const Terrain& terrain) {
+    return write_grey_png(terrain.samples().x, terrain.values());
+}
 
 } // namespace
 
@@ -74,6 +65,7 @@ Document::Document(fs::path root, SourceFile file) : root_(std::move(root)), fil
         has_mark_ = as_text(content.bytes()).starts_with(byte_order_mark);
         text_ = to_utf8(decode_text(as_text(content.bytes()), storage));
         level_ = read(text_);
+        saved_text_ = text_;
         saved_at_ = 0;
         return;
     }
@@ -331,8 +323,7 @@ void Document::revert() {
     Document fresh(root_, file_);
     const auto is_same = [this](const auto& other) {
         const auto own = maps_.find(other.first);
-        return own != maps_.end() && own->second.now.samples() == other.second.now.samples() &&
-               std::ranges::equal(own->second.now.values(), other.second.now.values());
+        return own != maps_.end() && have_same_heights(own->second.now, other.second.now);
     };
     if (!is_modified() && fresh.text_ == text_ && std::ranges::all_of(fresh.maps_, is_same)) {
         for (auto& [path, stamp] : stamps_) {
@@ -344,38 +335,149 @@ void Document::revert() {
     *this = std::move(fresh);
 }
 
-std::string Document::rescue() const {
-    constexpr std::string_view ending = ".unsaved";
+std::vector<std::string> Document::set_aside() const {
+    std::vector<std::string> copies;
+    if (text_ != saved_text_) {
+        copies.push_back(write_conflict_copy(file_.path, as_bytes(text_)));
+    }
     for (const auto& [mention, map] : maps_) {
-        if (!map.saved || !std::ranges::equal(map.saved->values(), map.now.values())) {
-            StagedFile(map.path + std::string(ending), write_grey_png(map.now.samples().x, map.now.values())).commit();
+        if (!map.saved || !have_same_heights(*map.saved, map.now)) {
+            copies.push_back(write_conflict_copy(map.path, heights_png(map.now)));
         }
     }
-    StagedFile(file_.path + std::string(ending), as_bytes(text_)).commit();
-    return file_.path + std::string(ending);
+    return copies;
 }
 
-void Document::save() {
+void Document::replace(const std::string& text, const std::map<std::string, Map>& maps) {
+    const std::string title = "Unsaved work";
+    for (const auto& [mention, map] : maps) {
+        const auto [own, is_new] = maps_.try_emplace(mention, map);
+        stamps_.try_emplace(map.path, std::nullopt);
+        Terrain& now = own->second.now;
+        if (now.samples() != map.now.samples()) {
+            // A step cannot change a map's size.
+            now = map.now;
+            saved_at_.reset();
+        } else if (!have_same_heights(now, map.now)) {
+            push({.title = title,
+                  .map = &own->second,
+                  .heights = heights_in(now, {0, 0, now.samples().x, now.samples().y})});
+            now = map.now;
+        }
+    }
+    if (text != text_) {
+        level_ = read(text);
+        push({title, {Patch{{0, std::exchange(text_, text), text}}}});
+    }
+}
+
+std::optional<Document> Document::merged_with_disk(const UnsavedWork& work) const {
+    try {
+        Document merged(root_, file_);
+        if (!merged.saved_text_) {
+            // The level has no file, so there is nothing to merge with but its heightmaps.
+            merged.maps_.clear();
+            merged.text_.clear();
+            merged.level_ = {};
+        }
+        const std::optional<std::string> text =
+            merged.saved_text_ ? merge_texts(work.saved_text.value_or(""), work.text, merged.text_) : work.text;
+        std::map<std::string, Map> maps;
+        for (const auto& [mention, map] : work.maps) {
+            std::optional<Terrain> theirs;
+            if (const std::optional<os::Stamp> stamp = os::stamp_of(map.path)) {
+                merged.stamps_[map.path] = stamp;
+                theirs = read_heights(read_source(map.path, {}), {});
+            }
+            const std::optional<Terrain> heights = !theirs     ? map.now
+                                                   : map.saved ? merge_heights(*map.saved, map.now, *theirs)
+                                                   : have_same_heights(map.now, *theirs) ? theirs
+                                                                                         : std::nullopt;
+            if (!heights) {
+                return std::nullopt;
+            }
+            merged.maps_.try_emplace(mention, Map{map.path, theirs.value_or(*heights), theirs});
+            maps.emplace(mention, Map{map.path, *heights, theirs});
+        }
+        if (!text || (!work.saved_text && merged.saved_text_ && work.text != merged.text_)) {
+            return std::nullopt;
+        }
+        merged.revision_ = revision_ + 1;
+        merged.replace(*text, maps);
+        if (!merged.saved_text_) {
+            merged.steps_.clear();
+            merged.done_ = 0;
+        }
+        return merged;
+    } catch (const Failure&) {
+        return std::nullopt;
+    }
+}
+
+bool Document::merge_from_disk() {
     end_stroke();
-    std::vector<Replacement> staged;
+    std::optional<Document> merged = merged_with_disk(unsaved_work());
+    if (!merged) {
+        return false;
+    }
+    const bool is_only_touched =
+        merged->saved_text_ == saved_text_ && std::ranges::all_of(merged->maps_, [this](const auto& other) {
+            const auto own = maps_.find(other.first);
+            return own != maps_.end() && own->second.saved.has_value() == other.second.saved.has_value() &&
+                   (!other.second.saved || have_same_heights(*own->second.saved, *other.second.saved));
+        });
+    is_only_touched ? void(stamps_ = merged->stamps_) : void(*this = *std::move(merged));
+    return true;
+}
+
+void Document::recover(const UnsavedWork& work) {
+    if (std::optional<Document> merged = merged_with_disk(work)) {
+        *this = *std::move(merged);
+        return;
+    }
+    Document alone(root_, file_);
+    alone.revision_ = revision_ + 1;
+    alone.replace(work.text, work.maps);
+    alone.saved_text_ = work.saved_text;
+    alone.saved_at_.reset();
+    alone.stamps_[file_.path] = std::nullopt;
+    for (const auto& [mention, map] : work.maps) {
+        alone.maps_.at(mention).saved = map.saved;
+        alone.stamps_[map.path] = std::nullopt;
+    }
+    *this = std::move(alone);
+}
+
+std::vector<std::string> Document::save() {
+    end_stroke();
+    if (changed_on_disk()) {
+        // If it fails, the other program's files are set aside below.
+        std::ignore = merge_from_disk();
+    }
+    std::vector<std::string> paths;
+    std::vector<StagedFile> staged;
     std::vector<Map*> written;
     for (auto& [mention, map] : maps_) {
         const bool is_used = level_.terrain && level_.terrain->heightmap.text == mention;
-        if (map.saved ? !std::ranges::equal(map.saved->values(), map.now.values()) : is_used) {
-            staged.emplace_back(map.path, write_grey_png(map.now.samples().x, map.now.values()));
+        if (map.saved ? !have_same_heights(*map.saved, map.now) : is_used) {
+            staged.emplace_back(through_links(paths.emplace_back(map.path)), heights_png(map.now));
             written.push_back(&map);
         }
     }
-    staged.emplace_back(file_.path, as_bytes(std::string(has_mark_ ? byte_order_mark : "") + text_));
-    for (Replacement& file : staged) {
-        file.commit();
+    staged.emplace_back(through_links(paths.emplace_back(file_.path)),
+                        as_bytes(std::string(has_mark_ ? byte_order_mark : "") + text_));
+    std::vector<std::string> copies;
+    for (const std::string& path : paths) {
+        if (const std::optional<os::Stamp> now = os::stamp_of(path); now && now != stamps_[path]) {
+            copies.push_back(write_conflict_copy(path, read_source(path, {}).bytes()));
+        }
     }
-    for (Map* map : written) {
-        map->saved = map->now;
-        stamps_[map->path] = os::stamp_of(map->path);
-    }
-    stamps_[file_.path] = os::stamp_of(file_.path);
+    std::for_each(staged.begin(), staged.end(), [](StagedFile& file) { file.commit_durably(); });
+    std::for_each(written.begin(), written.end(), [](Map* map) { map->saved = map->now; });
+    std::for_each(paths.begin(), paths.end(), [this](const std::string& path) { stamps_[path] = os::stamp_of(path); });
+    saved_text_ = text_;
     saved_at_ = done_;
+    return copies;
 }
 
 } // namespace kiln::editing

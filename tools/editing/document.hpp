@@ -12,6 +12,23 @@
 
 namespace kiln::editing {
 
+/// A heightmap that a level has used while it was open.
+struct EditedHeights {
+    std::string path;
+    Terrain now;
+    /// As its file was when it was last read or written. Nothing while it has no file.
+    std::optional<Terrain> saved;
+};
+
+/// All that a document would lose if the editor stopped, with what that was changed from.
+struct UnsavedWork {
+    std::string text;
+    /// Nothing for a level that had no file.
+    std::optional<std::string> saved_text;
+    /// By their paths as the level writes them.
+    std::map<std::string, EditedHeights> maps;
+};
+
 /// A level that is being edited: its file's text, and its heights. Each command is one step to undo. One that would
 /// leave a wrong value or name in the level throws a Failure and changes nothing. It knows nothing of windows or input.
 class Document {
@@ -56,24 +73,28 @@ public:
     void redo();
 
     [[nodiscard]] bool is_modified() const { return stroke_ || saved_at_ != done_; }
-    /// Whether another program has written one of its files since they were read or saved.
+    /// Whether another program has written one of its files since they were read, merged or saved.
     [[nodiscard]] bool changed_on_disk() const;
     /// Writes the level, and the heightmaps that have changed as 16-bit PNGs. No file is replaced until all are
-    /// written.
-    void save();
+    /// written and on the disk. What another program has written meanwhile is merged first, or else set aside as by
+    /// `set_aside`. Returns the paths of any such copies.
+    std::vector<std::string> save();
+    /// Takes in what another program has written, and keeps the unsaved work on top of it, to be undone as a whole.
+    /// Returns false, and changes nothing, if the two overlap or their merge is no valid level.
+    [[nodiscard]] bool merge_from_disk();
     /// Reads its files again, and forgets all steps unless those hold just what it has.
     void revert();
-    /// For when the editor cannot go on: writes beside each changed file one that ends in `.unsaved`, and returns the
-    /// level's.
-    [[nodiscard]] std::string rescue() const;
+    /// Writes each changed file's unsaved version beside it, as `NAME.conflict` or under the first such name that is
+    /// free, and returns those paths.
+    [[nodiscard]] std::vector<std::string> set_aside() const;
+
+    [[nodiscard]] UnsavedWork unsaved_work() const { return {text_, saved_text_, maps_}; }
+    /// Takes up work from an earlier run. It is merged with what the files hold now; if that fails, the document has
+    /// the work alone and counts as changed on disk. Fails if the work is no valid level.
+    void recover(const UnsavedWork& work);
 
 private:
-    struct Map {
-        std::string path;
-        Terrain now;
-        /// Nothing while it has no file.
-        std::optional<Terrain> saved;
-    };
+    using Map = EditedHeights;
 
     struct Step {
         std::string title;
@@ -92,6 +113,10 @@ private:
     [[nodiscard]] SourceLevel read(const std::string& text);
     [[nodiscard]] std::string add_flat_map();
     void edit(std::string title, const std::function<void(LevelText&)>& work);
+    /// Makes the text and heights these, by one step for each that differs.
+    void replace(const std::string& text, const std::map<std::string, Map>& maps);
+    /// Returns the files as they are now with `work` merged in, or nothing.
+    [[nodiscard]] std::optional<Document> merged_with_disk(const UnsavedWork& work) const;
     void push(Step step);
     void take(Step& step, bool forwards);
 
@@ -99,6 +124,8 @@ private:
     pipeline::SourceFile file_;
     bool has_mark_ = false;
     std::string text_;
+    /// As the file was when it was last read or written. Nothing while there is no file.
+    std::optional<std::string> saved_text_;
     SourceLevel level_;
     /// By their paths as the level writes them.
     std::map<std::string, Map> maps_;

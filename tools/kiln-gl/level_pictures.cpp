@@ -34,7 +34,7 @@ public:
     explicit LevelViewer(const PictureOptions& options)
         : options_(options),
           display_(options, level_settings(options)),
-          library_(options.cook.plan),
+          library_(options.cook),
           name_(library_.open_one(options.file, pipeline::level_suffix)),
           studio_(studio_light(options, library_)),
           world_(library_.require(open_world(library_, name_, options, studio_))),
@@ -43,6 +43,7 @@ public:
           fog_(!flight_.began_far_off()) {}
 
     void run() {
+        library_.warn_of_unused_settings();
         display_.run([this](const Input& input) {
             take_up_changes();
             show_panel(input);
@@ -126,7 +127,7 @@ private:
 Status run_render_level(const PictureOptions& options) {
     const Offscreen context = require(Offscreen::create());
     Renderer renderer = require(Renderer::create(level_settings(options)));
-    Library library(options.cook.plan);
+    Library library(options.cook);
     const std::string name = library.open_one(options.file, pipeline::level_suffix);
     World world = library.require(open_world(library, name, options, studio_light(options, library)));
     const glm::uvec2 size = options.size.value_or(glm::uvec2(1024, 768));
@@ -135,7 +136,7 @@ Status run_render_level(const PictureOptions& options) {
     if (!renderer.errors().empty()) {
         pipeline::fail_with(library.in_users_terms(renderer.errors().front()));
     }
-    write_picture(options, to_image(renderer.read_picture()), renderer.stats());
+    write_picture(options, library, to_image(renderer.read_picture()), renderer.stats());
     return Status::Success;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/text.hpp"
 #include "build/level_plan.hpp"
+#include "build/output_folder.hpp"
 #include "cooked_tree.hpp"
 #include "import/import.hpp"
 #include "pack/references.hpp"
@@ -11,6 +12,7 @@
 namespace kiln::tool {
 
 namespace fs = std::filesystem;
+using pipeline::build_around;
 using pipeline::Code;
 
 namespace {
@@ -84,16 +86,6 @@ LevelPlace place_of_level(const fs::path& file) {
     const fs::path root = pipeline::source_folder_of(file);
     return {file.is_absolute() ? root : root.lexically_proximate(fs::current_path()),
             pipeline::to_utf8(pipeline::normal_path(file).lexically_relative(root).generic_string())};
-}
-
-std::optional<fs::path> build_around(const fs::path& folder) {
-    std::error_code ignored;
-    for (fs::path build = fs::canonical(folder, ignored); build.has_relative_path(); build = build.parent_path()) {
-        if (fs::exists(build / ".kiln", ignored)) {
-            return build;
-        }
-    }
-    return std::nullopt;
 }
 
 Library::Opened Library::mount(const std::string& path, std::string shown, const std::string& name, bool lists_all) {
@@ -249,6 +241,20 @@ Error Library::in_users_terms(Error error) const {
         }
     }
     return error;
+}
+
+std::vector<fs::path> Library::inputs() const {
+    std::vector<fs::path> paths;
+    for (const std::unique_ptr<Oven>& oven : ovens_) {
+        paths.insert(paths.end(), oven->inputs().begin(), oven->inputs().end());
+    }
+    return paths;
+}
+
+void Library::warn_of_unused_settings() const {
+    if (ovens_.empty()) {
+        options_.warn_of_unused_settings("the file is cooked already; name its source");
+    }
 }
 
 void Library::cook_again(bool all) {

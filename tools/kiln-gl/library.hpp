@@ -12,9 +12,6 @@
 
 namespace kiln::tool {
 
-/// The output folder of the build that a folder is in, or is.
-[[nodiscard]] std::optional<std::filesystem::path> build_around(const std::filesystem::path& folder);
-
 struct LevelPlace {
     /// The source folder that it is in, and its name there.
     std::filesystem::path root;
@@ -34,7 +31,7 @@ public:
         std::string name;
     };
 
-    explicit Library(pipeline::PlanOptions options) : options_(std::move(options)) {}
+    explicit Library(CookOptions options) : options_(std::move(options)) {}
 
     /// A cooked file, a folder of them, a pack or one of its entries; or a source file or a folder of them, which is
     /// cooked. For a source file, the name is that of its output with this suffix.
@@ -66,6 +63,11 @@ public:
         return require(cache_.load<Resource>(name));
     }
 
+    /// The paths of the source files that have been read for cooking.
+    [[nodiscard]] std::vector<std::filesystem::path> inputs() const;
+    /// Warns of any flags for cooking, if all that has been opened was cooked already.
+    void warn_of_unused_settings() const;
+
     /// What was said when sources were last cooked.
     [[nodiscard]] const std::vector<pipeline::Diagnostic>& said() const { return said_; }
     /// Cooks those that have changed, or all. Meanwhile another thread may use the cache.
@@ -83,7 +85,7 @@ private:
     Opened open_level_source(const std::filesystem::path& path);
     Opened open_source(const std::filesystem::path& path, std::string_view suffix);
 
-    pipeline::PlanOptions options_;
+    CookOptions options_;
     std::optional<Scratch> scratch_;
     std::vector<std::unique_ptr<Oven>> ovens_;
     std::vector<pipeline::Diagnostic> said_;

@@ -1,6 +1,7 @@
 // The commands that draw. `kiln` runs this program for them, and so needs no OpenGL or X library itself.
 
 #include "base/files.hpp"
+#include "common_flags.hpp"
 #include "console.hpp"
 #include "picture_commands.hpp"
 #include "picture_flags.hpp"
@@ -20,12 +21,27 @@ std::string_view unfit_flag(const PictureOptions& options, bool is_level) {
                                                                             : "";
 }
 
+void warn_of_unused_flags(const PictureOptions& options, bool is_level) {
+    if (options.sheet == Sheet::Frames && options.pose.seconds) {
+        warn_of_unused_flag("--time", "a sheet of frames shows the whole clip");
+    }
+    if (options.command == PictureCommand::Render && options.pose.retarget && !options.pose.any() &&
+        options.sheet != Sheet::Frames) {
+        warn_of_unused_flag("--retarget", "no clip is played; give --anim, --clip or --time");
+    }
+    if (is_level && options.eye && options.target && options.yaw && options.pitch) {
+        warn_of_unused_flag("--target", "--yaw and --pitch say where to look");
+    }
+}
+
 Status run(int count, char** arguments) {
     CLI::App app("The commands of kiln that draw.", "kiln");
     app.set_version_flag("--version", "kiln " KILN_VERSION);
     app.require_subcommand(1);
     PictureOptions options;
     add_picture_commands(app, options);
+    CommonOptions common{.words = {arguments + 1, arguments + count}};
+    add_common_flags(app, common);
     if (const std::optional<Status> status = parse_call(app, count, arguments)) {
         return *status;
     }
@@ -43,9 +59,18 @@ Status run(int count, char** arguments) {
                          : options.command == PictureCommand::View ? (is_level ? run_view_level : run_view)
                          : options.command == PictureCommand::Edit ? run_edit
                                                                    : run_report;
-    Status status = Status::Failed;
-    report_failure(options.file, [&] { status = command(options); });
-    return status;
+    common.policy.inputs = {options.file};
+    options.policy = common.policy;
+    options.cook.build.force = common.policy.force;
+    const pipeline::PlannedWrite output{
+        options.command == PictureCommand::Edit ? "" : options.output,
+        options.command == PictureCommand::Render ? pipeline::OutputKind::Render : pipeline::OutputKind::HtmlReport};
+    return run_command(common, {output}, [&] {
+        warn_of_unused_flags(options, is_level);
+        Status status = Status::Failed;
+        report_failure(options.file, [&] { status = command(options); });
+        return status;
+    });
 }
 
 } // namespace

@@ -7,9 +7,10 @@ namespace kiln::tool {
 
 namespace fs = std::filesystem;
 
-Oven::Oven(fs::path source, fs::path output, pipeline::PlanOptions options, Adjust adjust)
+Oven::Oven(fs::path source, fs::path output, const CookOptions& options, Adjust adjust)
     : source_(std::move(source)),
-      options_(std::move(options)),
+      options_(options.plan),
+      force_(options.build.force),
       adjust_(std::move(adjust)),
       is_tree_(fs::is_directory(source_)),
       output_(std::move(output)) {
@@ -50,7 +51,13 @@ std::vector<pipeline::Diagnostic> Oven::cook() {
     if (adjust_) {
         adjust_(plan);
     }
-    pipeline::run_build(plan, {.output = output_}, observer);
+    pipeline::Summary summary =
+        pipeline::run_build(plan, {.output = output_, .force = force_, .lists_what_it_read = true}, observer);
+    if (summary.was_refused && inputs_.empty()) {
+        throw pipeline::Failure(pipeline::Code::WrongSource, "nothing can be shown until that is mended",
+                                {source_.string()});
+    }
+    inputs_ = std::move(summary.read);
     return said;
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "build/plan.hpp"
+#include "commands.hpp"
 
 namespace kiln::tool {
 
@@ -15,9 +15,12 @@ public:
     /// For a folder: changes each plan before it is carried out.
     using Adjust = std::function<void(pipeline::Plan&)>;
 
-    Oven(std::filesystem::path source, std::filesystem::path output, pipeline::PlanOptions options, Adjust adjust = {});
+    Oven(std::filesystem::path source, std::filesystem::path output, const CookOptions& options, Adjust adjust = {});
 
     [[nodiscard]] const std::filesystem::path& output() const { return output_; }
+
+    /// The paths of the source files that it has read.
+    [[nodiscard]] const std::vector<std::string>& inputs() const { return inputs_; }
 
     /// Prints what there is to say, and returns it.
     std::vector<pipeline::Diagnostic> cook();
@@ -31,6 +34,8 @@ private:
 
     std::filesystem::path source_;
     pipeline::PlanOptions options_;
+    bool force_;
+    std::vector<std::string> inputs_;
     Adjust adjust_;
     bool is_tree_;
     std::filesystem::path output_;

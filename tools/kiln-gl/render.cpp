@@ -146,7 +146,7 @@ void paste(const pipeline::Image& cell, glm::uvec2 corner, pipeline::Image& shee
 Status run_render(const PictureOptions& options) {
     const Offscreen context = require(Offscreen::create());
     Renderer renderer = require(Renderer::create(render_settings(options)));
-    Library library(options.cook.plan);
+    Library library(options.cook);
     Subject subject(options, library);
     const Environment light = studio_light(options, library);
     const std::vector<Cell> cells = cells_of(options, subject);
@@ -186,7 +186,7 @@ Status run_render(const PictureOptions& options) {
         sheet.texels.resize(std::size_t{size.x} * size.y, cell.texels.front());
         paste(cell, corner_of(index), sheet);
     }
-    write_picture(options, sheet, sums);
+    write_picture(options, library, sheet, sums);
     return Status::Success;
 }
 

@@ -1,6 +1,7 @@
 #include <map>
 #include <set>
 
+#include "build/output_folder.hpp"
 #include "console.hpp"
 #include "cook/texture/mips.hpp"
 #include "cooked_tree.hpp"
@@ -34,7 +35,7 @@ pipeline::Bytes thumbnail_of(const Texture& texture) {
 /// Of a build's folder, or of one inside it.
 std::vector<Remark> remarks_on(const std::filesystem::path& folder) {
     const std::optional<std::filesystem::path> build =
-        std::filesystem::is_directory(folder) ? build_around(folder) : std::nullopt;
+        std::filesystem::is_directory(folder) ? pipeline::build_around(folder) : std::nullopt;
     if (!build || std::filesystem::equivalent(*build, folder)) {
         return load_remarks(folder);
     }
@@ -51,7 +52,7 @@ std::vector<Remark> remarks_on(const std::filesystem::path& folder) {
 class Survey {
 public:
     explicit Survey(const PictureOptions& options)
-        : library_({}),
+        : library_(options.cook),
           folder_(library_.open(options.file, ".kmodel").folder),
           light_(studio_light(options, library_)) {
         if (options.no_thumbnails) {

@@ -1,26 +1,26 @@
 #pragma once
 
 #include <filesystem>
-#include <thread>
+
+#include "termination.hpp"
 
 namespace kiln::tool {
 
-/// A private temporary folder. It goes with this object, or when Ctrl-C or the like ends the program. There is one at a
-/// time.
+/// A private temporary folder. It goes with this object, or when Ctrl-C or the like ends the program.
 class Scratch {
 public:
     Scratch();
     Scratch(const Scratch&) = delete;
     Scratch& operator=(const Scratch&) = delete;
-    ~Scratch();
+    ~Scratch() { remove(); }
 
     [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
 private:
-    void watch(const std::stop_token& stop) const;
+    void remove() const;
 
     std::filesystem::path path_;
-    std::jthread watcher_;
+    TerminationHook hook_{[this] { remove(); }};
 };
 
 } // namespace kiln::tool

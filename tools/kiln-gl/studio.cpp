@@ -6,6 +6,7 @@
 
 #include "console.hpp"
 #include "cook/texture/cook_texture.hpp"
+#include "files/signature.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -87,8 +88,15 @@ void add_counts(const FrameStats& frame, FrameStats& sums) {
     }
 }
 
-void write_picture(const PictureOptions& options, const pipeline::Image& image, const FrameStats& stats) {
-    write_result(options.output, pipeline::as_text(pipeline::write_png(image, pipeline::PngEffort::Small)));
+void write_picture(const PictureOptions& options, const Library& library, const pipeline::Image& image,
+                   const FrameStats& stats) {
+    library.warn_of_unused_settings();
+    // Only now is it known which images the model uses.
+    pipeline::OverwritePolicy policy = options.policy;
+    policy.inputs = library.inputs();
+    policy.check({options.output, pipeline::OutputKind::Render});
+    const pipeline::Bytes png = pipeline::write_png(image, pipeline::PngEffort::Small);
+    write_result(options.output, pipeline::with_signature(std::string(pipeline::as_text(png)), "render"));
     if (options.as_json) {
         for (const auto& [name, member] : counts) {
             fmt::print("{}\n  \"{}\": {}", name == counts.front().first ? "{" : ",", name, stats.*member);

@@ -31,7 +31,8 @@ Result<void> draw_world(Renderer& renderer, World& world, const Camera& camera, 
 
 void add_counts(const FrameStats& frame, FrameStats& sums);
 /// The result of `kiln render`: the PNG, and the counts if they are asked for.
-void write_picture(const PictureOptions& options, const pipeline::Image& image, const FrameStats& stats);
+void write_picture(const PictureOptions& options, const Library& library, const pipeline::Image& image,
+                   const FrameStats& stats);
 
 /// Of the model's meshes and textures, those that cannot be loaded or do not fit it.
 [[nodiscard]] std::vector<Error> faults_of(Library& library, const Handle<Model>& model);

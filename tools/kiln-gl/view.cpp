@@ -13,12 +13,13 @@ public:
     explicit Viewer(const PictureOptions& options)
         : options_(options),
           display_(options, render_settings(options)),
-          library_(options.cook.plan),
+          library_(options.cook),
           first_(library_.open(options.file, ".kmodel").name),
           set_(options.pose.set ? library_.open_one(*options.pose.set, ".kanim") : ""),
           light_(studio_light(options, library_)) {}
 
     void run() {
+        library_.warn_of_unused_settings();
         start();
         display_.run([this](const Input& input) {
             take_up_changes();

@@ -150,6 +150,16 @@ void Bench::drop_to_ground() {
     take_draft();
 }
 
+bool Bench::run_and_deselect(const std::function<void(Document&)>& command) {
+    return run([&](Document& document) {
+        const std::string before = document.text();
+        command(document);
+        if (document.text() != before) {
+            selection.clear();
+        }
+    });
+}
+
 void Bench::revert() {
     attempt([this] {
         const std::uint64_t revision = document_.revision();

@@ -49,6 +49,8 @@ public:
     /// Keeps placements that the draft has moved sideways on what is under them. What is built on the lowest goes up
     /// and down with that.
     void follow_ground();
+    /// As `run`, for a command after which the level's entries may be at other places in their lists.
+    bool run_and_deselect(const std::function<void(editing::Document&)>& command);
     /// Reads the file again, and forgets all steps.
     void revert();
 

@@ -9,9 +9,11 @@
 #include "edit/inspector.hpp"
 #include "edit/shelves.hpp"
 #include "editing/arranging.hpp"
+#include "editing/recovery.hpp"
 #include "flight.hpp"
 #include "picture_commands.hpp"
 #include "studio.hpp"
+#include "termination.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -38,7 +40,10 @@ public:
           bench_(options, place_of_level(options.file)),
           flight_(bench_.world(), options, display_.window.input().size),
           portals_(!options.no_portals),
-          fog_(!flight_.began_far_off()) {}
+          fog_(!flight_.began_far_off()),
+          recovery_(options.file) {
+        question_ = recovery_.found() ? Question::Recover : Question::None;
+    }
 
     void run() {
         try {
@@ -48,16 +53,21 @@ public:
                              return done_;
                          });
         } catch (...) {
-            if (bench_.document().is_modified()) {
-                fmt::print(stderr, "kiln: the unsaved work is in {}\n",
-                           pipeline::printable(bench_.document().rescue()));
+            if (question_ != Question::Recover && bench_.document().is_modified()) {
+                recovery_.keep(bench_.document().unsaved_work());
+                fmt::print(stderr, "kiln: the unsaved work is in {}, and is offered at the next start\n",
+                           pipeline::printable(recovery_.path()));
             }
             throw;
+        }
+        // The work has been saved or discarded, unless it is from an earlier run and was left undecided.
+        if (question_ != Question::Recover) {
+            recovery_.keep(std::nullopt);
         }
     }
 
 private:
-    enum class Question : std::uint8_t { None, Quit, Overwrite };
+    enum class Question : std::uint8_t { None, Quit, Conflict, Recover };
 
     bool frame(const Input& input) {
         const bool is_idle = question_ == Question::None && !hand_.is_dragging();
@@ -74,7 +84,9 @@ private:
         }
         const bool has_keys = question_ == Question::None && display_.has_keys();
         const bool is_free = question_ == Question::None && !display_.overlay.wants_pointer();
-        if (question_ != Question::None) {
+        if (question_ == Question::Recover) {
+            offer_recovery(input);
+        } else if (question_ != Question::None) {
             ask(input);
         } else if (has_keys && hand_.is_dragging() && input.was_pressed(Key::Escape)) {
             hand_.cancel();
@@ -91,6 +103,7 @@ private:
         if (has_keys && !is_idle && !hand_.is_dragging() && input.was_released(Key::MouseLeft)) {
             take_keys(input);
         }
+        keep_recovery_file(input.seconds);
         if (marks_) {
             draw_marks(display_.overlay, camera, bench_);
         }
@@ -99,19 +112,49 @@ private:
         require(draw_world(display_.renderer, bench_.world(), camera, fog_));
         const Document& document = bench_.document();
         display_.set_title(fmt::format("{}{}, {} - kiln", document.file().name,
-                                       bench_.is_modified() ? " (unsaved)" : "",
+                                       question_ == Question::Recover ? " (recover?)"
+                                       : bench_.is_modified()         ? " (unsaved)"
+                                                                      : "",
                                        counted(document.level().placements.size(), "placement")));
         return !done_;
     }
 
-    /// Of another program's changes, while there are none here to lose.
+    /// After each command, and each second of a stroke of the brush.
+    void keep_recovery_file(float seconds) {
+        const Document& document = bench_.document();
+        const std::pair state(document.revision(), document.is_modified());
+        since_recovery_ += seconds;
+        if (question_ != Question::Recover &&
+            (state != kept_state_ || (hand_.is_dragging() && bench_.is_sculpting() && since_recovery_ > 1.0F))) {
+            recovery_.keep(document.is_modified() ? std::optional(document.unsaved_work()) : std::nullopt);
+            kept_state_ = state;
+            since_recovery_ = 0.0F;
+        }
+    }
+
+    /// Loads or merges another program's changes. Those that overlap the unsaved work wait until it is saved.
     void take_up_the_file(float seconds) {
         since_look_ += seconds;
-        if (since_look_ > 1.0F && !ImGui::IsAnyItemActive()) {
-            since_look_ = 0.0F;
-            if (!bench_.document().is_modified() && bench_.document().changed_on_disk()) {
-                bench_.revert();
-            }
+        if (since_look_ < (has_conflict_ ? 5.0F : 1.0F) || ImGui::IsAnyItemActive()) {
+            return;
+        }
+        since_look_ = 0.0F;
+        has_conflict_ = false;
+        if (bench_.document().changed_on_disk()) {
+            bench_.document().is_modified() ? void(merge()) : bench_.revert();
+        }
+    }
+
+    bool merge() {
+        bench_.run_and_deselect([this](Document& document) { has_conflict_ = !document.merge_from_disk(); });
+        kept_state_.reset();
+        return !has_conflict_;
+    }
+
+    void tell_of_copies(std::string_view whose, const std::vector<std::string>& copies) {
+        for (const std::string& copy : copies) {
+            notices_.push_back(fmt::format("{} version is kept in {}", whose, pipeline::printable(copy)));
+            fmt::print(stderr, "kiln: {}\n", notices_.back());
         }
     }
 
@@ -159,36 +202,73 @@ private:
         }
     }
 
-    void save(bool overwrite = false) {
-        if (!overwrite && bench_.document().changed_on_disk()) {
-            question_ = Question::Overwrite;
+    void save(bool despite_conflict = false) {
+        if (!despite_conflict && bench_.document().changed_on_disk() && !merge()) {
+            question_ = Question::Conflict;
             return;
         }
-        const bool saved = bench_.run([](Document& document) { document.save(); });
+        const bool saved =
+            bench_.run_and_deselect([this](Document& document) { tell_of_copies("The other", document.save()); });
+        has_conflict_ = has_conflict_ && !saved;
         done_ = std::exchange(is_quitting_, false) && saved;
     }
 
+    void load_theirs() {
+        if (bench_.run([this](const Document& document) { tell_of_copies("Your", document.set_aside()); })) {
+            bench_.revert();
+            has_conflict_ = false;
+        }
+    }
+
     void quit() {
+        if (question_ == Question::Recover) {
+            done_ = true;
+            return;
+        }
         hand_.cancel();
         bench_.take_draft();
         done_ = !bench_.document().is_modified();
         question_ = done_ ? Question::None : Question::Quit;
     }
 
-    void ask(const Input& input) {
-        const bool quits = question_ == Question::Quit;
-        const char* title = quits ? "Unsaved work" : "The file has changed";
+    static bool begin_question(const char* title, const char* question, const Input& input) {
         ImGui::OpenPopup(title);
         ImGui::SetNextWindowPos({static_cast<float>(input.size.x) / 2, static_cast<float>(input.size.y) / 2},
                                 ImGuiCond_Always, {0.5F, 0.5F});
         if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_AlwaysAutoResize)) {
+            return false;
+        }
+        ImGui::TextUnformatted(question);
+        return true;
+    }
+
+    void offer_recovery(const Input& input) {
+        if (!begin_question("Recover unsaved work", "The editor stopped before this level was saved.", input)) {
             return;
         }
-        ImGui::TextUnformatted(quits ? "Save the level before quitting?"
-                                     : "Another program has written the level or its heightmap since it was opened.");
+        const bool recovers = button("Recover the work (Enter)", true, true) || input.was_pressed(Key::Enter);
+        const bool discards = button("Discard it", true);
+        done_ = button("Quit, and keep it (Ctrl+Q)", true) || input.shortcut == 'q';
+        if (discards || (recovers && bench_.run_and_deselect(
+                                         [this](Document& document) { document.recover(*recovery_.found()); }))) {
+            ImGui::CloseCurrentPopup();
+            question_ = Question::None;
+        }
+        ImGui::EndPopup();
+    }
+
+    void ask(const Input& input) {
+        const bool quits = question_ == Question::Quit;
+        if (!begin_question(quits ? "Unsaved work" : "The file has changed",
+                            quits ? "Save the level before quitting?"
+                                  : "Another program has changed the same part of the level or its heightmap.\n"
+                                    "The version that you do not choose is kept beside it, as a .conflict file.",
+                            input)) {
+            return;
+        }
         const bool saves =
-            button(quits ? "Save (Enter)" : "Overwrite it", true, true) || (quits && input.was_pressed(Key::Enter));
-        const bool drops = button(quits ? "Discard my changes" : "Discard my changes, and load it", true);
+            button(quits ? "Save (Enter)" : "Save mine (Enter)", true, true) || input.was_pressed(Key::Enter);
+        const bool drops = button(quits ? "Discard my changes" : "Load the other", true);
         if (button("Cancel (Esc)", true) || input.was_pressed(Key::Escape) || saves || drops) {
             ImGui::CloseCurrentPopup();
             question_ = Question::None;
@@ -198,7 +278,7 @@ private:
         if (saves) {
             save(!quits);
         } else if (drops) {
-            quits ? void(done_ = true) : bench_.revert();
+            quits ? void(done_ = true) : load_theirs();
         }
     }
 
@@ -264,6 +344,13 @@ private:
         for (const Error& error : display_.renderer.errors()) {
             troubles.push_back(pipeline::printable(bench_.preview().library().in_users_terms(error).message()));
         }
+        troubles.insert(troubles.end(), notices_.begin(), notices_.end());
+        if (has_conflict_) {
+            troubles.emplace_back("Another program has changed what you have. Saving asks which version to use.");
+        }
+        if (const std::string fault = recovery_.fault(); !fault.empty()) {
+            troubles.push_back("There is no recovery file: " + pipeline::printable(fault));
+        }
         if (!bench_.selection.empty()) {
             show_selection();
         }
@@ -302,6 +389,15 @@ private:
     /// It ends once the level is saved.
     bool is_quitting_ = false;
     bool done_ = false;
+    /// The files on the disk have changes that cannot be merged with the unsaved work.
+    bool has_conflict_ = false;
+    std::vector<std::string> notices_;
+
+    editing::Recovery recovery_;
+    /// The document's revision, and whether it was modified, when the recovery file was last given its work.
+    std::optional<std::pair<std::uint64_t, bool>> kept_state_;
+    float since_recovery_ = 0.0F;
+    TerminationHook hook_{[this] { recovery_.flush(); }};
 };
 
 } // namespace

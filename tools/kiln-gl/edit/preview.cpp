@@ -52,7 +52,7 @@ private:
 Preview::Preview(const PictureOptions& options, const std::filesystem::path& root, const editing::Document& document)
     : document_(document),
       search_({.root = root}),
-      library_(options.cook.plan),
+      library_(options.cook),
       made_(std::make_shared<Made>()),
       folder_(open(options, root)) {
     made_->put(
