@@ -32,7 +32,8 @@ TEST_F(BlenderAddOn, TheCookedLevelHasEachThingWhereTheSceneHasIt) {
              std::string(KILN_SOURCE_DIR) + "/tests/blender/export_scene.py"});
     ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
     EXPECT_THAT(read("art/scene.level.toml"), testing::StartsWith(own));
-    EXPECT_THAT(names_in("art/scene_meshes"), ElementsAre("Wedge_2.fbx", "repeated.fbx", "sheared.fbx", "word.fbx"));
+    EXPECT_THAT(names_in("art/scene_meshes"),
+                ElementsAre("Wedge_2.fbx", "exported.json", "repeated.fbx", "sheared.fbx", "word.fbx"));
 
     build();
     World world = load_world(cache, "scene.level.toml");

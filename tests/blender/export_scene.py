@@ -55,10 +55,10 @@ for selected_only in (False, True):
     assert bpy.ops.export_scene.kiln_level(filepath=str(level), selected_only=selected_only) == {"FINISHED"}
 
 
-def export(path, *selected):
+def export(path, *selected, force=False):
     for thing in bpy.context.scene.objects:
         thing.select_set(thing.name in selected)
-    bpy.ops.export_scene.kiln_level(filepath=str(path), selected_only=bool(selected))
+    bpy.ops.export_scene.kiln_level(filepath=str(path), selected_only=bool(selected), force=force)
     return path.read_text()
 
 
@@ -73,9 +73,30 @@ whole = sorted(export(other).split("\n\n"), key=str.strip)
 for name in ("twin", "Wedge", "turned"):
     assert sorted(map(str.strip, export(other, name).split("\n\n"))) == list(map(str.strip, whole)), name
 
-# A placement goes with all its lines, and a file that cannot take headings is left alone.
+# What the editor has moved, added to or deleted stays, while what Blender has changed comes through.
+edited = other.read_text().replace("position = [-2, 0, -2.5]", "position = [7, 0, 7]\non_ground = true")
+before, _, after = edited.partition('\n[[place]] # from Blender: "mirrored"\n')
+other.write_text(before + after[after.index("\n[[place]]") :])
+bpy.data.objects["turned"].scale = (4, 4, 4)
+turned = next(table for table in export(other).split("\n\n") if 'name = "turned"' in table)
+assert "position = [7, 0, 7]\non_ground = true\n" in turned, turned
+assert "scale = [4, 4, 4]" in turned, turned
+assert '"mirrored"' not in other.read_text()
+
+# A value that both have changed stays the editor's, with a warning each time, until Blender's is asked for.
+bpy.data.objects["turned"].location = (2, 0, 0)
+for _ in range(2):
+    warnings = sys.modules["kiln_level"].export_level(bpy.context, other)[1]
+    assert any('position of "turned"' in warning for warning in warnings), warnings
+    assert "[7, 0, 7]" in other.read_text()
+assert "[7, 0, 7]" not in export(other, force=True)
+assert '"mirrored"' in other.read_text()
+assert "[7, 0, 7]" in Path(f"{other}.conflict").read_text()
+
+# A placement is replaced with all its lines, and a file that cannot take headings is left alone.
 other.write_text(other.read_text() + "more = [\n  [1, 2]\n]\n\n[place.properties]\nmine = 1\n\n# Fog\n[fog]\nend = 9\n")
-assert export(other).startswith("[objects.")
+assert "mine = 1" in export(other)
+assert export(other, force=True).startswith("[objects.")
 assert "mine" not in other.read_text()
 assert "\n\n# Fog\n[fog]\nend = 9\n" in other.read_text()
 assert "\n]" not in other.read_text()

@@ -5,6 +5,7 @@ import json
 import math
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,7 @@ bl_info = {
 }
 
 ENDING = ".level.toml"
-# The next export replaces the placements whose headings have this, and drops such objects once nothing places them.
+# The next export updates the placements whose headings have this, and drops such objects once nothing places them.
 MARK = "# from Blender"
 HEADING = r"\[\[?[\w\"'. \t-]+\]\]?[ \t]*(?:#.*)?$"
 
@@ -34,6 +35,9 @@ def keys_of(own_heading: str) -> str:
 
 PLACEMENTS = re.compile(rf"(?m)(?:^\n)?^\[\[place\]\] {MARK}: (.*)\n" + keys_of(r"\[place\."))
 OBJECTS = re.compile(rf"(?m)(?:^\n)?^\[objects\.\"?([\w-]+)\"?\] {MARK}\n" + keys_of(r"\[objects\.\"?\1\"?\."))
+KEY = re.compile(r"[ \t]*[\"']?([\w-]+)[\"']?[ \t]*[.=]|[ \t]*\[place\.[\"']?([\w-]+)")
+# In the folder of the meshes: each placement as Blender last gave it, which is the base of a three-way merge.
+RECORD = "exported.json"
 TO_Y_UP = axis_conversion(to_forward="-Z", to_up="Y").to_4x4()
 
 
@@ -63,10 +67,10 @@ def has_shear(matrix: Any) -> bool:
     return any((rebuilt.col[axis] - matrix.col[axis]).length > 1e-4 * matrix.col[axis].length for axis in range(3))
 
 
-def placement(name: str | None, source: Any, owner: Any, matrix: Any, metres_a_unit: float) -> str:
-    """`owner` is what one selects: the source itself, or what instances it."""
+def placement(name: str | None, source: Any, matrix: Any, metres_a_unit: float) -> str:
+    """The lines under its heading."""
     position, rotation, scale = (TO_Y_UP @ matrix @ TO_Y_UP.inverted()).decompose()
-    text = f"\n[[place]] {MARK}: {quoted(owner.name)}\n" + (f"object = {quoted(name)}\n" if name else "")
+    text = f"object = {quoted(name)}\n" if name else ""
     text += f"name = {quoted(source.name)}\nposition = {numbers(position * metres_a_unit)}\n"
     if (angles := numbers(round(math.degrees(angle), 4) for angle in rotation.to_euler("XYZ"))) != "[0, 0, 0]":
         text += f"rotation = {angles}\n"
@@ -96,8 +100,8 @@ def own_objects(level: str) -> set[str]:
 class Shapes:
     """A copy of each mesh that the scene shows, as it is after its modifiers, by its name in the manifest."""
 
-    def __init__(self, level: str) -> None:
-        self._taken = {name.lower() for name in own_objects(level)}
+    def __init__(self, taken: Iterable[str]) -> None:
+        self._taken = {name.lower() for name in taken}
         self.meshes: dict[str, Any] = {}
         self._names: dict[object, str] = {}
 
@@ -126,6 +130,17 @@ class Shapes:
         return name
 
 
+def staged(path: Path) -> Path:
+    return path.with_name(f".new.{path.name}")
+
+
+def commit(path: Path) -> None:
+    """Renames the staged file into place once it is on the disk, so that a power cut leaves the old or the new."""
+    with staged(path).open("r+b") as file:
+        os.fsync(file.fileno())
+    os.replace(staged(path), path)
+
+
 def write_fbx(context: Any, name: str, mesh: Any, path: Path) -> None:
     holder = bpy.data.objects.new(name, mesh)
     context.scene.collection.objects.link(holder)
@@ -134,7 +149,7 @@ def write_fbx(context: Any, name: str, mesh: Any, path: Path) -> None:
     try:
         with context.temp_override(selected_objects=[holder]):
             bpy.ops.export_scene.fbx(
-                filepath=str(path),
+                filepath=str(staged(path)),
                 use_selection=True,
                 bake_anim=False,
                 path_mode="COPY" if packed else "RELATIVE",
@@ -144,27 +159,118 @@ def write_fbx(context: Any, name: str, mesh: Any, path: Path) -> None:
         bpy.data.objects.remove(holder)
 
 
-def merged(level: str, placements: list[str], models: dict[str, str], owners: set[str] | None) -> str:
-    """With `owners`, an earlier export's placements stay unless they are of one of those."""
-    level = PLACEMENTS.sub(lambda old: "" if owners is None or old[1] in owners else old[0], level)
+def values_of(lines: str) -> dict[str, str]:
+    """A placement's lines, by their keys. `on_ground` goes with `position`, whose meaning it changes."""
+    values: dict[str, str] = {}
+    key, in_subtable = "", False
+    for line in lines.splitlines(keepends=True):
+        if (found := KEY.match(line)) and (found[2] or not in_subtable):
+            key, in_subtable = (found[1] or found[2]).replace("on_ground", "position"), bool(found[2])
+        values[key] = values.get(key, "") + line
+    return values
+
+
+def meaning(lines: str) -> list[str | float]:
+    """The words and numbers of a value, however they are spaced and commented."""
+    words = re.findall(r"\"(?:\\.|[^\"\\])*\"|'[^']*'|#.*|[^\s,=\[\]{}#]+", lines)
+    is_number = re.compile(r"[-+]?\d+(\.\d+)?([eE][-+]?\d+)?").fullmatch
+    return [float(word) if is_number(word) else word.strip("\"'") for word in words if not word.startswith("#")]
+
+
+def is_same(one: str, other: str) -> bool:
+    return sorted(map(str, map(meaning, values_of(one).values()))) == sorted(
+        map(str, map(meaning, values_of(other).values()))
+    )
+
+
+def owner_of(label: str) -> str:
+    """A label is the quoted name of what one selects in Blender; and for an instance, more that tells it apart."""
+    found = re.match(r"\"(?:\\.|[^\"\\])*\"", label)
+    return found[0] if found else label
+
+
+class Merge:
+    """Merges an export into a level, key by key, so that what was changed there since the last export stays."""
+
+    def __init__(self, base: dict[str, str], exported: dict[str, str], owners: set[str] | None, force: bool) -> None:
+        """With `owners`, only their placements are exported. With `force`, Blender's values replace the level's."""
+        self.base, self.exported, self.owners, self.force = base, exported, owners, force
+        self.record = {label: lines for label, lines in base.items() if not self.covers(label)} | exported
+        self.warnings: list[str] = []
+        # Whether anything is lost that may have been a person's work.
+        self.replaces_edits = False
+
+    def covers(self, label: str) -> bool:
+        return self.owners is None or owner_of(label) in self.owners
+
+    def apply(self, level: str) -> str:
+        new = dict(self.exported)
+        level = PLACEMENTS.sub(lambda old: self.updated(old, new) if self.covers(old[1].strip()) else old[0], level)
+        added = ""
+        for label, lines in sorted(new.items()):
+            if label in self.base and not self.force:
+                self.warnings.append(f"{label} was deleted in the level, and stays deleted")
+            else:
+                added += f"\n[[place]] {MARK}: {label}\n{lines}"
+        return level.rstrip("\n") + "\n" + added
+
+    def updated(self, old: re.Match[str], new: dict[str, str]) -> str:
+        label = old[1].strip()
+        heading, own = old[0][: old.end(1) - old.start() + 1], old[0][old.end(1) - old.start() + 1 :]
+        exported, base = new.pop(label, None), self.base.get(label)
+        if exported is not None and base is not None and not self.force:
+            return heading + self.merged_keys(label, values_of(base), values_of(own), values_of(exported))
+        if not is_same(own, base or exported or ""):
+            self.replaces_edits = True
+            fate = "replaced" if exported else "removed"
+            self.warnings.append(f"{label} may have been edited in the level, and is {fate}")
+        return "" if exported is None else heading + exported
+
+    def merged_keys(self, label: str, base: dict[str, str], own: dict[str, str], exported: dict[str, str]) -> str:
+        merged, recorded = dict(own), dict(exported)
+        for key in [*exported, *(key for key in base if key not in exported)]:
+            old, mine, new = (meaning(values.get(key, "")) for values in (base, own, exported))
+            if mine == old and new != old:
+                merged[key] = exported.get(key, "")
+            elif new not in (old, mine):
+                # The base stays, so that this is said again until it is settled.
+                recorded[key] = base.get(key, "")
+                self.warnings.append(f"the {key} of {label} was changed both here and in the level, whose value stays")
+        self.record[label] = "".join(recorded.values())
+        return "".join(sorted(merged.values(), key=lambda lines: lines.lstrip().startswith("[")))
+
+
+def with_objects(level: str, models: dict[str, str]) -> str:
+    """Adds the exported meshes to the manifest, and takes out those of earlier exports that nothing places."""
     placed = set(re.findall(r"\bobject *= *[\"']([^\"']*)", level))
     level = OBJECTS.sub(lambda old: old[0] if old[1] in models or old[1] in placed else "", level).rstrip("\n") + "\n"
     for name in sorted(models.keys() - set(OBJECTS.findall(level))):
         level += f"\n[objects.{name}] {MARK}\nmodel = {quoted(models[name])}\n"
-    return (level + "".join(sorted(placements))).lstrip("\n")
+    return level.lstrip("\n")
 
 
-def export_level(context: Any, path: Path, selected_only: bool = False) -> int:
-    """Writes the level, and its meshes into a folder beside it. Returns the count of placements."""
+def set_aside(path: Path, content: bytes) -> Path:
+    copies = (path.with_name(f"{path.name}.conflict" + (f"_{n}" if n > 1 else "")) for n in itertools.count(1))
+    copy = next(copy for copy in copies if not copy.exists())
+    staged(copy).write_bytes(content)
+    commit(copy)
+    return copy
+
+
+def export_level(context: Any, path: Path, selected_only: bool = False, force: bool = False) -> tuple[int, list[str]]:
+    """Writes the level, and its meshes into a folder beside it. Returns the count of placements, and any warnings."""
     old = path.read_bytes() if path.exists() else b""
     level = old.decode().replace("\r\n", "\n").rstrip("\n") + "\n"
     if re.search(r"(?m)^[ \t]*(?:place|objects)[ \t]*=", re.split(rf"(?m)^[ \t]*{HEADING}", level)[0]):
         raise ValueError("it lists its objects or placements in braces; write them under headings")
-    shapes = Shapes(level)
     metres_a_unit = 1.0 if context.scene.unit_settings.system == "NONE" else context.scene.unit_settings.scale_length
     folder = path.with_name(path.name.removesuffix(ENDING) + "_meshes")
+    record = json.loads((folder / RECORD).read_bytes()) if (folder / RECORD).exists() else {}
+    own_meshes = {*record.get("meshes", []), *OBJECTS.findall(level)}
+    shapes = Shapes(own_objects(level) | {file.stem for file in folder.glob("*.fbx")} - own_meshes)
     owners = {quoted(chosen.name) for chosen in context.selected_objects} if selected_only else None
-    placements = []
+    placements = {}
+    instances: Counter[str] = Counter()
     models = {}
     try:
         for instance in context.evaluated_depsgraph_get().object_instances:
@@ -178,7 +284,10 @@ def export_level(context: Any, path: Path, selected_only: bool = False) -> int:
             is_marker = shown.type == "EMPTY" and shown.instance_type == "NONE"
             if (name or is_marker) and (owners is None or quoted(owner.name) in owners):
                 matrix = Matrix.Translation(matrix.translation) if shear else matrix
-                placements.append(placement(name, shown.original, owner, matrix, metres_a_unit))
+                label = quoted(owner.name) + (f" {quoted(shown.original.name)}" if instance.is_instance else "")
+                instances[label] += 1
+                label += f" {instances[label]}" if instances[label] > 1 else ""
+                placements[label] = placement(name, shown.original, matrix, metres_a_unit)
                 if name:
                     models[name] = f"{folder.name}/{name}.fbx"
         folder.mkdir(parents=True, exist_ok=True)
@@ -187,11 +296,17 @@ def export_level(context: Any, path: Path, selected_only: bool = False) -> int:
     finally:
         bpy.data.batch_remove(list(shapes.meshes.values()))
 
-    text = merged(level, placements, models, owners)
-    staged = path.with_name(f".{path.name}.new")
-    staged.write_text(text, encoding="utf-8", newline="\r\n" if b"\r\n" in old else "\n")
-    os.replace(staged, path)
-    return len(placements)
+    # A level with nothing from Blender in it is a new one, whatever an earlier one of its name had.
+    merge = Merge(record.get("placements", {}) if MARK in level else {}, placements, owners, force)
+    text = with_objects(merge.apply(with_objects(level, models)), models)
+    if merge.replaces_edits:
+        merge.warnings.append(f"the level as it was is kept in {set_aside(path, old).name}")
+    staged(path).write_text(text, encoding="utf-8", newline="\r\n" if b"\r\n" in old else "\n")
+    record = {"meshes": sorted(own_meshes | models.keys()), "placements": merge.record}
+    staged(folder / RECORD).write_text(json.dumps(record, indent=1, sort_keys=True) + "\n", newline="\n")
+    for file in [*(folder / f"{name}.fbx" for name in models), path, folder / RECORD]:
+        commit(file)
+    return len(placements), merge.warnings
 
 
 class ExportLevel(bpy.types.Operator, ExportHelper):  # type: ignore[misc]
@@ -203,6 +318,8 @@ class ExportLevel(bpy.types.Operator, ExportHelper):  # type: ignore[misc]
     check_extension = None
     selected_only: bpy.props.BoolProperty(name="Selected only")  # type: ignore[valid-type]
 
+    force: bpy.props.BoolProperty(name="Replace edits made in the level")  # type: ignore[valid-type]
+
     def execute(self, context: Any) -> set[str]:
         path = Path(bpy.path.abspath(self.filepath))
         path = path.with_name(path.name.removesuffix(".toml").removesuffix(".level") + ENDING)
@@ -211,7 +328,10 @@ class ExportLevel(bpy.types.Operator, ExportHelper):  # type: ignore[misc]
             # A mesh that is being edited has no faces to be read.
             if mode != "OBJECT":
                 bpy.ops.object.mode_set(mode="OBJECT")
-            self.report({"INFO"}, f"{export_level(context, path, self.selected_only)} placements in {path.name}")
+            count, warnings = export_level(context, path, self.selected_only, self.force)
+            self.report({"INFO"}, f"{count} placements in {path.name}")
+            for warning in warnings:
+                self.report({"WARNING"}, warning)
         except (OSError, ValueError) as error:
             self.report({"ERROR"}, f"{path.name} was not written: {error}")
             return {"CANCELLED"}
