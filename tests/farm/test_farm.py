@@ -105,6 +105,28 @@ exec '{KILN}' "$@"
     assert outputs(tmp_path / "out") == outputs(tmp_path / "local")
 
 
+def test_the_rest_is_cooked_here_once_no_worker_is_left(tmp_path, cluster):
+    address, workers = cluster
+    write_art(tmp_path / "art")
+    wrapper = tmp_path / "kiln.sh"
+    wrapper.write_text(
+        f"""#!/bin/sh
+if [ $PPID = {workers[0].pid} ] || [ $PPID = {workers[1].pid} ]; then touch '{tmp_path}/started'; sleep 300; fi
+exec '{KILN}' "$@"
+"""
+    )
+    wrapper.chmod(0o755)
+    driver = farm(tmp_path, address, "--timeout", "5", kiln=wrapper)
+    wait_for((tmp_path / "started").exists)
+    for worker in workers:
+        os.killpg(worker.pid, signal.SIGKILL)
+    said = driver.communicate(timeout=120)[1]
+
+    assert driver.returncode == 0, said
+    assert "no worker for 5 s" in said
+    assert len(list((tmp_path / "out").glob("*.kmodel"))) == SOURCES
+
+
 def test_a_wrong_flag_is_refused_before_the_cluster_is_called(tmp_path):
     write_art(tmp_path / "art")
     driver = farm(tmp_path, "tcp://127.0.0.1:0", "--", "--lods", "none")

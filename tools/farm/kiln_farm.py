@@ -6,17 +6,21 @@ sources and the cache at the same place, and have the same kiln. What follows `-
 """
 
 import argparse
+import contextlib
 import json
 import os
 import subprocess
 import sys
 import tempfile
+import time
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypedDict
 
-from distributed import Client, Future, as_completed, get_worker
+from distributed import Client, Future, get_worker, wait
+from distributed.client import FutureCancelledError
 
 SHARDS_A_WORKER = 8
 WRONG_CALL = 2
@@ -75,13 +79,29 @@ def say(message: str) -> None:
     print(f"kiln-farm: {message}", file=sys.stderr, flush=True)
 
 
-def fill_cache(client: Client, build: Build, count: int, jobs: int, fingerprint: str) -> None:
+def as_finished(client: Client, futures: Iterable[Future[ShardResult]], patience: int) -> Iterator[Future[ShardResult]]:
+    """Yields each as it ends. Raises TimeoutError once the cluster has had no worker for `patience` seconds."""
+    pending = set(futures)
+    had_worker = time.monotonic()
+    while pending:
+        with contextlib.suppress(TimeoutError, FutureCancelledError):
+            wait(pending, timeout=1, return_when="FIRST_COMPLETED")
+        finished = {future for future in pending if future.done()}
+        pending -= finished
+        yield from finished
+        if finished or client.nthreads():
+            had_worker = time.monotonic()
+        elif time.monotonic() - had_worker > patience:
+            raise TimeoutError(f"it has had no worker for {patience} s")
+
+
+def fill_cache(client: Client, build: Build, count: int, options: argparse.Namespace, fingerprint: str) -> None:
     """Dask runs a dead worker's shards again elsewhere. One that fails for good is left to the gathering."""
     shards: dict[Future[ShardResult], int] = {
-        client.submit(cook_shard, build, number, count, jobs, pure=False, retries=2): number
+        client.submit(cook_shard, build, number, count, options.jobs, pure=False, retries=2): number
         for number in range(1, count + 1)
     }
-    for done, future in enumerate(as_completed(shards), 1):
+    for done, future in enumerate(as_finished(client, shards, options.timeout), 1):
         shard = f"[{done}/{count}] shard {shards[future]}"
         try:
             result = future.result()
@@ -109,7 +129,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     parser.add_argument("--scheduler", required=True, metavar="ADDRESS", help="as in tcp://host:8786")
     parser.add_argument("--shards", type=positive, metavar="N", help=f"({SHARDS_A_WORKER} for each worker thread)")
     parser.add_argument("--jobs", type=positive, default=1, metavar="N", help="assets that a shard cooks at once (1)")
-    parser.add_argument("--timeout", type=positive, default=60, metavar="SECONDS", help="to wait for a worker (60)")
+    parser.add_argument("--timeout", type=positive, default=60, metavar="SECONDS", help="to wait with no worker (60)")
     parser.add_argument("--kiln", default="kiln", metavar="PROGRAM", help="kiln, here and on the workers (on PATH)")
     parser.add_argument(
         "--gather",
@@ -156,7 +176,7 @@ def main(arguments: list[str]) -> int:
             with Client(options.scheduler, timeout=options.timeout) as client:
                 client.wait_for_workers(1, timeout=options.timeout)
                 count = options.shards or min(plan["built"], SHARDS_A_WORKER * sum(client.nthreads().values()))
-                fill_cache(client, build, max(count, 1), options.jobs, plan["fingerprint"])
+                fill_cache(client, build, max(count, 1), options, plan["fingerprint"])
         except (OSError, ValueError) as error:
             say(f"warning: the cluster cannot be used, so what is left is cooked here: {error}")
     return subprocess.run(build.command(output, *options.gather), check=False).returncode
