@@ -1,7 +1,7 @@
 add_library(kiln_pipeline STATIC)
 kiln_add_sources(kiln_pipeline .)
 # It compiles xxHash into itself, which must be that header's first use.
-set_source_files_properties(base/hashing.cpp import/fbx/arrays.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(os/hash_file.cpp import/fbx/arrays.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 kiln_compile_options(kiln_pipeline)
 kiln_precompile_headers(kiln_pipeline)
 target_include_directories(kiln_pipeline PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/diagnostics.hpp"
+#include "base/results.hpp"
 
 namespace kiln::pipeline {
 

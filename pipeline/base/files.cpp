@@ -49,15 +49,6 @@ Blob read_source(const std::filesystem::path& path, const Limits& limits) {
     return *std::move(blob);
 }
 
-void fail_with(const Error& error) {
-    if (error.code == ErrorCode::NoDisplay || error.code == ErrorCode::NoDriver) {
-        throw Failure(Code::Graphics, error.cause, {"kiln"});
-    }
-    const bool unread = error.code == ErrorCode::NotFound || error.code == ErrorCode::Unreadable;
-    throw Failure(unread ? Code::FileUnreadable : Code::CookedFile,
-                  unread ? "cannot read the file: " + error.cause : error.cause, {error.file});
-}
-
 Bytes read_file(const std::string& path, std::uint64_t most) {
     Bytes bytes;
     os::read_pieces(path, [&](ByteSpan piece) {
@@ -139,48 +130,6 @@ std::filesystem::path through_links(const std::filesystem::path& path) {
     std::error_code error;
     const std::filesystem::path end = std::filesystem::is_symlink(path, error) ? canonical(path, error) : path;
     return error ? path : end;
-}
-
-std::string_view folder_of(std::string_view path) {
-    // With no slash this is npos + 1, which is 0.
-    return path.substr(0, path.find_last_of("/\\") + 1);
-}
-
-std::string_view file_name_of(std::string_view path) {
-    return path.substr(folder_of(path).size());
-}
-
-std::string_view stem_of(std::string_view path) {
-    const std::string_view name = file_name_of(path);
-    return name.substr(0, name.rfind('.'));
-}
-
-std::string extension_of(std::string_view path) {
-    const std::string_view name = file_name_of(path);
-    return fold(name.substr(std::min(name.size(), stem_of(name).size() + 1)));
-}
-
-std::string reference_to(const std::string& target, const std::string& holder) {
-    return std::filesystem::path("/" + target)
-        .lexically_relative(std::filesystem::path("/" + holder).parent_path())
-        .generic_string();
-}
-
-std::optional<FileKind> kind_by_name(std::string_view path) {
-    // In the order of FileKind.
-    constexpr std::array<std::string_view, 5> extensions = {"kmodel", "kmesh", "kanim", "ktex", "klevel"};
-    const auto* found = std::find(extensions.begin(), extensions.end(), extension_of(path));
-    return found == extensions.end() ? std::nullopt : std::optional(static_cast<FileKind>(found - extensions.begin()));
-}
-
-std::string safe_file_name(std::string_view name) {
-    std::string result = excerpt(name);
-    const auto unsafe = [](char letter) {
-        return static_cast<unsigned char>(letter) < ' ' ||
-               std::string_view("<>:\"/\\|?*\x7F").find(letter) != std::string_view::npos;
-    };
-    std::replace_if(result.begin(), result.end(), unsafe, '_');
-    return result;
 }
 
 } // namespace kiln::pipeline

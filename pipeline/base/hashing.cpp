@@ -1,10 +1,5 @@
 #include "base/hashing.hpp"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
-#include "base/os.hpp"
-
 namespace kiln::pipeline {
 namespace {
 
@@ -15,14 +10,6 @@ struct FrameHead {
 static_assert(sizeof(FrameHead) == frame_head_size);
 
 } // namespace
-
-Hash hash_file(const std::string& path) {
-    XXH3_state_t state{};
-    XXH3_128bits_reset(&state);
-    os::read_pieces(path, [&state](ByteSpan piece) { XXH3_128bits_update(&state, piece.data(), piece.size()); });
-    const XXH128_hash_t hash = XXH3_128bits_digest(&state);
-    return {hash.low64, hash.high64};
-}
 
 std::string to_hex(const Hash& hash) {
     return fmt::format("{:016x}{:016x}", hash.high, hash.low);

@@ -13,10 +13,6 @@ namespace kiln::pipeline {
     return hash_bytes(as_bytes(text));
 }
 
-/// As `hash_bytes` of its content, read a piece at a time: a mapped file that shrinks meanwhile would end the process.
-/// Throws std::system_error.
-[[nodiscard]] Hash hash_file(const std::string& path);
-
 /// 32 digits, the high half first.
 [[nodiscard]] std::string to_hex(const Hash& hash);
 

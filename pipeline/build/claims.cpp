@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "files/source_kinds.hpp"
 #include "import/images/image.hpp"
 
 namespace kiln::pipeline {

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "base/files.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
+#include "files/source_kinds.hpp"
 #include "import/images/image.hpp"
 
 namespace kiln::pipeline {

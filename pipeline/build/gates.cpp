@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "base/files.hpp"
+#include "base/cooked_names.hpp"
+#include "base/results.hpp"
 #include "kiln/animation_set.hpp"
 #include "kiln/model.hpp"
 #include "kiln/texture.hpp"
@@ -25,15 +26,15 @@ Measures measure(std::span<const OutputFile> files) {
     Measures measures;
     for (const OutputFile& file : files) {
         measures.bytes += file.bytes.size();
-        if (file.name.ends_with(".kmodel")) {
+        if (file.name.ends_with(model_suffix)) {
             const auto model = opened<Model>(file);
             measures.triangles = model.lod(0).triangles;
             for (std::size_t skin = 0; skin < model.skin_count(); ++skin) {
                 raise(measures.joints, model.skin(skin).joints.size());
             }
-        } else if (file.name.ends_with(".kanim")) {
+        } else if (file.name.ends_with(set_suffix)) {
             raise(measures.joints, opened<AnimationSet>(file).joint_count());
-        } else if (file.name.ends_with(".ktex")) {
+        } else if (file.name.ends_with(texture_suffix)) {
             const auto texture = opened<Texture>(file);
             raise(measures.texture_size, std::max(texture.width(), texture.height()));
         }

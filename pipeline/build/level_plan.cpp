@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/files.hpp"
+#include "base/paths.hpp"
 #include "cook/level/linking.hpp"
 
 namespace kiln::pipeline {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "base/files.hpp"
 #include "base/hashing.hpp"
 #include "base/text.hpp"
 

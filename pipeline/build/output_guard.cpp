@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <map>
 
+#include "base/files.hpp"
 #include "base/hashing.hpp"
+#include "base/paths.hpp"
 #include "base/wire.hpp"
 #include "files/overwrite_policy.hpp"
 

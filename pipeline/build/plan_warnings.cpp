@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <set>
 
-#include "base/files.hpp"
+#include "base/cooked_names.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "build/output_folder.hpp"
+#include "files/source_kinds.hpp"
 #include "import/images/image.hpp"
 #include "import/import.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/cooked_names.hpp"
 #include "cook/texture/cook_texture.hpp"
 #include "kiln/names.hpp"
 
@@ -21,8 +22,8 @@ bool is_output_of(std::string_view name, const ActionId& id) {
         return suffix == main_suffix(id) || (id.kind == ActionKind::Level && suffix == shadows_suffix);
     }
     const bool is_part = suffix.starts_with('.') && suffix.find_first_of("/\\") == std::string_view::npos &&
-                         (suffix.ends_with(".kmesh") || suffix.ends_with(".ktex"));
-    return suffix == ".kmodel" || suffix == ".kanim" || is_part;
+                         (suffix.ends_with(mesh_suffix) || suffix.ends_with(texture_suffix));
+    return suffix == model_suffix || suffix == set_suffix || is_part;
 }
 
 } // namespace
@@ -55,11 +56,11 @@ bool is_possible(const Run& run, const ActionId& id) {
 std::string_view main_suffix(const ActionId& id) {
     switch (id.kind) {
         case ActionKind::Model:
-            return ".kmodel";
+            return model_suffix;
         case ActionKind::Texture:
-            return texture_suffix(id.use);
+            return suffix_for(id.use);
         case ActionKind::Set:
-            return ".kanim";
+            return set_suffix;
         case ActionKind::Cube:
             return cube_suffix;
         case ActionKind::Level:
@@ -72,7 +73,7 @@ std::string_view main_suffix(const ActionId& id) {
 }
 
 std::string texture_name(const std::string& image, TextureUse use, Arrangement arrangement) {
-    return output_base(image, arrangement).append(texture_suffix(use));
+    return output_base(image, arrangement).append(suffix_for(use));
 }
 
 } // namespace kiln::pipeline

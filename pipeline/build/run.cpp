@@ -7,6 +7,7 @@
 #include <thread>
 #include <unordered_set>
 
+#include "base/cooked_names.hpp"
 #include "base/parallel.hpp"
 #include "build/claims.hpp"
 #include "build/gates.hpp"
@@ -14,6 +15,7 @@
 #include "build/reporter.hpp"
 #include "build/texture_owners.hpp"
 #include "build/unused_patterns.hpp"
+#include "files/source_kinds.hpp"
 #include "import/import.hpp"
 
 namespace kiln::pipeline {
@@ -218,7 +220,7 @@ private:
         std::vector<Claims::Claim> claims = {
             {output_base(owner_name(model.id), plan_.arrangement), model.source->file}};
         for (const Output& output : run.outputs) {
-            if (output.name.ends_with(".ktex")) {
+            if (output.name.ends_with(texture_suffix)) {
                 claims.push_back({output.name, model.source->file});
             }
         }

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/cooked_names.hpp"
 #include "base/files.hpp"
+#include "base/paths.hpp"
 #include "files/signature.hpp"
-#include "import/images/image.hpp"
-#include "import/import.hpp"
-#include "import/source_tree.hpp"
+#include "files/source_kinds.hpp"
 #include "kiln/pack.hpp"
 
 namespace kiln::pipeline {
@@ -23,7 +23,7 @@ bool is_earlier_output(const PlannedWrite& write, std::string_view content) {
         case OutputKind::Entry:
             return write.is_recorded || kind_by_name(write.path.string());
         case OutputKind::Pack:
-            return extension_of(write.path.string()) == "kpack" || Pack::open(write.path.string());
+            return is_pack_name(write.path.string()) || Pack::open(write.path.string());
         case OutputKind::JsonReport:
             return content.starts_with("{\n  \"kiln\": ");
         case OutputKind::JunitReport:

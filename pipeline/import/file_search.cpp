@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
-#include "base/files.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
-#include "import/images/image.hpp"
-#include "import/import.hpp"
+#include "files/source_kinds.hpp"
 
 namespace kiln::pipeline {
 namespace {

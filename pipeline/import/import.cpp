@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/files.hpp"
+#include "base/paths.hpp"
+#include "files/source_kinds.hpp"
 #include "import/assimp/assimp_import.hpp"
 #include "import/fbx/fbx_import.hpp"
 #include "import/impostors.hpp"
@@ -12,9 +14,7 @@
 namespace kiln::pipeline {
 namespace {
 
-constexpr std::array<std::string_view, 8> extensions = {"fbx", "obj", "3ds", "gltf", "glb", "dae", "ply", "stl"};
-
-/// An extension from the list above.
+/// Returns the usual extension of the format that the file is in.
 std::string format_of(ByteSpan file, std::string_view name) {
     const std::string_view start = as_text(file);
     if (is_model_name(name)) {
@@ -33,10 +33,6 @@ std::string format_of(ByteSpan file, std::string_view name) {
 }
 
 } // namespace
-
-bool is_model_name(std::string_view name) {
-    return std::find(extensions.begin(), extensions.end(), extension_of(name)) != extensions.end();
-}
 
 SourceScene import_scene(ByteSpan file, const ImportContext& context) {
     refuse_impostor(file);

@@ -28,9 +28,6 @@ struct ImportContext {
     std::function<void(ByteSpan)> done_with = [](ByteSpan) {};
 };
 
-/// Whether a file's name is that of a model that kiln reads.
-[[nodiscard]] bool is_model_name(std::string_view name);
-
 /// Reads a model by its extension, or by its content if the extension is unknown.
 [[nodiscard]] SourceScene import_scene(ByteSpan file, const ImportContext& context);
 /// The same of a file, which is not all in memory at once if it is a large OBJ.

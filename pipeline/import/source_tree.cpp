@@ -4,6 +4,7 @@
 
 #include "base/hashing.hpp"
 #include "base/os.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 
 namespace kiln::pipeline {
@@ -26,16 +27,6 @@ void sort_by_name(std::vector<SourceFile>& files) {
 }
 
 } // namespace
-
-fs::path normal_path(const fs::path& path) {
-    const fs::path normal = fs::absolute(path.empty() ? "." : path).lexically_normal();
-    return normal.has_filename() ? normal : normal.parent_path();
-}
-
-std::optional<fs::path> path_under(const fs::path& folder, const fs::path& path) {
-    const fs::path relative = path.lexically_relative(folder);
-    return relative.empty() || *relative.begin() == ".." ? std::nullopt : std::optional(relative);
-}
 
 SourceTree::SourceTree(TreeSettings settings) : settings_(std::move(settings)) {
     const auto add_root = [this](const fs::path& folder, std::string prefix) {

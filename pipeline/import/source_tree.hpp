@@ -100,11 +100,4 @@ private:
 
 [[nodiscard]] std::vector<std::string> names_of(const std::vector<SourceFile>& files);
 
-/// Absolute, and without `.`, `..` or a closing slash. Links are left as they are.
-[[nodiscard]] std::filesystem::path normal_path(const std::filesystem::path& path);
-
-/// `path` relative to `folder`, if it is that folder or lies under it. Both are normal paths.
-[[nodiscard]] std::optional<std::filesystem::path> path_under(const std::filesystem::path& folder,
-                                                              const std::filesystem::path& path);
-
 } // namespace kiln::pipeline

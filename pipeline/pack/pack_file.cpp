@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "base/cooked_names.hpp"
 #include "base/files.hpp"
 #include "base/hashing.hpp"
 #include "base/parallel.hpp"

@@ -4,11 +4,11 @@
 #include <map>
 #include <set>
 
-#include "base/files.hpp"
 #include "base/glob_index.hpp"
 #include "base/parallel.hpp"
 
-#include "import/source_tree.hpp"
+#include "base/cooked_names.hpp"
+#include "base/results.hpp"
 #include "kiln/mounts.hpp"
 #include "kiln/names.hpp"
 #include "kiln/pack.hpp"
@@ -132,15 +132,6 @@ std::optional<std::uint64_t> keep_differences(Items& items, const std::vector<st
 }
 
 } // namespace
-
-std::vector<std::string> packable_files(const std::filesystem::path& folder, const std::filesystem::path& pack) {
-    Mounts mounts;
-    require(mounts.add(folder.string()));
-    std::vector<std::string> names = require(mounts.names());
-    const std::string own = path_under(normal_path(folder), normal_path(pack)).value_or("").generic_string();
-    std::erase_if(names, [&own](const std::string& name) { return extension_of(name) == "kpack" || name == own; });
-    return names;
-}
 
 std::optional<Packed> pack_folder(const std::filesystem::path& folder, std::vector<std::string> names,
                                   const PackOptions& options, Diagnostics& diagnostics) {

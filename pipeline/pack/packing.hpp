@@ -30,10 +30,6 @@ struct Packed {
     bool untouched = false;
 };
 
-/// The files in a folder that a pack takes: all but hidden ones and packs. Fails if it cannot be listed.
-[[nodiscard]] std::vector<std::string> packable_files(const std::filesystem::path& folder,
-                                                      const std::filesystem::path& pack);
-
 /// Packs those files of the folder. With an error in `diagnostics`, such as for a damaged file or a reference to one
 /// that is not there, it writes nothing.
 std::optional<Packed> pack_folder(const std::filesystem::path& folder, std::vector<std::string> names,

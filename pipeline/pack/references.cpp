@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "base/files.hpp"
+#include "base/results.hpp"
 #include "kiln/animation_set.hpp"
 #include "kiln/heightmap.hpp"
 #include "kiln/level.hpp"

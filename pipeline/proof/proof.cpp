@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <map>
 
+#include "base/cooked_names.hpp"
 #include "base/files.hpp"
 #include "base/parallel.hpp"
+#include "base/results.hpp"
 #include "cook/animation/merge_sets.hpp"
 #include "cook/scene/prepare.hpp"
 #include "import/import.hpp"
@@ -193,7 +195,7 @@ Resource open_as(const Open& open, const std::string& name) {
 }
 
 Proof prove_model(const SourceScene& scene, const std::string& name, const Settings& settings, const Open& open) {
-    const auto model = open_as<Model>(open, name + ".kmodel");
+    const auto model = open_as<Model>(open, cooked_name(name, model_suffix));
     std::vector<Mesh> meshes;
     for (std::size_t index = 0; index < model.mesh_count(); ++index) {
         require(model.check_mesh(
@@ -202,7 +204,7 @@ Proof prove_model(const SourceScene& scene, const std::string& name, const Setti
     const VertexPairs pairs(scene, model, meshes, settings.mesh.precision);
     Proof proof{Deviation{"", pairs.error_at_rest(), pairs.allowed()}};
     if (!scene.clips.empty() && proof.rest->error <= proof.rest->allowed) {
-        const auto set = open_as<AnimationSet>(open, name + ".kanim");
+        const auto set = open_as<AnimationSet>(open, cooked_name(name, set_suffix));
         const Binding binding = require(bind(model, set));
         proof.clips = through_clips(scene, set, settings.animation, pairs.allowed(),
                                     [&](const std::vector<glm::dmat4>& exact, std::span<const Transform> set_pose) {
@@ -227,12 +229,13 @@ Proof prove(const Source& source, const Config& config, const Open& open) {
         }
         settings.animation = merger.settings();
         Diagnostics warnings(name);
-        return prove_set(std::move(merger).finish(warnings), open_as<AnimationSet>(open, name + ".kanim"), settings);
+        return prove_set(std::move(merger).finish(warnings), open_as<AnimationSet>(open, cooked_name(name, set_suffix)),
+                         settings);
     }
     SourceScene scene = load(source, source.file, settings);
     if (settings.scene.drop_mesh || (!scene.clips.empty() && !has_surface(scene))) {
         prepare_skins(scene);
-        return prove_set(std::move(scene), open_as<AnimationSet>(open, name + ".kanim"), settings);
+        return prove_set(std::move(scene), open_as<AnimationSet>(open, cooked_name(name, set_suffix)), settings);
     }
     return prove_model(scene, name, settings, open);
 }

@@ -4,6 +4,7 @@
 #include <limits>
 #include <set>
 
+#include "base/cooked_names.hpp"
 #include "base/text.hpp"
 #include "kiln/names.hpp"
 #include "settings/config.hpp"
@@ -202,8 +203,8 @@ private:
         SetRule set{.rule = config.rules.size()};
         Rule rule{.line = table.source().begin.line, .by_name = true};
         Keys keys = keys_among({"tolerance", "reach"}, rule.changes);
-        keys.emplace_back("name",
-                          [&](const toml::node& node) { set.name = to_output_name(node, ".kanim", config.set_rules); });
+        keys.emplace_back(
+            "name", [&](const toml::node& node) { set.name = to_output_name(node, set_suffix, config.set_rules); });
         keys.emplace_back("match", [&](const toml::node& node) { set.match = to_path_globs(node); });
         keys.emplace_back("only", [&](const toml::node& node) { set.only = to_bool(value_of(node)); });
         keys.emplace_back("clips",

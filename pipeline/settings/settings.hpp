@@ -178,8 +178,6 @@ enum class TextureUse {
     Cutout,
 };
 
-inline constexpr std::string_view cube_suffix = ".cube.ktex";
-
 struct TextureSettings {
     /// Makes `build` cook the image even if no model uses it.
     std::optional<TextureUse> use;

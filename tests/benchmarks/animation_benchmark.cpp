@@ -4,6 +4,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "base/files.hpp"
+#include "base/results.hpp"
 #include "benchmarks/turns.hpp"
 #include "format/components.hpp"
 #include "kernels.hpp"

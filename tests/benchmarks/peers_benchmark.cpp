@@ -8,6 +8,8 @@
 
 #include "base/files.hpp"
 #include "base/parallel.hpp"
+#include "base/paths.hpp"
+#include "base/results.hpp"
 #include "benchmarks/costs.hpp"
 #include "benchmarks/turns.hpp"
 #include "kiln/model.hpp"

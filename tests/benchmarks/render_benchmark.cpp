@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "base/files.hpp"
+#include "base/results.hpp"
 #include "benchmarks/turns.hpp"
 #include "kiln/offscreen.hpp"
 #include "kiln/renderer.hpp"

@@ -12,6 +12,7 @@
 #include <assimp/Importer.hpp>
 
 #include "base/files.hpp"
+#include "base/results.hpp"
 #include "benchmarks/turns.hpp"
 #include "fuzz/cooking.hpp"
 #include "kiln/scene.hpp"

@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "base/process.hpp"
+#include "base/results.hpp"
 #include "benchmarks/turns.hpp"
 #include "import/images/image.hpp"
 #include "kiln/quadtree.hpp"

@@ -1,6 +1,8 @@
 // Files that a release has written. The right answers follow from `sources/`.
 
 #include "base/files.hpp"
+#include "base/paths.hpp"
+#include "base/results.hpp"
 #include "kiln/world.hpp"
 #include "support/fixtures.hpp"
 #include "support/workspace.hpp"

@@ -1,4 +1,5 @@
 #include "base/files.hpp"
+#include "base/paths.hpp"
 #include "cook/mesh/mesh_coding.hpp"
 #include "cook/texture/cook_texture.hpp"
 #include "format/trailer.hpp"

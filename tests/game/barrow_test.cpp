@@ -4,6 +4,7 @@
 
 #include "barrow/chase_camera.hpp"
 #include "base/files.hpp"
+#include "base/results.hpp"
 #include "render/drawing.hpp"
 
 namespace kiln::test {

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/files.hpp"
+#include "base/results.hpp"
 
 namespace kiln::test {
 

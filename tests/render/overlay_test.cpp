@@ -4,6 +4,7 @@
 #include <imgui.h>
 
 #include "base/files.hpp"
+#include "base/results.hpp"
 #include "input_queue.hpp"
 #include "render/drawing.hpp"
 

@@ -4,11 +4,14 @@
 #include <ranges>
 
 #include "base/files.hpp"
+#include "base/paths.hpp"
+#include "base/results.hpp"
 #include "base/text.hpp"
 #include "base/unique_names.hpp"
 #include "cook/level/cook_level.hpp"
 #include "editing/arranging.hpp"
 #include "editing/merging.hpp"
+#include "files/source_kinds.hpp"
 #include "import/file_search.hpp"
 #include "import/images/image.hpp"
 

@@ -2,6 +2,7 @@
 
 #include "base/files.hpp"
 #include "base/hashing.hpp"
+#include "base/paths.hpp"
 #include "base/wire.hpp"
 #include "cook/level/cook_level.hpp"
 #include "editing/merging.hpp"

@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include "base/cooked_names.hpp"
 #include "base/text.hpp"
 #include "console.hpp"
 #include "display.hpp"

@@ -2,10 +2,13 @@
 
 #include <algorithm>
 
+#include "base/cooked_names.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "build/level_plan.hpp"
 #include "build/output_folder.hpp"
 #include "cooked_tree.hpp"
+#include "files/source_kinds.hpp"
 #include "import/import.hpp"
 #include "pack/references.hpp"
 
@@ -172,9 +175,10 @@ Library::Opened Library::open_source(const fs::path& path, std::string_view suff
             return one.severity == pipeline::Severity::Error;
         });
         throw pipeline::Failure(Code::NoGeometry,
-                                failed               ? "it cannot be drawn until that is mended"
-                                : suffix == ".kanim" ? "it has no clips"
-                                                     : "it has no mesh; name a model, and give this file as its --anim",
+                                failed ? "it cannot be drawn until that is mended"
+                                : suffix == pipeline::set_suffix
+                                    ? "it has no clips"
+                                    : "it has no mesh; name a model, and give this file as its --anim",
                                 {path.string()});
     }
     return mount(oven.output().string(), std::string(pipeline::folder_of(path.string())), name);

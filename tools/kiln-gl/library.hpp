@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/files.hpp"
+#include "base/results.hpp"
 #include "kiln/resource_cache.hpp"
 #include "oven.hpp"
 #include "scratch.hpp"

@@ -1,8 +1,9 @@
 // The commands that draw. `kiln` runs this program for them, and so needs no OpenGL or X library itself.
 
-#include "base/files.hpp"
+#include "base/cooked_names.hpp"
 #include "common_flags.hpp"
 #include "console.hpp"
+#include "files/source_kinds.hpp"
 #include "picture_commands.hpp"
 #include "picture_flags.hpp"
 #include "program.hpp"

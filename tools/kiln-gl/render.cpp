@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "base/cooked_names.hpp"
 #include "console.hpp"
 #include "framing.hpp"
 #include "kiln/offscreen.hpp"
@@ -24,7 +25,7 @@ struct Cell {
 class Subject {
 public:
     Subject(const PictureOptions& options, Library& library) : scene(library.cache()) {
-        const std::string name = library.open_one(options.file, ".kmodel");
+        const std::string name = library.open_one(options.file, pipeline::model_suffix);
         model = library.load<Model>(name);
         check_whole(library, model);
         id = scene.add(model);
@@ -39,9 +40,9 @@ public:
         if (!options.pose.set && !own && own.error().code == ErrorCode::NotFound) {
             pipeline::fail(Code::CookedFile, "it has no clips of its own; give a set with --anim");
         }
-        const Handle<AnimationSet> set = options.pose.set
-                                             ? library.load<AnimationSet>(library.open_one(*options.pose.set, ".kanim"))
-                                             : library.require(own);
+        const Handle<AnimationSet> set =
+            options.pose.set ? library.load<AnimationSet>(library.open_one(*options.pose.set, pipeline::set_suffix))
+                             : library.require(own);
         try {
             clip = choose_clip(*set, options.pose.clip);
         } catch (const pipeline::Failure& failure) {

@@ -1,6 +1,8 @@
 #include <map>
 #include <set>
 
+#include "base/cooked_names.hpp"
+#include "base/paths.hpp"
 #include "build/output_folder.hpp"
 #include "console.hpp"
 #include "cook/texture/mips.hpp"
@@ -53,7 +55,7 @@ class Survey {
 public:
     explicit Survey(const PictureOptions& options)
         : library_(options.cook),
-          folder_(library_.open(options.file, ".kmodel").folder),
+          folder_(library_.open(options.file, pipeline::model_suffix).folder),
           light_(studio_light(options, library_)) {
         if (options.no_thumbnails) {
             return;
@@ -153,7 +155,9 @@ Status run_report(const PictureOptions& options) {
                        "it is not a build's output; name the folder of 'kiln build -o', or a pack");
     }
     std::sort(names.begin(), names.end(), [](const std::string& left, const std::string& right) {
-        return left.ends_with(".kmesh") != right.ends_with(".kmesh") ? right.ends_with(".kmesh") : left < right;
+        return left.ends_with(pipeline::mesh_suffix) != right.ends_with(pipeline::mesh_suffix)
+                   ? right.ends_with(pipeline::mesh_suffix)
+                   : left < right;
     });
     Survey survey(options);
     std::map<std::string, ReportRow> by_name;

@@ -4,6 +4,7 @@
 
 #include <glm/gtc/color_space.hpp>
 
+#include "base/cooked_names.hpp"
 #include "console.hpp"
 #include "cook/texture/cook_texture.hpp"
 #include "files/signature.hpp"
@@ -130,19 +131,6 @@ void check_whole(Library& library, const Handle<Model>& model) {
     if (const std::vector<Error> faults = faults_of(library, model); !faults.empty()) {
         pipeline::fail_with(library.in_users_terms(faults.front()));
     }
-}
-
-std::string grouped(std::uint64_t number) {
-    return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", grouped(number / 1000), number % 1000);
-}
-
-std::string triangles_text(std::uint64_t count) {
-    return grouped(count) + (count == 1 ? " triangle" : " triangles");
-}
-
-std::string readable_length(float metres) {
-    return metres < 1.0F ? fmt::format("{:.3g} mm", metres * 1000)
-                         : fmt::format("{:.{}f} m", metres, metres < 100 ? 2 : 0);
 }
 
 } // namespace kiln::tool

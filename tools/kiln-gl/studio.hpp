@@ -39,10 +39,4 @@ void write_picture(const PictureOptions& options, const Library& library, const 
 /// Fails with the first of those.
 void check_whole(Library& library, const Handle<Model>& model);
 
-/// "1,234".
-[[nodiscard]] std::string grouped(std::uint64_t number);
-[[nodiscard]] std::string triangles_text(std::uint64_t count);
-/// "0.42 mm", "1.3 m".
-[[nodiscard]] std::string readable_length(float metres);
-
 } // namespace kiln::tool

@@ -1,3 +1,4 @@
+#include "base/cooked_names.hpp"
 #include "console.hpp"
 #include "display.hpp"
 #include "orbit.hpp"
@@ -14,8 +15,8 @@ public:
         : options_(options),
           display_(options, render_settings(options)),
           library_(options.cook),
-          first_(library_.open(options.file, ".kmodel").name),
-          set_(options.pose.set ? library_.open_one(*options.pose.set, ".kanim") : ""),
+          first_(library_.open(options.file, pipeline::model_suffix).name),
+          set_(options.pose.set ? library_.open_one(*options.pose.set, pipeline::set_suffix) : ""),
           light_(studio_light(options, library_)) {}
 
     void run() {

@@ -1,14 +1,16 @@
 #include "watcher.hpp"
 
 #include <algorithm>
+#include "base/cooked_names.hpp"
 
 namespace kiln::tool {
 
 Watcher::Listing Watcher::list() const {
     Listing listing;
     for (std::string& name : library_.names("")) {
-        if ((name.ends_with(".kmodel") && library_.is_of_first_argument(name)) || name.ends_with(".kanim")) {
-            (name.ends_with(".kmodel") ? listing.models : listing.sets).push_back(std::move(name));
+        if ((name.ends_with(pipeline::model_suffix) && library_.is_of_first_argument(name)) ||
+            name.ends_with(pipeline::set_suffix)) {
+            (name.ends_with(pipeline::model_suffix) ? listing.models : listing.sets).push_back(std::move(name));
         }
     }
     std::transform(library_.said().begin(), library_.said().end(), std::back_inserter(listing.said),

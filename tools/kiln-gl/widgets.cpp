@@ -2,6 +2,7 @@
 
 #include <imgui.h>
 
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "console.hpp"
 #include "studio.hpp"

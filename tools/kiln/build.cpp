@@ -3,11 +3,11 @@
 #include <set>
 #include <thread>
 
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "console.hpp"
 #include "cooking.hpp"
-#include "import/images/image.hpp"
-#include "import/import.hpp"
+#include "files/source_kinds.hpp"
 
 namespace kiln::tool {
 namespace {

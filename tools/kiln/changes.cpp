@@ -4,8 +4,10 @@
 #include <map>
 #include <set>
 
-#include "base/files.hpp"
+#include "base/cooked_names.hpp"
 #include "base/hashing.hpp"
+#include "base/paths.hpp"
+#include "base/results.hpp"
 #include "console.hpp"
 #include "describe.hpp"
 #include "kiln/animation_set.hpp"

@@ -5,6 +5,7 @@
 #include <fmt/ranges.h>
 
 #include "base/log.hpp"
+#include "base/paths.hpp"
 #include "console.hpp"
 
 namespace kiln::tool {

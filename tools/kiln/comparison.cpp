@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "base/files.hpp"
+#include "base/cooked_names.hpp"
 #include "changes.hpp"
 #include "console.hpp"
 
@@ -25,7 +25,7 @@ Listing list_assets(const CookedTree& tree) {
     std::set<std::string> parts;
     for (const bool meshes : {false, true}) {
         for (const std::string& name : tree.names()) {
-            if (name.ends_with(".kmesh") != meshes || parts.contains(name)) {
+            if (name.ends_with(pipeline::mesh_suffix) != meshes || parts.contains(name)) {
                 continue;
             }
             const Asset asset = open_asset(tree, name);

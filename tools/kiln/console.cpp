@@ -87,13 +87,6 @@ void print_waiting(const std::filesystem::path& folder) {
     fmt::print(stderr, "kiln: waiting for another build into {}\n", pipeline::printable(folder.string()));
 }
 
-std::string readable_size(std::uint64_t bytes) {
-    const auto size = static_cast<double>(bytes);
-    return size < 1e6   ? fmt::format("{:.1f} kB", size / 1e3)
-           : size < 1e9 ? fmt::format("{:.1f} MB", size / 1e6)
-                        : fmt::format("{:.2f} GB", size / 1e9);
-}
-
 std::string markup_text(std::string_view text) {
     std::string result;
     for (const char letter : pipeline::printable(text)) {
@@ -118,10 +111,6 @@ void write_result(const std::filesystem::path& path, std::string_view text) {
                           : !(std::ofstream(path, std::ios::binary | std::ios::app) << text << std::flush)) {
         pipeline::fail_writing(path.string(), {errno, std::generic_category()});
     }
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : noun.ends_with("sh") ? "es" : "s");
 }
 
 } // namespace kiln::tool

@@ -6,7 +6,9 @@
 #include <string>
 #include <string_view>
 
-#include "base/files.hpp"
+#include "base/diagnostics.hpp"
+#include "base/quantities.hpp"
+#include "base/results.hpp"
 
 namespace kiln::tool {
 
@@ -41,10 +43,12 @@ void warn_of_unused_flag(std::string_view flag, std::string_view reason);
 /// Says on stderr that another build has the folder.
 void print_waiting(const std::filesystem::path& folder);
 
+using pipeline::counted;
+using pipeline::grouped;
+using pipeline::readable_length;
+using pipeline::readable_size;
 using pipeline::require;
-
-/// "1.5 kB", "20.0 MB".
-[[nodiscard]] std::string readable_size(std::uint64_t bytes);
+using pipeline::triangles_text;
 
 /// For XML or HTML, in an element or in quotes.
 [[nodiscard]] std::string markup_text(std::string_view text);
@@ -52,8 +56,5 @@ using pipeline::require;
 /// Writes a file that the command line asked for: whole or not at all, and through any link. A stream, such as
 /// /dev/stdout, is added to.
 void write_result(const std::filesystem::path& path, std::string_view text);
-
-/// "1 mesh", "2 meshes".
-[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
 } // namespace kiln::tool

@@ -1,9 +1,11 @@
 #include <map>
 
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "console.hpp"
 #include "cooking.hpp"
 #include "depfile.hpp"
+#include "files/source_kinds.hpp"
 
 namespace kiln::tool {
 

@@ -2,10 +2,13 @@
 
 #include <filesystem>
 
-#include "base/files.hpp"
+#include "base/cooked_names.hpp"
+#include "base/diagnostics.hpp"
+#include "base/paths.hpp"
+#include "base/results.hpp"
 #include "console.hpp"
+#include "kiln/mounts.hpp"
 #include "kiln/names.hpp"
-#include "pack/packing.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -34,7 +37,7 @@ CookedTree::CookedTree(const std::string& argument) {
         pack_ = require(Pack::open(argument.substr(0, colon)));
         names_ = {std::string(require(pack_->find(require(plain_name(argument.substr(colon + 1))))).name)};
     } else if (Result<Pack> pack = Pack::open(argument);
-               !pack && pack.error().code == ErrorCode::WrongKind && pipeline::extension_of(argument) != "kpack") {
+               !pack && pack.error().code == ErrorCode::WrongKind && !pipeline::is_pack_name(argument)) {
         names_ = {argument};
     } else {
         single_ = false;
@@ -72,6 +75,15 @@ Blob read_checked(const Pack& pack, const PackEntry& entry) {
                                 {file.name()});
     }
     return file;
+}
+
+std::vector<std::string> packable_files(const std::filesystem::path& folder, const std::filesystem::path& pack) {
+    Mounts mounts;
+    require(mounts.add(folder.string()));
+    std::vector<std::string> names = require(mounts.names());
+    const std::string own = path_under(normal_path(folder), normal_path(pack)).value_or("").generic_string();
+    std::erase_if(names, [&own](const std::string& name) { return is_pack_name(name) || name == own; });
+    return names;
 }
 
 } // namespace kiln::tool

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <filesystem>
 #include "kiln/pack.hpp"
 
 namespace kiln::tool {
@@ -40,5 +41,10 @@ private:
 
 /// Fails unless the entry's bytes have its hash, whatever kind of file it is.
 [[nodiscard]] Blob read_checked(const Pack& pack, const PackEntry& entry);
+
+/// Returns the names of the files in a folder that a pack takes: all but hidden files, packs and the file `pack`.
+/// Fails if the folder cannot be listed.
+[[nodiscard]] std::vector<std::string> packable_files(const std::filesystem::path& folder,
+                                                      const std::filesystem::path& pack);
 
 } // namespace kiln::tool

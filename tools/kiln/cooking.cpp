@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "base/files.hpp"
+#include "base/cooked_names.hpp"
 #include "base/text.hpp"
 #include "console.hpp"
 #include "last_build.hpp"
@@ -29,10 +29,10 @@ struct Tally {
         for (const pipeline::Output& output : asset.outputs) {
             bytes += output.size;
             levels += output.name.ends_with(pipeline::level_suffix) ? 1 : 0;
-            models += output.name.ends_with(".kmodel") ? 1 : 0;
-            meshes += output.name.ends_with(".kmesh") ? 1 : 0;
-            sets += output.name.ends_with(".kanim") ? 1 : 0;
-            textures += output.name.ends_with(".ktex") ? 1 : 0;
+            models += output.name.ends_with(pipeline::model_suffix) ? 1 : 0;
+            meshes += output.name.ends_with(pipeline::mesh_suffix) ? 1 : 0;
+            sets += output.name.ends_with(pipeline::set_suffix) ? 1 : 0;
+            textures += output.name.ends_with(pipeline::texture_suffix) ? 1 : 0;
         }
     }
 };

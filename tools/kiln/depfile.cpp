@@ -2,6 +2,7 @@
 
 #include "base/files.hpp"
 #include "base/hashing.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 
 namespace kiln::tool {

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "base/hashing.hpp"
+#include "base/results.hpp"
 #include "console.hpp"
 #include "kiln/animation_set.hpp"
 #include "kiln/level.hpp"

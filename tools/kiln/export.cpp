@@ -2,6 +2,7 @@
 #include <map>
 
 #include "base/files.hpp"
+#include "base/paths.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "cook/mesh/directions.hpp"

@@ -1,5 +1,6 @@
 #include "last_build.hpp"
 
+#include "base/cooked_names.hpp"
 #include "base/files.hpp"
 #include "base/wire.hpp"
 
@@ -22,8 +23,10 @@ std::string stored_in(const fs::path& output) {
 
 std::string main_file_of(const pipeline::AssetReport& asset) {
     const pipeline::ActionId& id = asset.id;
-    const bool has_clips_alone = asset.outputs.size() == 1 && asset.outputs.front().name.ends_with(".kanim");
-    return id.source + std::string(has_clips_alone && id.kind == ActionKind::Model ? ".kanim" : main_suffix(id));
+    const bool has_clips_alone =
+        asset.outputs.size() == 1 && asset.outputs.front().name.ends_with(pipeline::set_suffix);
+    return id.source +
+           std::string(has_clips_alone && id.kind == ActionKind::Model ? pipeline::set_suffix : main_suffix(id));
 }
 
 } // namespace

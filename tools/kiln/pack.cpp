@@ -1,7 +1,9 @@
+#include "base/cooked_names.hpp"
 #include "base/text.hpp"
 #include "build/output_folder.hpp"
 #include "commands.hpp"
 #include "console.hpp"
+#include "cooked_tree.hpp"
 #include "cooking.hpp"
 
 namespace kiln::tool {

@@ -3,10 +3,11 @@
 #include <charconv>
 #include <cmath>
 
-#include "base/files.hpp"
+#include "base/paths.hpp"
 #include "console.hpp"
 #include "cook/level/source_level.hpp"
 #include "cook_flags.hpp"
+#include "files/source_kinds.hpp"
 
 namespace kiln::tool {
 namespace {

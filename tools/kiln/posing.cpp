@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "base/cooked_names.hpp"
 #include "base/diagnostics.hpp"
 #include "base/text.hpp"
 #include "kiln/names.hpp"
@@ -9,7 +10,7 @@
 namespace kiln::tool {
 
 std::string own_set_of(const std::string& model) {
-    return std::filesystem::path(model).replace_extension(".kanim").string();
+    return std::filesystem::path(model).replace_extension(pipeline::set_suffix).string();
 }
 
 void check_lod(const Model& model, std::size_t lod) {

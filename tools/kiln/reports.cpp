@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/files.hpp"
 #include "base/hashing.hpp"
 #include "base/text.hpp"
 #include "build/fingerprint.hpp"

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "base/files.hpp"
+#include "base/cooked_names.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "console.hpp"

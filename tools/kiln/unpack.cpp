@@ -1,7 +1,9 @@
 #include <set>
 
+#include "base/cooked_names.hpp"
 #include "base/files.hpp"
 #include "base/hashing.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "base/wire.hpp"
 #include "commands.hpp"

@@ -2,7 +2,7 @@
 #include <map>
 #include <set>
 
-#include "base/files.hpp"
+#include "base/cooked_names.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "cooked_tree.hpp"

@@ -4,6 +4,7 @@
 
 #include "base/hashing.hpp"
 #include "base/log.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "base/wire.hpp"
 #include "import/source_tree.hpp"

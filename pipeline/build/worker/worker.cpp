@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "base/cooked_names.hpp"
 #include "base/files.hpp"
 #include "base/parallel.hpp"
 #include "build/gates.hpp"
@@ -12,6 +13,7 @@
 #include "cook/model/cook_model.hpp"
 #include "cook/scene/prepare.hpp"
 #include "cook/texture/cook_texture.hpp"
+#include "files/source_kinds.hpp"
 #include "import/import.hpp"
 #include "import/obj/library_cache.hpp"
 
@@ -163,7 +165,7 @@ private:
         }
         begin_step("encoding the texture");
         files_.push_back(
-            {name_ + std::string(cube_suffix), cook_cube(std::move(faces), settings_.texture, settings_.limits)});
+            {cooked_name(name_, cube_suffix), cook_cube(std::move(faces), settings_.texture, settings_.limits)});
     }
 
     void cook_merged_set() {
@@ -192,8 +194,8 @@ private:
         matched.merge(merged.matched_patterns);
         run_.matched_patterns.assign(matched.begin(), matched.end());
         std::ignore = recentre(merged);
-        files_.push_back({name_ + ".kanim", cook_set(merged, std::vector<float>(merged.nodes.size()), 0.0F, animation,
-                                                     settings_.limits, diagnostics_)});
+        files_.push_back({cooked_name(name_, set_suffix), cook_set(merged, std::vector<float>(merged.nodes.size()),
+                                                                   0.0F, animation, settings_.limits, diagnostics_)});
     }
 
     void cook_level_file() {

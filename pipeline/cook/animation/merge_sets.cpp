@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "base/files.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "cook/scene/prepare.hpp"
 #include "kiln/binding.hpp"

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "base/cooked_names.hpp"
 #include "base/parallel.hpp"
 #include "base/portable_math.hpp"
-#include "cook/level/level_file.hpp"
 #include "cook/texture/cook_texture.hpp"
 
 namespace kiln::pipeline {
@@ -70,7 +70,8 @@ public:
             if (placement.object.entry && level.objects[*placement.object.entry].shadows) {
                 Transform transform = transform_of(placement, &terrain);
                 transform.scale = placement.scale;
-                casters_.add(level.objects[*placement.object.entry].model.file + ".kmodel", to_matrix(transform));
+                casters_.add(level.objects[*placement.object.entry] cooked_name(.model.file, model_suffix),
+                             to_matrix(transform));
             }
         }
         Quadtree rooms;

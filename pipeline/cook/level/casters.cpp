@@ -1,6 +1,6 @@
 #include "cook/level/casters.hpp"
 
-#include "base/files.hpp"
+#include "base/results.hpp"
 #include "kiln/names.hpp"
 
 namespace kiln::pipeline {

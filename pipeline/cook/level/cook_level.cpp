@@ -1,6 +1,7 @@
 #include "cook/level/cook_level.hpp"
 
-#include "base/files.hpp"
+#include "base/cooked_names.hpp"
+#include "base/results.hpp"
 #include "cook/level/baking.hpp"
 #include "cook/level/doubts.hpp"
 #include "cook/level/level_file.hpp"
@@ -51,7 +52,7 @@ class Shapes {
 public:
     Shapes(const SourceLevel& level, const LevelJob& job) : job_(job) {
         for (const SourceObject& object : level.objects) {
-            models_.emplace(object.model.file + ".kmodel", &object.model);
+            models_.emplace(cooked_name(object.model.file, model_suffix), &object.model);
         }
     }
 
@@ -84,14 +85,14 @@ private:
                 files_[file.name] = Blob::from_vector(std::move(file.bytes), file.name);
             }
             for (const TextureRequest& request : cooked.textures) {
-                images_.emplace(request.image + std::string(texture_suffix(request.use)), request);
+                images_.emplace(cooked_name(request.image, suffix_for(request.use)), request);
             }
         } catch (const Failure& failure) {
             if (failure.code() != Code::NoGeometry) {
                 fail_at(model, failure);
             }
         }
-        if (!files_.contains(name + ".kmodel")) {
+        if (!files_.contains(cooked_name(name, model_suffix))) {
             throw Failure(Code::Level, fmt::format("'{}' has no mesh; name a file with one", model.text),
                           {.line = model.line});
         }
@@ -119,7 +120,8 @@ void check_tags(const SourceLevel& level, Shapes& shapes, Diagnostics& diagnosti
             continue;
         }
         const Mention& model = level.objects[level.placements[emitter.on.entry.value()].object.entry.value()].model;
-        if (!require(Model::open(shapes.open(model.file + ".kmodel"), Trust::Trusted)).find_tag(emitter.tag.text)) {
+        if (!require(Model::open(shapes.open(cooked_name(model.file, model_suffix)), Trust::Trusted))
+                 .find_tag(emitter.tag.text)) {
             diagnostics.error(
                 Code::Level,
                 fmt::format("{} has no tag or node '{}'; 'kiln inspect' lists them", model.text, emitter.tag.text),
@@ -163,11 +165,11 @@ CookedLevel cook_level(std::string_view content, const LevelJob& job) {
     if (has_shadows) {
         job.begin_step("baking shadows");
         cooked.files.push_back(
-            {job.name + std::string(shadows_suffix),
+            {cooked_name(job.name, shadows_suffix),
              bake_shadows(
                  level, *terrain, [&shapes](const std::string& name) { return shapes.open(name); }, job.limits)});
     }
-    cooked.files.push_back({job.name + std::string(level_suffix),
+    cooked.files.push_back({cooked_name(job.name, level_suffix),
                             write_level(level, job.name, terrain ? &*terrain : nullptr, has_shadows, job.limits)});
     return cooked;
 }

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "cook/level/level_file.hpp"
-
 namespace kiln::pipeline {
 namespace {
 

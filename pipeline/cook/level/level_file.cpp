@@ -2,8 +2,9 @@
 
 #include <bit>
 
-#include "base/files.hpp"
+#include "base/cooked_names.hpp"
 #include "base/hashing.hpp"
+#include "base/paths.hpp"
 #include "base/wire.hpp"
 #include "cook/properties.hpp"
 #include "cook/texture/cook_texture.hpp"
@@ -45,12 +46,12 @@ public:
 private:
     Text text(const std::string& value) { return value.empty() ? 0 : builder_.CreateString(value); }
     Text path(const Mention& mention, std::string_view suffix) {
-        return mention.file.empty() ? 0 : text(reference_to(mention.file + std::string(suffix), name_));
+        return mention.file.empty() ? 0 : text(reference_to(cooked_name(mention.file, suffix), name_));
     }
 
     auto add(const SourceObject& object) {
         const Text name = builder_.CreateString(object.name);
-        const Text model = path(object.model, ".kmodel");
+        const Text model = path(object.model, model_suffix);
         return schema::CreateLevelObject(builder_, name, model, object.solid,
                                          add_properties(builder_, object.properties));
     }
@@ -64,7 +65,7 @@ private:
     }
 
     auto add(const SourceLayer& layer) {
-        return schema::CreateTerrainLayer(builder_, path(layer.texture, texture_suffix(TextureUse::Color)),
+        return schema::CreateTerrainLayer(builder_, path(layer.texture, suffix_for(TextureUse::Color)),
                                           Triple(layer.color), layer.tile, Pair(layer.slope), Pair(layer.height),
                                           layer.fade);
     }
@@ -102,7 +103,7 @@ private:
         const auto bursts = add_structs<schema::Burst>(builder_, own.bursts);
         const auto sizes = builder_.CreateVector(own.sizes);
         const auto colors = add_structs<schema::Vec4>(builder_, own.colors);
-        const Text texture = path(emitter.texture, texture_suffix(TextureUse::Color));
+        const Text texture = path(emitter.texture, suffix_for(TextureUse::Color));
         return schema::CreateEmitter(builder_, name, Placing(transform_of(emitter, terrain_)), number_of(emitter.on),
                                      tag, emitter.active, seed, own.rate, bursts, own.duration, own.loop,
                                      static_cast<schema::EmitterShape>(own.shape), Triple(own.extent), Pair(own.life),
@@ -119,9 +120,9 @@ private:
 
     flatbuffers::Offset<schema::LevelTerrain> add(const SourceTerrain& terrain, bool has_shadows) {
         const SourceLayer grass{{.color = {0.22F, 0.32F, 0.12F}}};
-        const Text heightmap = path(terrain.heightmap, texture_suffix(TextureUse::Height));
+        const Text heightmap = path(terrain.heightmap, suffix_for(TextureUse::Height));
         const auto layers = add_all(terrain.layers.empty() ? std::vector{grass} : terrain.layers);
-        const Text splat = path(terrain.splat, texture_suffix(TextureUse::Data));
+        const Text splat = path(terrain.splat, suffix_for(TextureUse::Data));
         const Text shadows = path({.file = has_shadows ? name_ : ""}, shadows_suffix);
         return schema::CreateLevelTerrain(
             builder_, heightmap, As<schema::Box>(standing_box(terrain.position, terrain.size)), layers, splat, shadows);
@@ -157,13 +158,6 @@ FlatBufferBuilder LevelWriter::write(const SourceLevel& level, bool has_shadows)
 }
 
 } // namespace
-
-Transform transform_of(const Spot& spot, const Terrain* terrain) {
-    Transform transform = to_float({spot.position, euler_rotation(spot.rotation)});
-    transform.translation.y +=
-        spot.on_ground && terrain != nullptr ? terrain->height(spot.position.x, spot.position.z) : 0.0F;
-    return transform;
-}
 
 Bytes write_level(const SourceLevel& level, const std::string& name, const Terrain* terrain, bool has_shadows,
                   const Limits& limits) {

@@ -7,9 +7,6 @@
 
 namespace kiln::pipeline {
 
-/// In the world, and without a scale. `terrain` may be null.
-[[nodiscard]] Transform transform_of(const Spot& spot, const Terrain* terrain);
-
 /// The bytes of a `.klevel`. The level is linked, `name` is its own in the tree, and `terrain` is its terrain as it is
 /// placed, or null. With `has_shadows` it refers to a baked map beside it.
 [[nodiscard]] Bytes write_level(const SourceLevel& level, const std::string& name, const Terrain* terrain,

@@ -205,11 +205,6 @@ private:
 
 } // namespace
 
-bool is_level_name(std::string_view name) {
-    return name.size() > level_ending.size() &&
-           equal_ignoring_ascii_case(name.substr(name.size() - level_ending.size()), level_ending);
-}
-
 SourceLevel parse_level(std::string_view content, Diagnostics& diagnostics) {
     return LevelReader(diagnostics).read(parse_toml(content, Code::Level, diagnostics));
 }

@@ -8,16 +8,12 @@
 
 #include "import/source_material.hpp"
 #include "kiln/level.hpp"
+#include "kiln/terrain.hpp"
 
 namespace kiln::pipeline {
 
 /// What the editor adds to a file's name for its recovery copy. Such a file is never a source.
 inline constexpr std::string_view recovery_suffix = ".unsaved";
-
-inline constexpr std::string_view level_ending = ".level.toml";
-/// What a level's name gets for its two cooked files.
-inline constexpr std::string_view level_suffix = ".klevel";
-inline constexpr std::string_view shadows_suffix = ".shadows.ktex";
 
 /// Where the file names a file, or another of its own entries.
 struct Mention {
@@ -136,8 +132,6 @@ struct SourceLevel {
     std::size_t fog_line = 0;
 };
 
-[[nodiscard]] bool is_level_name(std::string_view name);
-
 /// Of a box whose base has its middle at `position`.
 [[nodiscard]] inline Box standing_box(const glm::vec3& position, const glm::vec3& size) {
     const glm::vec3 low = position - glm::vec3(size.x / 2, 0.0F, size.z / 2);
@@ -146,5 +140,8 @@ struct SourceLevel {
 
 /// Reads a level file's content, and finds the entries that it mentions. Every mistake is an error with its line.
 [[nodiscard]] SourceLevel parse_level(std::string_view content, Diagnostics& diagnostics);
+
+/// Returns where an entry is in the world, without any scale. `terrain` may be null.
+[[nodiscard]] Transform transform_of(const Spot& spot, const Terrain* terrain);
 
 } // namespace kiln::pipeline

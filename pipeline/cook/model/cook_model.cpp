@@ -4,8 +4,9 @@
 #include <set>
 #include <utility>
 
-#include "base/files.hpp"
+#include "base/cooked_names.hpp"
 #include "base/parallel.hpp"
+#include "base/paths.hpp"
 #include "cook/animation/cook_set.hpp"
 #include "cook/mesh/lods.hpp"
 #include "cook/model/parts.hpp"
@@ -60,8 +61,8 @@ public:
         if (!scene_.clips.empty()) {
             job_.begin_step("compressing clips");
             output_.files.push_back(
-                {base_ + ".kanim", cook_set(scene_, extents.radii, longest_side(extents.model), settings_.animation,
-                                            settings_.limits, job_.diagnostics)});
+                {cooked_name(base_, set_suffix), cook_set(scene_, extents.radii, longest_side(extents.model),
+                                                          settings_.animation, settings_.limits, job_.diagnostics)});
         }
         if (has_model) {
             job_.begin_step("assembling the model");
@@ -71,7 +72,7 @@ public:
                 output_.files.push_back({file.name, std::move(meshes[file.mesh].file)});
             }
             output_.files.push_back(
-                {base_ + ".kmodel", write_model(scene_, tables_, extents, origin_, settings_.limits)});
+                {cooked_name(base_, model_suffix), write_model(scene_, tables_, extents, origin_, settings_.limits)});
         }
         return std::move(output_);
     }

@@ -1,6 +1,7 @@
 #include "cook/model/parts.hpp"
 
 #include <filesystem>
+#include "base/cooked_names.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -32,7 +33,7 @@ private:
         const auto [entry, is_new] =
             meshes_.emplace(identify(Blob::from_memory(mesh.file, base_))->hash, tables_.meshes.size());
         if (is_new) {
-            const std::string name = fmt::format("{}.{}.kmesh", base_, entry->second);
+            const std::string name = fmt::format("{}.{}{}", base_, entry->second, mesh_suffix);
             tables_.meshes.push_back({std::filesystem::path(name).filename().string(),
                                       static_cast<std::uint32_t>(mesh.lods.size()),
                                       static_cast<std::uint32_t>(mesh.geometry.source_slots.size()),

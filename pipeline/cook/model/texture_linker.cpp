@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/files.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 
 namespace kiln::pipeline {
@@ -85,8 +85,7 @@ std::string TextureLinker::unique_name(const std::string& name) {
 }
 
 std::string TextureLinker::cook_own(Image image, const std::string& name, TextureUse use) {
-    const std::string file =
-        fmt::format("{}.{}{}", output_base(job_.name, job_.arrangement), name, texture_suffix(use));
+    const std::string file = fmt::format("{}.{}{}", output_base(job_.name, job_.arrangement), name, suffix_for(use));
     output_.files.push_back(
         {file, cook_texture(std::move(image), use, job_.sources.image_settings(), job_.settings.limits)});
     return std::filesystem::path(file).filename().string();
@@ -101,7 +100,7 @@ std::string TextureLinker::link(const FoundImage& image, TextureUse use) {
     const auto own = private_paths_.find({*image.file, use});
     if (own == private_paths_.end()) {
         request({*image.file, use});
-        return reference_to(output_base(*image.file, job_.arrangement).append(texture_suffix(use)),
+        return reference_to(output_base(*image.file, job_.arrangement).append(suffix_for(use)),
                             output_base(job_.name, job_.arrangement));
     }
     if (own->second.empty()) {

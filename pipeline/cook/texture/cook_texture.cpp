@@ -1,5 +1,6 @@
 #include "cook/texture/cook_texture.hpp"
 
+#include "base/cooked_names.hpp"
 #include "cook/sealing.hpp"
 #include "cook/texture/alpha.hpp"
 #include "cook/texture/block_encoding.hpp"
@@ -97,10 +98,8 @@ ImageTraits traits_of(Image image, const TextureSettings& settings) {
     return traits;
 }
 
-std::string_view texture_suffix(TextureUse use) {
-    constexpr std::array<std::string_view, 6> suffixes = {".ktex",        ".normal.ktex",  ".data.ktex",
-                                                          ".height.ktex", ".opacity.ktex", ".cutout.ktex"};
-    return suffixes[static_cast<std::size_t>(use)];
+std::string_view suffix_for(TextureUse use) {
+    return texture_suffixes[static_cast<std::size_t>(use)];
 }
 
 Bytes cook_texture(Image image, TextureUse use, const TextureSettings& settings, const Limits& limits) {

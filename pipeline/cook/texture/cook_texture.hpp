@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "base/cooked_names.hpp"
 #include "import/images/image.hpp"
 #include "import/sources.hpp"
 
@@ -9,8 +10,8 @@ namespace kiln::pipeline {
 
 [[nodiscard]] ImageTraits traits_of(Image image, const TextureSettings& settings);
 
-/// What an image's name gets for a use: ".ktex", ".normal.ktex" and so on.
-[[nodiscard]] std::string_view texture_suffix(TextureUse use);
+/// What an image's name gets for a use: texture_suffix, ".normal.ktex" and so on.
+[[nodiscard]] std::string_view suffix_for(TextureUse use);
 
 /// The bytes of a `.ktex`.
 [[nodiscard]] Bytes cook_texture(Image image, TextureUse use, const TextureSettings& settings, const Limits& limits);

@@ -7,7 +7,7 @@
 #include <assimp/config.h>
 #include <assimp/Importer.hpp>
 
-#include "base/files.hpp"
+#include "base/paths.hpp"
 #include "import/assimp/conversion.hpp"
 #include "import/assimp/screening.hpp"
 #include "import/fbx/space.hpp"

@@ -1,7 +1,7 @@
 #include <assimp/GltfMaterial.h>
 #include <assimp/material.h>
 
-#include "base/files.hpp"
+#include "base/paths.hpp"
 #include "base/portable_math.hpp"
 #include "import/assimp/conversion.hpp"
 #include "import/dropped_features.hpp"

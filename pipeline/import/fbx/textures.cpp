@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/files.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "import/dropped_features.hpp"
 

@@ -2,16 +2,10 @@
 
 #include <algorithm>
 
-#include "base/files.hpp"
 #include "import/images/readers.hpp"
 #include "import/impostors.hpp"
 
 namespace kiln::pipeline {
-
-bool is_image_name(std::string_view name) {
-    constexpr std::array<std::string_view, 6> extensions = {"png", "jpg", "jpeg", "jpe", "tga", "bmp"};
-    return std::find(extensions.begin(), extensions.end(), extension_of(name)) != extensions.end();
-}
 
 Image read_image(ByteSpan file, const Limits& limits) {
     const std::string_view start = as_text(file);

@@ -21,9 +21,6 @@ struct Image {
     std::vector<std::uint16_t> fine_red;
 };
 
-/// Whether a file's name is that of an image that kiln reads: PNG, JPEG, TGA or BMP.
-[[nodiscard]] bool is_image_name(std::string_view name);
-
 /// Decodes an image by its content, whatever it is named. A sound image of a kind that kiln does not read fails with
 /// Code::TextureUnusable.
 [[nodiscard]] Image read_image(ByteSpan file, const Limits& limits);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/files.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 
 namespace kiln::pipeline::obj {

@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "base/files.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "import/impostors.hpp"
 #include "import/obj/geometry.hpp"

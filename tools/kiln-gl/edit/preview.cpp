@@ -1,5 +1,7 @@
 #include "edit/preview.hpp"
 
+#include "base/cooked_names.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "build/level_plan.hpp"
 #include "cook/level/baking.hpp"
@@ -55,9 +57,8 @@ Preview::Preview(const PictureOptions& options, const std::filesystem::path& roo
       library_(options.cook),
       made_(std::make_shared<Made>()),
       folder_(open(options, root)) {
-    made_->put(
-        fmt::format("{}{}{}{}", folder_, document.file().name, stand_in_suffix, texture_suffix(TextureUse::Height)),
-        cook_texture({1, 1, {Texel()}}, TextureUse::Height, {}, {}));
+    made_->put(fmt::format("{}{}{}{}", folder_, document.file().name, stand_in_suffix, suffix_for(TextureUse::Height)),
+               cook_texture({1, 1, {Texel()}}, TextureUse::Height, {}, {}));
     library_.mounts().add(made_);
     show(document.level());
     bake();
@@ -115,7 +116,7 @@ void Preview::leave_out_what_fails(SourceLevel& level) {
     models_.clear();
     for (std::size_t index = 0; index < models.size(); ++index) {
         Mention& model = level.objects[index].model;
-        load(model, ".kmodel", models[index]);
+        load(model, pipeline::model_suffix, models[index]);
         model.file = models[index] ? model.file : "missing";
         models_[level.objects[index].name] = models[index];
     }
