@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "height_field.hpp"
 #include "kiln/heightmap.hpp"
-#include "relief.hpp"
 
 namespace kiln {
 namespace detail {

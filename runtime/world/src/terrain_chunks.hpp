@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "height_field.hpp"
 #include "kiln/scene.hpp"
-#include "relief.hpp"
 
 namespace kiln::detail {
 

@@ -4,7 +4,7 @@
 
 #include "kiln/quadtree.hpp"
 #include "kiln/world.hpp"
-#include "sight.hpp"
+#include "portal_culler.hpp"
 #include "terrain_chunks.hpp"
 
 namespace kiln {

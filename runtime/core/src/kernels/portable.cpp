@@ -3,8 +3,8 @@
 #include <cstring>
 
 #include "format/components.hpp"
+#include "io/os.hpp"
 #include "kernels/avx2.hpp"
-#include "os.hpp"
 
 namespace kiln {
 namespace {

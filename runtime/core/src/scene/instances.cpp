@@ -1,6 +1,6 @@
 #include "scene/instances.hpp"
 
-#include "serial_numbers.hpp"
+#include "base/serial_numbers.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "animation/name_lists.hpp"
 #include "kiln/skinning.hpp"
-#include "name_lists.hpp"
 #include "scene/state.hpp"
 
 namespace kiln {

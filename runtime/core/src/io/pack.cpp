@@ -5,9 +5,9 @@
 
 #include "format/pack.hpp"
 #include "format/trailer.hpp"
+#include "io/os.hpp"
 #include "kiln/names.hpp"
 #include "opening.hpp"
-#include "os.hpp"
 
 namespace kiln {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/preconditions.hpp"
 #include "kernels.hpp"
-#include "preconditions.hpp"
 
 namespace kiln {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "dynamic.hpp"
+#include "scene/dynamic.hpp"
 
 namespace kiln {
 

@@ -4,9 +4,9 @@
 #include <array>
 #include <set>
 
+#include "io/os.hpp"
 #include "kiln/names.hpp"
 #include "kiln/pack.hpp"
-#include "os.hpp"
 
 namespace kiln {
 namespace {

@@ -1,6 +1,6 @@
 #include "kiln/blob.hpp"
 
-#include "os.hpp"
+#include "io/os.hpp"
 
 namespace kiln {
 

@@ -4,7 +4,7 @@
 #include <zstd.h>
 
 #include "format/pack.hpp"
-#include "os.hpp"
+#include "io/os.hpp"
 
 namespace kiln::format {
 namespace {

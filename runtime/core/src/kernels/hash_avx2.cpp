@@ -1,6 +1,6 @@
 // The packaged xxHash picks no instructions at run time, so its code is compiled here a second time, for AVX2.
 
-#include "hash_avx2.hpp"
+#include "kernels/hash_avx2.hpp"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

@@ -6,8 +6,8 @@
 
 #include "format/trailer.hpp"
 #include "format/writing.hpp"
+#include "io/os.hpp"
 #include "kiln/change_log.hpp"
-#include "os.hpp"
 
 namespace kiln {
 

@@ -1,4 +1,4 @@
-#include "os.hpp"
+#include "io/os.hpp"
 
 #include <fcntl.h>
 #include <sys/mman.h>

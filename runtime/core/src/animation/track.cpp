@@ -1,4 +1,4 @@
-#include "track.hpp"
+#include "animation/track.hpp"
 
 #include <algorithm>
 #include <cmath>

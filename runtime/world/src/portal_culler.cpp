@@ -1,7 +1,7 @@
 // Each zone is seen in one patch of the picture, which grows with each way to it. So the work stays small however many
 // ways there are.
 
-#include "sight.hpp"
+#include "portal_culler.hpp"
 
 #include <algorithm>
 

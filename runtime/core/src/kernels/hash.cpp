@@ -3,8 +3,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "hash_avx2.hpp"
-#include "os.hpp"
+#include "io/os.hpp"
+#include "kernels/hash_avx2.hpp"
 
 namespace kiln {
 

@@ -5,10 +5,10 @@
 
 #include <glm/gtc/quaternion.hpp>
 
+#include "animation/name_lists.hpp"
+#include "base/preconditions.hpp"
 #include "format/components.hpp"
 #include "kernels.hpp"
-#include "name_lists.hpp"
-#include "preconditions.hpp"
 
 namespace kiln {
 namespace {

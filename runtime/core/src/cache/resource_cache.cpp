@@ -1,6 +1,6 @@
 #include "kiln/resource_cache.hpp"
 
-#include "cache_core.hpp"
+#include "cache/cache_core.hpp"
 
 namespace kiln {
 

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "preconditions.hpp"
+#include "base/preconditions.hpp"
 
 namespace kiln {
 namespace {

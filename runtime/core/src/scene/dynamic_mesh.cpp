@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "dynamic.hpp"
+#include "scene/dynamic.hpp"
 #include "schemas/mesh_generated.h"
 
 namespace kiln {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "animation/name_lists.hpp"
+#include "animation/track.hpp"
 #include "format/components.hpp"
 #include "kiln/names.hpp"
 #include "kiln/pose.hpp"
 #include "kiln/sampling.hpp"
-#include "name_lists.hpp"
-#include "track.hpp"
 
 namespace kiln {
 namespace {

@@ -1,7 +1,7 @@
-#include "cache_core.hpp"
+#include "cache/cache_core.hpp"
 
+#include "base/serial_numbers.hpp"
 #include "kiln/names.hpp"
-#include "serial_numbers.hpp"
 
 namespace kiln::detail {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <glm/gtc/quaternion.hpp>
 
+#include "base/preconditions.hpp"
 #include "format/components.hpp"
 #include "kernels.hpp"
-#include "preconditions.hpp"
 
 namespace kiln {
 
