@@ -4,7 +4,7 @@ add_library(kiln_art_writers STATIC
     make_art/fbx_record.cpp
     make_art/obj_text.cpp
     make_art/shape.cpp
-    make_art/studio_file.cpp)
+    make_art/3ds_file.cpp)
 kiln_compile_options(kiln_art_writers)
 target_include_directories(kiln_art_writers PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(kiln_art_writers PUBLIC glm::glm fmt::fmt PRIVATE ZLIB::ZLIB)

@@ -1,5 +1,6 @@
 add_executable(kiln_tests)
-kiln_add_sources(kiln_tests blender editing end_to_end formats fuzz pipeline runtime support world)
+kiln_add_sources(kiln_tests WHOLE
+    formats fuzz pipeline runtime/core runtime/world support tools/blender tools/editor tools/kiln)
 set_source_files_properties(fuzz/entry.cpp PROPERTIES HEADER_FILE_ONLY ON)
 kiln_compile_options(kiln_tests)
 kiln_precompile_headers(kiln_tests <gmock/gmock.h>)
@@ -19,8 +20,8 @@ target_link_libraries(kiln_tests PRIVATE
 add_dependencies(kiln_tests kiln barrow_pack load_pack pose_model)
 
 if(KILN_BUILD_RENDER)
-    kiln_add_sources(kiln_tests game render)
-    set_source_files_properties(render/gl_spy.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    kiln_add_sources(kiln_tests WHOLE runtime/render samples tools/kiln-gl)
+    set_source_files_properties(runtime/render/gl_spy.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
     target_include_directories(kiln_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime/render/src)
     target_compile_definitions(kiln_tests PRIVATE
         KILN_BARROW="$<TARGET_FILE:barrow>" KILN_BARROW_PACK="$<TARGET_FILE_DIR:barrow>/barrow.kpack"
@@ -28,13 +29,13 @@ if(KILN_BUILD_RENDER)
     target_link_libraries(kiln_tests PRIVATE barrow_rules kiln::render kiln::graphics_libraries)
     add_dependencies(kiln_tests kiln-gl barrow classroom crowd)
 else()
-    set_source_files_properties(editing/window_test.cpp support/desktop.cpp PROPERTIES HEADER_FILE_ONLY ON)
+    set_source_files_properties(tools/editor/window_test.cpp support/desktop.cpp PROPERTIES HEADER_FILE_ONLY ON)
 endif()
 
 include(GoogleTest)
 gtest_discover_tests(kiln_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 
-add_executable(kiln_cache_tests cache/cache_test.cpp)
+add_executable(kiln_cache_tests runtime/cache/cache_test.cpp)
 kiln_compile_options(kiln_cache_tests)
 target_include_directories(kiln_cache_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(kiln_cache_tests PRIVATE kiln::runtime GTest::gmock GTest::gtest_main)
@@ -64,7 +65,7 @@ endif()
 if(NOT KILN_SANITIZERS)
     add_test(NAME Runtime.IsSmallAndNeedsNoneOfThePipeline
         COMMAND ${CMAKE_COMMAND} -DREADELF=${CMAKE_READELF} -DSTRIP=${CMAKE_STRIP}
-            -DPROGRAM=$<TARGET_FILE:kiln_consumer_check> -P ${CMAKE_CURRENT_SOURCE_DIR}/runtime/small_runtime.cmake)
+            -DPROGRAM=$<TARGET_FILE:kiln_consumer_check> -P ${CMAKE_CURRENT_SOURCE_DIR}/runtime/core/small_runtime.cmake)
     # With the machine's own compiler if it has one, which may be older than kiln's.
     find_program(KILN_OTHER_COMPILER c++ PATHS /usr/bin NO_DEFAULT_PATH)
     set(check ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.sh)
@@ -85,7 +86,7 @@ foreach(macro IN ITEMS QUAT_DATA_WXYZ DEFAULT_ALIGNED_GENTYPES)
     set_tests_properties(Consumer.RefusesGlm_${macro} PROPERTIES PASS_REGULAR_EXPRESSION "kiln needs glm's default")
 endforeach()
 
-add_test(NAME Farm.BuildsOnADaskCluster COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/farm/run.sh)
+add_test(NAME Farm.BuildsOnADaskCluster COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/tools/farm/run.sh)
 set_tests_properties(Farm.BuildsOnADaskCluster PROPERTIES
     ENVIRONMENT "KILN_PROGRAM=$<TARGET_FILE:kiln>" SKIP_RETURN_CODE 77 TIMEOUT 600)
 

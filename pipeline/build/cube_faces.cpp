@@ -6,7 +6,7 @@
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "files/source_kinds.hpp"
-#include "import/images/image.hpp"
+#include "image/image.hpp"
 
 namespace kiln::pipeline {
 namespace {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "import/source_tree.hpp"
+#include "files/source_tree.hpp"
 #include "settings/config.hpp"
 
 namespace kiln::pipeline {

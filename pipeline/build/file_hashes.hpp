@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/limits.hpp"
-#include "base/os.hpp"
 #include "kiln/hash.hpp"
+#include "os/os.hpp"
 
 namespace kiln::pipeline {
 

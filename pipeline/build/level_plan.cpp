@@ -2,9 +2,9 @@
 
 #include <set>
 
-#include "base/files.hpp"
 #include "base/paths.hpp"
 #include "cook/level/linking.hpp"
+#include "os/files.hpp"
 
 namespace kiln::pipeline {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "base/files.hpp"
 #include "base/hashing.hpp"
 #include "base/text.hpp"
+#include "os/files.hpp"
 
 namespace kiln::pipeline {
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <unordered_map>
 
-#include "base/files.hpp"
 #include "build/state_file.hpp"
+#include "os/files.hpp"
 
 namespace kiln::pipeline {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <map>
 
-#include "base/files.hpp"
 #include "base/hashing.hpp"
 #include "base/paths.hpp"
 #include "base/wire.hpp"
 #include "files/overwrite_policy.hpp"
+#include "os/files.hpp"
 
 namespace kiln::pipeline {
 namespace {

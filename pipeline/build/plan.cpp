@@ -6,17 +6,17 @@
 #include <utility>
 
 #include "base/cooked_names.hpp"
-#include "base/files.hpp"
 #include "base/hashing.hpp"
-#include "base/os.hpp"
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "build/cube_faces.hpp"
 #include "build/output_folder.hpp"
 #include "build/plan_warnings.hpp"
 #include "files/source_kinds.hpp"
-#include "import/images/image.hpp"
+#include "image/image.hpp"
 #include "import/import.hpp"
+#include "os/files.hpp"
+#include "os/os.hpp"
 
 namespace kiln::pipeline {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "build/record.hpp"
-#include "import/file_search.hpp"
+#include "files/file_search.hpp"
 #include "settings/config.hpp"
 
 namespace kiln::pipeline {

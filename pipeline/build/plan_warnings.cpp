@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "build/output_folder.hpp"
 #include "files/source_kinds.hpp"
-#include "import/images/image.hpp"
+#include "image/image.hpp"
 #include "import/import.hpp"
 
 namespace kiln::pipeline {

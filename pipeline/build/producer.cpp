@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "base/hashing.hpp"
-#include "base/log.hpp"
 #include "build/fingerprint.hpp"
 #include "kiln/names.hpp"
+#include "os/log.hpp"
 
 namespace kiln::pipeline {
 namespace {

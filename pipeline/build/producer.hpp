@@ -6,8 +6,8 @@
 
 #include "base/once_map.hpp"
 #include "build/cache/shared_cache.hpp"
-#include "build/inquiry.hpp"
 #include "build/output_folder.hpp"
+#include "build/source_queries.hpp"
 #include "build/summary.hpp"
 #include "build/worker/pool.hpp"
 

@@ -6,10 +6,10 @@
 #include <tuple>
 #include <vector>
 
-#include "base/os.hpp"
 #include "cook/level/linking.hpp"
 #include "cook/model/model_job.hpp"
 #include "kiln/hash.hpp"
+#include "os/os.hpp"
 
 namespace kiln::pipeline {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/log.hpp"
+#include "os/log.hpp"
 
 namespace kiln::pipeline {
 

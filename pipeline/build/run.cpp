@@ -9,9 +9,9 @@
 
 #include "base/cooked_names.hpp"
 #include "base/parallel.hpp"
-#include "build/claims.hpp"
 #include "build/gates.hpp"
 #include "build/output_guard.hpp"
+#include "build/output_names.hpp"
 #include "build/reporter.hpp"
 #include "build/texture_owners.hpp"
 #include "build/unused_patterns.hpp"

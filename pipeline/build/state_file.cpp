@@ -1,10 +1,10 @@
 #include "build/state_file.hpp"
 
-#include "base/files.hpp"
 #include "base/hashing.hpp"
 #include "base/paths.hpp"
 #include "base/wire.hpp"
 #include "build/fingerprint.hpp"
+#include "os/files.hpp"
 
 namespace kiln::pipeline {
 namespace {

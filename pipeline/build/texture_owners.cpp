@@ -2,10 +2,10 @@
 
 #include <map>
 
-#include "base/files.hpp"
 #include "base/hashing.hpp"
 #include "base/text.hpp"
 #include "base/wire.hpp"
+#include "os/files.hpp"
 
 namespace kiln::pipeline {
 namespace {

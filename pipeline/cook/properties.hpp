@@ -1,8 +1,8 @@
 #pragma once
 
 #include "cook/sealing.hpp"
-#include "import/source_material.hpp"
 #include "schemas/model_generated.h"
+#include "source/source_material.hpp"
 
 namespace kiln::pipeline {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "base/cooked_names.hpp"
-#include "base/files.hpp"
 #include "base/paths.hpp"
 #include "files/signature.hpp"
 #include "files/source_kinds.hpp"
 #include "kiln/pack.hpp"
+#include "os/files.hpp"
 
 namespace kiln::pipeline {
 namespace {

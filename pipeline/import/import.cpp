@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "base/files.hpp"
 #include "base/paths.hpp"
+#include "files/file_sniffing.hpp"
 #include "files/source_kinds.hpp"
+#include "import/3ds/3ds_import.hpp"
 #include "import/assimp/assimp_import.hpp"
 #include "import/fbx/fbx_import.hpp"
-#include "import/impostors.hpp"
 #include "import/obj/obj_import.hpp"
-#include "import/studio/studio_import.hpp"
+#include "os/files.hpp"
 
 namespace kiln::pipeline {
 namespace {

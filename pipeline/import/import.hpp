@@ -3,9 +3,9 @@
 #include <string_view>
 
 #include "base/bytes.hpp"
-#include "import/source_scene.hpp"
-#include "import/sources.hpp"
+#include "files/sources.hpp"
 #include "settings/settings.hpp"
+#include "source/source_scene.hpp"
 
 namespace kiln::pipeline {
 

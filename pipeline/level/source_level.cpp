@@ -1,5 +1,5 @@
-#include "cook/level/source_level.hpp"
-#include "import/source_transform.hpp"
+#include "level/source_level.hpp"
+#include "source/source_transform.hpp"
 
 namespace kiln::pipeline {
 

@@ -1,7 +1,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "base/files.hpp"
+#include "os/files.hpp"
 
 namespace kiln::pipeline {
 

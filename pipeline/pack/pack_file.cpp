@@ -5,12 +5,12 @@
 #include <utility>
 
 #include "base/cooked_names.hpp"
-#include "base/files.hpp"
 #include "base/hashing.hpp"
 #include "base/parallel.hpp"
 #include "base/wire.hpp"
 #include "format/trailer.hpp"
 #include "kiln/pack.hpp"
+#include "os/files.hpp"
 #include "pack/compression.hpp"
 
 namespace kiln::pipeline {

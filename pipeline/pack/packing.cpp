@@ -13,7 +13,7 @@
 #include "kiln/names.hpp"
 #include "kiln/pack.hpp"
 #include "pack/pack_file.hpp"
-#include "pack/references.hpp"
+#include "verify/references.hpp"
 
 namespace kiln::pipeline {
 namespace {

@@ -10,8 +10,8 @@
 #include "base/diagnostics.hpp"
 #include "base/glob.hpp"
 #include "base/limits.hpp"
-#include "import/source_scene.hpp"
 #include "kiln/texture.hpp"
+#include "source/source_scene.hpp"
 
 namespace kiln::pipeline {
 

@@ -5,8 +5,8 @@
 #include <toml++/toml.h>
 
 #include "base/diagnostics.hpp"
-#include "import/source_material.hpp"
 #include "settings/setting_value.hpp"
+#include "source/source_material.hpp"
 
 namespace kiln::pipeline {
 

@@ -5,13 +5,13 @@
 #include <cmath>
 #include <numbers>
 
-#include "base/files.hpp"
-#include "import/images/image.hpp"
+#include "image/image.hpp"
+#include "make_art/3ds_file.hpp"
 #include "make_art/barrow/barrow.hpp"
 #include "make_art/fbx_file.hpp"
 #include "make_art/obj_text.hpp"
 #include "make_art/school.hpp"
-#include "make_art/studio_file.hpp"
+#include "os/files.hpp"
 
 namespace kiln::art {
 namespace {

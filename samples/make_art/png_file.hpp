@@ -5,7 +5,7 @@
 
 #include <glm/common.hpp>
 
-#include "import/images/image.hpp"
+#include "image/image.hpp"
 
 namespace kiln::art {
 

@@ -3,12 +3,12 @@
 
 #include <glm/gtc/quaternion.hpp>
 
-#include "base/files.hpp"
 #include "base/results.hpp"
 #include "benchmarks/turns.hpp"
 #include "format/components.hpp"
 #include "kernels.hpp"
 #include "kiln/sampling.hpp"
+#include "os/files.hpp"
 #include "support/dice.hpp"
 
 namespace kiln::test {

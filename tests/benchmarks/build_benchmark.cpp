@@ -6,11 +6,11 @@
 #include <chrono>
 #include <fstream>
 
-#include "base/files.hpp"
 #include "benchmarks/costs.hpp"
 #include "benchmarks/turns.hpp"
-#include "import/images/image.hpp"
+#include "image/image.hpp"
 #include "make_art/obj_text.hpp"
+#include "os/files.hpp"
 
 namespace kiln::test {
 namespace {

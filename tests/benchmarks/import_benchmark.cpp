@@ -8,8 +8,8 @@
 #include <benchmark/benchmark.h>
 #include <assimp/Importer.hpp>
 
-#include "base/files.hpp"
 #include "make_art/shape.hpp"
+#include "os/files.hpp"
 #include "support/importing.hpp"
 
 namespace kiln::test {

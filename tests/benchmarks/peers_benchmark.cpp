@@ -6,13 +6,13 @@
 #include <fstream>
 #include <numbers>
 
-#include "base/files.hpp"
 #include "base/parallel.hpp"
 #include "base/paths.hpp"
 #include "base/results.hpp"
 #include "benchmarks/costs.hpp"
 #include "benchmarks/turns.hpp"
 #include "kiln/model.hpp"
+#include "os/files.hpp"
 
 namespace kiln::test {
 namespace {

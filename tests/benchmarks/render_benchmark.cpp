@@ -6,11 +6,11 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/files.hpp"
 #include "base/results.hpp"
 #include "benchmarks/turns.hpp"
 #include "kiln/offscreen.hpp"
 #include "kiln/renderer.hpp"
+#include "os/files.hpp"
 
 namespace kiln::test {
 namespace {

@@ -11,12 +11,12 @@
 #include <assimp/Exporter.hpp>
 #include <assimp/Importer.hpp>
 
-#include "base/files.hpp"
 #include "base/results.hpp"
 #include "benchmarks/turns.hpp"
 #include "fuzz/cooking.hpp"
 #include "kiln/scene.hpp"
 #include "make_art/obj_text.hpp"
+#include "os/files.hpp"
 #include "pack/pack_file.hpp"
 #include "pack/packing.hpp"
 #include "support/allocations.hpp"

@@ -4,14 +4,14 @@
 
 #include <benchmark/benchmark.h>
 
-#include "base/files.hpp"
-#include "base/process.hpp"
 #include "base/results.hpp"
 #include "benchmarks/turns.hpp"
-#include "import/images/image.hpp"
+#include "image/image.hpp"
 #include "kiln/quadtree.hpp"
 #include "kiln/world.hpp"
 #include "make_art/obj_text.hpp"
+#include "os/files.hpp"
+#include "os/process.hpp"
 #include "support/dice.hpp"
 
 namespace kiln::test {

@@ -1,9 +1,9 @@
 // Files that a release has written. The right answers follow from `sources/`.
 
-#include "base/files.hpp"
 #include "base/paths.hpp"
 #include "base/results.hpp"
 #include "kiln/world.hpp"
+#include "os/files.hpp"
 #include "support/fixtures.hpp"
 #include "support/workspace.hpp"
 

@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 
-#include "base/files.hpp"
 #include "base/parallel.hpp"
 #include "fuzz/targets.hpp"
+#include "os/files.hpp"
 
 namespace {
 

@@ -1,4 +1,3 @@
-#include "base/files.hpp"
 #include "base/paths.hpp"
 #include "cook/mesh/mesh_coding.hpp"
 #include "cook/texture/cook_texture.hpp"
@@ -6,6 +5,7 @@
 #include "fuzz/cooking.hpp"
 #include "fuzz/targets.hpp"
 #include "make_art/raw_bytes.hpp"
+#include "os/files.hpp"
 #include "support/fixtures.hpp"
 #include "support/old_fbx.hpp"
 

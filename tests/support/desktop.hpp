@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "support/background.hpp"
-#include "support/studio.hpp"
+#include "support/small_project.hpp"
 
 namespace kiln::test {
 

@@ -3,11 +3,11 @@
 #include <functional>
 #include <string>
 
-#include "import/images/image.hpp"
+#include "image/image.hpp"
 #include "kiln/texture.hpp"
+#include "make_art/3ds_file.hpp"
 #include "make_art/fbx_file.hpp"
 #include "make_art/obj_text.hpp"
-#include "make_art/studio_file.hpp"
 
 namespace kiln::test {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kiln/scene.hpp"
-#include "support/studio.hpp"
+#include "support/small_project.hpp"
 
 namespace kiln::test {
 

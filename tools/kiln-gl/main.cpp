@@ -1,12 +1,12 @@
 // The commands that draw. `kiln` runs this program for them, and so needs no OpenGL or X library itself.
 
 #include "base/cooked_names.hpp"
-#include "common_flags.hpp"
-#include "console.hpp"
+#include "cli/console.hpp"
+#include "cli/flags/common_flags.hpp"
+#include "cli/flags/picture_flags.hpp"
+#include "cli/program.hpp"
 #include "files/source_kinds.hpp"
-#include "picture_commands.hpp"
-#include "picture_flags.hpp"
-#include "program.hpp"
+#include "kiln-gl/preview/picture_commands.hpp"
 
 namespace kiln::tool {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
-#include "console.hpp"
+#include "cli/console.hpp"
 #include "cooking.hpp"
 #include "files/source_kinds.hpp"
 

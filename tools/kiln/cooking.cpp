@@ -4,8 +4,8 @@
 
 #include "base/cooked_names.hpp"
 #include "base/text.hpp"
-#include "console.hpp"
-#include "last_build.hpp"
+#include "cli/console.hpp"
+#include "cli/last_build.hpp"
 #include "reports.hpp"
 
 namespace kiln::tool {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "commands.hpp"
+#include "cli/options.hpp"
 
 namespace kiln::tool {
 

@@ -1,9 +1,9 @@
 #include "depfile.hpp"
 
-#include "base/files.hpp"
 #include "base/hashing.hpp"
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "os/files.hpp"
 
 namespace kiln::tool {
 namespace {

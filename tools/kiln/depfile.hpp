@@ -3,7 +3,7 @@
 #include <set>
 #include <string>
 
-#include "commands.hpp"
+#include "cli/options.hpp"
 
 namespace kiln::tool {
 

@@ -1,23 +1,25 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "commands.hpp"
-#include "comparison.hpp"
-#include "console.hpp"
+#include "cli/console.hpp"
+#include "cli/options.hpp"
+#include "diff/comparison.hpp"
 
 namespace kiln::tool {
 namespace {
 
-using Kind = Difference::Kind;
+using pipeline::Json;
+using Kind = pipeline::Difference::Kind;
 using pipeline::printable;
 
 std::string_view name_of(Kind kind) {
     return kind == Kind::Added ? "added" : kind == Kind::Removed ? "removed" : "changed";
 }
 
-std::size_t count(const Comparison& comparison, Kind kind) {
-    return static_cast<std::size_t>(std::count_if(comparison.differences.begin(), comparison.differences.end(),
-                                                  [kind](const Difference& one) { return one.kind == kind; }));
+std::size_t count(const pipeline::Comparison& comparison, Kind kind) {
+    return static_cast<std::size_t>(
+        std::count_if(comparison.differences.begin(), comparison.differences.end(),
+                      [kind](const pipeline::Difference& one) { return one.kind == kind; }));
 }
 
 std::string sizes(std::uint64_t before, std::uint64_t after) {
@@ -26,7 +28,7 @@ std::string sizes(std::uint64_t before, std::uint64_t after) {
     return before == 0 || old == now ? now : after == 0 ? old : old + " → " + now;
 }
 
-std::string totals(const Comparison& comparison) {
+std::string totals(const pipeline::Comparison& comparison) {
     if (comparison.differences.empty()) {
         return fmt::format("No differences in {}.", counted(comparison.unchanged, "asset"));
     }
@@ -36,22 +38,22 @@ std::string totals(const Comparison& comparison) {
                        readable_size(comparison.bytes_after));
 }
 
-void print_text(const Comparison& comparison) {
-    for (const Difference& one : comparison.differences) {
+void print_text(const pipeline::Comparison& comparison) {
+    for (const pipeline::Difference& one : comparison.differences) {
         fmt::print("{:<8}{} ({}{})\n", name_of(one.kind), printable(one.name),
                    one.outline.empty() ? "" : printable(one.outline) + ", ", sizes(one.bytes_before, one.bytes_after));
-        for (const Change& change : one.changes) {
+        for (const pipeline::AssetChange& change : one.changes) {
             fmt::print("          {}\n", printable(change.text));
         }
     }
     fmt::print("{}\n", totals(comparison));
 }
 
-void print_json(const Comparison& comparison) {
+void print_json(const pipeline::Comparison& comparison) {
     Json assets = Json::array();
-    for (const Difference& one : comparison.differences) {
+    for (const pipeline::Difference& one : comparison.differences) {
         Json changes = Json::array();
-        for (const Change& change : one.changes) {
+        for (const pipeline::AssetChange& change : one.changes) {
             changes.push_back(
                 {{"what", change.what}, {"text", change.text}, {"old", change.before}, {"new", change.after}});
         }
@@ -62,13 +64,13 @@ void print_json(const Comparison& comparison) {
                           {"outline", one.outline},
                           {"changes", std::move(changes)}});
     }
-    fmt::print("{}\n", to_text({{"changed", count(comparison, Kind::Changed)},
-                                {"added", count(comparison, Kind::Added)},
-                                {"removed", count(comparison, Kind::Removed)},
-                                {"unchanged", comparison.unchanged},
-                                {"old_bytes", comparison.bytes_before},
-                                {"new_bytes", comparison.bytes_after},
-                                {"assets", std::move(assets)}}));
+    fmt::print("{}\n", pipeline::json_text({{"changed", count(comparison, Kind::Changed)},
+                                            {"added", count(comparison, Kind::Added)},
+                                            {"removed", count(comparison, Kind::Removed)},
+                                            {"unchanged", comparison.unchanged},
+                                            {"old_bytes", comparison.bytes_before},
+                                            {"new_bytes", comparison.bytes_after},
+                                            {"assets", std::move(assets)}}));
 }
 
 /// In a code span nothing is markup, a link or a mention. In a table a bar still has to be escaped there.
@@ -85,16 +87,17 @@ std::string code_span(std::string_view text) {
     return fence.size() == 1 ? fence + inner + fence : fmt::format("{0} {1} {0}", fence, inner);
 }
 
-void print_markdown(const Comparison& comparison) {
+void print_markdown(const pipeline::Comparison& comparison) {
     // A comment on a pull request holds 65,536 characters.
     constexpr std::size_t most_characters = 60'000;
     constexpr std::size_t most_changes = 12;
     std::string text = "**Assets:** " + totals(comparison) + "\n";
     text += comparison.differences.empty() ? "" : "\n| Asset | Status | Size | Changes |\n|---|---|---|---|\n";
     std::size_t left = comparison.differences.size();
-    for (const Difference& one : comparison.differences) {
+    for (const pipeline::Difference& one : comparison.differences) {
         std::string changes = one.outline.empty() ? "" : code_span(one.outline);
-        for (const Change& change : std::span(one.changes).first(std::min(one.changes.size(), most_changes))) {
+        for (const pipeline::AssetChange& change :
+             std::span(one.changes).first(std::min(one.changes.size(), most_changes))) {
             changes += (changes.empty() ? "" : "<br>") + code_span(change.text);
         }
         changes +=
@@ -114,8 +117,8 @@ void print_markdown(const Comparison& comparison) {
 } // namespace
 
 Status run_diff(const std::string& before, const std::string& after, DiffFormat format) {
-    std::optional<CookedTree> old_tree;
-    std::optional<CookedTree> new_tree;
+    std::optional<pipeline::CookedTree> old_tree;
+    std::optional<pipeline::CookedTree> new_tree;
     // Status 1 would read as a difference.
     if (!report_failure(before, [&] { old_tree.emplace(before); }) ||
         !report_failure(after, [&] { new_tree.emplace(after); })) {
@@ -125,7 +128,7 @@ Status run_diff(const std::string& before, const std::string& after, DiffFormat 
         print_wrong_call("diff compares two builds or two files, and was given one of each");
         return Status::WrongCall;
     }
-    Comparison comparison;
+    pipeline::Comparison comparison;
     if (!report_failure(after, [&] { comparison = compare(*old_tree, *new_tree); })) {
         return Status::Failed;
     }

@@ -1,21 +1,21 @@
 #include <algorithm>
 #include <map>
 
-#include "base/files.hpp"
 #include "base/paths.hpp"
-#include "commands.hpp"
-#include "console.hpp"
+#include "cli/console.hpp"
+#include "cli/options.hpp"
 #include "cook/mesh/directions.hpp"
-#include "cooked_tree.hpp"
+#include "export/obj_writer.hpp"
+#include "export/texture_image.hpp"
+#include "files/cooked_tree.hpp"
 #include "files/signature.hpp"
-#include "import/images/image.hpp"
+#include "image/image.hpp"
 #include "kiln/binding.hpp"
 #include "kiln/pose.hpp"
 #include "kiln/sampling.hpp"
 #include "kiln/skinning.hpp"
 #include "kiln/texture.hpp"
-#include "obj_writer.hpp"
-#include "texture_image.hpp"
+#include "os/files.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -29,11 +29,12 @@ struct ExportedFile {
 std::vector<glm::mat4> node_matrices(const Model& model, const ExportOptions& options) {
     std::vector<Transform> pose(model.rest_pose().begin(), model.rest_pose().end());
     if (options.pose.any()) {
-        const std::string own_set = own_set_of(options.model);
-        const auto set = require(AnimationSet::open(CookedTree(options.pose.set.value_or(own_set)).file()));
+        const std::string own_set = pipeline::own_set_of(options.model);
+        const auto set = require(AnimationSet::open(pipeline::CookedTree(options.pose.set.value_or(own_set)).file()));
         std::vector<float> scratch(sample_scratch_size(set.joint_count()));
         std::vector<Transform> set_pose(set.joint_count());
-        sample_clip(choose_clip(set, options.pose.clip), options.pose.seconds.value_or(0.0F), scratch, set_pose);
+        sample_clip(pipeline::choose_clip(set, options.pose.clip), options.pose.seconds.value_or(0.0F), scratch,
+                    set_pose);
         apply_pose(require(bind(model, set, options.pose.retargeting())), set_pose, pose);
     }
     std::vector<glm::mat4> matrices(model.node_count());
@@ -41,9 +42,10 @@ std::vector<glm::mat4> node_matrices(const Model& model, const ExportOptions& op
     return matrices;
 }
 
-PosedPart pose_part(const Model& model, const Part& part, const Mesh& mesh, std::span<const glm::mat4> matrices) {
+pipeline::PosedPart pose_part(const Model& model, const Part& part, const Mesh& mesh,
+                              std::span<const glm::mat4> matrices) {
     const std::size_t count = mesh.lod(part.mesh_lod).vertex_count;
-    PosedPart posed{std::vector<glm::vec3>(count), std::vector<glm::vec3>(count)};
+    pipeline::PosedPart posed{std::vector<glm::vec3>(count), std::vector<glm::vec3>(count)};
     if (part.skin >= 0) {
         std::vector<glm::mat4> bones(mesh.joint_count());
         bone_matrices(model.skin(static_cast<std::size_t>(part.skin)), matrices, bones);
@@ -66,20 +68,22 @@ PosedPart pose_part(const Model& model, const Part& part, const Mesh& mesh, std:
 }
 
 template <class Resource>
-Resource open_referred(const CookedTree& tree, std::string_view reference) {
+Resource open_referred(const pipeline::CookedTree& tree, std::string_view reference) {
     return require(Resource::open(require(tree.open(resolve_reference(tree.names().front(), reference)))));
 }
 
 /// Returns the name of each material's image.
-std::vector<std::string> add_images(const CookedTree& tree, const Model& model, const std::filesystem::path& folder,
-                                    const std::string& stem, std::vector<ExportedFile>& files) {
+std::vector<std::string> add_images(const pipeline::CookedTree& tree, const Model& model,
+                                    const std::filesystem::path& folder, const std::string& stem,
+                                    std::vector<ExportedFile>& files) {
     std::map<std::string_view, std::string> names;
     std::vector<std::string> images;
     for (std::size_t material = 0; material < model.material_count(); ++material) {
         const std::optional<MaterialTexture> texture = model.material(material).texture(TextureRole::BaseColor);
         if (texture && !names.contains(texture->path)) {
             const std::string name = fmt::format("{}.{}.png", stem, names.size());
-            const pipeline::Bytes png = pipeline::write_png(to_image(open_referred<Texture>(tree, texture->path)));
+            const pipeline::Bytes png =
+                pipeline::write_png(pipeline::decode_texture(open_referred<Texture>(tree, texture->path)));
             files.push_back({folder / name, std::string(pipeline::as_text(png))});
             names.emplace(texture->path, name);
         }
@@ -89,15 +93,15 @@ std::vector<std::string> add_images(const CookedTree& tree, const Model& model, 
 }
 
 void export_model(const ExportOptions& options, const pipeline::OverwritePolicy& policy) {
-    const CookedTree tree(options.model);
+    const pipeline::CookedTree tree(options.model);
     const auto model = require(Model::open(tree.file()));
-    check_lod(model, options.lod);
+    pipeline::check_lod(model, options.lod);
     const std::vector<glm::mat4> matrices = node_matrices(model, options);
     // Many readers end a name at a blank.
     std::string stem = pipeline::safe_file_name(options.output.stem().string());
     std::replace(stem.begin(), stem.end(), ' ', '_');
 
-    ObjWriter writer(model, stem + ".mtl");
+    pipeline::ObjWriter writer(model, stem + ".mtl");
     std::vector<std::optional<Mesh>> meshes(model.mesh_count());
     for (const Part& part : model.lod(options.lod).parts) {
         std::optional<Mesh>& mesh = meshes[part.mesh];

@@ -1,14 +1,15 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "commands.hpp"
-#include "console.hpp"
-#include "cooked_tree.hpp"
-#include "describe.hpp"
+#include "cli/console.hpp"
+#include "cli/options.hpp"
+#include "diff/describe.hpp"
+#include "files/cooked_tree.hpp"
 
 namespace kiln::tool {
 namespace {
 
+using pipeline::Json;
 using Row = std::vector<std::string>;
 
 std::string cell(const Json& value) {
@@ -92,11 +93,11 @@ void print_tables(const Json& description) {
 
 Status run_inspect(const std::string& file, bool as_json) {
     const bool done = report_failure(file, [&] {
-        const CookedTree tree(file);
-        const Json description =
-            tree.pack() != nullptr && !tree.is_single() ? describe(*tree.pack()) : describe(tree.file());
+        const pipeline::CookedTree tree(file);
+        const Json description = tree.pack() != nullptr && !tree.is_single() ? pipeline::describe(*tree.pack())
+                                                                             : pipeline::describe(tree.file());
         if (as_json) {
-            fmt::print("{}\n", to_text(description));
+            fmt::print("{}\n", pipeline::json_text(description));
         } else {
             print_tables(description);
         }

@@ -2,11 +2,11 @@
 
 #include <CLI/CLI.hpp>
 
-#include "commands.hpp"
-#include "common_flags.hpp"
-#include "cook_flags.hpp"
-#include "picture_flags.hpp"
-#include "program.hpp"
+#include "cli/flags/common_flags.hpp"
+#include "cli/flags/cook_flags.hpp"
+#include "cli/flags/picture_flags.hpp"
+#include "cli/options.hpp"
+#include "cli/program.hpp"
 
 namespace kiln::tool {
 namespace {

@@ -1,10 +1,10 @@
 #include "base/cooked_names.hpp"
 #include "base/text.hpp"
 #include "build/output_folder.hpp"
-#include "commands.hpp"
-#include "console.hpp"
-#include "cooked_tree.hpp"
+#include "cli/console.hpp"
+#include "cli/options.hpp"
 #include "cooking.hpp"
+#include "files/cooked_tree.hpp"
 
 namespace kiln::tool {
 

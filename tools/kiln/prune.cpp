@@ -1,7 +1,7 @@
 #include "build/cache/prune.hpp"
 
-#include "commands.hpp"
-#include "console.hpp"
+#include "cli/console.hpp"
+#include "cli/options.hpp"
 
 namespace kiln::tool {
 

@@ -7,8 +7,8 @@
 #include "base/hashing.hpp"
 #include "base/text.hpp"
 #include "build/fingerprint.hpp"
-#include "console.hpp"
-#include "json.hpp"
+#include "cli/console.hpp"
+#include "diff/json.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -16,6 +16,7 @@ namespace {
 using pipeline::ActionKind;
 using pipeline::AssetReport;
 using pipeline::Diagnostic;
+using pipeline::Json;
 using pipeline::Origin;
 using pipeline::Severity;
 
@@ -89,7 +90,7 @@ std::string title_of(const pipeline::ActionId& id) {
 
 void Reports::add(const AssetReport& asset) {
     if (!options_.report.empty()) {
-        json_assets_ += (json_assets_.empty() ? "\n    " : ",\n    ") + to_text(describe(asset), -1);
+        json_assets_ += (json_assets_.empty() ? "\n    " : ",\n    ") + pipeline::json_text(describe(asset), -1);
     }
     if (!options_.junit.empty()) {
         test_cases_ += test_case(to_string(asset.id.kind), title_of(asset.id), asset.seconds, asset.diagnostics);
@@ -108,7 +109,7 @@ std::string Reports::json(const pipeline::Summary& summary, double seconds) cons
     json["seconds"] = in_milliseconds(seconds);
     json["removed"] = summary.removed;
     json["diagnostics"] = describe(summary.diagnostics);
-    std::string text = to_text(json);
+    std::string text = pipeline::json_text(json);
     return text.erase(text.rfind('\n')).append(",\n  \"assets\": [").append(json_assets_).append("\n  ]\n}\n");
 }
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "commands.hpp"
+#include "cli/options.hpp"
 
 namespace kiln::tool {
 

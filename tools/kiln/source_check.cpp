@@ -5,8 +5,8 @@
 #include "base/cooked_names.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "console.hpp"
-#include "proof/proof.hpp"
+#include "cli/console.hpp"
+#include "verify/source_comparison.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -38,7 +38,8 @@ void judge(const pipeline::Deviation& deviation, pipeline::Diagnostics& diagnost
 }
 
 /// A model or set of the build that nothing in the plan gives would otherwise pass without being compared.
-void check_for_sources(const CookedTree& cooked, const pipeline::Plan& plan, pipeline::Diagnostics& diagnostics) {
+void check_for_sources(const pipeline::CookedTree& cooked, const pipeline::Plan& plan,
+                       pipeline::Diagnostics& diagnostics) {
     std::set<std::string_view> sources;
     for (const pipeline::Source& one : plan.sources) {
         sources.insert(one.file.name);
@@ -60,7 +61,7 @@ void check_for_sources(const CookedTree& cooked, const pipeline::Plan& plan, pip
 
 } // namespace
 
-bool check_against_source(const CookedTree& cooked, const std::string& path, const std::string& source,
+bool check_against_source(const pipeline::CookedTree& cooked, const std::string& path, const std::string& source,
                           pipeline::PlanOptions options) {
     if (cooked.is_single()) {
         pipeline::fail(pipeline::Code::CookedFile, "--source needs a whole build: a folder or a pack");

@@ -1,15 +1,15 @@
 #include <set>
 
 #include "base/cooked_names.hpp"
-#include "base/files.hpp"
 #include "base/hashing.hpp"
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "base/wire.hpp"
-#include "commands.hpp"
-#include "console.hpp"
-#include "cooked_tree.hpp"
-#include "import/source_tree.hpp"
+#include "cli/console.hpp"
+#include "cli/options.hpp"
+#include "files/cooked_tree.hpp"
+#include "files/source_tree.hpp"
+#include "os/files.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -30,7 +30,7 @@ void unpack_entry(const Pack& pack, const PackEntry& entry, const fs::path& fold
     } catch (const std::system_error& error) {
         pipeline::fail_writing(place.string(), error.code());
     }
-    pipeline::StagedFile(place, read_checked(pack, entry).bytes()).commit();
+    pipeline::StagedFile(place, pipeline::read_checked(pack, entry).bytes()).commit();
 }
 
 /// Fails unless the policy lets each entry replace what is at its place. Then notes the entries that are not cooked

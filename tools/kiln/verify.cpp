@@ -3,12 +3,12 @@
 #include <set>
 
 #include "base/cooked_names.hpp"
-#include "commands.hpp"
-#include "console.hpp"
-#include "cooked_tree.hpp"
+#include "cli/console.hpp"
+#include "cli/options.hpp"
+#include "files/cooked_tree.hpp"
 #include "kiln/mounts.hpp"
-#include "pack/references.hpp"
 #include "source_check.hpp"
+#include "verify/references.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -18,7 +18,7 @@ using pipeline::Code;
 /// Checks each file once, however many models refer to it.
 class Verifier {
 public:
-    void verify_all(const CookedTree& tree, const std::string& argument) {
+    void verify_all(const pipeline::CookedTree& tree, const std::string& argument) {
         const Pack* pack = tree.pack();
         has_base_ = has_base_ || (pack != nullptr && !pack->is_patch());
         if (pack != nullptr) {
@@ -44,7 +44,7 @@ public:
     [[nodiscard]] std::size_t failures() const { return failures_; }
 
 private:
-    bool verify(const CookedTree& tree, const std::string& name, std::optional<FileKind> kind) {
+    bool verify(const pipeline::CookedTree& tree, const std::string& name, std::optional<FileKind> kind) {
         const Result<Blob> file = open(tree, name);
         const std::string shown =
             std::filesystem::path(file ? file->name() : file.error().file).lexically_normal().string();
@@ -57,12 +57,13 @@ private:
     }
 
     /// A patch lies over the packs that were named before it.
-    [[nodiscard]] Result<Blob> open(const CookedTree& tree, const std::string& name) const {
+    [[nodiscard]] Result<Blob> open(const pipeline::CookedTree& tree, const std::string& name) const {
         const bool is_patch = tree.pack() != nullptr && tree.pack()->is_patch();
         return is_patch ? packs_.open(name).map([](const MountedFile& file) { return file.blob; }) : tree.open(name);
     }
 
-    void check(const CookedTree& tree, const std::string& name, const Blob& file, std::optional<FileKind> kind) {
+    void check(const pipeline::CookedTree& tree, const std::string& name, const Blob& file,
+               std::optional<FileKind> kind) {
         // Reading any other file from a pack has checked it.
         if (!kind && tree.pack() != nullptr) {
             return;
@@ -110,7 +111,7 @@ Status run_verify(const std::vector<std::string>& paths, const std::string& sour
     for (const std::string& path : paths) {
         sound = report_failure(path,
                                [&] {
-                                   const CookedTree tree(path);
+                                   const pipeline::CookedTree tree(path);
                                    verifier.verify_all(tree, path);
                                    sound = (source.empty() || check_against_source(tree, path, source, options.plan)) &&
                                            sound;

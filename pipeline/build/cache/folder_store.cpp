@@ -1,7 +1,7 @@
-#include "base/files.hpp"
-#include "base/log.hpp"
-#include "base/os.hpp"
 #include "build/cache/store.hpp"
+#include "os/files.hpp"
+#include "os/log.hpp"
+#include "os/os.hpp"
 
 namespace kiln::pipeline {
 namespace {

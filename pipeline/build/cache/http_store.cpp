@@ -9,10 +9,10 @@
 
 #include <curl/curl.h>
 
-#include "base/log.hpp"
-#include "base/os.hpp"
 #include "base/text.hpp"
 #include "build/cache/store.hpp"
+#include "os/log.hpp"
+#include "os/os.hpp"
 
 namespace kiln::pipeline {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <chrono>
 
-#include "base/os.hpp"
 #include "build/cache/shared_cache.hpp"
+#include "os/os.hpp"
 
 namespace kiln::pipeline {
 namespace {

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "base/hashing.hpp"
-#include "base/log.hpp"
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "base/wire.hpp"
-#include "import/source_tree.hpp"
+#include "files/source_tree.hpp"
+#include "os/log.hpp"
 
 namespace kiln::pipeline {
 namespace {

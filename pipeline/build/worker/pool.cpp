@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
-#include "base/log.hpp"
+#include "os/log.hpp"
 
 namespace kiln::pipeline {
 namespace {

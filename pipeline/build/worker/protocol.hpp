@@ -7,9 +7,9 @@
 
 #include <optional>
 
-#include "base/process.hpp"
 #include "base/wire.hpp"
 #include "build/record.hpp"
+#include "os/process.hpp"
 
 namespace kiln::pipeline {
 

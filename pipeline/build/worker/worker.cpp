@@ -3,7 +3,6 @@
 #include <map>
 
 #include "base/cooked_names.hpp"
-#include "base/files.hpp"
 #include "base/parallel.hpp"
 #include "build/gates.hpp"
 #include "build/worker/protocol.hpp"
@@ -16,6 +15,7 @@
 #include "files/source_kinds.hpp"
 #include "import/import.hpp"
 #include "import/obj/library_cache.hpp"
+#include "os/files.hpp"
 
 namespace kiln::pipeline {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "import/source_scene.hpp"
 #include "settings/settings.hpp"
+#include "source/source_scene.hpp"
 
 namespace kiln::pipeline {
 

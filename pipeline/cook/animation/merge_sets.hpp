@@ -3,8 +3,8 @@
 #include <map>
 #include <string>
 
-#include "import/source_scene.hpp"
 #include "settings/settings.hpp"
+#include "source/source_scene.hpp"
 
 namespace kiln::pipeline {
 

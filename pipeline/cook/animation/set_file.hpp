@@ -6,7 +6,7 @@
 #include "base/bytes.hpp"
 #include "base/limits.hpp"
 #include "cook/animation/curve.hpp"
-#include "import/source_scene.hpp"
+#include "source/source_scene.hpp"
 
 namespace kiln::pipeline {
 

@@ -2,12 +2,12 @@
 
 #include "base/cooked_names.hpp"
 #include "base/results.hpp"
-#include "cook/level/baking.hpp"
-#include "cook/level/doubts.hpp"
 #include "cook/level/level_file.hpp"
 #include "cook/model/cook_model.hpp"
+#include "cook/shadows/baking.hpp"
 #include "cook/texture/cook_texture.hpp"
 #include "import/import.hpp"
+#include "level/level_warnings.hpp"
 
 namespace kiln::pipeline {
 namespace {

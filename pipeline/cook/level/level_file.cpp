@@ -8,8 +8,8 @@
 #include "base/wire.hpp"
 #include "cook/properties.hpp"
 #include "cook/texture/cook_texture.hpp"
-#include "import/source_transform.hpp"
 #include "schemas/level_generated.h"
+#include "source/source_transform.hpp"
 
 namespace kiln::pipeline {
 namespace {

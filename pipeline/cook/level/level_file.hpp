@@ -2,8 +2,8 @@
 
 #include "base/bytes.hpp"
 #include "base/limits.hpp"
-#include "cook/level/source_level.hpp"
 #include "kiln/terrain.hpp"
+#include "level/source_level.hpp"
 
 namespace kiln::pipeline {
 

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "cook/level/source_level.hpp"
 #include "cook/model/model_job.hpp"
+#include "level/source_level.hpp"
 
 namespace kiln::pipeline {
 

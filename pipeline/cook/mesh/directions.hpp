@@ -4,7 +4,7 @@
 #include <cstddef>
 
 #include "base/portable_math.hpp"
-#include "import/source_mesh.hpp"
+#include "source/source_mesh.hpp"
 
 namespace kiln::pipeline {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "import/source_mesh.hpp"
+#include "source/source_mesh.hpp"
 
 namespace kiln::pipeline {
 

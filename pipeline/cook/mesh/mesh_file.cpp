@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "base/parallel.hpp"
+#include "cook/mesh/bvh.hpp"
 #include "cook/mesh/mesh_coding.hpp"
-#include "cook/mesh/tree.hpp"
 #include "cook/sealing.hpp"
 #include "kiln/mesh.hpp"
 

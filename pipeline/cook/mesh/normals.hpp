@@ -1,6 +1,6 @@
 #pragma once
 
-#include "import/source_mesh.hpp"
+#include "source/source_mesh.hpp"
 
 namespace kiln::pipeline {
 

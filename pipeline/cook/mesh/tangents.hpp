@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cook/mesh/triangulate.hpp"
-#include "import/source_mesh.hpp"
+#include "source/source_mesh.hpp"
 
 namespace kiln::pipeline {
 

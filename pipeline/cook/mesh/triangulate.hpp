@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "import/source_mesh.hpp"
+#include "source/source_mesh.hpp"
 
 namespace kiln::pipeline {
 

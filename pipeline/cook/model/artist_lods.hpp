@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "import/source_scene.hpp"
+#include "source/source_scene.hpp"
 
 namespace kiln::pipeline {
 

@@ -8,7 +8,7 @@
 #include "base/parallel.hpp"
 #include "base/paths.hpp"
 #include "cook/animation/cook_set.hpp"
-#include "cook/mesh/lods.hpp"
+#include "cook/lod/lods.hpp"
 #include "cook/model/parts.hpp"
 #include "cook/model/tags.hpp"
 #include "cook/scene/prepare.hpp"

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cook/model/model_job.hpp"
-#include "import/source_scene.hpp"
+#include "source/source_scene.hpp"
 
 namespace kiln::pipeline {
 

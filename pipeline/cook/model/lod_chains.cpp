@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cook/mesh/surface_distance.hpp"
+#include "cook/lod/surface_distance.hpp"
 
 namespace kiln::pipeline {
 namespace {

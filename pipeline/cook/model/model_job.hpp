@@ -5,7 +5,7 @@
 
 #include "base/bytes.hpp"
 #include "base/glob_index.hpp"
-#include "import/sources.hpp"
+#include "files/sources.hpp"
 
 namespace kiln::pipeline {
 

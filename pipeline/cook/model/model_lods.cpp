@@ -1,6 +1,6 @@
 #include <map>
 
-#include "cook/mesh/lods.hpp"
+#include "cook/lod/lods.hpp"
 #include "cook/model/lod_chains.hpp"
 
 namespace kiln::pipeline {

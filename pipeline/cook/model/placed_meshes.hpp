@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "cook/mesh/cook_mesh.hpp"
-#include "import/source_scene.hpp"
+#include "cook/model/cook_mesh.hpp"
+#include "source/source_scene.hpp"
 
 namespace kiln::pipeline {
 

@@ -8,7 +8,7 @@
 #include "base/unique_names.hpp"
 #include "cook/model/model_job.hpp"
 #include "cook/texture/cook_texture.hpp"
-#include "import/source_scene.hpp"
+#include "source/source_scene.hpp"
 
 namespace kiln::pipeline {
 

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "import/source_scene.hpp"
 #include "settings/settings.hpp"
+#include "source/source_scene.hpp"
 
 namespace kiln::pipeline {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "import/images/image.hpp"
+#include "image/image.hpp"
 #include "kiln/material.hpp"
 
 namespace kiln::pipeline {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/bytes.hpp"
-#include "import/images/image.hpp"
+#include "image/image.hpp"
 #include "kiln/texture.hpp"
 
 namespace kiln::pipeline {

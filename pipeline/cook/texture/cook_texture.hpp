@@ -3,8 +3,8 @@
 #include <string_view>
 
 #include "base/cooked_names.hpp"
-#include "import/images/image.hpp"
-#include "import/sources.hpp"
+#include "files/sources.hpp"
+#include "image/image.hpp"
 
 namespace kiln::pipeline {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "import/images/image.hpp"
+#include "image/image.hpp"
 
 namespace kiln::pipeline {
 

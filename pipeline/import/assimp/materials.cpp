@@ -3,9 +3,9 @@
 
 #include "base/paths.hpp"
 #include "base/portable_math.hpp"
+#include "image/image.hpp"
 #include "import/assimp/conversion.hpp"
 #include "import/dropped_features.hpp"
-#include "import/images/image.hpp"
 
 namespace kiln::pipeline::assimp {
 namespace {

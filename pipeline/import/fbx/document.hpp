@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "import/fbx/records.hpp"
-#include "import/source_material.hpp"
+#include "source/source_material.hpp"
 
 namespace kiln::pipeline::fbx {
 

@@ -2,11 +2,11 @@
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
+#include "files/file_sniffing.hpp"
 #include "import/dropped_features.hpp"
 #include "import/fbx/attaching.hpp"
 #include "import/fbx/baking.hpp"
 #include "import/fbx/space.hpp"
-#include "import/impostors.hpp"
 
 namespace kiln::pipeline {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "import/fbx/document.hpp"
-#include "import/source_mesh.hpp"
+#include "source/source_mesh.hpp"
 
 namespace kiln::pipeline::fbx {
 

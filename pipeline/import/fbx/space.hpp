@@ -3,7 +3,7 @@
 #include <functional>
 #include <string_view>
 
-#include "import/source_scene.hpp"
+#include "source/source_scene.hpp"
 
 namespace kiln::pipeline {
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "import/fbx/document.hpp"
-#include "import/source_scene.hpp"
+#include "source/source_scene.hpp"
 
 namespace kiln::pipeline::fbx {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "import/fbx/document.hpp"
-#include "import/source_transform.hpp"
+#include "source/source_transform.hpp"
 
 namespace kiln::pipeline::fbx {
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/diagnostics.hpp"
-#include "import/source_mesh.hpp"
+#include "source/source_mesh.hpp"
 
 namespace kiln::pipeline::obj {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "import/impostors.hpp"
+#include "files/file_sniffing.hpp"
 
 namespace kiln::pipeline::obj {
 namespace {

@@ -5,8 +5,8 @@
 #include <string>
 #include <unordered_map>
 
+#include "files/sources.hpp"
 #include "import/obj/mtl.hpp"
-#include "import/sources.hpp"
 
 namespace kiln::pipeline::obj {
 

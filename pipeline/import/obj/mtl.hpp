@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/bytes.hpp"
-#include "import/source_material.hpp"
+#include "source/source_material.hpp"
 
 namespace kiln::pipeline::obj {
 

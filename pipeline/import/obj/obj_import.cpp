@@ -7,7 +7,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
-#include "import/impostors.hpp"
+#include "files/file_sniffing.hpp"
 #include "import/obj/geometry.hpp"
 #include "import/obj/libraries.hpp"
 

@@ -1,0 +1,165 @@
+#include "build/source_queries.hpp"
+
+#include <algorithm>
+
+#include "base/wire.hpp"
+#include "cook/level/cook_level.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+/// Whether a path may lead into a hidden folder or to a hidden file, which a tree's listing leaves out.
+bool may_be_hidden(std::string_view path) {
+    for (std::size_t start = 0; start < path.size();) {
+        const std::size_t end = std::min(path.find_first_of("/\\: ", start), path.size());
+        const std::string_view step = path.substr(start, end - start);
+        if ((step.starts_with('.') && step != "." && step != "..") || step.find('%') != std::string_view::npos) {
+            return true;
+        }
+        start = end + 1;
+    }
+    return false;
+}
+
+std::string describe_change(const Question& question, std::string_view answer) {
+    if (is_search(question) && !question.arguments.empty()) {
+        const auto names = decode<SearchAnswer>(answer).value_or(SearchAnswer()).names;
+        return fmt::format("the search for '{}' now finds {}", question.arguments.front(),
+                           names.empty() ? "nothing" : names.front() + (names.size() > 1 ? " and more" : ""));
+    }
+    if ((question.ask == Ask::FileRival || question.ask == Ask::ImageRival) && !question.arguments.empty()) {
+        return fmt::format("one of the files that '{}' may be changed", question.arguments.front());
+    }
+    if (question.ask == Ask::SameContent && !question.arguments.empty()) {
+        return fmt::format("{} or {} changed", question.file, question.arguments.front());
+    }
+    return question.ask == Ask::ImageSettings   ? "the settings of its embedded images changed"
+           : question.ask == Ask::ModelSettings ? fmt::format("the settings of {} changed", question.file)
+           : question.ask == Ask::ImageFacts    ? fmt::format("the transparency or kind of {} changed", question.file)
+                                                : question.file + " changed";
+}
+
+} // namespace
+
+const SourceFile* Inquiry::find(const std::string& name) const {
+    if (name == source_.file.name) {
+        return &source_.file;
+    }
+    const auto found = found_.find(name);
+    return found != found_.end() ? &found->second : source_.search ? source_.search->tree().listed(name) : nullptr;
+}
+
+const SourceFile& Inquiry::file(const std::string& name) const {
+    const SourceFile* found = find(name);
+    if (found == nullptr) {
+        fail(Code::Internal, "{} is not in the source folder", name);
+    }
+    return *found;
+}
+
+FileSearch::Result Inquiry::candidates_for(const Question& question) const {
+    const SourceFile& holder = file(question.file);
+    return question.ask == Ask::FindImage || question.ask == Ask::ImageRival
+               ? source_.search->find_image(question.arguments, holder)
+               : source_.search->find_file(question.arguments.empty() ? "" : question.arguments.front(), holder);
+}
+
+SearchAnswer Inquiry::search(const Question& question) {
+    const FileSearch& search = *source_.search;
+    const SourceFile& holder = file(question.file);
+    SearchAnswer answer;
+    const auto take = [&](std::span<const SourceFile> files) {
+        for (const SourceFile& found : files.first(std::min<std::size_t>(files.size(), 2))) {
+            answer.names.push_back(found.name);
+            found_.try_emplace(found.name, found);
+        }
+    };
+    if (question.ask == Ask::FindAt) {
+        take(search.find_at(question.arguments.empty() ? "" : question.arguments.front(), holder));
+    } else if (const FileSearch::Result found = candidates_for(question)) {
+        take(found->files);
+        const SourceFile* other_model = search.other_model(*found, question.arguments, holder, source_.file);
+        answer.other_model = other_model != nullptr ? other_model->name : "";
+    }
+    return answer;
+}
+
+std::string Inquiry::rival(const Question& question) {
+    const FileSearch::Result found = candidates_for(question);
+    const SourceFile* rival =
+        found
+            ? found->rival([this](const SourceFile& one, const SourceFile& other) { return same_content(one, other); })
+            : nullptr;
+    return rival != nullptr ? rival->name : "";
+}
+
+bool Inquiry::same_content(const SourceFile& one, const SourceFile& other) {
+    try {
+        return hashes_.of(one.path, settings_.limits).hash == hashes_.of(other.path, settings_.limits).hash;
+    } catch (const Failure&) {
+        // A file that cannot be read fails where it is needed.
+        return false;
+    }
+}
+
+bool Inquiry::same_content(const Question& question) {
+    const SourceFile* one = find(question.file);
+    const SourceFile* other = question.arguments.empty() ? nullptr : find(question.arguments.front());
+    return one != nullptr && other != nullptr && same_content(*one, *other);
+}
+
+std::string Inquiry::answer(const Question& question) {
+    switch (question.ask) {
+        case Ask::FindAt:
+        case Ask::FindFile:
+        case Ask::FindImage:
+            return encode(search(question));
+        case Ask::FileRival:
+        case Ask::ImageRival:
+            return encode(rival(question));
+        case Ask::Content:
+            return encode(hashes_.of(file(question.file).path, settings_.limits).hash);
+        case Ask::SameContent:
+            return encode(same_content(question));
+        case Ask::ImageFacts:
+            return encode(probe_({file(question.file)}));
+        case Ask::ImageSettings:
+            return encode(settings_.texture);
+        case Ask::ModelSettings:
+            return encode(for_shadows(config_.settings_for(question.file)));
+    }
+    fail(Code::Internal, "a record holds an unknown question");
+}
+
+std::string Inquiry::first_change(const Run& run, bool same_tree) {
+    for (const Input& input : run.inputs) {
+        try {
+            if (same_tree && is_search(input.question)) {
+                continue;
+            }
+            if (const std::string now = answer(input.question); now != input.answer) {
+                return describe_change(input.question, now);
+            }
+        } catch (const Failure&) {
+            return input.question.file + " cannot be read";
+        }
+    }
+    const auto lost = std::find_if(run.textures.begin(), run.textures.end(),
+                                   [this](const TextureRequest& request) { return find(request.image) == nullptr; });
+    return lost == run.textures.end() ? "" : lost->image + " is gone";
+}
+
+Hash Inquiry::tree_digest_for(const Run& run) const {
+    bool searches = false;
+    for (const Input& input : run.inputs) {
+        const Question& question = input.question;
+        if (is_search(question) && (may_be_hidden(question.file) ||
+                                    std::any_of(question.arguments.begin(), question.arguments.end(), may_be_hidden))) {
+            return {};
+        }
+        searches = searches || is_search(question);
+    }
+    return searches ? source_.search->tree().listing().digest : Hash();
+}
+
+} // namespace kiln::pipeline

@@ -1,0 +1,110 @@
+#include "cook/mesh/bvh.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace kiln::pipeline {
+namespace {
+
+constexpr std::uint32_t largest_leaf = (1U << (32 - TreeNode::count_shift)) - 1;
+
+struct Leaf {
+    /// The bits of its centre's x, y and z in turn, so that those of one cell of any size follow each other.
+    std::uint64_t place = 0;
+    TreeNode node;
+};
+
+float girth(const Box& box) {
+    const glm::vec3 size = box.max - box.min;
+    return size.x + size.y + size.z;
+}
+
+std::uint64_t spread_bits(std::uint64_t value) {
+    value = (value | value << 16U) & 0x0000FF0000FFULL;
+    value = (value | value << 8U) & 0x00F00F00F00FULL;
+    value = (value | value << 4U) & 0x0C30C30C30C3ULL;
+    return (value | value << 2U) & 0x249249249249ULL;
+}
+
+Leaf leaf_of(const Box& box, std::uint32_t first, std::uint32_t count, const Box& bounds) {
+    const glm::dvec3 size = glm::max(glm::dvec3(bounds.max) - glm::dvec3(bounds.min), 1e-300);
+    const double longest = std::max({size.x, size.y, size.z});
+    const glm::dvec3 low = (glm::dvec3(box.min) - glm::dvec3(bounds.min)) / size * double{TreeNode::steps};
+    const glm::dvec3 high = (glm::dvec3(box.max) - glm::dvec3(bounds.min)) / size * double{TreeNode::steps};
+    Leaf leaf{.node = {.link = count << TreeNode::count_shift | first}};
+    for (int axis = 0; axis < 3; ++axis) {
+        leaf.node.min[axis] = static_cast<std::uint16_t>(low[axis]);
+        leaf.node.max[axis] = static_cast<std::uint16_t>(std::ceil(high[axis]));
+        leaf.place |= spread_bits(static_cast<std::uint64_t>((low[axis] + high[axis]) / 2 * (size[axis] / longest)))
+                      << axis;
+    }
+    return leaf;
+}
+
+/// A run of triangles ends where it is full, or where the next lies apart from it.
+std::vector<Leaf> find_leaves(std::span<const glm::vec3> positions, std::span<const std::uint32_t> indices,
+                              const Box& bounds) {
+    constexpr float apart = 2.0F;
+    const auto count = static_cast<std::uint32_t>(indices.size() / 3);
+    std::vector<Leaf> leaves;
+    Box run;
+    std::uint32_t first = 0;
+    for (std::uint32_t triangle = 0; triangle < count; ++triangle) {
+        Box own;
+        for (const std::uint32_t vertex : indices.subspan(std::size_t{3} * triangle, 3)) {
+            own.add(positions[vertex]);
+        }
+        Box both = run;
+        both.add(own);
+        if (triangle > first && (triangle - first == largest_leaf || girth(both) > apart * (girth(run) + girth(own)))) {
+            leaves.push_back(leaf_of(run, first, triangle - first, bounds));
+            first = triangle;
+            both = own;
+        }
+        run = both;
+    }
+    leaves.push_back(leaf_of(run, first, count - first, bounds));
+    return leaves;
+}
+
+/// The leaves are in the order of their places. Returns the topmost node that it added.
+TreeNode add_nodes(std::span<const Leaf> leaves, std::vector<TreeNode>& nodes) {
+    const std::size_t own = nodes.size();
+    nodes.push_back(leaves.front().node);
+    if (leaves.size() == 1) {
+        return nodes[own];
+    }
+    const std::uint64_t bit = std::bit_floor(leaves.front().place ^ leaves.back().place);
+    const std::size_t half =
+        bit == 0 ? leaves.size() / 2 : std::partition_point(leaves.begin(), leaves.end(), [bit](const Leaf& leaf) {
+                                           return (leaf.place & bit) == 0;
+                                       }) - leaves.begin();
+    const TreeNode left = add_nodes(leaves.first(half), nodes);
+    const TreeNode right = add_nodes(leaves.subspan(half), nodes);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+        nodes[own].min[axis] = std::min(left.min[axis], right.min[axis]);
+        nodes[own].max[axis] = std::max(left.max[axis], right.max[axis]);
+    }
+    nodes[own].link = static_cast<std::uint32_t>(nodes.size());
+    return nodes[own];
+}
+
+} // namespace
+
+std::vector<TreeNode> build_tree(std::span<const glm::vec3> positions, std::span<const std::uint32_t> indices,
+                                 const Box& bounds) {
+    const std::size_t triangles = indices.size() / 3;
+    if (triangles <= std::size_t{2} * largest_leaf || 2 * triangles >= 1U << TreeNode::count_shift) {
+        return {};
+    }
+    std::vector<Leaf> leaves = find_leaves(positions, indices, bounds);
+    std::sort(leaves.begin(), leaves.end(), [](const Leaf& left, const Leaf& right) {
+        return std::pair(left.place, left.node.link) < std::pair(right.place, right.node.link);
+    });
+    std::vector<TreeNode> nodes;
+    nodes.reserve(2 * leaves.size());
+    add_nodes(leaves, nodes);
+    return nodes;
+}
+
+} // namespace kiln::pipeline

@@ -1,0 +1,299 @@
+#include "diff/describe.hpp"
+
+#include <charconv>
+
+#include "base/diagnostics.hpp"
+#include "base/hashing.hpp"
+#include "base/results.hpp"
+#include "kiln/animation_set.hpp"
+#include "kiln/level.hpp"
+#include "kiln/model.hpp"
+#include "kiln/sampling.hpp"
+#include "kiln/texture.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+/// The double with the float's shortest digits, so that 0.1 is not printed as 0.10000000149.
+double number(float value) {
+    const std::string digits = fmt::format("{}", value);
+    double result = 0.0;
+    std::from_chars(digits.data(), digits.data() + digits.size(), result);
+    return result;
+}
+
+template <class Vector>
+Json numbers(const Vector& vector) {
+    Json list = Json::array();
+    for (int index = 0; index < Vector::length(); ++index) {
+        list.push_back(number(vector[index]));
+    }
+    return list;
+}
+
+Json box(const Box& bounds) {
+    return Json::array({numbers(bounds.min), numbers(bounds.max)});
+}
+
+template <class Describe>
+Json list_of(std::size_t count, Describe describe_one) {
+    Json list = Json::array();
+    for (std::size_t index = 0; index < count; ++index) {
+        list.push_back(describe_one(index));
+    }
+    return list;
+}
+
+Json describe_properties(const Properties& properties) {
+    Json object = Json::object();
+    for (std::size_t index = 0; index < properties.size(); ++index) {
+        const Property property = properties[index];
+        const Json values = list_of(property.numbers.size(), [&](std::size_t at) { return property.numbers[at]; });
+        object[std::string(property.name)] = values.empty()       ? Json(property.text)
+                                             : values.size() == 1 ? values[0]
+                                                                  : values;
+    }
+    return object;
+}
+
+Json with_transform(Json json, const Transform& transform) {
+    const glm::quat& turn = transform.rotation;
+    json["translation"] = numbers(transform.translation);
+    json["rotation"] = numbers(glm::vec4(turn.x, turn.y, turn.z, turn.w));
+    json["scale"] = numbers(transform.scale);
+    return json;
+}
+
+Json describe_node(std::string_view name, std::int32_t parent, const Transform& transform) {
+    return with_transform({{"name", name}, {"parent", parent}}, transform);
+}
+
+Json describe_material(const Material& material) {
+    Json textures = Json::object();
+    for (std::size_t role = 0; role < texture_role_count; ++role) {
+        if (material.textures[role]) {
+            textures[std::string(to_string(static_cast<TextureRole>(role)))] = material.textures[role]->path;
+        }
+    }
+    return {{"name", material.name},
+            {"base_color", numbers(material.base_color)},
+            {"metallic", number(material.metallic)},
+            {"roughness", number(material.roughness)},
+            {"specular", numbers(material.specular)},
+            {"emissive", numbers(material.emissive)},
+            {"alpha", to_string(material.alpha_mode)},
+            {"two_sided", material.two_sided},
+            {"textures", textures},
+            {"properties", describe_properties(material.properties)}};
+}
+
+void add(const Model& model, Json& json) {
+    json["bounds"] = box(model.bounds());
+    json["origin"] = {model.origin().x, model.origin().y, model.origin().z};
+    json["lods"] = list_of(model.lod_count(), [&](std::size_t lod) {
+        return Json{{"triangles", model.lod(lod).triangles}, {"error", number(model.lod(lod).error)}};
+    });
+    json["meshes"] = list_of(model.mesh_count(), [&](std::size_t index) {
+        const MeshReference mesh = model.mesh(index);
+        return Json{
+            {"path", mesh.path}, {"lods", mesh.lod_count}, {"slots", mesh.slot_count}, {"joints", mesh.joint_count}};
+    });
+    json["materials"] =
+        list_of(model.material_count(), [&](std::size_t index) { return describe_material(model.material(index)); });
+    json["tags"] = list_of(model.tag_count(), [&](std::size_t index) {
+        const Tag tag = model.tag(index);
+        return Json{
+            {"name", tag.name}, {"node", model.node_name(tag.node)}, {"place", numbers(glm::vec3(tag.offset[3]))}};
+    });
+    json["nodes"] = list_of(model.node_count(), [&](std::size_t node) {
+        Json described = describe_node(model.node_name(node), model.parents()[node], model.rest_pose()[node]);
+        described["mesh"] = nullptr;
+        described["properties"] = describe_properties(model.node_properties(node));
+        return described;
+    });
+    for (const Part& part : model.lod(0).parts) {
+        json["nodes"][part.node]["mesh"] = part.mesh;
+    }
+}
+
+void add(const Mesh& mesh, Json& json) {
+    json["bounds"] = box(mesh.bounds());
+    json["vertices"] = mesh.vertex_count();
+    json["index_size"] = mesh.index_size();
+    json["slots"] = mesh.slot_count();
+    json["joints"] = mesh.joint_count();
+    json["tree_nodes"] = mesh.tree().size();
+    json["lods"] = list_of(mesh.lod_count(), [&](std::size_t index) {
+        const MeshLod lod = mesh.lod(index);
+        return Json{{"triangles", lod.triangle_count()}, {"vertices", lod.vertex_count}, {"error", number(lod.error)}};
+    });
+    json["streams"] = list_of(mesh.stream_count(), [&](std::size_t index) {
+        const VertexStream stream = mesh.stream(index);
+        return Json{{"attribute", to_string(stream.attribute)},
+                    {"format", to_string(stream.format)},
+                    {"stride", stream.stride},
+                    {"scale", numbers(stream.scale)},
+                    {"offset", numbers(stream.offset)}};
+    });
+}
+
+void add(const AnimationSet& set, Json& json) {
+    json["clips"] = list_of(set.clip_count(), [&](std::size_t index) {
+        const Clip clip = set.clip(index);
+        return Json{
+            {"name", clip.name},
+            {"duration", number(clip.duration())},
+            {"first_frame", clip.first_frame},
+            {"last_frame", clip.last_frame},
+            {"frame_rate", number(clip.frame_rate)},
+            {"bytes", clip.data.size_bytes()},
+            {"error", number(clip.error)},
+            {"loop", clip.loop},
+            {"travel", clip.travel.empty() ? Json() : numbers(sample_travel(clip, clip.duration()).translation)},
+            {"events", list_of(clip.events.size(), [&clip](std::size_t event) {
+                 return Json{{"name", clip.events[event].name}, {"time", number(clip.events[event].time)}};
+             })}};
+    });
+    json["joints"] = list_of(set.joint_count(), [&](std::size_t joint) {
+        return describe_node(set.joint_name(joint), set.parents()[joint], set.rest_pose()[joint]);
+    });
+}
+
+void add(const Texture& texture, Json& json) {
+    json["format"] = to_string(texture.format());
+    json["srgb"] = texture.srgb();
+    json["width"] = texture.width();
+    json["height"] = texture.height();
+    json["faces"] = texture.face_count();
+    json["mips"] = list_of(texture.mip_count(), [&](std::size_t index) {
+        const Mip mip = texture.mip(index);
+        return Json{{"width", mip.width}, {"height", mip.height}, {"bytes", mip.data.size() * texture.face_count()}};
+    });
+}
+
+Json describe_fog(const Fog& fog) {
+    return {{"color", numbers(fog.color)}, {"start", number(fog.start)}, {"end", number(fog.end)}};
+}
+
+void add_surroundings(const Level& level, const Environment& environment, Json& json) {
+    if (const std::optional<LevelTerrain> terrain = level.terrain()) {
+        json["terrain"] = {{"heightmap", terrain->heightmap},
+                           {"bounds", box(terrain->ground.area)},
+                           {"splat", terrain->textures[Ground::splat_texture]},
+                           {"shadows", terrain->textures[Ground::shadow_texture]}};
+        json["layers"] = list_of(terrain->ground.layer_count, [&](std::size_t index) {
+            const GroundLayer& layer = terrain->ground.layers[index];
+            return Json{{"texture", terrain->textures[index]},
+                        {"color", numbers(layer.color)},
+                        {"tile", number(layer.tile)},
+                        {"slope", numbers(layer.slope)},
+                        {"height", numbers(layer.height)}};
+        });
+    }
+    json["sun"] = {{"direction", numbers(environment.sun.direction)}, {"color", numbers(environment.sun.color)}};
+    json["sky"] = {{"cube", level.sky_cube()}, {"ambient", number(environment.sky.ambient)}};
+    json["fog"] = describe_fog(environment.fog);
+    json["properties"] = describe_properties(level.properties());
+}
+
+void add(const Level& level, Json& json) {
+    const Environment environment = level.environment();
+    add_surroundings(level, environment, json);
+    const auto name_of = [&level](LevelList list, std::optional<std::size_t> index) {
+        return index ? Json(level.name(list, *index)) : Json();
+    };
+    const auto add_list = [&](const char* key, LevelList list, const std::function<Json(std::size_t)>& describe_one) {
+        json[key] = list_of(level.count(list), [&](std::size_t index) {
+            Json entry = {{"name", level.name(list, index)}};
+            entry.update(describe_one(index));
+            return entry;
+        });
+    };
+    add_list("objects", LevelList::Objects, [&](std::size_t index) {
+        const LevelObject object = level.object(index);
+        return Json{
+            {"model", object.model}, {"solid", object.solid}, {"properties", describe_properties(object.properties)}};
+    });
+    add_list("placements", LevelList::Placements, [&](std::size_t index) {
+        const Placement placement = level.placement(index);
+        return with_transform({{"object", name_of(LevelList::Objects, placement.object)},
+                               {"properties", describe_properties(placement.properties)}},
+                              placement.transform);
+    });
+    add_list("lights", LevelList::Lights, [&](std::size_t index) {
+        const PointLight& light = environment.lights[index];
+        return Json{
+            {"position", numbers(light.position)}, {"color", numbers(light.color)}, {"range", number(light.range)}};
+    });
+    add_list("rooms", LevelList::Rooms, [&](std::size_t index) {
+        const Room& room = environment.rooms[index];
+        return Json{{"bounds", box(room.bounds)}, {"ambient", numbers(room.ambient)}, {"fog", describe_fog(room.fog)}};
+    });
+    add_list("portals", LevelList::Portals, [&](std::size_t index) {
+        const Portal portal = level.portal(index);
+        return with_transform({{"from", name_of(LevelList::Rooms, portal.rooms[0])},
+                               {"to", name_of(LevelList::Rooms, portal.rooms[1])},
+                               {"open", portal.open}},
+                              portal.transform);
+    });
+    add_list("emitters", LevelList::Emitters, [&](std::size_t index) {
+        const LevelEmitter emitter = level.emitter(index);
+        return Json{{"position", numbers(emitter.transform.translation)},
+                    {"on", name_of(LevelList::Placements, emitter.placement)},
+                    {"tag", emitter.tag},
+                    {"active", emitter.active},
+                    {"rate", number(emitter.settings.rate)},
+                    {"life", numbers(emitter.settings.life)},
+                    {"texture", emitter.texture}};
+    });
+}
+
+} // namespace
+
+Json describe(const Pack& pack) {
+    const Json entries = list_of(pack.entry_count(), [&pack](std::size_t index) {
+        const PackEntry entry = require(pack.entry(index));
+        return Json{{"name", entry.name},
+                    {"bytes", entry.size},
+                    {"stored", entry.stored_size},
+                    {"offset", entry.offset},
+                    {"form", entry.removed      ? "removed"
+                             : entry.compressed ? "compressed"
+                                                : "plain"},
+                    {"hash", to_hex(entry.hash)}};
+    });
+    return {{"kind", "pack"},
+            {"version", pack.version()},
+            {"bytes", pack.size_bytes()},
+            {"patch", pack.is_patch()},
+            {"entries", entries}};
+}
+
+Json describe(const Blob& file) {
+    constexpr std::array<std::string_view, 5> kinds = {"model", "mesh", "set", "texture", "level"};
+    const FileInfo info = require(identify(file));
+    Json json = {{"kind", kinds[static_cast<std::size_t>(info.kind)]},
+                 {"version", info.version},
+                 {"bytes", file.bytes().size()},
+                 {"hash", to_hex(info.hash)}};
+    switch (info.kind) {
+        case FileKind::Model:
+            add(require(Model::open(file)), json);
+            break;
+        case FileKind::Mesh:
+            add(require(Mesh::open(file)), json);
+            break;
+        case FileKind::AnimationSet:
+            add(require(AnimationSet::open(file)), json);
+            break;
+        case FileKind::Level:
+            add(require(Level::open(file)), json);
+            break;
+        case FileKind::Texture:
+            add(require(Texture::open(file)), json);
+            break;
+    }
+    return json;
+}
+
+} // namespace kiln::pipeline

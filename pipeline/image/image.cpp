@@ -1,0 +1,58 @@
+#include "image/image.hpp"
+
+#include <algorithm>
+
+#include "files/file_sniffing.hpp"
+#include "image/readers.hpp"
+
+namespace kiln::pipeline {
+
+Image read_image(ByteSpan file, const Limits& limits) {
+    const std::string_view start = as_text(file);
+    if (start.starts_with("\x89PNG")) {
+        return read_png(file, limits);
+    }
+    if (start.starts_with("\xFF\xD8")) {
+        return read_jpeg(file, limits);
+    }
+    if (start.starts_with("BM")) {
+        return read_bmp(file, limits);
+    }
+    if (looks_like_tga(file)) {
+        return read_tga(file, limits);
+    }
+    refuse_impostor(file);
+    if (const std::string_view content = describe_content(file); content.find("image") != std::string_view::npos) {
+        fail(Code::TextureUnusable, "it is {}, which kiln does not read; save it as PNG, JPEG, TGA or BMP", content);
+    }
+    fail_wrong_kind(file, "a PNG, JPEG, TGA or BMP image");
+}
+
+void check_image_size(std::uint64_t width, std::uint64_t height, const Limits& limits) {
+    if (width == 0 || height == 0) {
+        fail(Code::FileMalformed, "the image is {} by {} pixels; save it again", width, height);
+    }
+    limits.image_side.check(std::max(width, height), "pixels along a side");
+    limits.memory_bytes.check(width * height * sizeof(Texel), "bytes of pixels");
+}
+
+Image blank_image(std::uint32_t width, std::uint32_t height) {
+    return {width, height, std::vector<Texel>(std::size_t{width} * height, Texel{0, 0, 0, 255}), {}};
+}
+
+void flip_rows(Image& image) {
+    const auto row = [&image](std::size_t index) { return image.texels.data() + index * image.width; };
+    for (std::size_t top = 0; top < image.height / 2; ++top) {
+        std::swap_ranges(row(top), row(top + 1), row(image.height - 1 - top));
+    }
+}
+
+void ignore_unused_alpha(Image& image) {
+    if (std::all_of(image.texels.begin(), image.texels.end(), [](const Texel& texel) { return texel[3] == 0; })) {
+        for (Texel& texel : image.texels) {
+            texel[3] = 255;
+        }
+    }
+}
+
+} // namespace kiln::pipeline

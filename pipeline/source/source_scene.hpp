@@ -1,0 +1,147 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "base/limits.hpp"
+#include "format/components.hpp"
+#include "source/source_material.hpp"
+#include "source/source_mesh.hpp"
+#include "source/source_transform.hpp"
+
+namespace kiln::pipeline {
+
+struct SourceSkin {
+    /// Nodes.
+    std::vector<std::uint32_t> joints;
+    /// From the mesh's space to each joint's.
+    std::vector<glm::dmat4> inverse_binds;
+
+    friend bool operator==(const SourceSkin&, const SourceSkin&) = default;
+};
+
+struct SourceNode {
+    std::string name;
+    /// An earlier node, or `no_index`.
+    std::uint32_t parent = no_index;
+    SourceTransform transform;
+    std::uint32_t mesh = no_index;
+    /// For each slot of the mesh. Slots past its end, and `no_index`, get a plain material.
+    std::vector<std::uint32_t> materials;
+    /// It has joints exactly if the mesh has influences. Vertices with no weight follow this node.
+    SourceSkin skin;
+    /// Whether the node's children are the LODs of one thing, finest first.
+    bool lod_group = false;
+    std::vector<SourceProperty> properties;
+
+    [[nodiscard]] std::uint32_t material_of(std::uint32_t slot) const {
+        return slot < materials.size() ? materials[slot] : no_index;
+    }
+};
+
+struct SourceTrack {
+    std::uint32_t node = 0;
+    /// One for each of the clip's frames, or just one if the node keeps still.
+    std::vector<SourceTransform> frames;
+};
+
+/// What of the root's motion is taken out of a clip, for the game to apply.
+enum class RootMotion { Keep, Travel, TravelAndTurn };
+
+struct SourceEvent {
+    std::string name;
+    /// From the clip's first.
+    double frame = 0.0;
+};
+
+/// A take, baked. A node has one track at most, and is at rest without one.
+struct SourceClip {
+    std::string name;
+    std::int32_t first_frame = 0;
+    std::size_t frame_count = 1;
+    double frame_rate = 30.0;
+    std::vector<SourceTrack> tracks;
+    /// The rest comes from the rules.
+    bool named_by_rule = false;
+    bool loop = false;
+    /// In order of time.
+    std::vector<SourceEvent> events;
+    RootMotion root_motion = RootMotion::Keep;
+    std::string root;
+    /// None, or one a frame, as schemas/animation.fbs has it.
+    std::vector<glm::dvec4> travel;
+};
+
+struct EmbeddedImage {
+    /// A file name, if the model gives one.
+    std::string name;
+    /// The content of an image file.
+    Bytes bytes;
+};
+
+/// What every importer fills, in the file's own axes and units. Names are UTF-8.
+struct SourceScene {
+    /// Takes the file's directions to kiln's: each column is an axis, or its opposite.
+    glm::dmat3 axes{1.0};
+    double metres_per_unit = 1.0;
+    std::vector<SourceNode> nodes;
+    std::vector<SourceMesh> meshes;
+    std::vector<SourceMaterial> materials;
+    std::vector<EmbeddedImage> images;
+    std::vector<SourceClip> clips;
+    /// Which patterns of the settings have matched a name in it so far, as `pattern_key` gives them.
+    std::set<std::string> matched_patterns;
+};
+
+/// (x, y, z) to (x, z, -y).
+[[nodiscard]] inline glm::dmat3 z_up_axes() {
+    return {1, 0, 0, 0, 0, -1, 0, 1, 0};
+}
+
+/// The name of a node that is put above the node `name`, to hold what a plain transform cannot.
+[[nodiscard]] inline std::string helper_name(const std::string& name) {
+    return std::string(name).append(format::helper_suffix);
+}
+
+/// Each node's matrix from its own space to the scene's, at rest.
+[[nodiscard]] std::vector<glm::dmat4> rest_matrices(const SourceScene& scene);
+
+/// The matrices that place a node's mesh at rest: its own, or one for each joint of its skin.
+[[nodiscard]] std::vector<glm::dmat4> mesh_matrices(const SourceScene& scene, std::size_t node,
+                                                    const std::vector<glm::dmat4>& rest);
+
+/// The most that any of those enlarges it.
+[[nodiscard]] double mesh_scale(const SourceScene& scene, std::size_t node, const std::vector<glm::dmat4>& rest);
+
+/// Whether each node has a track in some clip.
+[[nodiscard]] std::vector<bool> tracked_nodes(const SourceScene& scene);
+
+/// Whether each node is a joint of some skin.
+[[nodiscard]] std::vector<bool> skin_joints(const SourceScene& scene);
+
+/// Marks also every node above, or below, one that is marked.
+void mark_ancestors(const SourceScene& scene, std::vector<bool>& marks);
+void mark_descendants(const SourceScene& scene, std::vector<bool>& marks);
+
+/// Starts the clips of one file, and sees that they stay within the limits before any is baked.
+class ClipBudget {
+public:
+    explicit ClipBudget(const Limits& limits) : limits_(limits) {}
+
+    /// A clip with no tracks yet, for `node_count` nodes, whose frames cover the seconds from `start` to `end`.
+    [[nodiscard]] SourceClip start_clip(std::string name, double start, double end, double frame_rate,
+                                        std::size_t node_count);
+
+private:
+    const Limits& limits_;
+    std::uint64_t bytes_ = 0;
+};
+
+/// With a single frame if all are equal.
+[[nodiscard]] SourceTrack make_track(std::uint32_t node, std::vector<SourceTransform> frames);
+
+} // namespace kiln::pipeline

@@ -1,0 +1,243 @@
+#include "verify/source_comparison.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "base/cooked_names.hpp"
+#include "base/parallel.hpp"
+#include "base/results.hpp"
+#include "cook/animation/merge_sets.hpp"
+#include "cook/scene/prepare.hpp"
+#include "import/import.hpp"
+#include "kiln/binding.hpp"
+#include "kiln/pose.hpp"
+#include "kiln/sampling.hpp"
+#include "os/files.hpp"
+#include "verify/vertex_pairs.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+using Open = std::function<Result<Blob>(const std::string&)>;
+
+/// Importers ask only for searches and contents.
+class TreeSources : public Sources {
+public:
+    TreeSources(const Source& source, const Limits& limits) : search_(*source.search), limits_(limits) {}
+
+    std::vector<std::string> find_at(std::string_view reference, const std::string& holder) override {
+        return noted(search_.find_at(reference, file(holder)));
+    }
+    FoundFile find_file(std::string_view reference, const std::string& holder) override {
+        return noted(search_.find_file(reference, file(holder)));
+    }
+    FoundFile find_image(std::span<const std::string> references, const std::string& holder) override {
+        return noted(search_.find_image(references, file(holder)));
+    }
+    Blob read(const std::string& name) override { return read_source(file(name).path, limits_); }
+    bool same_content(const std::string& one, const std::string& other) override {
+        return hash_bytes(read(one).bytes()) == hash_bytes(read(other).bytes());
+    }
+    ImageFacts image_facts(const std::string& /*name*/) override { return {}; }
+    TextureSettings image_settings() override { return {}; }
+
+private:
+    FoundFile noted(const FileSearch::Result& found) {
+        return {found ? noted(std::vector{found->files.front()}).front() : ""};
+    }
+
+    std::vector<std::string> noted(const std::vector<SourceFile>& files) {
+        std::vector<std::string> names;
+        names.reserve(files.size());
+        for (const SourceFile& one : files) {
+            names.push_back(found_.try_emplace(one.name, one).first->first);
+        }
+        return names;
+    }
+
+    [[nodiscard]] const SourceFile& file(const std::string& name) const {
+        const SourceFile* listed = search_.tree().listed(name);
+        return listed != nullptr ? *listed : found_.at(name);
+    }
+
+    const FileSearch& search_;
+    const Limits& limits_;
+    std::map<std::string, SourceFile> found_;
+};
+
+SourceScene load(const Source& source, const SourceFile& file, const Settings& settings) {
+    Diagnostics warnings(file.name);
+    TreeSources sources(source, settings.limits);
+    SourceScene scene = import_scene(read_source(file.path, settings.limits).bytes(),
+                                     {file.name, sources, settings.import, settings.limits, warnings});
+    prepare_source(scene, file.name, settings, warnings);
+    return scene;
+}
+
+/// At a frame, or halfway to the next.
+std::vector<glm::dmat4> source_matrices(const SourceScene& scene, const SourceClip& clip, std::size_t half_frame) {
+    std::vector<SourceTransform> pose(scene.nodes.size());
+    std::transform(scene.nodes.begin(), scene.nodes.end(), pose.begin(),
+                   [](const SourceNode& node) { return node.transform; });
+    for (const SourceTrack& track : clip.tracks) {
+        const SourceTransform& from = track.frames[std::min(half_frame / 2, track.frames.size() - 1)];
+        const SourceTransform& to = track.frames[std::min((half_frame + 1) / 2, track.frames.size() - 1)];
+        pose[track.node] = {(from.translation + to.translation) / 2.0, turn_between(from.rotation, to.rotation, 0.5),
+                            (from.scale + to.scale) / 2.0};
+    }
+    std::vector<glm::dmat4> matrices(pose.size());
+    for (std::size_t node = 0; node < pose.size(); ++node) {
+        const std::uint32_t parent = scene.nodes[node].parent;
+        matrices[node] = parent == no_index ? to_matrix(pose[node]) : matrices[parent] * to_matrix(pose[node]);
+    }
+    return matrices;
+}
+
+bool has_same_marks(const Clip& clip, const SourceClip& source) {
+    bool same = clip.frame_count() == source.frame_count && clip.loop == source.loop &&
+                clip.events.size() == source.events.size() &&
+                std::equal(clip.travel.begin(), clip.travel.end(), source.travel.begin(), source.travel.end(),
+                           [](const glm::vec4& cooked, const glm::dvec4& exact) { return cooked == glm::vec4(exact); });
+    for (std::size_t index = 0; same && index < source.events.size(); ++index) {
+        same = clip.events[index].name == source.events[index].name &&
+               clip.events[index].time == static_cast<float>(source.events[index].frame) / clip.frame_rate;
+    }
+    return same;
+}
+
+/// Metres that floats may be off by in a clip, however it is stored.
+double float_rounding(const SourceClip& clip) {
+    constexpr double share = 1e-6;
+    double farthest = 0.0;
+    for (const SourceTrack& track : clip.tracks) {
+        for (const SourceTransform& frame : track.frames) {
+            farthest = std::max(farthest, glm::length(frame.translation));
+        }
+    }
+    return share * farthest;
+}
+
+/// From the source's matrices and the set's pose, the worst distance.
+using Measure = std::function<double(const std::vector<glm::dmat4>&, std::span<const Transform>)>;
+
+std::vector<Deviation> through_clips(const SourceScene& scene, const AnimationSet& set,
+                                     const AnimationSettings& settings, double allowed_at_rest,
+                                     const Measure& measure) {
+    // The most that the default tolerance is.
+    constexpr double usual_tolerance = 0.001;
+    std::vector<Deviation> deviations;
+    for (const SourceClip& source : scene.clips) {
+        const std::optional<Clip> clip = set.find_clip(source.name);
+        if (!clip || !has_same_marks(*clip, source)) {
+            fail(Code::SourceMismatch,
+                 "{} lacks the clip '{}', or has other frames, marks or travel in it; build it again",
+                 set.file().name(), source.name);
+        }
+        std::vector<double> errors(2 * source.frame_count - 1);
+        parallel_for(errors.size(), [&](std::size_t half_frame) {
+            std::vector<float> scratch(sample_scratch_size(set.joint_count()));
+            std::vector<Transform> pose(set.joint_count());
+            sample_clip(*clip, static_cast<float>(static_cast<double>(half_frame) / 2 / clip->frame_rate), scratch,
+                        pose);
+            errors[half_frame] = measure(source_matrices(scene, source, half_frame), pose);
+        });
+        const double tolerance = settings.tolerance.value_or(usual_tolerance) + float_rounding(source);
+        deviations.push_back(
+            {source.name, *std::max_element(errors.begin(), errors.end()), tolerance + allowed_at_rest});
+    }
+    return deviations;
+}
+
+Proof prove_set(SourceScene scene, const AnimationSet& set, const Settings& settings) {
+    std::ignore = recentre(scene);
+    name_joints_uniquely(scene);
+    std::vector<std::size_t> nodes;
+    const std::vector<bool> is_joint = set_joints(scene);
+    for (std::size_t node = 0; node < is_joint.size(); ++node) {
+        if (is_joint[node] && nodes.size() < set.joint_count() &&
+            scene.nodes[node].name == set.joint_name(nodes.size())) {
+            nodes.push_back(node);
+        }
+    }
+    if (nodes.size() != set.joint_count() || std::count(is_joint.begin(), is_joint.end(), true) != std::ssize(nodes)) {
+        fail(Code::SourceMismatch, "{} has other joints; build it again", set.file().name());
+    }
+    const std::vector<glm::dmat4> rest = rest_matrices(scene);
+    // With a mesh that is dropped, the error was kept small at its vertices, which may be nearer than the reach.
+    const double reach = scene.meshes.empty() ? settings.animation.reach : 0.0;
+    return {.clips = through_clips(scene, set, settings.animation, settings.mesh.precision,
+                                   [&](const std::vector<glm::dmat4>& exact, std::span<const Transform> pose) {
+                                       std::vector<glm::mat4> matrices(pose.size());
+                                       model_matrices(set.parents(), pose, matrices);
+                                       double worst = 0.0;
+                                       for (std::size_t probe = 0; probe < 6 * nodes.size(); ++probe) {
+                                           const std::size_t node = nodes[probe / 6];
+                                           glm::dvec3 point(0.0);
+                                           point[static_cast<int>(probe % 3)] =
+                                               largest_scale(rest[node]) > 0.0
+                                                   ? (probe % 2 == 0 ? reach : -reach) / largest_scale(rest[node])
+                                                   : 0.0;
+                                           worst = std::max(worst,
+                                                            glm::distance(transform_point(exact[node], point),
+                                                                          transform_point(matrices[probe / 6], point)));
+                                       }
+                                       return worst;
+                                   })};
+}
+
+template <class Resource>
+Resource open_as(const Open& open, const std::string& name) {
+    const Result<Blob> file = open(name);
+    if (!file && file.error().code == ErrorCode::NotFound) {
+        fail(Code::SourceMismatch, "the build has no {}; build it again", name);
+    }
+    return require(Resource::open(require(file)));
+}
+
+Proof prove_model(const SourceScene& scene, const std::string& name, const Settings& settings, const Open& open) {
+    const auto model = open_as<Model>(open, cooked_name(name, model_suffix));
+    std::vector<Mesh> meshes;
+    for (std::size_t index = 0; index < model.mesh_count(); ++index) {
+        require(model.check_mesh(
+            index, meshes.emplace_back(open_as<Mesh>(open, resolve_reference(name, model.mesh(index).path)))));
+    }
+    const VertexPairs pairs(scene, model, meshes, settings.mesh.precision);
+    Proof proof{Deviation{"", pairs.error_at_rest(), pairs.allowed()}};
+    if (!scene.clips.empty() && proof.rest->error <= proof.rest->allowed) {
+        const auto set = open_as<AnimationSet>(open, cooked_name(name, set_suffix));
+        const Binding binding = require(bind(model, set));
+        proof.clips = through_clips(scene, set, settings.animation, pairs.allowed(),
+                                    [&](const std::vector<glm::dmat4>& exact, std::span<const Transform> set_pose) {
+                                        std::vector<Transform> pose(model.rest_pose().begin(), model.rest_pose().end());
+                                        apply_pose(binding, set_pose, pose);
+                                        return pairs.error(exact, pose);
+                                    });
+    }
+    return proof;
+}
+
+} // namespace
+
+Proof prove(const Source& source, const Config& config, const Open& open) {
+    const std::string& name = source.file.name;
+    Settings settings = config.settings_by(rules_for({name, source.kind}, config));
+    if (source.kind == ActionKind::Set) {
+        SetMerger merger(settings);
+        for (const SourceFile& member : source.members) {
+            const Settings own = config.settings_for(member.name);
+            merger.add(load(source, member, own), member.name, own);
+        }
+        settings.animation = merger.settings();
+        Diagnostics warnings(name);
+        return prove_set(std::move(merger).finish(warnings), open_as<AnimationSet>(open, cooked_name(name, set_suffix)),
+                         settings);
+    }
+    SourceScene scene = load(source, source.file, settings);
+    if (settings.scene.drop_mesh || (!scene.clips.empty() && !has_surface(scene))) {
+        prepare_skins(scene);
+        return prove_set(std::move(scene), open_as<AnimationSet>(open, cooked_name(name, set_suffix)), settings);
+    }
+    return prove_model(scene, name, settings, open);
+}
+
+} // namespace kiln::pipeline

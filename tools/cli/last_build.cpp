@@ -1,0 +1,63 @@
+#include "cli/last_build.hpp"
+
+#include "base/cooked_names.hpp"
+#include "base/wire.hpp"
+#include "os/files.hpp"
+
+namespace kiln::tool {
+namespace {
+
+namespace fs = std::filesystem;
+using pipeline::ActionKind;
+
+fs::path place_in(const fs::path& output) {
+    return output / ".kiln" / "remarks";
+}
+
+std::string stored_in(const fs::path& output) {
+    std::error_code ignored;
+    const fs::path place = place_in(output);
+    return fs::is_regular_file(place, ignored) ? std::string(pipeline::as_text(pipeline::read_file(place.string())))
+                                               : "";
+}
+
+std::string main_file_of(const pipeline::AssetReport& asset) {
+    const pipeline::ActionId& id = asset.id;
+    const bool has_clips_alone =
+        asset.outputs.size() == 1 && asset.outputs.front().name.ends_with(pipeline::set_suffix);
+    return id.source +
+           std::string(has_clips_alone && id.kind == ActionKind::Model ? pipeline::set_suffix : main_suffix(id));
+}
+
+} // namespace
+
+void add_remarks(const pipeline::AssetReport& asset, std::vector<Remark>& remarks) {
+    if (!asset.diagnostics.empty()) {
+        add_remarks(main_file_of(asset), asset.diagnostics, remarks);
+    }
+}
+
+void add_remarks(const std::string& file, std::span<const pipeline::Diagnostic> said, std::vector<Remark>& remarks) {
+    std::transform(said.begin(), said.end(), std::back_inserter(remarks), [&file](const pipeline::Diagnostic& one) {
+        return Remark{file, one.severity == pipeline::Severity::Error, to_string(one)};
+    });
+}
+
+void save_remarks(const fs::path& output, const std::vector<Remark>& remarks) {
+    const std::string text = remarks.empty() ? "" : pipeline::encode(remarks);
+    // They are only for a report, and the build has said what is wrong with a folder that cannot be written.
+    pipeline::Diagnostics unsaid("");
+    unsaid.guard([&] {
+        if (std::error_code ignored; text.empty()) {
+            fs::remove(place_in(output), ignored);
+        } else if (fs::is_directory(place_in(output).parent_path()) && stored_in(output) != text) {
+            pipeline::StagedFile(place_in(output), pipeline::as_bytes(text)).commit();
+        }
+    });
+}
+
+std::vector<Remark> load_remarks(const fs::path& output) {
+    return pipeline::decode<std::vector<Remark>>(stored_in(output)).value_or(std::vector<Remark>());
+}
+
+} // namespace kiln::tool

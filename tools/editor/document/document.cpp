@@ -1,0 +1,486 @@
+#include "editor/document/document.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "base/paths.hpp"
+#include "base/results.hpp"
+#include "base/text.hpp"
+#include "base/unique_names.hpp"
+#include "cook/level/cook_level.hpp"
+#include "editor/document/arranging.hpp"
+#include "editor/document/merging.hpp"
+#include "files/file_search.hpp"
+#include "files/source_kinds.hpp"
+#include "image/image.hpp"
+#include "os/files.hpp"
+
+namespace kiln::editing {
+
+namespace fs = std::filesystem;
+using namespace pipeline;
+
+namespace {
+
+constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+/// A flat terrain is at a fifth of its range, so that it can be lowered too.
+constexpr std::uint16_t flat_value = 65535 / 5;
+constexpr std::uint32_t flat_samples = 257;
+
+/// With grass, and rock where it is steep.
+SourceTerrain flat_terrain(const std::string& heightmap) {
+    return {.heightmap = {heightmap},
+            .position = {0.0F, -10.0F, 0.0F},
+            .size = {128.0F, 50.0F, 128.0F},
+            .layers = {{{.color = {0.16F, 0.3F, 0.08F}}}, {{.color = {0.25F, 0.22F, 0.19F}, .slope = {35.0F, 90.0F}}}}};
+}
+
+void write_terrain(LevelText& text, SourceLevel& draft) {
+    text.change(draft);
+    for (std::size_t index = 0; index < draft.terrain->layers.size(); ++index) {
+        text.add(draft, {Section::Layer, index}, index == 0 ? std::nullopt : std::optional(index - 1));
+    }
+}
+
+/// Writes `bytes` beside the file at `path`, under a name that no file has, and returns that.
+std::string write_conflict_copy(const std::string& path, ByteSpan bytes) {
+    UniqueNames names;
+    std::string copy;
+    do {
+        copy = names.claim(path + ".conflict");
+    } while (os::stamp_of(copy));
+    StagedFile(copy, bytes).commit_durably();
+    return copy;
+}
+
+Bytes heights_png(const Terrain& terrain) {
+    return write_grey_png(terrain.samples().x, terrain.values());
+}
+
+} // namespace
+
+Document::Document(fs::path root, SourceFile file) : root_(std::move(root)), file_(std::move(file)) {
+    stamps_[file_.path] = os::stamp_of(file_.path);
+    if (fs::exists(file_.path)) {
+        const Blob content = read_source(file_.path, {});
+        std::string storage;
+        has_mark_ = as_text(content.bytes()).starts_with(byte_order_mark);
+        text_ = to_utf8(decode_text(as_text(content.bytes()), storage));
+        level_ = read(text_);
+        saved_text_ = text_;
+        saved_at_ = 0;
+        return;
+    }
+    text_ = "[objects]\n\n[camera]\nposition = [0, 14, 24]\ntarget = [0, 0, 0]\n";
+    level_ = read(text_);
+    add_terrain();
+    steps_.clear();
+    done_ = 0;
+}
+
+SourceLevel Document::read(const std::string& text) {
+    Diagnostics diagnostics(file_.path);
+    SourceLevel level = parse_level(text, diagnostics);
+    if (diagnostics.failed()) {
+        const Diagnostic& first = diagnostics.all().front();
+        throw Failure(first.code, first.message, first.place);
+    }
+    if (level.terrain && !maps_.contains(level.terrain->heightmap.text)) {
+        const Mention& heightmap = level.terrain->heightmap;
+        const std::vector<SourceFile> found = FileSearch({.root = root_}).find_at(heightmap.text, file_);
+        if (found.size() != 1) {
+            throw Failure(Code::Level,
+                          fmt::format("'{}' was not found; a path starts at the level's folder", heightmap.text),
+                          {file_.path, heightmap.line});
+        }
+        const std::string& path = found.front().path;
+        stamps_[path] = os::stamp_of(path);
+        const Terrain terrain = read_heights(read_source(path, {}), {});
+        maps_.emplace(heightmap.text, Map{path, terrain, terrain});
+    }
+    return level;
+}
+
+std::string Document::add_flat_map() {
+    const std::string own = fs::path(file_.path).filename().string();
+    const fs::path folder = fs::path(file_.path).parent_path();
+    UniqueNames stems;
+    std::error_code ignored;
+    std::string name;
+    do {
+        name = stems.claim(own.substr(0, own.size() - level_ending.size()) + "_heights") + ".png";
+    } while (fs::exists(fs::symlink_status(folder / name, ignored)) || maps_.contains(to_utf8(name)));
+    std::vector<std::uint16_t> values(flat_samples * flat_samples, flat_value);
+    const auto map =
+        maps_
+            .emplace(to_utf8(name), Map{(folder / name).string(),
+                                        require(Terrain::create(glm::uvec2(flat_samples), std::move(values)))})
+            .first;
+    stamps_[map->second.path] = std::nullopt;
+    return map->first;
+}
+
+std::optional<Terrain> Document::terrain(const SourceLevel& level) const {
+    if (!level.terrain) {
+        return std::nullopt;
+    }
+    const auto map = maps_.find(level.terrain->heightmap.text);
+    const Box bounds = standing_box(level.terrain->position, level.terrain->size);
+    return map == maps_.end() || !glm::all(glm::lessThan(bounds.min, bounds.max))
+               ? std::nullopt
+               : std::optional(map->second.now.placed(bounds));
+}
+
+void Document::push(Step step) {
+    saved_at_ = saved_at_ > done_ ? std::nullopt : saved_at_;
+    steps_.resize(done_++);
+    steps_.push_back(std::move(step));
+    ++revision_;
+}
+
+void Document::edit(std::string title, const std::function<void(LevelText&)>& work) {
+    end_stroke();
+    LevelText editor(text_, level_);
+    work(editor);
+    Step step{std::move(title), std::move(editor).finish()};
+    std::string text = text_;
+    for (const Patch& patch : step.patches) {
+        editing::apply(patch, text);
+    }
+    if (text != text_) {
+        level_ = read(text);
+        text_ = std::move(text);
+        push(std::move(step));
+    }
+}
+
+void Document::change(std::string title, SourceLevel draft) {
+    UniqueNames objects;
+    for (const SourceObject& object : draft.objects) {
+        if (!objects.reserve(object.name)) {
+            fail(Code::Level, "another object is named '{}'; give this one a name of its own", excerpt(object.name));
+        }
+    }
+    follow_names(level_, draft);
+    edit(std::move(title), [&draft](LevelText& text) { text.change(draft); });
+}
+
+EntryId Document::add(SourceLevel draft, Section section) {
+    const std::size_t count = count_of(level_, section);
+    std::size_t place = count;
+    if (section == Section::Placement) {
+        const auto& all = level_.placements;
+        const auto last = std::find_if(all.rbegin(), all.rend(), [&draft](const SourcePlacement& one) {
+            return one.object.text == draft.placements.back().object.text;
+        });
+        place = last == all.rend() ? count : static_cast<std::size_t>(all.rend() - last);
+    }
+    edit(section == Section::Placement ? "Place" : "Add", [&](LevelText& text) {
+        text.add(draft, {section, count}, place == 0 ? std::nullopt : std::optional(place - 1));
+    });
+    // An object's place follows from where the file has the last of the others.
+    for (std::size_t index = 0; section == Section::Object && index <= count; ++index) {
+        place = level_.objects[index].name == draft.objects.back().name ? index : place;
+    }
+    return {section, place};
+}
+
+EntryId Document::add_model(const std::string& name) {
+    const std::string path = reference_to(name, file_.name);
+    for (std::size_t index = 0; index < level_.objects.size(); ++index) {
+        if (level_.objects[index].model.text == path) {
+            return {Section::Object, index};
+        }
+    }
+    SourceLevel draft = level_;
+    draft.objects.push_back({FreeNames(level_, Section::Object).claim(std::string(stem_of(name))), {path}});
+    return add(std::move(draft), Section::Object);
+}
+
+Selection Document::duplicate(const Selection& ids, const glm::vec3& offset) {
+    Selection originals = ids;
+    std::erase_if(originals, [this](EntryId id) { return spot_of(level_, id) == nullptr; });
+    SourceLevel draft = level_;
+    move(draft, originals, offset);
+    std::map<Section, FreeNames> names;
+    Selection copies;
+    std::map<Section, std::size_t> counts;
+    for (const EntryId id : originals) {
+        if (std::string& name = spot_of(draft, id)->name; !name.empty()) {
+            name = names.try_emplace(id.section, level_, id.section).first->second.claim(name);
+        }
+        copies.insert({id.section, id.index + ++counts[id.section]});
+    }
+    follow_copies(draft, originals);
+    edit("Duplicate", [&](LevelText& text) {
+        std::for_each(originals.rbegin(), originals.rend(), [&](EntryId id) { text.add(draft, id, id.index, true); });
+    });
+    return copies;
+}
+
+void Document::remove(const Selection& ids) {
+    const Selection all = with_dependents(level_, ids);
+    SourceLevel draft = level_;
+    std::set<std::string> gone;
+    for (std::size_t index = 0; index < draft.emitters.size(); ++index) {
+        SourceEmitter& emitter = draft.emitters[index];
+        if (all.contains({Section::Emitter, index})) {
+            gone.insert(emitter.name);
+        } else if (gone.contains(emitter.like.text)) {
+            emitter.like = {};
+        }
+    }
+    edit("Delete", [&](LevelText& text) {
+        text.change(draft);
+        for (const EntryId id : std::views::reverse(all)) {
+            if (id.section != Section::Top) {
+                text.remove(id);
+            }
+        }
+    });
+}
+
+void Document::add_terrain() {
+    if (!level_.terrain) {
+        SourceLevel draft = level_;
+        draft.terrain = flat_terrain(add_flat_map());
+        edit("Add terrain", [&draft](LevelText& text) { write_terrain(text, draft); });
+    }
+}
+
+Heights Document::sculpt(const Brush& brush, const glm::vec3& centre, float seconds) {
+    if (!level_.terrain) {
+        fail(Code::Level, "the level has no terrain; add one");
+    }
+    Map& map = maps_.at(level_.terrain->heightmap.text);
+    if (extension_of(map.path) != "png") {
+        fail(Code::Level, "only a PNG can hold sculpted heights; save '{}' as one", level_.terrain->heightmap.text);
+    }
+    Heights heights = brushed(terrain().value(), brush, centre, seconds);
+    if (const Region& region = heights.region; !heights.values.empty()) {
+        Stroke& stroke = stroke_ ? *stroke_ : stroke_.emplace(Stroke{map.now});
+        stroke.low = glm::min(stroke.low, {region.x, region.y});
+        stroke.high = glm::max(stroke.high, {region.x + region.width, region.y + region.height});
+        require(map.now.set_heights(region, heights.values));
+    }
+    return heights;
+}
+
+void Document::end_stroke() {
+    if (const std::optional<Stroke> stroke = std::exchange(stroke_, std::nullopt)) {
+        const glm::uvec2 size = stroke->high - stroke->low;
+        Step step{.title = "Sculpt",
+                  .map = &maps_.at(level_.terrain->heightmap.text),
+                  .heights = heights_in(stroke->before, {stroke->low.x, stroke->low.y, size.x, size.y})};
+        if (step.heights.values != heights_in(step.map->now, step.heights.region).values) {
+            push(std::move(step));
+        }
+    }
+}
+
+std::string_view Document::undo_title() const {
+    return done_ > 0 ? std::string_view(steps_[done_ - 1].title) : "";
+}
+
+std::string_view Document::redo_title() const {
+    return done_ < steps_.size() ? std::string_view(steps_[done_].title) : "";
+}
+
+void Document::take(Step& step, bool forwards) {
+    ++revision_;
+    if (step.map != nullptr) {
+        const Heights other = std::exchange(step.heights, heights_in(step.map->now, step.heights.region));
+        require(step.map->now.set_heights(other.region, other.values));
+        return;
+    }
+    const std::size_t count = step.patches.size();
+    for (std::size_t index = 0; index < count; ++index) {
+        forwards ? editing::apply(step.patches[index], text_) : editing::revert(step.patches[count - 1 - index], text_);
+    }
+    level_ = read(text_);
+}
+
+void Document::undo() {
+    end_stroke();
+    if (done_ > 0) {
+        take(steps_[--done_], false);
+    }
+}
+
+void Document::redo() {
+    end_stroke();
+    if (done_ < steps_.size()) {
+        take(steps_[done_++], true);
+    }
+}
+
+bool Document::changed_on_disk() const {
+    return std::any_of(stamps_.begin(), stamps_.end(), [](const auto& known) {
+        const std::optional<os::Stamp> now = os::stamp_of(known.first);
+        return now && now != known.second;
+    });
+}
+
+void Document::revert() {
+    Document fresh(root_, file_);
+    const auto is_same = [this](const auto& other) {
+        const auto own = maps_.find(other.first);
+        return own != maps_.end() && have_same_heights(own->second.now, other.second.now);
+    };
+    if (!is_modified() && fresh.text_ == text_ && std::ranges::all_of(fresh.maps_, is_same)) {
+        for (auto& [path, stamp] : stamps_) {
+            stamp = os::stamp_of(path);
+        }
+        return;
+    }
+    fresh.revision_ = revision_ + 1;
+    *this = std::move(fresh);
+}
+
+std::vector<std::string> Document::set_aside() const {
+    std::vector<std::string> copies;
+    if (text_ != saved_text_) {
+        copies.push_back(write_conflict_copy(file_.path, as_bytes(text_)));
+    }
+    for (const auto& [mention, map] : maps_) {
+        if (!map.saved || !have_same_heights(*map.saved, map.now)) {
+            copies.push_back(write_conflict_copy(map.path, heights_png(map.now)));
+        }
+    }
+    return copies;
+}
+
+void Document::replace(const std::string& text, const std::map<std::string, Map>& maps) {
+    const std::string title = "Unsaved work";
+    for (const auto& [mention, map] : maps) {
+        const auto [own, is_new] = maps_.try_emplace(mention, map);
+        stamps_.try_emplace(map.path, std::nullopt);
+        Terrain& now = own->second.now;
+        if (now.samples() != map.now.samples()) {
+            // A step cannot change a map's size.
+            now = map.now;
+            saved_at_.reset();
+        } else if (!have_same_heights(now, map.now)) {
+            push({.title = title,
+                  .map = &own->second,
+                  .heights = heights_in(now, {0, 0, now.samples().x, now.samples().y})});
+            now = map.now;
+        }
+    }
+    if (text != text_) {
+        level_ = read(text);
+        push({title, {Patch{{0, std::exchange(text_, text), text}}}});
+    }
+}
+
+std::optional<Document> Document::merged_with_disk(const UnsavedWork& work) const {
+    try {
+        Document merged(root_, file_);
+        if (!merged.saved_text_) {
+            // The level has no file, so there is nothing to merge with but its heightmaps.
+            merged.maps_.clear();
+            merged.text_.clear();
+            merged.level_ = {};
+        }
+        const std::optional<std::string> text =
+            merged.saved_text_ ? merge_texts(work.saved_text.value_or(""), work.text, merged.text_) : work.text;
+        std::map<std::string, Map> maps;
+        for (const auto& [mention, map] : work.maps) {
+            std::optional<Terrain> theirs;
+            if (const std::optional<os::Stamp> stamp = os::stamp_of(map.path)) {
+                merged.stamps_[map.path] = stamp;
+                theirs = read_heights(read_source(map.path, {}), {});
+            }
+            const std::optional<Terrain> heights = !theirs     ? map.now
+                                                   : map.saved ? merge_heights(*map.saved, map.now, *theirs)
+                                                   : have_same_heights(map.now, *theirs) ? theirs
+                                                                                         : std::nullopt;
+            if (!heights) {
+                return std::nullopt;
+            }
+            merged.maps_.try_emplace(mention, Map{map.path, theirs.value_or(*heights), theirs});
+            maps.emplace(mention, Map{map.path, *heights, theirs});
+        }
+        if (!text || (!work.saved_text && merged.saved_text_ && work.text != merged.text_)) {
+            return std::nullopt;
+        }
+        merged.revision_ = revision_ + 1;
+        merged.replace(*text, maps);
+        if (!merged.saved_text_) {
+            merged.steps_.clear();
+            merged.done_ = 0;
+        }
+        return merged;
+    } catch (const Failure&) {
+        return std::nullopt;
+    }
+}
+
+bool Document::merge_from_disk() {
+    end_stroke();
+    std::optional<Document> merged = merged_with_disk(unsaved_work());
+    if (!merged) {
+        return false;
+    }
+    const bool is_only_touched =
+        merged->saved_text_ == saved_text_ && std::ranges::all_of(merged->maps_, [this](const auto& other) {
+            const auto own = maps_.find(other.first);
+            return own != maps_.end() && own->second.saved.has_value() == other.second.saved.has_value() &&
+                   (!other.second.saved || have_same_heights(*own->second.saved, *other.second.saved));
+        });
+    is_only_touched ? void(stamps_ = merged->stamps_) : void(*this = *std::move(merged));
+    return true;
+}
+
+void Document::recover(const UnsavedWork& work) {
+    if (std::optional<Document> merged = merged_with_disk(work)) {
+        *this = *std::move(merged);
+        return;
+    }
+    Document alone(root_, file_);
+    alone.revision_ = revision_ + 1;
+    alone.replace(work.text, work.maps);
+    alone.saved_text_ = work.saved_text;
+    alone.saved_at_.reset();
+    alone.stamps_[file_.path] = std::nullopt;
+    for (const auto& [mention, map] : work.maps) {
+        alone.maps_.at(mention).saved = map.saved;
+        alone.stamps_[map.path] = std::nullopt;
+    }
+    *this = std::move(alone);
+}
+
+std::vector<std::string> Document::save() {
+    end_stroke();
+    if (changed_on_disk()) {
+        // If it fails, the other program's files are set aside below.
+        std::ignore = merge_from_disk();
+    }
+    std::vector<std::string> paths;
+    std::vector<StagedFile> staged;
+    std::vector<Map*> written;
+    for (auto& [mention, map] : maps_) {
+        const bool is_used = level_.terrain && level_.terrain->heightmap.text == mention;
+        if (map.saved ? !have_same_heights(*map.saved, map.now) : is_used) {
+            staged.emplace_back(through_links(paths.emplace_back(map.path)), heights_png(map.now));
+            written.push_back(&map);
+        }
+    }
+    staged.emplace_back(through_links(paths.emplace_back(file_.path)),
+                        as_bytes(std::string(has_mark_ ? byte_order_mark : "") + text_));
+    std::vector<std::string> copies;
+    for (const std::string& path : paths) {
+        if (const std::optional<os::Stamp> now = os::stamp_of(path); now && now != stamps_[path]) {
+            copies.push_back(write_conflict_copy(path, read_source(path, {}).bytes()));
+        }
+    }
+    std::for_each(staged.begin(), staged.end(), [](StagedFile& file) { file.commit_durably(); });
+    std::for_each(written.begin(), written.end(), [](Map* map) { map->saved = map->now; });
+    std::for_each(paths.begin(), paths.end(), [this](const std::string& path) { stamps_[path] = os::stamp_of(path); });
+    saved_text_ = text_;
+    saved_at_ = done_;
+    return copies;
+}
+
+} // namespace kiln::editing

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "editor/document/toml_text.hpp"
+#include "level/fields.hpp"
+
+namespace kiln::editing {
+
+using pipeline::EntryId;
+using pipeline::Section;
+using pipeline::SourceLevel;
+
+/// Edits a level's text by its entries. Ids are those of the level as it was read; change a list from its end.
+class LevelText {
+public:
+    /// `level` is what `text` reads as.
+    LevelText(std::string text, SourceLevel level) : text_(std::move(text)), level_(std::move(level)) {}
+
+    /// Writes each value in which `draft` differs. Entries past the ends of the level's lists are left for `add`.
+    void change(SourceLevel& draft);
+    /// Adds an entry of `draft` after that one, with the values that are not the usual ones. A copy has all the keys of
+    /// the entry that it comes after, written as they are there.
+    void add(SourceLevel& draft, EntryId id, std::optional<std::size_t> after, bool is_copy = false);
+    void remove(EntryId id);
+
+    [[nodiscard]] std::vector<Patch> finish() && { return std::move(text_).finish(); }
+
+private:
+    [[nodiscard]] Path path_of(EntryId id) const;
+    void change_entry(SourceLevel& draft, EntryId id);
+    void change_properties(const Path& entry, const pipeline::Field& was, const pipeline::Field& now);
+
+    TomlText text_;
+    SourceLevel level_;
+};
+
+} // namespace kiln::editing

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "editor/ui/editor_state.hpp"
+#include "kiln-gl/preview/widgets.hpp"
+
+namespace kiln::tool {
+
+/// What there is to work with: the tools, and lists of the manifest's objects, of the built models and of all entries.
+class Shelves {
+public:
+    explicit Shelves(Bench& bench) : bench_(bench) {}
+
+    void show_tools();
+    /// Returns whether an entry was double-clicked, to be looked at.
+    bool show_lists();
+
+private:
+    void show_objects();
+    void show_models();
+    bool show_entries();
+    void show_additions();
+
+    Bench& bench_;
+    FilterText model_filter_{};
+    FilterText entry_filter_{};
+};
+
+} // namespace kiln::tool

@@ -1,0 +1,410 @@
+// `kiln edit`.
+
+#include <imgui.h>
+
+#include "base/text.hpp"
+#include "cli/console.hpp"
+#include "editor/document/arranging.hpp"
+#include "editor/document/recovery.hpp"
+#include "editor/ui/asset_browser.hpp"
+#include "editor/ui/inspector.hpp"
+#include "editor/ui/pointer_tool.hpp"
+#include "kiln-gl/preview/display.hpp"
+#include "kiln-gl/preview/fly_camera.hpp"
+#include "kiln-gl/preview/picture_commands.hpp"
+#include "kiln-gl/preview/preview_lighting.hpp"
+#include "kiln-gl/preview/termination.hpp"
+
+namespace kiln::tool {
+namespace {
+
+using editing::Document;
+
+bool button(const char* name, bool enabled, bool is_first = false, std::string_view tip = {}) {
+    if (!is_first) {
+        ImGui::SameLine();
+    }
+    ImGui::BeginDisabled(!enabled);
+    const bool clicked = ImGui::Button(name);
+    ImGui::EndDisabled();
+    if (!tip.empty() && ImGui::IsItemHovered()) {
+        ImGui::SetTooltip("%s", std::string(tip).c_str());
+    }
+    return clicked;
+}
+
+class Editor {
+public:
+    explicit Editor(const PictureOptions& options)
+        : display_(options, level_settings(options)),
+          bench_(options, place_of_level(options.file)),
+          flight_(bench_.world(), options, display_.window.input().size),
+          portals_(!options.no_portals),
+          fog_(!flight_.began_far_off()),
+          recovery_(options.file) {
+        question_ = recovery_.found() ? Question::Recover : Question::None;
+    }
+
+    void run() {
+        try {
+            display_.run([this](const Input& input) { return frame(input); },
+                         [this] {
+                             quit();
+                             return done_;
+                         });
+        } catch (...) {
+            if (question_ != Question::Recover && bench_.document().is_modified()) {
+                recovery_.keep(bench_.document().unsaved_work());
+                fmt::print(stderr, "kiln: the unsaved work is in {}, and is offered at the next start\n",
+                           pipeline::printable(recovery_.path()));
+            }
+            throw;
+        }
+        // The work has been saved or discarded, unless it is from an earlier run and was left undecided.
+        if (question_ != Question::Recover) {
+            recovery_.keep(std::nullopt);
+        }
+    }
+
+private:
+    enum class Question : std::uint8_t { None, Quit, Conflict, Recover };
+
+    bool frame(const Input& input) {
+        const bool is_idle = question_ == Question::None && !hand_.is_dragging();
+        if (bench_.preview().poll()) {
+            bench_.preview().show(bench_.draft);
+        }
+        if (is_idle) {
+            take_up_the_file(input.seconds);
+        }
+        show_left_panel(input);
+        show_right_panel(input);
+        if (!ImGui::IsAnyItemActive() && !hand_.is_dragging()) {
+            bench_.take_draft();
+        }
+        const bool has_keys = question_ == Question::None && display_.has_keys();
+        const bool is_free = question_ == Question::None && !display_.overlay.wants_pointer();
+        if (question_ == Question::Recover) {
+            offer_recovery(input);
+        } else if (question_ != Question::None) {
+            ask(input);
+        } else if (has_keys && hand_.is_dragging() && input.was_pressed(Key::Escape)) {
+            hand_.cancel();
+        } else if (has_keys && is_idle) {
+            take_keys(input);
+        } else if (is_idle && (input.shortcut == 's' || input.shortcut == 'q')) {
+            take_shortcut(input.shortcut);
+        }
+        show_complaint(input);
+        flight_.steer(input, Key::MouseRight, is_free, has_keys);
+        const Camera camera = flight_.camera(input.size);
+        hand_.update(input, camera, is_free, display_.overlay);
+        // A slow frame may have the end of a drag, and the key that was pressed after it.
+        if (has_keys && !is_idle && !hand_.is_dragging() && input.was_released(Key::MouseLeft)) {
+            take_keys(input);
+        }
+        keep_recovery_file(input.seconds);
+        if (marks_) {
+            draw_marks(display_.overlay, camera, bench_);
+        }
+        bench_.world().set_portal_culling(portals_);
+        bench_.world().update(input.seconds);
+        require(draw_world(display_.renderer, bench_.world(), camera, fog_));
+        const Document& document = bench_.document();
+        display_.set_title(fmt::format("{}{}, {} - kiln", document.file().name,
+                                       question_ == Question::Recover ? " (recover?)"
+                                       : bench_.is_modified()         ? " (unsaved)"
+                                                                      : "",
+                                       counted(document.level().placements.size(), "placement")));
+        return !done_;
+    }
+
+    /// After each command, and each second of a stroke of the brush.
+    void keep_recovery_file(float seconds) {
+        const Document& document = bench_.document();
+        const std::pair state(document.revision(), document.is_modified());
+        since_recovery_ += seconds;
+        if (question_ != Question::Recover &&
+            (state != kept_state_ || (hand_.is_dragging() && bench_.is_sculpting() && since_recovery_ > 1.0F))) {
+            recovery_.keep(document.is_modified() ? std::optional(document.unsaved_work()) : std::nullopt);
+            kept_state_ = state;
+            since_recovery_ = 0.0F;
+        }
+    }
+
+    /// Loads or merges another program's changes. Those that overlap the unsaved work wait until it is saved.
+    void take_up_the_file(float seconds) {
+        since_look_ += seconds;
+        if (since_look_ < (has_conflict_ ? 5.0F : 1.0F) || ImGui::IsAnyItemActive()) {
+            return;
+        }
+        since_look_ = 0.0F;
+        has_conflict_ = false;
+        if (bench_.document().changed_on_disk()) {
+            bench_.document().is_modified() ? void(merge()) : bench_.revert();
+        }
+    }
+
+    bool merge() {
+        bench_.run_and_deselect([this](Document& document) { has_conflict_ = !document.merge_from_disk(); });
+        kept_state_.reset();
+        return !has_conflict_;
+    }
+
+    void tell_of_copies(std::string_view whose, const std::vector<std::string>& copies) {
+        for (const std::string& copy : copies) {
+            notices_.push_back(fmt::format("{} version is kept in {}", whose, pipeline::printable(copy)));
+            fmt::print(stderr, "kiln: {}\n", notices_.back());
+        }
+    }
+
+    void take_shortcut(char letter) {
+        if (letter == 'z') {
+            bench_.undo();
+        } else if (letter == 'y' || letter == 'Z') {
+            bench_.redo();
+        } else if (letter == 's') {
+            save();
+        } else if (letter == 'd') {
+            bench_.duplicate();
+        } else if (letter == 'b') {
+            bench_.preview().bake();
+        } else if (letter == 'q') {
+            quit();
+        }
+    }
+
+    void take_keys(const Input& input) {
+        if (input.is_down(Key::Control) || input.shortcut != 0) {
+            take_shortcut(input.shortcut);
+            return;
+        }
+        for (int tool = 0; tool <= static_cast<int>(Tool::Flatten); ++tool) {
+            if (input.was_pressed(static_cast<Key>(static_cast<int>(Key::Digit1) + tool))) {
+                bench_.tool = static_cast<Tool>(tool);
+            }
+        }
+        if (input.was_pressed(Key::Delete) || input.was_pressed(Key::Backspace)) {
+            bench_.remove();
+        } else if (input.was_pressed(Key::G)) {
+            bench_.drop_to_ground();
+        } else if (input.was_pressed(Key::F)) {
+            look_at_selection();
+        } else if (input.was_pressed(Key::Escape) && std::exchange(bench_.tool, Tool::Move) <= Tool::Scale) {
+            bench_.selection.clear();
+        }
+    }
+
+    void look_at_selection() {
+        const Box box = bench_.selection_bounds().empty() ? bench_.world().bounds() : bench_.selection_bounds();
+        if (!box.empty()) {
+            flight_.face(box);
+        }
+    }
+
+    void save(bool despite_conflict = false) {
+        if (!despite_conflict && bench_.document().changed_on_disk() && !merge()) {
+            question_ = Question::Conflict;
+            return;
+        }
+        const bool saved =
+            bench_.run_and_deselect([this](Document& document) { tell_of_copies("The other", document.save()); });
+        has_conflict_ = has_conflict_ && !saved;
+        done_ = std::exchange(is_quitting_, false) && saved;
+    }
+
+    void load_theirs() {
+        if (bench_.run([this](const Document& document) { tell_of_copies("Your", document.set_aside()); })) {
+            bench_.revert();
+            has_conflict_ = false;
+        }
+    }
+
+    void quit() {
+        if (question_ == Question::Recover) {
+            done_ = true;
+            return;
+        }
+        hand_.cancel();
+        bench_.take_draft();
+        done_ = !bench_.document().is_modified();
+        question_ = done_ ? Question::None : Question::Quit;
+    }
+
+    static bool begin_question(const char* title, const char* question, const Input& input) {
+        ImGui::OpenPopup(title);
+        ImGui::SetNextWindowPos({static_cast<float>(input.size.x) / 2, static_cast<float>(input.size.y) / 2},
+                                ImGuiCond_Always, {0.5F, 0.5F});
+        if (!ImGui::BeginPopupModal(title, nullptr, ImGuiWindowFlags_AlwaysAutoResize)) {
+            return false;
+        }
+        ImGui::TextUnformatted(question);
+        return true;
+    }
+
+    void offer_recovery(const Input& input) {
+        if (!begin_question("Recover unsaved work", "The editor stopped before this level was saved.", input)) {
+            return;
+        }
+        const bool recovers = button("Recover the work (Enter)", true, true) || input.was_pressed(Key::Enter);
+        const bool discards = button("Discard it", true);
+        done_ = button("Quit, and keep it (Ctrl+Q)", true) || input.shortcut == 'q';
+        if (discards || (recovers && bench_.run_and_deselect(
+                                         [this](Document& document) { document.recover(*recovery_.found()); }))) {
+            ImGui::CloseCurrentPopup();
+            question_ = Question::None;
+        }
+        ImGui::EndPopup();
+    }
+
+    void ask(const Input& input) {
+        const bool quits = question_ == Question::Quit;
+        if (!begin_question(quits ? "Unsaved work" : "The file has changed",
+                            quits ? "Save the level before quitting?"
+                                  : "Another program has changed the same part of the level or its heightmap.\n"
+                                    "The version that you do not choose is kept beside it, as a .conflict file.",
+                            input)) {
+            return;
+        }
+        const bool saves =
+            button(quits ? "Save (Enter)" : "Save mine (Enter)", true, true) || input.was_pressed(Key::Enter);
+        const bool drops = button(quits ? "Discard my changes" : "Load the other", true);
+        if (button("Cancel (Esc)", true) || input.was_pressed(Key::Escape) || saves || drops) {
+            ImGui::CloseCurrentPopup();
+            question_ = Question::None;
+            is_quitting_ = saves && (quits || is_quitting_);
+        }
+        ImGui::EndPopup();
+        if (saves) {
+            save(!quits);
+        } else if (drops) {
+            quits ? void(done_ = true) : load_theirs();
+        }
+    }
+
+    void show_complaint(const Input& input) const {
+        if (bench_.complaint().empty()) {
+            return;
+        }
+        ImGui::SetNextWindowPos({static_cast<float>(input.size.x) / 2, 12.0F}, ImGuiCond_Always, {0.5F, 0.0F});
+        ImGui::SetNextWindowSize({0.8F * static_cast<float>(SidePanels::room_between(input.size).x), 0.0F});
+        ImGui::PushStyleColor(ImGuiCol_WindowBg, {0.55F, 0.1F, 0.08F, 0.95F});
+        ImGui::Begin("Complaint", nullptr,
+                     ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoFocusOnAppearing);
+        text("Not done: " + bench_.complaint());
+        ImGui::End();
+        ImGui::PopStyleColor();
+    }
+
+    void show_left_panel(const Input& input) {
+        const Document& document = bench_.document();
+        sides_.begin("Edit", false, input);
+        if (button("Save", document.is_modified(), true, "Ctrl+S")) {
+            save();
+        }
+        if (button("Undo", !document.undo_title().empty(), false, fmt::format("{} (Ctrl+Z)", document.undo_title()))) {
+            bench_.undo();
+        }
+        if (button("Redo", !document.redo_title().empty(), false, fmt::format("{} (Ctrl+Y)", document.redo_title()))) {
+            bench_.redo();
+        }
+        Preview& preview = bench_.preview();
+        const bool has_shadows = document.level().terrain && document.level().terrain->shadows;
+        if (button(preview.is_baking() ? "Baking..." : "Bake shadows",
+                   has_shadows && !preview.is_baking() && !preview.is_baked(), false, "Ctrl+B")) {
+            preview.bake();
+        }
+        ImGui::Separator();
+        shelves_.show_tools();
+        if (shelves_.show_lists()) {
+            look_at_selection();
+        }
+        ImGui::End();
+    }
+
+    void show_selection() {
+        const Selection& selection = bench_.selection;
+        text(pipeline::printable(title_of(bench_.draft, *selection.begin())) +
+             (selection.size() > 1 ? fmt::format(" and {} more", selection.size() - 1) : ""));
+        const bool has_place = !bench_.selection_bounds().empty();
+        if (button("Duplicate", has_place, true, "Ctrl+D")) {
+            bench_.duplicate();
+        } else if (button("Drop", has_place, false, "Onto what is under it (G)")) {
+            bench_.drop_to_ground();
+        } else if (button("Delete", selection.begin()->section != Section::Top, false, "Delete")) {
+            bench_.remove();
+        } else {
+            show_inspector(bench_);
+        }
+    }
+
+    void show_right_panel(const Input& input) {
+        sides_.begin("Inspect", true, input);
+        std::vector<std::string> troubles = bench_.preview().troubles();
+        for (const Error& error : display_.renderer.errors()) {
+            troubles.push_back(pipeline::printable(bench_.preview().library().in_users_terms(error).message()));
+        }
+        troubles.insert(troubles.end(), notices_.begin(), notices_.end());
+        if (has_conflict_) {
+            troubles.emplace_back("Another program has changed what you have. Saving asks which version to use.");
+        }
+        if (const std::string fault = recovery_.fault(); !fault.empty()) {
+            troubles.push_back("There is no recovery file: " + pipeline::printable(fault));
+        }
+        if (!bench_.selection.empty()) {
+            show_selection();
+        }
+        if (section("View")) {
+            ImGui::Checkbox("Portals", &portals_);
+            ImGui::SameLine();
+            ImGui::Checkbox("Fog", &fog_);
+            ImGui::SameLine();
+            ImGui::Checkbox("Marks", &marks_);
+            if (button("Make this the level's camera", true, true)) {
+                const Camera camera = flight_.camera(input.size);
+                bench_.draft.camera = {
+                    editing::snapped(camera.position, 0.01F),
+                    editing::snapped(camera.position + camera.rotation * glm::vec3(0, 0, -10), 0.01F)};
+                bench_.drafted("Change camera");
+            }
+            ImGui::TextDisabled(
+                "Right drag looks round. W, A, S, D\nfly, Q and E sink and rise, Shift\nhurries. F goes to the "
+                "selection.\nCtrl+Q quits.");
+        }
+        messages(troubles, bench_.preview().listing().said);
+        ImGui::End();
+    }
+
+    Display display_;
+    Bench bench_;
+    Flight flight_;
+    Hand hand_{bench_};
+    Shelves shelves_{bench_};
+    SidePanels sides_;
+    Question question_ = Question::None;
+    float since_look_ = 0.0F;
+    bool portals_;
+    bool fog_;
+    bool marks_ = true;
+    /// It ends once the level is saved.
+    bool is_quitting_ = false;
+    bool done_ = false;
+    /// The files on the disk have changes that cannot be merged with the unsaved work.
+    bool has_conflict_ = false;
+    std::vector<std::string> notices_;
+
+    editing::Recovery recovery_;
+    /// The document's revision, and whether it was modified, when the recovery file was last given its work.
+    std::optional<std::pair<std::uint64_t, bool>> kept_state_;
+    float since_recovery_ = 0.0F;
+    TerminationHook hook_{[this] { recovery_.flush(); }};
+};
+
+} // namespace
+
+Status run_edit(const PictureOptions& options) {
+    Editor(options).run();
+    return Status::Success;
+}
+
+} // namespace kiln::tool

@@ -1,0 +1,201 @@
+#include "editor/ui/editor_state.hpp"
+
+#include "base/text.hpp"
+#include "editor/document/arranging.hpp"
+
+#include <algorithm>
+
+namespace kiln::tool {
+
+using editing::Document;
+
+Bench::Bench(const PictureOptions& options, const LevelPlace& place)
+    : document_(place.root, {options.file, place.name}), preview_(options, place.root, document_) {
+    draft = document_.level();
+}
+
+void Bench::attempt(const std::function<void()>& work) {
+    const std::uint64_t revision = document_.revision();
+    complaint_.clear();
+    try {
+        work();
+    } catch (const pipeline::Failure& failure) {
+        complaint_ = pipeline::printable(failure.what());
+    }
+    if (revision != document_.revision() || !draft_title_.empty()) {
+        drop_draft();
+    }
+}
+
+void Bench::drop_draft() {
+    draft_title_.clear();
+    draft = document_.level();
+    std::erase_if(selection, [this](EntryId id) { return id.index >= count_of(draft, id.section); });
+    preview_.show(draft);
+}
+
+bool Bench::take_draft() {
+    if (draft_title_.empty()) {
+        return true;
+    }
+    attempt([this] {
+        const std::vector<pipeline::SourceObject>& objects = document_.level().objects;
+        const auto placed = std::ranges::find(objects, added_object, &pipeline::SourceObject::name);
+        std::string name = placed != objects.end()
+                               ? draft.objects[static_cast<std::size_t>(placed - objects.begin())].name
+                               : added_object;
+        document_.change(draft_title_, draft);
+        added_object = std::move(name);
+    });
+    return complaint_.empty();
+}
+
+bool Bench::run(const std::function<void(Document&)>& command) {
+    if (take_draft()) {
+        attempt([&] { command(document_); });
+    }
+    return complaint_.empty();
+}
+
+void Bench::step(bool forwards) {
+    run([&](Document& document) {
+        const SourceLevel before = document.level();
+        forwards ? document.redo() : document.undo();
+        // A list of another length has other entries at the same places.
+        std::erase_if(selection, [&](EntryId id) {
+            return count_of(before, id.section) != count_of(document.level(), id.section);
+        });
+    });
+}
+
+void Bench::undo() {
+    step(false);
+}
+
+void Bench::redo() {
+    step(true);
+}
+
+void Bench::duplicate() {
+    run([this](Document& document) { selection = document.duplicate(selection, {snapping.step, 0.0F, 0.0F}); });
+}
+
+void Bench::remove() {
+    run([this](Document& document) {
+        document.remove(selection);
+        selection.clear();
+    });
+}
+
+std::vector<EntryId> Bench::lift_selection() {
+    std::set<std::pair<float, EntryId>> by_height;
+    for (const EntryId id : selection) {
+        world().set_layers(id.section == Section::Placement ? world().instance(id.index) : InstanceId(), 0);
+        if (const std::optional<Transform> place = editing::place_of(document_.level(), id, world().terrain())) {
+            by_height.emplace(place->translation.y, id);
+        }
+    }
+    std::vector<EntryId> ids(by_height.size());
+    std::transform(by_height.begin(), by_height.end(), ids.begin(), [](const auto& one) { return one.second; });
+    return ids;
+}
+
+std::optional<Hit> Bench::ground_under(EntryId id) {
+    // It climbs onto what is lower than this, and stays under what is higher.
+    constexpr float reach = 1.0F;
+    const Terrain* terrain = world().terrain();
+    const glm::vec3 point = editing::place_of(draft, id, terrain).value().translation;
+    const std::optional<Hit> hit = world().raycast({point + glm::vec3(0.0F, reach, 0.0F), {0.0F, -1.0F, 0.0F}});
+    return hit || terrain == nullptr
+               ? hit
+               : terrain->raycast({{point.x, terrain->bounds().max.y + reach, point.z}, {0.0F, -1.0F, 0.0F}});
+}
+
+void Bench::follow_ground() {
+    const auto height_of = [this](const SourceLevel& level, EntryId id) {
+        return editing::place_of(level, id, world().terrain()).value().translation.y;
+    };
+    std::optional<float> rise;
+    for (const EntryId id : lift_selection()) {
+        const bool is_on_terrain = spot_of(draft, id)->on_ground;
+        if (rise && !is_on_terrain) {
+            editing::move(
+                draft,
+                id.section == Section::Emitter && draft.emitters[id.index].on.entry ? Selection() : Selection{id},
+                {0.0F, *rise, 0.0F});
+        } else if (id.section == Section::Placement) {
+            if (const std::optional<Hit> hit = ground_under(id); hit && (hit->instance || !is_on_terrain)) {
+                editing::rest_on(draft, id, *hit);
+            }
+            rise = rise ? rise : height_of(draft, id) - height_of(document_.level(), id);
+        }
+    }
+}
+
+void Bench::drop_to_ground() {
+    take_draft();
+    for (const EntryId id : lift_selection()) {
+        if (const std::optional<Hit> hit = ground_under(id)) {
+            editing::rest_on(draft, id, *hit);
+        }
+        // The next may land on it.
+        if (const auto object =
+                id.section == Section::Placement ? draft.placements[id.index].object.entry : std::nullopt) {
+            preview_.show_moved(draft, {id});
+            world().set_layers(world().instance(id.index),
+                               draft.objects[*object].solid ? layers::solid : layers::decoration);
+        }
+    }
+    drafted("Drop");
+    take_draft();
+}
+
+bool Bench::run_and_deselect(const std::function<void(Document&)>& command) {
+    return run([&](Document& document) {
+        const std::string before = document.text();
+        command(document);
+        if (document.text() != before) {
+            selection.clear();
+        }
+    });
+}
+
+void Bench::revert() {
+    attempt([this] {
+        const std::uint64_t revision = document_.revision();
+        try {
+            document_.revert();
+        } catch (const pipeline::Failure& failure) {
+            fail(failure.code(), "the file was changed, and line {} is wrong: {}", failure.place().line,
+                 failure.what());
+        }
+        if (document_.revision() != revision) {
+            selection.clear();
+        }
+    });
+    if (complaint_.empty() && !preview_.is_baked()) {
+        preview_.bake();
+    }
+}
+
+void Bench::start_adding(Section section, std::string object) {
+    tool = Tool::Add;
+    added = section;
+    added_object = std::move(object);
+}
+
+Box Bench::selection_bounds() {
+    Box box;
+    for (const EntryId id : selection) {
+        if (const std::optional<Transform> place = editing::place_of(draft, id, world().terrain())) {
+            box.add(Box{place->translation, place->translation}.grown(glm::vec3(1.0F)));
+            box.add(
+                id.section == Section::Placement ? world().scene().bounds(world().instance(id.index)).value_or(Box())
+                : id.section == Section::Room ? pipeline::standing_box(place->translation, draft.rooms[id.index].size)
+                                              : Box());
+        }
+    }
+    return box;
+}
+
+} // namespace kiln::tool

@@ -1,0 +1,211 @@
+#include "editor/ui/level_preview.hpp"
+
+#include "base/cooked_names.hpp"
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "build/level_plan.hpp"
+#include "cook/level/level_file.hpp"
+#include "cook/level/linking.hpp"
+#include "cook/shadows/baking.hpp"
+#include "cook/texture/cook_texture.hpp"
+#include "editor/document/arranging.hpp"
+#include "level/level_warnings.hpp"
+
+namespace kiln::tool {
+
+using namespace pipeline;
+
+namespace {
+
+/// After the level's name, for a heightmap that stands in until the world is given the document's heights.
+constexpr std::string_view stand_in_suffix = ".stand-in";
+
+} // namespace
+
+/// Files that are only in memory.
+class Preview::Made : public ByteSource {
+public:
+    void put(const std::string& name, Bytes bytes) {
+        const std::scoped_lock lock(mutex_);
+        files_[name] = {Blob::from_vector(std::move(bytes), name), ++count_};
+    }
+
+    Result<Blob> open(std::string_view name) const override {
+        const auto [blob, version] = find(name);
+        return version != 0 ? Result<Blob>(blob) : tl::unexpected(Error{ErrorCode::NotFound});
+    }
+
+    std::uint64_t version(std::string_view name) const override { return find(name).second; }
+
+private:
+    using File = std::pair<Blob, std::uint64_t>;
+
+    [[nodiscard]] File find(std::string_view name) const {
+        const std::scoped_lock lock(mutex_);
+        const auto found = files_.find(name);
+        return found != files_.end() ? found->second : File();
+    }
+
+    mutable std::mutex mutex_;
+    std::map<std::string, File, std::less<>> files_;
+    std::uint64_t count_ = 0;
+};
+
+Preview::Preview(const PictureOptions& options, const std::filesystem::path& root, const editing::Document& document)
+    : document_(document),
+      search_({.root = root}),
+      library_(options.cook),
+      made_(std::make_shared<Made>()),
+      folder_(open(options, root)) {
+    made_->put(fmt::format("{}{}{}{}", folder_, document.file().name, stand_in_suffix, suffix_for(TextureUse::Height)),
+               cook_texture({1, 1, {Texel()}}, TextureUse::Height, {}, {}));
+    library_.mounts().add(made_);
+    show(document.level());
+    bake();
+}
+
+std::string Preview::open(const PictureOptions& options, const std::filesystem::path& root) {
+    std::ignore = linked(document_.level());
+    has_new_images_ = false;
+    const auto adjust = [this](Plan& plan) {
+        drop_levels(plan);
+        const std::scoped_lock lock(mutex_);
+        for (const auto& [request, path] : images_) {
+            plan.images.push_back({{path, request.first}, request.second});
+        }
+    };
+    return library_.open_tree(root, adjust, options.output).folder;
+}
+
+SourceLevel Preview::linked(SourceLevel level) {
+    const SourceFile& file = document_.file();
+    Diagnostics diagnostics(std::string(file_name_of(file.name)));
+    warn_of_doubts(level, diagnostics);
+    if (level.terrain) {
+        level.terrain->heightmap = {.file = file.name + std::string(stand_in_suffix)};
+    }
+    std::map<std::string, std::string> paths;
+    const auto find = [&](const std::string& path) {
+        const std::vector<SourceFile> found = search_.find_at(path, file);
+        std::for_each(found.begin(), found.end(), [&paths](const SourceFile& one) { paths[one.name] = one.path; });
+        return names_of(found);
+    };
+    const Links links = link_level(level, find, diagnostics);
+    troubles_.resize(diagnostics.all().size());
+    std::transform(diagnostics.all().begin(), diagnostics.all().end(), troubles_.begin(),
+                   [](const Diagnostic& diagnostic) { return to_string(diagnostic); });
+    const std::scoped_lock lock(mutex_);
+    for (const TextureRequest& request : links.textures) {
+        has_new_images_ |= images_.emplace(std::pair(request.image, request.use), paths.at(request.image)).second;
+    }
+    return level;
+}
+
+void Preview::leave_out_what_fails(SourceLevel& level) {
+    const auto load = [this]<class Resource>(const Mention& mention, std::string_view suffix,
+                                             Handle<Resource>& handle) {
+        if (!mention.file.empty()) {
+            const auto loaded = library_.cache().load<Resource>(folder_ + mention.file + std::string(suffix));
+            handle = loaded.value_or(Handle<Resource>());
+            if (!loaded) {
+                troubles_.push_back(printable(fmt::format("'{}' has not been cooked", mention.text)));
+            }
+        }
+    };
+    std::vector<Handle<Model>> models(level.objects.size());
+    models_.clear();
+    for (std::size_t index = 0; index < models.size(); ++index) {
+        Mention& model = level.objects[index].model;
+        load(model, pipeline::model_suffix, models[index]);
+        model.file = models[index] ? model.file : "missing";
+        models_[level.objects[index].name] = models[index];
+    }
+    for (SourcePlacement& placement : level.placements) {
+        if (placement.object.entry && !models[*placement.object.entry]) {
+            placement.object.entry.reset();
+        }
+    }
+    for (SourceEmitter& emitter : level.emitters) {
+        const auto object = emitter.on.entry ? level.placements[*emitter.on.entry].object.entry : std::nullopt;
+        if (!emitter.tag.text.empty() && !(object && models[*object]->find_tag(emitter.tag.text))) {
+            troubles_.push_back(printable(fmt::format("'{}' has no tag '{}'", emitter.on.text, emitter.tag.text)));
+            emitter.tag = {};
+        }
+    }
+    Handle<Texture> cube;
+    load(level.sky.cube_name, cube_suffix, cube);
+    level.sky.cube_name = cube ? level.sky.cube_name : Mention();
+}
+
+Handle<Model> Preview::model_of(const std::string& object) const {
+    const auto found = models_.find(object);
+    return found != models_.end() ? found->second : Handle<Model>();
+}
+
+void Preview::show(const SourceLevel& level) {
+    constexpr float emitters_head_start = 3.0F;
+    const std::optional<Terrain> terrain = document_.terrain(level);
+    SourceLevel shown = linked(level);
+    leave_out_what_fails(shown);
+    if (std::exchange(has_new_images_, false)) {
+        watcher_.force();
+    }
+    const std::string name = folder_ + document_.file().name + std::string(level_suffix);
+    Bytes bytes = write_level(shown, document_.file().name, terrain ? &*terrain : nullptr,
+                              has_shadows_ && terrain && level.terrain->shadows, {});
+    Result<World> world = Level::open(Blob::from_vector(std::move(bytes), name)).and_then([&](const Level& cooked) {
+        return World::load(library_.cache(), cooked, name);
+    });
+    if (!world) {
+        troubles_.push_back(printable(library_.in_users_terms(world.error()).message()));
+        return;
+    }
+    world_ = *std::move(world);
+    if (terrain) {
+        world_.set_terrain(*terrain);
+    }
+    world_.update(emitters_head_start);
+}
+
+void Preview::show_moved(const SourceLevel& level, const editing::Selection& ids) {
+    if (std::any_of(ids.begin(), ids.end(), [](EntryId id) { return id.section != Section::Placement; })) {
+        show(level);
+        return;
+    }
+    for (const EntryId id : ids) {
+        world_.scene().set_transform(world_.instance(id.index), editing::place_of(level, id, world_.terrain()).value());
+    }
+}
+
+bool Preview::poll() {
+    bool changed = !watcher_.poll().changed.empty();
+    if (is_baking() && baking_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+        try {
+            made_->put(folder_ + document_.file().name + std::string(shadows_suffix), baking_.get());
+            library_.cache().reload();
+            changed = has_shadows_ = true;
+        } catch (const Failure& failure) {
+            troubles_.push_back(printable(fmt::format("the shadows were not baked: {}", failure.what())));
+            baked_revision_.reset();
+        }
+    }
+    return changed;
+}
+
+void Preview::bake() {
+    const std::optional<Terrain> terrain = document_.terrain();
+    if (is_baking() || !terrain || !document_.level().terrain->shadows) {
+        return;
+    }
+    SourceLevel level = linked(document_.level());
+    leave_out_what_fails(level);
+    baked_revision_ = document_.revision();
+    baking_ = std::async(std::launch::async, [this, level = std::move(level), terrain] {
+        const auto open = [this](const std::string& name) {
+            return library_.require(library_.mounts().open(folder_ + name)).blob;
+        };
+        return bake_shadows(level, *terrain, open, {}, stop_.get_token());
+    });
+}
+
+} // namespace kiln::tool

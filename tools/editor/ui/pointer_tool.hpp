@@ -1,0 +1,42 @@
+#pragma once
+
+#include "editor/ui/gizmos.hpp"
+
+namespace kiln::tool {
+
+/// What the left button does in the level, with each tool.
+class Hand {
+public:
+    explicit Hand(Bench& bench) : bench_(bench) {}
+
+    /// Call it each frame. `is_free` says that the pointer is on no panel.
+    void update(const Input& input, const Camera& camera, bool is_free, Overlay& overlay);
+
+    [[nodiscard]] bool is_dragging() const { return drag_.has_value(); }
+    /// Takes back a drag that is under way.
+    void cancel();
+
+private:
+    struct Drag {
+        glm::vec2 start{0.0F};
+        /// Where it took hold; nothing for a frame around things to choose.
+        std::optional<glm::vec3> point;
+        /// The handle that it holds, and the way that one points.
+        std::optional<int> axis;
+        glm::vec3 way{0.0F};
+        bool has_moved = false;
+    };
+
+    [[nodiscard]] std::optional<Hit> surface_under(const Ray& ray);
+    void add(const Input& input, const Camera& camera, bool is_free, Overlay& overlay);
+    void sculpt(const Input& input, const Camera& camera, bool is_free, Overlay& overlay);
+    void take_hold(const Input& input, const Camera& camera);
+    void frame(const Input& input, const Camera& camera, Overlay& overlay);
+    void drag(const Input& input, const Camera& camera);
+    void drag_to_move(const Input& input, const Camera& camera);
+
+    Bench& bench_;
+    std::optional<Drag> drag_;
+};
+
+} // namespace kiln::tool

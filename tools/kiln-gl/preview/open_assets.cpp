@@ -1,0 +1,277 @@
+#include "kiln-gl/preview/open_assets.hpp"
+
+#include <algorithm>
+
+#include "base/cooked_names.hpp"
+#include "base/paths.hpp"
+#include "base/text.hpp"
+#include "build/level_plan.hpp"
+#include "build/output_folder.hpp"
+#include "files/cooked_tree.hpp"
+#include "files/source_kinds.hpp"
+#include "import/import.hpp"
+#include "verify/references.hpp"
+
+namespace kiln::tool {
+
+namespace fs = std::filesystem;
+using pipeline::build_around;
+using pipeline::Code;
+
+namespace {
+
+void widen_to_references(fs::path& root, const fs::path& file, const Blob& bytes) {
+    const FileKind kind = pipeline::require(identify(bytes)).kind;
+    for (const pipeline::Reference& reference : pipeline::check_cooked(bytes, kind)) {
+        const fs::path target = (file.parent_path() / reference.path).lexically_normal();
+        while (!pipeline::path_under(root, target) && root.has_relative_path()) {
+            root = root.parent_path();
+        }
+        if (const Result<Blob> model = kind == FileKind::Level ? Blob::from_file(target.string()) : Blob();
+            model && Model::open(*model)) {
+            widen_to_references(root, target, *model);
+        }
+    }
+}
+
+} // namespace
+
+/// One argument's folder or pack.
+class Library::Shelf : public ByteSource {
+public:
+    std::string folder;
+    /// Its path for messages, with what comes before a file's name.
+    std::string shown;
+    Mounts mounts;
+    /// Unless it is empty, only the files beside this one are listed, from `path`.
+    std::string beside;
+    fs::path path;
+    /// What the names that are listed start with.
+    std::vector<std::string> listed;
+
+    Result<Blob> open(std::string_view name) const override {
+        if (!name.starts_with(folder)) {
+            return tl::unexpected(Error{ErrorCode::NotFound});
+        }
+        return mounts.open(name.substr(folder.size())).map([](const MountedFile& file) { return file.blob; });
+    }
+
+    std::uint64_t version(std::string_view name) const override {
+        return name.starts_with(folder) ? mounts.version(name.substr(folder.size())) : 0;
+    }
+
+    Result<void> refresh() override {
+        const std::vector<Error> errors = mounts.refresh();
+        return errors.empty() ? Result<void>() : tl::unexpected(errors.front());
+    }
+
+    [[nodiscard]] std::vector<std::string> names() const {
+        if (beside.empty()) {
+            std::vector<std::string> all = mounts.names().value_or(std::vector<std::string>());
+            std::erase_if(all, [this](const std::string& name) {
+                return std::none_of(listed.begin(), listed.end(),
+                                    [&name](const std::string& start) { return name.starts_with(start); });
+            });
+            return all;
+        }
+        std::vector<std::string> found;
+        const std::string own(pipeline::folder_of(beside));
+        std::error_code ignored;
+        const auto entries = pipeline::os::list_folder((path / own).string(), ignored);
+        std::transform(entries.begin(), entries.end(), std::back_inserter(found),
+                       [&own](const pipeline::os::FolderEntry& entry) { return own + entry.name; });
+        std::sort(found.begin(), found.end());
+        return found;
+    }
+};
+
+LevelPlace place_of_level(const fs::path& file) {
+    const fs::path root = pipeline::source_folder_of(file);
+    return {file.is_absolute() ? root : root.lexically_proximate(fs::current_path()),
+            pipeline::to_utf8(pipeline::normal_path(file).lexically_relative(root).generic_string())};
+}
+
+Library::Opened Library::mount(const std::string& path, std::string shown, const std::string& name, bool lists_all) {
+    const bool is_folder = name.empty() || name.ends_with('/');
+    const auto opened = [&](const Shelf& shelf) {
+        return is_folder ? Opened{shelf.folder + name, ""} : Opened{shelf.folder, shelf.folder + name};
+    };
+    std::error_code ignored;
+    for (const std::shared_ptr<Shelf>& known : shelves_) {
+        if (known->beside.empty() && fs::equivalent(known->path, path, ignored)) {
+            known->listed.push_back(name);
+            return opened(*known);
+        }
+    }
+    const auto shelf = std::make_shared<Shelf>();
+    shelf->folder = fmt::format("<{}>/", shelves_.size());
+    shelf->shown = std::move(shown);
+    shelf->beside = lists_all ? "" : name;
+    shelf->path = path;
+    shelf->listed = {is_folder ? name : ""};
+    pipeline::require(shelf->mounts.add(path));
+    mounts_.add(shelves_.emplace_back(shelf));
+    return opened(*shelf);
+}
+
+Library::Opened Library::mount_under(const fs::path& root, const fs::path& inner, bool lists_all) {
+    const fs::path shown = inner.is_absolute() ? root : fs::proximate(root);
+    const std::string name = fs::canonical(inner).lexically_relative(root).generic_string();
+    return mount(root.string(), shown == "." ? "" : (shown / "").string(),
+                 name == "."               ? ""
+                 : fs::is_directory(inner) ? name + "/"
+                                           : name,
+                 lists_all);
+}
+
+bool Library::is_of_first_argument(std::string_view name) const {
+    return !shelves_.empty() && name.starts_with(shelves_.front()->folder);
+}
+
+/// Its root is that of the build which it is in, or else as far up as its references lead.
+Library::Opened Library::open_cooked_file(const fs::path& path) {
+    const fs::path file = fs::canonical(path);
+    const Blob bytes = pipeline::require(Blob::from_file(path.string()));
+    fs::path root = file.parent_path();
+    widen_to_references(root, file, bytes);
+    const std::optional<fs::path> build = build_around(root);
+    return mount_under(build.value_or(root), path, build.has_value());
+}
+
+Oven& Library::cook(const fs::path& source, Oven::Adjust adjust, const fs::path& output) {
+    const fs::path folder =
+        !output.empty() ? output : (scratch_ ? *scratch_ : scratch_.emplace()).path() / std::to_string(ovens_.size());
+    Oven& oven = *ovens_.emplace_back(std::make_unique<Oven>(source, folder, options_, std::move(adjust)));
+    const std::vector<pipeline::Diagnostic> said = oven.cook();
+    said_.insert(said_.end(), said.begin(), said.end());
+    return oven;
+}
+
+Library::Opened Library::open_tree(const fs::path& root, Oven::Adjust adjust, const fs::path& output) {
+    return mount(cook(root, std::move(adjust), output).output().string(), (root / "").string(), "");
+}
+
+Library::Opened Library::open_level_source(const fs::path& path) {
+    const LevelPlace place = place_of_level(path);
+    Opened opened = open_tree(place.root, [name = place.name](pipeline::Plan& plan) { keep_level(plan, name); });
+    opened.name = opened.folder + place.name + std::string(pipeline::level_suffix);
+    if (!mounts_.open(opened.name)) {
+        throw pipeline::Failure(Code::Level,
+                                said_.empty() ? "it is not cooked, as it is hidden or kiln.toml excludes or copies it"
+                                              : "it cannot be drawn until that is mended",
+                                {path.string()});
+    }
+    return opened;
+}
+
+Library::Opened Library::open_source(const fs::path& path, std::string_view suffix) {
+    if (fs::is_directory(path)) {
+        return open_tree(path, [](pipeline::Plan& plan) { drop_levels(plan); });
+    }
+    const Oven& oven = cook(path);
+    const std::string name = pipeline::to_utf8(path.filename().string()).append(suffix);
+    if (!fs::exists(oven.output() / name)) {
+        const bool failed = std::any_of(said_.begin(), said_.end(), [](const pipeline::Diagnostic& one) {
+            return one.severity == pipeline::Severity::Error;
+        });
+        throw pipeline::Failure(Code::NoGeometry,
+                                failed ? "it cannot be drawn until that is mended"
+                                : suffix == pipeline::set_suffix
+                                    ? "it has no clips"
+                                    : "it has no mesh; name a model, and give this file as its --anim",
+                                {path.string()});
+    }
+    return mount(oven.output().string(), std::string(pipeline::folder_of(path.string())), name);
+}
+
+Library::Opened Library::open(const std::string& argument, std::string_view suffix) {
+    std::error_code ignored;
+    if (fs::is_regular_file(argument, ignored) && pipeline::is_model_name(argument)) {
+        return open_source(argument, suffix);
+    }
+    if (fs::is_regular_file(argument, ignored) && pipeline::is_level_name(argument)) {
+        return open_level_source(argument);
+    }
+    const pipeline::CookedTree tree(argument);
+    const std::vector<std::string>& names = tree.names();
+    if (tree.pack() != nullptr) {
+        const std::string path = argument.substr(0, tree.pack_path_size());
+        return mount(path, path + ":", tree.is_single() ? names.front() : "");
+    }
+    if (tree.is_single()) {
+        return open_cooked_file(argument);
+    }
+    const auto any = [&names](auto fits) { return std::any_of(names.begin(), names.end(), fits); };
+    if (!any([](const std::string& name) { return pipeline::kind_by_name(name).has_value(); }) &&
+        any([](const std::string& name) { return pipeline::is_model_name(name) || name == "kiln.toml"; })) {
+        return open_source(argument, suffix);
+    }
+    return mount_under(build_around(argument).value_or(fs::canonical(argument)), argument, true);
+}
+
+std::string Library::open_one(const std::string& argument, std::string_view suffix) {
+    const Opened opened = open(argument, suffix);
+    std::vector<std::string> found = opened.name.empty() ? names(suffix) : std::vector{opened.name};
+    std::erase_if(found, [&opened](const std::string& name) { return !name.starts_with(opened.folder); });
+    if (found.size() != 1) {
+        const std::string example = found.empty() ? "" : in_users_terms({ErrorCode::NotFound, found.front()}).file;
+        throw pipeline::Failure(
+            Code::CookedFile,
+            found.empty() ? fmt::format("it holds no {} file", suffix)
+                          : fmt::format("it holds {} {} files; name one, as in {}", found.size(), suffix, example),
+            {argument});
+    }
+    return found.front();
+}
+
+std::vector<std::string> Library::names(std::string_view suffix) const {
+    std::vector<std::string> found;
+    for (const std::shared_ptr<Shelf>& shelf : shelves_) {
+        for (const std::string& name : shelf->names()) {
+            if (name.ends_with(suffix)) {
+                found.push_back(shelf->folder + name);
+            }
+        }
+    }
+    return found;
+}
+
+Error Library::in_users_terms(Error error) const {
+    for (const std::shared_ptr<Shelf>& shelf : shelves_) {
+        if (error.file.starts_with(shelf->folder)) {
+            error.file.replace(0, shelf->folder.size(), shelf->shown);
+        } else if (const std::string path = (shelf->path / "").string(); error.file.starts_with(path)) {
+            error.file.replace(0, path.size(), shelf->shown);
+        }
+    }
+    return error;
+}
+
+std::vector<fs::path> Library::inputs() const {
+    std::vector<fs::path> paths;
+    for (const std::unique_ptr<Oven>& oven : ovens_) {
+        paths.insert(paths.end(), oven->inputs().begin(), oven->inputs().end());
+    }
+    return paths;
+}
+
+void Library::warn_of_unused_settings() const {
+    if (ovens_.empty()) {
+        options_.warn_of_unused_settings("the file is cooked already; name its source");
+    }
+}
+
+void Library::cook_again(bool all) {
+    bool first = true;
+    for (const std::unique_ptr<Oven>& oven : ovens_) {
+        if (all || oven->is_stale()) {
+            const std::vector<pipeline::Diagnostic> said = oven->cook();
+            if (std::exchange(first, false)) {
+                said_.clear();
+            }
+            said_.insert(said_.end(), said.begin(), said.end());
+        }
+    }
+}
+
+} // namespace kiln::tool

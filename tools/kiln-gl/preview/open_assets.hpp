@@ -1,0 +1,97 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/results.hpp"
+#include "kiln-gl/preview/scratch.hpp"
+#include "kiln-gl/preview/source_cooker.hpp"
+#include "kiln/resource_cache.hpp"
+
+namespace kiln::tool {
+
+struct LevelPlace {
+    /// The source folder that it is in, and its name there.
+    std::filesystem::path root;
+    std::string name;
+};
+
+[[nodiscard]] LevelPlace place_of_level(const std::filesystem::path& file);
+
+/// All that a command's arguments stand for, in one cache. Each argument's files are under a folder of their own there,
+/// so that none shadows another.
+class Library {
+public:
+    struct Opened {
+        /// The folder of the argument's files, with its slash.
+        std::string folder;
+        /// Empty unless the argument was one file.
+        std::string name;
+    };
+
+    explicit Library(CookOptions options) : options_(std::move(options)) {}
+
+    /// A cooked file, a folder of them, a pack or one of its entries; or a source file or a folder of them, which is
+    /// cooked. For a source file, the name is that of its output with this suffix.
+    Opened open(const std::string& argument, std::string_view suffix);
+    /// The same, and it fails unless that is one file, or a pack or folder with only one that has the suffix.
+    std::string open_one(const std::string& argument, std::string_view suffix);
+
+    /// A source folder, cooked into `output`, or with none into a temporary one.
+    Opened open_tree(const std::filesystem::path& root, Oven::Adjust adjust, const std::filesystem::path& output = {});
+
+    [[nodiscard]] Mounts& mounts() { return mounts_; }
+    [[nodiscard]] ResourceCache& cache() { return cache_; }
+    /// In byte order.
+    [[nodiscard]] std::vector<std::string> names(std::string_view suffix) const;
+    [[nodiscard]] bool is_of_first_argument(std::string_view name) const;
+    /// A name without its argument's folder.
+    [[nodiscard]] static std::string_view title_of(std::string_view name) { return name.substr(name.find('/') + 1); }
+    /// With the file as the user knows it.
+    [[nodiscard]] Error in_users_terms(Error error) const;
+
+    template <class Value>
+    Value require(Result<Value> result) const {
+        return pipeline::require(
+            std::move(result).map_error([this](Error error) { return in_users_terms(std::move(error)); }));
+    }
+
+    template <class Resource>
+    [[nodiscard]] Handle<Resource> load(const std::string& name) {
+        return require(cache_.load<Resource>(name));
+    }
+
+    /// The paths of the source files that have been read for cooking.
+    [[nodiscard]] std::vector<std::filesystem::path> inputs() const;
+    /// Warns of any flags for cooking, if all that has been opened was cooked already.
+    void warn_of_unused_settings() const;
+
+    /// What was said when sources were last cooked.
+    [[nodiscard]] const std::vector<pipeline::Diagnostic>& said() const { return said_; }
+    /// Cooks those that have changed, or all. Meanwhile another thread may use the cache.
+    void cook_again(bool all);
+
+private:
+    class Shelf;
+
+    /// `name` is of one file there, or of a folder with its slash.
+    Opened mount(const std::string& path, std::string shown, const std::string& name, bool lists_all = true);
+    /// Of what is at `inner`, whose references are under `root`.
+    Opened mount_under(const std::filesystem::path& root, const std::filesystem::path& inner, bool lists_all);
+    Opened open_cooked_file(const std::filesystem::path& path);
+    Oven& cook(const std::filesystem::path& source, Oven::Adjust adjust = {}, const std::filesystem::path& output = {});
+    Opened open_level_source(const std::filesystem::path& path);
+    Opened open_source(const std::filesystem::path& path, std::string_view suffix);
+
+    CookOptions options_;
+    std::optional<Scratch> scratch_;
+    std::vector<std::unique_ptr<Oven>> ovens_;
+    std::vector<pipeline::Diagnostic> said_;
+    std::vector<std::shared_ptr<Shelf>> shelves_;
+    Mounts mounts_;
+    ResourceCache cache_{mounts_};
+};
+
+} // namespace kiln::tool

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "cli/options.hpp"
+
+namespace kiln::tool {
+
+/// Cooks a source file, or a folder of them, into a folder.
+class Oven {
+public:
+    /// For a folder: changes each plan before it is carried out.
+    using Adjust = std::function<void(pipeline::Plan&)>;
+
+    Oven(std::filesystem::path source, std::filesystem::path output, const CookOptions& options, Adjust adjust = {});
+
+    [[nodiscard]] const std::filesystem::path& output() const { return output_; }
+
+    /// The paths of the source files that it has read.
+    [[nodiscard]] const std::vector<std::string>& inputs() const { return inputs_; }
+
+    /// Prints what there is to say, and returns it.
+    std::vector<pipeline::Diagnostic> cook();
+    /// Whether what was cooked from has changed, and has been the same since the call before.
+    [[nodiscard]] bool is_stale();
+
+private:
+    using Stamps = std::map<std::string, pipeline::os::Stamp>;
+
+    [[nodiscard]] Stamps stamps() const;
+
+    std::filesystem::path source_;
+    pipeline::PlanOptions options_;
+    bool force_;
+    std::vector<std::string> inputs_;
+    Adjust adjust_;
+    bool is_tree_;
+    std::filesystem::path output_;
+    Stamps cooked_;
+    Stamps seen_;
+};
+
+} // namespace kiln::tool

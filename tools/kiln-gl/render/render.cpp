@@ -1,0 +1,194 @@
+#include <cmath>
+
+#include "base/cooked_names.hpp"
+#include "cli/console.hpp"
+#include "kiln-gl/preview/framing.hpp"
+#include "kiln-gl/preview/picture_commands.hpp"
+#include "kiln-gl/preview/preview_lighting.hpp"
+#include "kiln-gl/preview/root_motion.hpp"
+#include "kiln/offscreen.hpp"
+#include "kiln/overlay.hpp"
+
+namespace kiln::tool {
+namespace {
+
+using pipeline::Code;
+
+/// One picture of a sheet.
+struct Cell {
+    std::size_t lod = 0;
+    float seconds = 0.0F;
+    std::string caption;
+};
+
+/// The model in a scene of its own, with the clip that the options name.
+class Subject {
+public:
+    Subject(const PictureOptions& options, Library& library) : scene(library.cache()) {
+        const std::string name = library.open_one(options.file, pipeline::model_suffix);
+        model = library.load<Model>(name);
+        check_whole(library, model);
+        id = scene.add(model);
+        pipeline::check_lod(*model, options.lod.value_or(0));
+        if (options.lod && options.sheet == Sheet::Lods) {
+            pipeline::fail(Code::CookedFile, "a sheet of LODs shows them all; leave out --lod");
+        }
+        if (!options.pose.any() && options.sheet != Sheet::Frames) {
+            return;
+        }
+        const auto own = library.cache().load<AnimationSet>(pipeline::own_set_of(name));
+        if (!options.pose.set && !own && own.error().code == ErrorCode::NotFound) {
+            pipeline::fail(Code::CookedFile, "it has no clips of its own; give a set with --anim");
+        }
+        const Handle<AnimationSet> set =
+            options.pose.set ? library.load<AnimationSet>(library.open_one(*options.pose.set, pipeline::set_suffix))
+                             : library.require(own);
+        try {
+            clip = pipeline::choose_clip(*set, options.pose.clip);
+        } catch (const pipeline::Failure& failure) {
+            throw pipeline::Failure(failure.code(), failure.what(), {options.pose.set.value_or(options.file)});
+        }
+        Animator& animator = scene.animator(id);
+        library.require(animator.bind(set, {"set", options.pose.retargeting()}));
+        library.require(animator.play(fmt::format("set/{}", clip->name), {.loop = false}));
+        travel = options.sheet == Sheet::Frames ? travel_of(animator) : travel;
+    }
+
+    void show(const Cell& cell) {
+        scene.set_lod(id, cell.lod);
+        if (clip) {
+            scene.animator(id).seek(std::isnan(cell.seconds) ? 0.0F : std::clamp(cell.seconds, 0.0F, clip->duration()));
+        }
+        update_in_place(scene, id, travel, 0.0F);
+    }
+
+    Scene scene;
+    Handle<Model> model;
+    InstanceId id;
+    std::optional<Clip> clip;
+    glm::vec3 travel{0.0F};
+};
+
+std::vector<Cell> cells_of(const PictureOptions& options, const Subject& subject) {
+    const Cell one{options.lod.value_or(0), options.pose.seconds.value_or(0.0F)};
+    std::vector<Cell> cells(options.sheet == Sheet::Lods     ? subject.model->lod_count()
+                            : options.sheet == Sheet::Frames ? options.frames
+                                                             : 1,
+                            one);
+    for (std::size_t index = 0; index < cells.size(); ++index) {
+        Cell& cell = cells[index];
+        if (options.sheet == Sheet::Lods) {
+            const ModelLod lod = subject.model->lod(cell.lod = index);
+            cell.caption = fmt::format("LOD {}{}\n{}", index, index == 0 ? "" : ", " + readable_length(lod.error),
+                                       triangles_text(lod.triangles));
+        } else if (options.sheet == Sheet::Frames) {
+            const auto steps = static_cast<float>(std::max<std::size_t>(cells.size() - 1, 1));
+            cell.seconds = subject.clip->duration() * static_cast<float>(index) / steps;
+            cell.caption = fmt::format("{:.2f} s", cell.seconds);
+        }
+    }
+    return cells;
+}
+
+/// Room under each picture of a sheet for two lines of text, in pixels.
+constexpr glm::vec2 caption_size(150.0F, 30.0F);
+
+/// Columns and rows, so that a model that is `shape` times as wide as high is largest.
+glm::uvec2 grid_for(std::size_t cells, glm::uvec2 size, float shape) {
+    const auto count = static_cast<std::uint32_t>(cells);
+    const auto height_in = [size, shape](glm::uvec2 grid) {
+        const glm::vec2 cell(size / grid);
+        return std::min(cell.x / shape, cell.y) * std::min(cell.x / caption_size.x, 1.0F);
+    };
+    glm::uvec2 best(1, count);
+    for (std::uint32_t columns = 2; columns <= count; ++columns) {
+        const glm::uvec2 grid(columns, (count + columns - 1) / columns);
+        best = height_in(grid) > height_in(best) ? grid : best;
+    }
+    if (height_in(best) == 0.0F) {
+        pipeline::fail(Code::Limit, "{} pictures do not fit; give a larger --size", count);
+    }
+    return best;
+}
+
+Framing framing_of(const PictureOptions& options, Subject& subject, std::span<const Cell> cells, glm::uvec2 size) {
+    // By the finest LOD, so that pictures of different ones can be compared.
+    subject.show({0, cells.front().seconds});
+    Framing framing(chosen_bearing(options, subject.scene, subject.id), size);
+    for (const Cell& cell : cells.first(options.sheet == Sheet::Frames ? cells.size() : 1)) {
+        subject.show({0, cell.seconds});
+        framing.add(subject.scene, subject.id);
+    }
+    return framing;
+}
+
+/// As large as fits under a cell that wide, in a colour that shows on the backdrop.
+TextStyle caption_style(std::span<const Cell> cells, std::uint32_t width, const glm::vec4& backdrop) {
+    constexpr float letter_width = 0.56F;
+    std::size_t longest = 1;
+    for (const Cell& cell : cells) {
+        const std::size_t first = std::min(cell.caption.find('\n'), cell.caption.size());
+        longest = std::max({longest, first + 1, cell.caption.size() - first});
+    }
+    const float fitting = static_cast<float>(width) / (letter_width * static_cast<float>(longest));
+    const bool on_light = glm::dot(glm::vec3(backdrop), {0.2126F, 0.7152F, 0.0722F}) > 0.25F;
+    return {std::min(caption_size.y / 2 - 1, fitting), {glm::vec3(on_light ? 0.0F : 1.0F), 1.0F}, !on_light};
+}
+
+void paste(const pipeline::Image& cell, glm::uvec2 corner, pipeline::Image& sheet) {
+    for (std::size_t row = 0; row < cell.height; ++row) {
+        std::copy_n(&cell.texels[row * cell.width], cell.width,
+                    &sheet.texels[(corner.y + row) * sheet.width + corner.x]);
+    }
+}
+
+} // namespace
+
+Status run_render(const PictureOptions& options) {
+    const Offscreen context = require(Offscreen::create());
+    Renderer renderer = require(Renderer::create(render_settings(options)));
+    Library library(options.cook);
+    Subject subject(options, library);
+    const Environment light = studio_light(options, library);
+    const std::vector<Cell> cells = cells_of(options, subject);
+    const glm::uvec2 size = options.size.value_or(glm::uvec2(1024, 768));
+    const bool is_sheet = options.sheet != Sheet::None;
+    const glm::uvec2 grid =
+        is_sheet ? grid_for(cells.size(), size, framing_of(options, subject, cells, size).shape()) : glm::uvec2(1);
+    const glm::uvec2 cell_size = size / grid;
+    const auto caption_height = static_cast<std::uint32_t>(caption_size.y);
+    const glm::vec4 backdrop = light.backdrop.value_or(glm::vec4(0, 0, 0, 1));
+    const TextStyle style = caption_style(cells, cell_size.x, backdrop);
+    constexpr float least_legible = 8.0F;
+    const bool has_captions = is_sheet && cell_size.y >= 3 * caption_height && style.size >= least_legible;
+    const glm::uvec2 drawn_size = cell_size - glm::uvec2(0, has_captions ? caption_height : 0);
+    const Camera camera = framing_of(options, subject, cells, drawn_size).camera();
+
+    pipeline::Image sheet{size.x, size.y, {}, {}};
+    FrameStats sums;
+    const auto corner_of = [&](std::uint32_t index) { return glm::uvec2(index % grid.x, index / grid.x) * cell_size; };
+    if (has_captions) {
+        Scene empty(library.cache());
+        require(renderer.draw(empty, {.size = size}, {.backdrop = backdrop}));
+        Overlay captions = require(Overlay::create({.reference_height = 0.0F}));
+        captions.begin({.size = size});
+        for (std::uint32_t index = 0; index < cells.size(); ++index) {
+            const glm::vec2 under(corner_of(index) + glm::uvec2(drawn_size.x / 2, drawn_size.y));
+            captions.label({Anchor::Top, {}, under}, cells[index].caption, style);
+        }
+        require(renderer.draw(captions));
+        sheet = to_image(renderer.read_picture());
+    }
+    for (std::uint32_t index = 0; index < cells.size(); ++index) {
+        subject.show(cells[index]);
+        draw_portrait(renderer, subject.scene, camera, light);
+        add_counts(renderer.stats(), sums);
+        const pipeline::Image cell = to_image(renderer.read_picture());
+        sheet.texels.resize(std::size_t{size.x} * size.y, cell.texels.front());
+        paste(cell, corner_of(index), sheet);
+    }
+    write_picture(options, library, sheet, sums);
+    return Status::Success;
+}
+
+} // namespace kiln::tool

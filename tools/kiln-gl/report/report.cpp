@@ -1,0 +1,197 @@
+#include <map>
+#include <set>
+
+#include "base/cooked_names.hpp"
+#include "base/paths.hpp"
+#include "build/output_folder.hpp"
+#include "cli/console.hpp"
+#include "cook/texture/mips.hpp"
+#include "export/texture_image.hpp"
+#include "files/cooked_tree.hpp"
+#include "kiln-gl/preview/framing.hpp"
+#include "kiln-gl/preview/picture_commands.hpp"
+#include "kiln-gl/preview/preview_lighting.hpp"
+#include "kiln-gl/report/report_page.hpp"
+#include "kiln/offscreen.hpp"
+
+namespace kiln::tool {
+namespace {
+
+constexpr std::uint32_t thumbnail_side = 96;
+
+pipeline::Bytes thumbnail_of(const Texture& texture) {
+    std::size_t mip = 0;
+    const auto is_large = [](const auto& image) { return std::max(image.width, image.height) > thumbnail_side; };
+    while (mip + 1 < texture.mip_count() && is_large(texture.mip(mip))) {
+        ++mip;
+    }
+    constexpr std::size_t front = 4;
+    pipeline::Image image = pipeline::decode_texture(texture, mip, texture.face_count() > 1 ? front : 0);
+    if (is_large(image)) {
+        std::vector<pipeline::Image> smaller = pipeline::make_mips(image, {});
+        image = std::move(*std::find_if_not(smaller.begin(), smaller.end(), is_large));
+    }
+    return pipeline::write_png(image, pipeline::PngEffort::Small);
+}
+
+/// Of a build's folder, or of one inside it.
+std::vector<Remark> remarks_on(const std::filesystem::path& folder) {
+    const std::optional<std::filesystem::path> build =
+        std::filesystem::is_directory(folder) ? pipeline::build_around(folder) : std::nullopt;
+    if (!build || std::filesystem::equivalent(*build, folder)) {
+        return load_remarks(folder);
+    }
+    const std::string start = std::filesystem::relative(folder, *build).generic_string() + "/";
+    std::vector<Remark> remarks = load_remarks(*build);
+    std::erase_if(remarks, [&start](const Remark& remark) { return !remark.file.starts_with(start); });
+    for (Remark& remark : remarks) {
+        remark.file.erase(0, start.size());
+    }
+    return remarks;
+}
+
+/// Makes the rows of a build's files.
+class Survey {
+public:
+    explicit Survey(const PictureOptions& options)
+        : library_(options.cook),
+          folder_(library_.open(options.file, pipeline::model_suffix).folder),
+          light_(studio_light(options, library_)) {
+        if (options.no_thumbnails) {
+            return;
+        }
+        context_ = require(Offscreen::create().map_error([](Error error) {
+            error.cause += "; or pass --no-thumbnails";
+            return error;
+        }));
+        renderer_ = require(Renderer::create(render_settings(options)));
+    }
+
+    /// A model's meshes count with it.
+    [[nodiscard]] bool has_counted(const std::string& name) const { return counted_.contains(folder_ + name); }
+
+    void describe(const Blob& file, ReportRow& row) {
+        const std::optional<FileKind> kind = pipeline::kind_by_name(row.name);
+        row.kind = kind ? to_string(*kind) : "file";
+        row.bytes = file.bytes().size();
+        if (kind == FileKind::Model) {
+            describe_model(row);
+        } else if (kind == FileKind::AnimationSet) {
+            describe_set(require(AnimationSet::open(file)), row);
+        } else if (kind == FileKind::Level) {
+            const Level level = require(Level::open(file));
+            row.details = {fmt::format("{} of {}, {}", counted(level.count(LevelList::Placements), "placement"),
+                                       counted(level.count(LevelList::Objects), "object"),
+                                       counted(level.count(LevelList::Rooms), "room"))};
+        } else if (kind == FileKind::Texture) {
+            const Texture texture = require(Texture::open(file));
+            row.details = {fmt::format("{}×{}{} {}, {}", texture.width(), texture.height(),
+                                       texture.face_count() > 1 ? " cube" : "", to_string(texture.format()),
+                                       counted(texture.mip_count(), "mip"))};
+            row.thumbnail = renderer_ ? thumbnail_of(texture) : pipeline::Bytes();
+        }
+    }
+
+private:
+    static void describe_set(const AnimationSet& set, ReportRow& row) {
+        row.details = {fmt::format("{}, {}", counted(set.clip_count(), "clip"), counted(set.joint_count(), "joint"))};
+        row.details.reserve(set.clip_count() + 1);
+        for (std::size_t index = 0; index < set.clip_count(); ++index) {
+            const Clip clip = set.clip(index);
+            row.details.push_back(
+                fmt::format("{}: {:.2f} s, {}", clip.name, clip.duration(), readable_size(clip.data.size_bytes())));
+        }
+    }
+
+    void describe_model(ReportRow& row) {
+        const Handle<Model> model = library_.load<Model>(folder_ + row.name);
+        const glm::vec3 size = model->bounds().size();
+        row.details = {fmt::format("{:.3g} × {:.3g} × {:.3g} m, {}", size.x, size.y, size.z,
+                                   counted(model->material_count(), "material"))};
+        row.details.reserve(model->lod_count() + 1);
+        row.triangles.reserve(model->lod_count());
+        for (std::size_t index = 0; index < model->lod_count(); ++index) {
+            const ModelLod lod = model->lod(index);
+            row.triangles.push_back(lod.triangles);
+            row.details.push_back(
+                fmt::format("LOD {}: {}, error {}", index, triangles_text(lod.triangles), readable_length(lod.error)));
+        }
+        for (std::size_t index = 0; index < model->mesh_count(); ++index) {
+            const std::string name = resolve_reference(folder_ + row.name, model->mesh(index).path);
+            const std::size_t bytes = library_.require(library_.cache().load_mesh(model, index))->file().bytes().size();
+            row.bytes += counted_.insert(name).second ? bytes : 0;
+        }
+        check_whole(library_, model);
+        if (renderer_) {
+            row.thumbnail = portrait_of(model);
+        }
+    }
+
+    pipeline::Bytes portrait_of(const Handle<Model>& model) {
+        Scene scene(library_.cache(), {.pixel_error = 0.0F});
+        const InstanceId id = scene.add(model);
+        Framing framing(good_bearing(scene, id), glm::uvec2(thumbnail_side));
+        framing.add(scene, id);
+        draw_portrait(*renderer_, scene, framing.camera(), light_);
+        return pipeline::write_png(to_image(renderer_->read_picture()), pipeline::PngEffort::Small);
+    }
+
+    Library library_;
+    std::string folder_;
+    Environment light_;
+    std::optional<Offscreen> context_;
+    std::optional<Renderer> renderer_;
+    std::set<std::string> counted_;
+};
+
+} // namespace
+
+Status run_report(const PictureOptions& options) {
+    const pipeline::CookedTree tree(options.file);
+    std::vector<std::string> names = tree.names();
+    const std::vector<Remark> remarks = remarks_on(options.file);
+    if (tree.is_single() || (remarks.empty() && std::none_of(names.begin(), names.end(), pipeline::kind_by_name))) {
+        pipeline::fail(pipeline::Code::CookedFile,
+                       "it is not a build's output; name the folder of 'kiln build -o', or a pack");
+    }
+    std::sort(names.begin(), names.end(), [](const std::string& left, const std::string& right) {
+        return left.ends_with(pipeline::mesh_suffix) != right.ends_with(pipeline::mesh_suffix)
+                   ? right.ends_with(pipeline::mesh_suffix)
+                   : left < right;
+    });
+    Survey survey(options);
+    std::map<std::string, ReportRow> by_name;
+    Console console;
+    Status status = Status::Success;
+    for (std::size_t index = 0; index < names.size(); ++index) {
+        const std::string& name = names[index];
+        if (survey.has_counted(name) || pipeline::normal_path(std::filesystem::path(options.file) / name) ==
+                                            pipeline::normal_path(options.output)) {
+            continue;
+        }
+        console.show_progress(index, names.size(), name);
+        ReportRow& row = by_name[name] = {name};
+        pipeline::Diagnostics diagnostics(name);
+        if (!diagnostics.guard([&] { survey.describe(require(tree.open(name)), row); })) {
+            console.print(diagnostics.all().front());
+            add_remarks(name, diagnostics.all(), row.remarks);
+            status = Status::Failed;
+        }
+    }
+    console.clear_progress();
+    std::vector<Remark> general;
+    for (const Remark& remark : remarks) {
+        (remark.file.empty() ? general
+                             : by_name.try_emplace(remark.file, ReportRow{remark.file, "failed"}).first->second.remarks)
+            .push_back(remark);
+    }
+    std::vector<ReportRow> rows;
+    rows.reserve(by_name.size());
+    for (auto& named : by_name) {
+        rows.push_back(std::move(named.second));
+    }
+    write_result(options.output, report_page(pipeline::normal_path(options.file).filename().string(), rows, general));
+    return status;
+}
+
+} // namespace kiln::tool

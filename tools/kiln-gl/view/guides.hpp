@@ -1,0 +1,21 @@
+#pragma once
+
+#include "kiln-gl/view/model_preview.hpp"
+#include "kiln/overlay.hpp"
+
+namespace kiln::tool {
+
+/// Its edges, as the matrix places them.
+void draw_box(Overlay& overlay, const Camera& camera, const Box& box, const glm::mat4& matrix, const glm::vec4& color);
+
+/// Lines and names over a model.
+struct Guides {
+    bool skeleton = false;
+    bool tags = false;
+    bool bounds = false;
+
+    /// The joint under the pointer is named.
+    void draw(Overlay& overlay, const Camera& camera, Exhibit& exhibit, glm::vec2 pointer) const;
+};
+
+} // namespace kiln::tool

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <set>
+
+#include "export/posing.hpp"
+#include "kiln-gl/preview/open_assets.hpp"
+#include "kiln/scene.hpp"
+
+namespace kiln::tool {
+
+/// What the viewer shows: one model at a time, with the sets that are bound to it. It knows nothing of the window.
+class Exhibit {
+public:
+    struct ClipName {
+        std::string set;
+        std::string clip;
+
+        friend bool operator==(const ClipName&, const ClipName&) = default;
+    };
+
+    explicit Exhibit(Library& library) : library_(library), scene_(library.cache()) {}
+
+    /// Its own set is bound. Those that the user bound stay, and their clip goes on, if they fit.
+    void show(const std::string& model);
+    /// After the cache has reloaded something.
+    void refresh();
+
+    /// Moves the clip on.
+    void update(float seconds);
+
+    void set_bound(const std::string& set, bool bound);
+    void set_retarget(bool retarget);
+    /// With nothing, it is at rest.
+    void play(const std::optional<ClipName>& clip);
+    /// With nothing, it is chosen by the distance.
+    void set_lod(std::optional<std::size_t> lod);
+
+    [[nodiscard]] Scene& scene() { return scene_; }
+    [[nodiscard]] InstanceId id() const { return id_; }
+    /// Empty if it could not be loaded.
+    [[nodiscard]] Handle<Model> model() const { return scene_.model(id_); }
+    [[nodiscard]] Animator& animator() { return scene_.animator(id_); }
+    [[nodiscard]] const std::string& name() const { return name_; }
+    [[nodiscard]] std::string own_set() const { return pipeline::own_set_of(name_); }
+    [[nodiscard]] bool is_bound(const std::string& set) const { return bound_.contains(set); }
+    [[nodiscard]] bool retargets() const { return retarget_; }
+    [[nodiscard]] bool has_fixed_lod() const { return lod_.has_value(); }
+    /// Of all bound sets.
+    [[nodiscard]] const std::vector<ClipName>& clips() const { return clips_; }
+    [[nodiscard]] const std::optional<ClipName>& playing() const { return playing_; }
+
+    /// What went wrong since the model was chosen.
+    [[nodiscard]] const std::vector<std::string>& troubles() const { return troubles_; }
+    void add_trouble(const Error& error);
+
+    /// Whether a clip that travels is played on the spot.
+    bool in_place = true;
+
+private:
+    struct Bound {
+        Handle<AnimationSet> handle;
+        std::string alias;
+    };
+
+    void bind(const std::string& set);
+    void list_clips();
+
+    Library& library_;
+    Scene scene_;
+    InstanceId id_;
+    std::string name_;
+    std::set<std::string> chosen_;
+    std::map<std::string, Bound> bound_;
+    std::size_t aliases_ = 0;
+    std::vector<ClipName> clips_;
+    std::optional<ClipName> playing_;
+    std::optional<std::size_t> lod_ = 0;
+    glm::vec3 travel_{0.0F};
+    bool retarget_ = false;
+    std::vector<std::string> troubles_;
+};
+
+} // namespace kiln::tool
