@@ -8,7 +8,7 @@
 
 namespace kiln::pipeline {
 
-bool Claims::is_same(const Claim& one, const Claim& other) const {
+bool OutputNames::is_same(const Claim& one, const Claim& other) const {
     if (one.name != other.name || one.source.path == other.source.path) {
         return one.name == other.name;
     }
@@ -17,7 +17,7 @@ bool Claims::is_same(const Claim& one, const Claim& other) const {
            hash_of(one) == hash_of(other);
 }
 
-void Claims::object(const Claim& first, const Claim& second, Diagnostics& diagnostics) const {
+void OutputNames::object(const Claim& first, const Claim& second, Diagnostics& diagnostics) const {
     const std::string both = fmt::format("{} and {}", to_utf8(first.source.path), to_utf8(second.source.path));
     if (ignore_case_ || first.name == second.name) {
         diagnostics.error(
@@ -32,14 +32,14 @@ void Claims::object(const Claim& first, const Claim& second, Diagnostics& diagno
     }
 }
 
-bool Claims::is_free(const Claim& claim) const {
+bool OutputNames::is_free(const Claim& claim) const {
     const auto rivals = claims_.find(fold(claim.name));
     return rivals == claims_.end() || rivals->second.empty() ||
            std::any_of(rivals->second.begin(), rivals->second.end(),
                        [&](const Claim& rival) { return is_same(rival, claim); });
 }
 
-bool Claims::take(std::vector<Claim> claims, Diagnostics& diagnostics) {
+bool OutputNames::take(std::vector<Claim> claims, Diagnostics& diagnostics) {
     std::vector<std::vector<Claim>*> taken;
     diagnostics.guard([&] {
         for (Claim& claim : claims) {

@@ -12,7 +12,7 @@
 namespace kiln::pipeline {
 
 /// Who has which name in the output folder. One thread uses it at a time.
-class Claims {
+class OutputNames {
 public:
     struct Claim {
         std::string name;
@@ -20,7 +20,7 @@ public:
     };
 
     /// With `ignore_case`, names that differ only in letter case collide; else they are worth a warning.
-    Claims(Arrangement arrangement, bool ignore_case, FileHashes& hashes)
+    OutputNames(Arrangement arrangement, bool ignore_case, FileHashes& hashes)
         : arrangement_(arrangement), ignore_case_(ignore_case), hashes_(hashes) {}
 
     /// Takes all of the names, or with an error none. Copies of one image may share a name.

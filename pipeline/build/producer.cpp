@@ -63,7 +63,7 @@ public:
           product_(product),
           content_(own_content()),
           key_{fingerprint(), content_.hash, profile_.digest},
-          inquiry_(source, *producer.plan_.config, profile_.settings, folder_.sources(), producer.probe_) {
+          queries_(source, *producer.plan_.config, profile_.settings, folder_.sources(), producer.probe_) {
         for (const SourceFile& file : source.members) {
             const Profile& own = producer.profile_for({file.name});
             const FileHashes::Content content = folder_.sources().of(file.path, own.settings.limits);
@@ -123,7 +123,7 @@ private:
         }
         same_tree_ =
             earlier->tree != Hash() && source_.search && earlier->tree == source_.search->tree().listing().digest;
-        if (std::string change = inquiry_.first_change(earlier->run, same_tree_); !change.empty()) {
+        if (std::string change = queries_.first_change(earlier->run, same_tree_); !change.empty()) {
             return change;
         }
         const Output* spoilt = folder_.first_spoilt(*earlier);
@@ -132,7 +132,7 @@ private:
 
     void keep(Entry& entry) {
         product_.earlier = &entry;
-        if (const Hash tree = same_tree_ ? entry.tree : inquiry_.tree_digest_for(entry.run); tree != entry.tree) {
+        if (const Hash tree = same_tree_ ? entry.tree : queries_.tree_digest_for(entry.run); tree != entry.tree) {
             entry.tree = tree;
             folder_.note_change();
         }
@@ -154,7 +154,7 @@ private:
 
     bool fetch() {
         for (Run& run : cache_->runs(id_, key_)) {
-            if (run.limits.are_within(profile_.for_worker.limits) && inquiry_.first_change(run, false).empty() &&
+            if (run.limits.are_within(profile_.for_worker.limits) && queries_.first_change(run, false).empty() &&
                 fetch_outputs(run)) {
                 adopt(std::move(run), Origin::Cached);
                 product_.made->cache = cache_->identity();
@@ -192,8 +192,8 @@ private:
                                      id_.kind == ActionKind::Probe ? producer_.probes_ : producer_.cooks_);
         JobResult result =
             producer_.workers_.run(std::move(job), profile_.for_worker, [this](const Question& question) {
-                return Reply{inquiry_.answer(question),
-                             question.ask == Ask::Content ? inquiry_.file(question.file).path : ""};
+                return Reply{queries_.answer(question),
+                             question.ask == Ask::Content ? queries_.file(question.file).path : ""};
             });
         permit.reset();
         const std::vector<Diagnostic>& said = result.run.diagnostics;
@@ -235,7 +235,7 @@ private:
                            [&hashes](const SourceFile& file) { return hashes.is_unchanged(file.path); }) &&
                std::all_of(run.inputs.begin(), run.inputs.end(), [&](const Input& input) {
                    return input.question.ask != Ask::Content ||
-                          hashes.is_unchanged(inquiry_.file(input.question.file).path);
+                          hashes.is_unchanged(queries_.file(input.question.file).path);
                });
     }
 
@@ -246,18 +246,18 @@ private:
             if (is_search(input.question)) {
                 const auto names = decode<SearchAnswer>(input.answer).value().names;
                 for (const std::string& name : names) {
-                    product_.inputs.push_back(inquiry_.file(name).path);
+                    product_.inputs.push_back(queries_.file(name).path);
                 }
                 product_.searched_widely = product_.searched_widely || !found_as_written(input.question, names);
             }
         }
-        const Hash tree = inquiry_.tree_digest_for(run);
+        const Hash tree = queries_.tree_digest_for(run);
         product_.made = std::make_unique<Entry>(Entry{id_, key_, std::move(run), tree});
     }
 
     void repeat(const std::vector<Diagnostic>& said, Diagnostics& diagnostics) const {
         for (const Diagnostic& one : said) {
-            const SourceFile* file = inquiry_.find(one.place.file);
+            const SourceFile* file = queries_.find(one.place.file);
             Place place{file != nullptr ? file->path : one.place.file, one.place.line};
             if (one.severity == Severity::Error) {
                 diagnostics.error(one.code, one.message, std::move(place));
@@ -271,7 +271,7 @@ private:
     void find_images() {
         for (const TextureRequest& request :
              product_.run() != nullptr ? std::span(product_.run()->textures) : std::span<const TextureRequest>()) {
-            const SourceFile* file = inquiry_.find(request.image);
+            const SourceFile* file = queries_.find(request.image);
             product_.images.push_back(file != nullptr ? *file : SourceFile());
         }
     }
@@ -285,7 +285,7 @@ private:
     Product& product_;
     FileHashes::Content content_;
     Key key_;
-    Inquiry inquiry_;
+    SourceQueries queries_;
     std::vector<Member> members_;
     bool same_tree_ = false;
 };

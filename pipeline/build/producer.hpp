@@ -71,7 +71,7 @@ private:
     std::counting_semaphore<> cooks_;
     /// Apart from the others, which wait for them.
     std::counting_semaphore<> probes_;
-    Inquiry::Probe probe_;
+    SourceQueries::Probe probe_;
     OnceMap<std::tuple<std::vector<std::size_t>, ActionKind, TextureUse>, Profile> profiles_;
     OnceMap<std::string, std::pair<ImageFacts, std::exception_ptr>> facts_;
 };

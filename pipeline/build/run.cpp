@@ -217,7 +217,7 @@ private:
         const bool is_flat = plan_.arrangement == Arrangement::Flat;
         const Run none;
         const Run& run = product.run() != nullptr ? *product.run() : none;
-        std::vector<Claims::Claim> claims = {
+        std::vector<OutputNames::Claim> claims = {
             {output_base(owner_name(model.id), plan_.arrangement), model.source->file}};
         for (const Output& output : run.outputs) {
             if (output.name.ends_with(texture_suffix)) {
@@ -256,7 +256,7 @@ private:
     /// Returns false if another image has the texture's name, in this call or from an earlier one. The model is then
     /// cooked again, with that texture as its own.
     bool claim_in_flat_folder(Asset& model, const SourceFile& image, const TextureRequest& request) {
-        const Claims::Claim claim{texture_name(image.name, request.use, Arrangement::Flat), image};
+        const OutputNames::Claim claim{texture_name(image.name, request.use, Arrangement::Flat), image};
         const TextureOwners::User user{output_base(model.id.source, Arrangement::Flat).append(main_suffix(model.id)),
                                        model.source->file.path, image.path};
         if (!request.referred_to) {
@@ -325,7 +325,7 @@ private:
                      path, *owner);
             }
         };
-        std::vector<Claims::Claim> claims = {{name, image.file}};
+        std::vector<OutputNames::Claim> claims = {{name, image.file}};
         const bool taken = claims_.take(std::move(claims), said) && said.guard(take_from_earlier_calls);
         // If there is anything to say, the name is a new one, and so is the asset.
         if (said.all().empty()) {
@@ -402,7 +402,7 @@ private:
     Producer& producer_;
     const Observer& observer_;
     Reporter& reporter_;
-    Claims claims_;
+    OutputNames claims_;
     TextureOwners owners_;
     UnusedPatterns unused_patterns_;
     std::once_flag found_strictest_budget_;

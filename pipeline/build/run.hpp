@@ -19,7 +19,7 @@ struct BuildOptions {
     bool dry_run = false;
     /// `--force`: goes on where `guard_output_folder` would refuse.
     bool force = false;
-    std::optional<CacheSettings> cache;
+    std::optional<SharedCacheSettings> cache;
     /// Fills the summary's `read`.
     bool lists_what_it_read = false;
 };

@@ -41,7 +41,7 @@ std::string describe_change(const Question& question, std::string_view answer) {
 
 } // namespace
 
-const SourceFile* Inquiry::find(const std::string& name) const {
+const SourceFile* SourceQueries::find(const std::string& name) const {
     if (name == source_.file.name) {
         return &source_.file;
     }
@@ -49,7 +49,7 @@ const SourceFile* Inquiry::find(const std::string& name) const {
     return found != found_.end() ? &found->second : source_.search ? source_.search->tree().listed(name) : nullptr;
 }
 
-const SourceFile& Inquiry::file(const std::string& name) const {
+const SourceFile& SourceQueries::file(const std::string& name) const {
     const SourceFile* found = find(name);
     if (found == nullptr) {
         fail(Code::Internal, "{} is not in the source folder", name);
@@ -57,14 +57,14 @@ const SourceFile& Inquiry::file(const std::string& name) const {
     return *found;
 }
 
-FileSearch::Result Inquiry::candidates_for(const Question& question) const {
+FileSearch::Result SourceQueries::candidates_for(const Question& question) const {
     const SourceFile& holder = file(question.file);
     return question.ask == Ask::FindImage || question.ask == Ask::ImageRival
                ? source_.search->find_image(question.arguments, holder)
                : source_.search->find_file(question.arguments.empty() ? "" : question.arguments.front(), holder);
 }
 
-SearchAnswer Inquiry::search(const Question& question) {
+SearchAnswer SourceQueries::search(const Question& question) {
     const FileSearch& search = *source_.search;
     const SourceFile& holder = file(question.file);
     SearchAnswer answer;
@@ -84,7 +84,7 @@ SearchAnswer Inquiry::search(const Question& question) {
     return answer;
 }
 
-std::string Inquiry::rival(const Question& question) {
+std::string SourceQueries::rival(const Question& question) {
     const FileSearch::Result found = candidates_for(question);
     const SourceFile* rival =
         found
@@ -93,7 +93,7 @@ std::string Inquiry::rival(const Question& question) {
     return rival != nullptr ? rival->name : "";
 }
 
-bool Inquiry::same_content(const SourceFile& one, const SourceFile& other) {
+bool SourceQueries::same_content(const SourceFile& one, const SourceFile& other) {
     try {
         return hashes_.of(one.path, settings_.limits).hash == hashes_.of(other.path, settings_.limits).hash;
     } catch (const Failure&) {
@@ -102,13 +102,13 @@ bool Inquiry::same_content(const SourceFile& one, const SourceFile& other) {
     }
 }
 
-bool Inquiry::same_content(const Question& question) {
+bool SourceQueries::same_content(const Question& question) {
     const SourceFile* one = find(question.file);
     const SourceFile* other = question.arguments.empty() ? nullptr : find(question.arguments.front());
     return one != nullptr && other != nullptr && same_content(*one, *other);
 }
 
-std::string Inquiry::answer(const Question& question) {
+std::string SourceQueries::answer(const Question& question) {
     switch (question.ask) {
         case Ask::FindAt:
         case Ask::FindFile:
@@ -131,7 +131,7 @@ std::string Inquiry::answer(const Question& question) {
     fail(Code::Internal, "a record holds an unknown question");
 }
 
-std::string Inquiry::first_change(const Run& run, bool same_tree) {
+std::string SourceQueries::first_change(const Run& run, bool same_tree) {
     for (const Input& input : run.inputs) {
         try {
             if (same_tree && is_search(input.question)) {
@@ -149,7 +149,7 @@ std::string Inquiry::first_change(const Run& run, bool same_tree) {
     return lost == run.textures.end() ? "" : lost->image + " is gone";
 }
 
-Hash Inquiry::tree_digest_for(const Run& run) const {
+Hash SourceQueries::tree_digest_for(const Run& run) const {
     bool searches = false;
     for (const Input& input : run.inputs) {
         const Question& question = input.question;

@@ -12,12 +12,12 @@ namespace kiln::pipeline {
 
 /// Answers one action's questions about the source tree: a worker's as it cooks, or an earlier run's again.
 /// It opens only files that the tree lists or its own searches found, whatever names a record holds.
-class Inquiry {
+class SourceQueries {
 public:
     using Probe = std::function<ImageFacts(const Source& image)>;
 
-    Inquiry(const Source& source, const Config& config, const Settings& settings, FileHashes& hashes,
-            const Probe& probe)
+    SourceQueries(const Source& source, const Config& config, const Settings& settings, FileHashes& hashes,
+                  const Probe& probe)
         : source_(source), config_(config), settings_(settings), hashes_(hashes), probe_(probe) {}
 
     [[nodiscard]] std::string answer(const Question& question);

@@ -59,7 +59,7 @@ bool is_web_page(std::string_view start) {
 
 } // namespace
 
-void refuse_impostor(ByteSpan file) {
+void refuse_wrong_content(ByteSpan file) {
     constexpr std::size_t sampled_bytes = 2048;
     if (file.empty()) {
         fail(Code::FileEmpty, "the file is empty (0 bytes); copy or export it again");

@@ -8,7 +8,7 @@ namespace kiln::pipeline {
 
 /// Fails, saying what the file really is, if it is something that commonly ends up under an art file's name: nothing,
 /// a Git LFS pointer, a web page, an archive.
-void refuse_impostor(ByteSpan file);
+void refuse_wrong_content(ByteSpan file);
 
 /// What a file is by its first bytes, as in "a PNG image"; empty if that is not known.
 [[nodiscard]] std::string_view describe_content(ByteSpan file);

@@ -21,7 +21,7 @@ Image read_image(ByteSpan file, const Limits& limits) {
     if (looks_like_tga(file)) {
         return read_tga(file, limits);
     }
-    refuse_impostor(file);
+    refuse_wrong_content(file);
     if (const std::string_view content = describe_content(file); content.find("image") != std::string_view::npos) {
         fail(Code::TextureUnusable, "it is {}, which kiln does not read; save it as PNG, JPEG, TGA or BMP", content);
     }

@@ -35,7 +35,7 @@ std::string format_of(ByteSpan file, std::string_view name) {
 } // namespace
 
 SourceScene import_scene(ByteSpan file, const ImportContext& context) {
-    refuse_impostor(file);
+    refuse_wrong_content(file);
     const std::string format = format_of(file, context.name);
     const bool own_readers = context.settings.importer == Importer::Auto;
     if (format == "fbx" && own_readers) {

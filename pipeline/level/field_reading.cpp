@@ -58,7 +58,7 @@ struct Reader {
             throw BadValue("must not be empty");
         }
     }
-    void operator()(Mention* member) const {
+    void operator()(NamedReference* member) const {
         member->line = node.source().begin.line;
         (*this)(&member->text);
     }

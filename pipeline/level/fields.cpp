@@ -17,7 +17,7 @@ Field color(std::string_view key, glm::vec3& member) {
     return {key, &member, 0, largest, Form::Color};
 }
 
-Field rotation(Spot& spot) {
+Field rotation(PlacedEntry& spot) {
     return {"rotation", &spot.rotation, -3600, 3600, Form::Rotation};
 }
 
@@ -202,9 +202,9 @@ std::vector<Field> fields_of(SourceLevel& level, EntryId id) {
     return with_entries(level, id.section, [id](auto entries) { return fields(entries[id.index]); });
 }
 
-const Spot* spot_of(const SourceLevel& level, EntryId id) {
-    return with_entries(level, id.section, [id]<class Entry>(std::span<Entry> entries) -> const Spot* {
-        if constexpr (std::is_base_of_v<Spot, Entry>) {
+const PlacedEntry* spot_of(const SourceLevel& level, EntryId id) {
+    return with_entries(level, id.section, [id]<class Entry>(std::span<Entry> entries) -> const PlacedEntry* {
+        if constexpr (std::is_base_of_v<PlacedEntry, Entry>) {
             return id.index < entries.size() ? &entries[id.index] : nullptr;
         }
         return nullptr;

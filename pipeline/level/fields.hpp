@@ -55,7 +55,7 @@ enum class Form : std::uint8_t {
 /// A key, and the member that it sets.
 struct Field {
     std::string_view key;
-    std::variant<bool*, float*, std::uint32_t*, std::string*, Mention*, Choice, glm::vec2*, glm::vec3*,
+    std::variant<bool*, float*, std::uint32_t*, std::string*, NamedReference*, Choice, glm::vec2*, glm::vec3*,
                  std::vector<float>*, std::vector<glm::vec4>*, std::vector<Burst>*, std::vector<SourceProperty>*>
         member;
     /// Of each of its numbers.
@@ -75,9 +75,9 @@ struct Field {
 /// The entry must be there.
 [[nodiscard]] std::vector<Field> fields_of(SourceLevel& level, EntryId id);
 /// Null for one that has no place of its own.
-[[nodiscard]] const Spot* spot_of(const SourceLevel& level, EntryId id);
-[[nodiscard]] inline Spot* spot_of(SourceLevel& level, EntryId id) {
-    return const_cast<Spot*>(spot_of(std::as_const(level), id));
+[[nodiscard]] const PlacedEntry* spot_of(const SourceLevel& level, EntryId id);
+[[nodiscard]] inline PlacedEntry* spot_of(SourceLevel& level, EntryId id) {
+    return const_cast<PlacedEntry*>(spot_of(std::as_const(level), id));
 }
 
 } // namespace kiln::pipeline

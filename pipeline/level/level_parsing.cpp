@@ -19,7 +19,7 @@ public:
         return name.empty() || numbers_.emplace(name, index).second;
     }
 
-    void find(Mention& mention, Diagnostics& diagnostics) const {
+    void find(NamedReference& mention, Diagnostics& diagnostics) const {
         // Later errors are not shown, and a hint takes time.
         constexpr std::size_t most_hints = 20;
         if (const auto found = numbers_.find(mention.text); found != numbers_.end()) {
@@ -148,7 +148,7 @@ private:
     void read_emitter(const toml::node& table) {
         SourceEmitter emitter;
         if (const toml::node* like = table.as_table()->get("like"); like != nullptr && like->is_string()) {
-            Mention earlier{to_text(value_of(*like)), like->source().begin.line};
+            NamedReference earlier{to_text(value_of(*like)), like->source().begin.line};
             emitters_.find(earlier, diagnostics_);
             if (earlier.entry) {
                 emitter.settings = level_.emitters[*earlier.entry].settings;

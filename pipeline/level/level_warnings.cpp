@@ -18,23 +18,24 @@ bool leads_into(const SourcePortal& portal, const SourceRoom& room) {
     return reaches(depth) != reaches(-depth) || reaches(depth / 4) != reaches(-depth / 4);
 }
 
-class Doubter {
+class LevelChecker {
 public:
-    Doubter(const SourceLevel& level, Diagnostics& diagnostics) : level_(level), diagnostics_(diagnostics) {}
+    LevelChecker(const SourceLevel& level, Diagnostics& diagnostics) : level_(level), diagnostics_(diagnostics) {}
 
     void check_settings() {
-        doubt(level_.fog_line != 0 && level_.fog.end <= level_.fog.start, level_.fog_line,
-              "there is no fog unless its 'end' is past its 'start'");
+        warn_if(level_.fog_line != 0 && level_.fog.end <= level_.fog.start, level_.fog_line,
+                "there is no fog unless its 'end' is past its 'start'");
         for (const SourceRoom& room : level_.rooms) {
-            doubt(room.fog.end <= room.fog.start && (room.fog.start > 0.0F || room.fog.color != SourceRoom().fog.color),
-                  room.line, "the room has no fog unless its 'fog_end' is past its 'fog_start'");
+            warn_if(
+                room.fog.end <= room.fog.start && (room.fog.start > 0.0F || room.fog.color != SourceRoom().fog.color),
+                room.line, "the room has no fog unless its 'fog_end' is past its 'fog_start'");
         }
-        doubt(level_.sun.direction.y >= 0.0F && level_.sun.intensity > 0.0F, level_.sun_line,
-              "the sun's 'direction' is the way that its light travels; give it a y below 0");
+        warn_if(level_.sun.direction.y >= 0.0F && level_.sun.intensity > 0.0F, level_.sun_line,
+                "the sun's 'direction' is the way that its light travels; give it a y below 0");
         for (const SourceLayer& layer :
              level_.terrain ? std::span(level_.terrain->layers) : std::span<const SourceLayer>()) {
-            doubt(layer.slope.x == layer.slope.y || layer.height.x == layer.height.y, layer.line,
-                  "the layer covers just one slope or height; give it [least, most]");
+            warn_if(layer.slope.x == layer.slope.y || layer.height.x == layer.height.y, layer.line,
+                    "the layer covers just one slope or height; give it [least, most]");
         }
     }
 
@@ -44,36 +45,38 @@ public:
             check_ground(placement);
             ++names[placement.name];
         }
-        std::for_each(level_.lights.begin(), level_.lights.end(), [this](const Spot& light) { check_ground(light); });
+        std::for_each(level_.lights.begin(), level_.lights.end(),
+                      [this](const PlacedEntry& light) { check_ground(light); });
         for (const SourceEmitter& emitter : level_.emitters) {
             const EmitterSettings& own = emitter.settings;
             check_ground(emitter);
-            doubt(emitter.on.entry && names[emitter.on.text] > 1, emitter.on.line,
-                  "several placements have this name, and it goes on the first; rename one");
-            doubt(own.loop && own.duration == 0.0F, emitter.line, "'loop' does nothing without a 'duration'");
-            doubt(own.duration > 0.0F && std::any_of(own.bursts.begin(), own.bursts.end(),
-                                                     [&own](const Burst& burst) { return burst.time >= own.duration; }),
-                  emitter.line, "a burst never comes, as it is not before the end of the 'duration'");
+            warn_if(emitter.on.entry && names[emitter.on.text] > 1, emitter.on.line,
+                    "several placements have this name, and it goes on the first; rename one");
+            warn_if(own.loop && own.duration == 0.0F, emitter.line, "'loop' does nothing without a 'duration'");
+            warn_if(
+                own.duration > 0.0F && std::any_of(own.bursts.begin(), own.bursts.end(),
+                                                   [&own](const Burst& burst) { return burst.time >= own.duration; }),
+                emitter.line, "a burst never comes, as it is not before the end of the 'duration'");
         }
         for (const SourcePortal& portal : level_.portals) {
-            for (const Mention* room : {&portal.from, &portal.to}) {
-                doubt(room->entry && !leads_into(portal, level_.rooms[*room->entry]), portal.line,
-                      fmt::format("the portal is not in a side of the room '{}'; move or turn it", room->text));
+            for (const NamedReference* room : {&portal.from, &portal.to}) {
+                warn_if(room->entry && !leads_into(portal, level_.rooms[*room->entry]), portal.line,
+                        fmt::format("the portal is not in a side of the room '{}'; move or turn it", room->text));
             }
         }
     }
 
 private:
-    void doubt(bool is_doubtful, std::size_t line, std::string_view message) {
-        if (is_doubtful) {
+    void warn_if(bool is_suspect, std::size_t line, std::string_view message) {
+        if (is_suspect) {
             diagnostics_.warn(Code::LevelDoubt, std::string(message), {.line = line});
         }
     }
 
-    void check_ground(const Spot& spot) {
+    void check_ground(const PlacedEntry& spot) {
         const Box land = level_.terrain ? standing_box(level_.terrain->position, level_.terrain->size) : Box();
-        doubt(spot.on_ground && !land.contains(glm::vec3(spot.position.x, land.min.y, spot.position.z)), spot.line,
-              "it is 'on_ground', but there is no terrain under it");
+        warn_if(spot.on_ground && !land.contains(glm::vec3(spot.position.x, land.min.y, spot.position.z)), spot.line,
+                "it is 'on_ground', but there is no terrain under it");
     }
 
     const SourceLevel& level_;
@@ -82,10 +85,10 @@ private:
 
 } // namespace
 
-void warn_of_doubts(const SourceLevel& level, Diagnostics& diagnostics) {
-    Doubter doubter(level, diagnostics);
-    doubter.check_settings();
-    doubter.check_spots();
+void warn_of_likely_mistakes(const SourceLevel& level, Diagnostics& diagnostics) {
+    LevelChecker checker(level, diagnostics);
+    checker.check_settings();
+    checker.check_spots();
 }
 
 } // namespace kiln::pipeline

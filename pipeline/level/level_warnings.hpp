@@ -5,6 +5,6 @@
 namespace kiln::pipeline {
 
 /// Warns of what a level may have, but is hardly what was meant. It must have been read without an error.
-void warn_of_doubts(const SourceLevel& level, Diagnostics& diagnostics);
+void warn_of_likely_mistakes(const SourceLevel& level, Diagnostics& diagnostics);
 
 } // namespace kiln::pipeline

@@ -16,7 +16,7 @@ namespace kiln::pipeline {
 inline constexpr std::string_view recovery_suffix = ".unsaved";
 
 /// Where the file names a file, or another of its own entries.
-struct Mention {
+struct NamedReference {
     /// Empty for none.
     std::string text;
     std::size_t line = 0;
@@ -26,7 +26,7 @@ struct Mention {
 };
 
 /// What all entries have that are somewhere in the level.
-struct Spot {
+struct PlacedEntry {
     std::size_t line = 0;
     std::string name;
     glm::vec3 position{0.0F};
@@ -38,30 +38,30 @@ struct Spot {
 
 struct SourceObject {
     std::string name;
-    Mention model;
+    NamedReference model;
     bool solid = true;
     /// Whether it is in the baked shadows.
     bool shadows = true;
     std::vector<SourceProperty> properties;
 };
 
-struct SourcePlacement : Spot {
-    Mention object;
+struct SourcePlacement : PlacedEntry {
+    NamedReference object;
     glm::vec3 scale{1.0F};
     std::vector<SourceProperty> properties;
 };
 
 struct SourceLayer : GroundLayer {
-    Mention texture;
+    NamedReference texture;
     std::size_t line = 0;
 };
 
 struct SourceTerrain {
-    Mention heightmap;
+    NamedReference heightmap;
     /// The middle of its base.
     glm::vec3 position{0.0F};
     glm::vec3 size{0.0F};
-    Mention splat;
+    NamedReference splat;
     bool shadows = true;
     /// Texels along the longer side of the baked map; 0 to go by the terrain's size.
     std::uint32_t shadow_size = 0;
@@ -75,10 +75,10 @@ struct SourceSun : Sun {
 };
 
 struct SourceSky : Sky {
-    Mention cube_name;
+    NamedReference cube_name;
 };
 
-struct SourceLight : Spot {
+struct SourceLight : PlacedEntry {
     glm::vec3 color{1.0F};
     float intensity = 1.0F;
     float range = 10.0F;
@@ -88,27 +88,27 @@ struct SourceLight : Spot {
 };
 
 /// Its position is the middle of its floor.
-struct SourceRoom : Spot {
+struct SourceRoom : PlacedEntry {
     glm::vec3 size{0.0F};
     glm::vec3 ambient = Room().ambient;
     Fog fog{.color = glm::vec3(0.0F)};
 };
 
 /// Its position is the middle of its sill.
-struct SourcePortal : Spot {
-    Mention from;
-    Mention to;
+struct SourcePortal : PlacedEntry {
+    NamedReference from;
+    NamedReference to;
     glm::vec2 size{0.0F};
     bool open = true;
 };
 
-struct SourceEmitter : Spot {
-    Mention like;
+struct SourceEmitter : PlacedEntry {
+    NamedReference like;
     /// A placement by its name, and one of that one's tags.
-    Mention on;
-    Mention tag;
+    NamedReference on;
+    NamedReference tag;
     bool active = true;
-    Mention texture;
+    NamedReference texture;
     /// With a seed of 0, it has one that follows from its position.
     EmitterSettings settings{.seed = 0};
 };
@@ -142,6 +142,6 @@ struct SourceLevel {
 [[nodiscard]] SourceLevel parse_level(std::string_view content, Diagnostics& diagnostics);
 
 /// Returns where an entry is in the world, without any scale. `terrain` may be null.
-[[nodiscard]] Transform transform_of(const Spot& spot, const Terrain* terrain);
+[[nodiscard]] Transform transform_of(const PlacedEntry& spot, const Terrain* terrain);
 
 } // namespace kiln::pipeline

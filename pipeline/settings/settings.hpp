@@ -148,7 +148,7 @@ struct MaterialRule {
     }
 };
 
-struct SceneSettings {
+struct SourceSceneSettings {
     /// Metres in one of the file's units, in place of what the file says.
     std::optional<double> scale;
     /// The file's axis that points up, in place of what the file says.
@@ -217,7 +217,7 @@ inline constexpr std::array<std::pair<std::string_view, std::uint64_t Measures::
 /// All that decides how one source file is cooked.
 struct Settings {
     ImportSettings import;
-    SceneSettings scene;
+    SourceSceneSettings scene;
     MeshSettings mesh;
     AnimationSettings animation;
     TextureSettings texture;

@@ -148,7 +148,7 @@ std::vector<Deviation> through_clips(const SourceScene& scene, const AnimationSe
     return deviations;
 }
 
-Proof prove_set(SourceScene scene, const AnimationSet& set, const Settings& settings) {
+SourceComparison compare_set(SourceScene scene, const AnimationSet& set, const Settings& settings) {
     std::ignore = recentre(scene);
     name_joints_uniquely(scene);
     std::vector<std::size_t> nodes;
@@ -194,7 +194,8 @@ Resource open_as(const Open& open, const std::string& name) {
     return require(Resource::open(require(file)));
 }
 
-Proof prove_model(const SourceScene& scene, const std::string& name, const Settings& settings, const Open& open) {
+SourceComparison compare_model(const SourceScene& scene, const std::string& name, const Settings& settings,
+                               const Open& open) {
     const auto model = open_as<Model>(open, cooked_name(name, model_suffix));
     std::vector<Mesh> meshes;
     for (std::size_t index = 0; index < model.mesh_count(); ++index) {
@@ -202,23 +203,24 @@ Proof prove_model(const SourceScene& scene, const std::string& name, const Setti
             index, meshes.emplace_back(open_as<Mesh>(open, resolve_reference(name, model.mesh(index).path)))));
     }
     const VertexPairs pairs(scene, model, meshes, settings.mesh.precision);
-    Proof proof{Deviation{"", pairs.error_at_rest(), pairs.allowed()}};
-    if (!scene.clips.empty() && proof.rest->error <= proof.rest->allowed) {
+    SourceComparison comparison{Deviation{"", pairs.error_at_rest(), pairs.allowed()}};
+    if (!scene.clips.empty() && comparison.rest->error <= comparison.rest->allowed) {
         const auto set = open_as<AnimationSet>(open, cooked_name(name, set_suffix));
         const Binding binding = require(bind(model, set));
-        proof.clips = through_clips(scene, set, settings.animation, pairs.allowed(),
-                                    [&](const std::vector<glm::dmat4>& exact, std::span<const Transform> set_pose) {
-                                        std::vector<Transform> pose(model.rest_pose().begin(), model.rest_pose().end());
-                                        apply_pose(binding, set_pose, pose);
-                                        return pairs.error(exact, pose);
-                                    });
+        comparison.clips =
+            through_clips(scene, set, settings.animation, pairs.allowed(),
+                          [&](const std::vector<glm::dmat4>& exact, std::span<const Transform> set_pose) {
+                              std::vector<Transform> pose(model.rest_pose().begin(), model.rest_pose().end());
+                              apply_pose(binding, set_pose, pose);
+                              return pairs.error(exact, pose);
+                          });
     }
-    return proof;
+    return comparison;
 }
 
 } // namespace
 
-Proof prove(const Source& source, const Config& config, const Open& open) {
+SourceComparison compare_with_source(const Source& source, const Config& config, const Open& open) {
     const std::string& name = source.file.name;
     Settings settings = config.settings_by(rules_for({name, source.kind}, config));
     if (source.kind == ActionKind::Set) {
@@ -229,15 +231,15 @@ Proof prove(const Source& source, const Config& config, const Open& open) {
         }
         settings.animation = merger.settings();
         Diagnostics warnings(name);
-        return prove_set(std::move(merger).finish(warnings), open_as<AnimationSet>(open, cooked_name(name, set_suffix)),
-                         settings);
+        return compare_set(std::move(merger).finish(warnings),
+                           open_as<AnimationSet>(open, cooked_name(name, set_suffix)), settings);
     }
     SourceScene scene = load(source, source.file, settings);
     if (settings.scene.drop_mesh || (!scene.clips.empty() && !has_surface(scene))) {
         prepare_skins(scene);
-        return prove_set(std::move(scene), open_as<AnimationSet>(open, cooked_name(name, set_suffix)), settings);
+        return compare_set(std::move(scene), open_as<AnimationSet>(open, cooked_name(name, set_suffix)), settings);
     }
-    return prove_model(scene, name, settings, open);
+    return compare_model(scene, name, settings, open);
 }
 
 } // namespace kiln::pipeline

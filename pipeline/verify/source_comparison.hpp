@@ -18,14 +18,14 @@ struct Deviation {
     double allowed = 0.0;
 };
 
-struct Proof {
+struct SourceComparison {
     /// Nothing for a set with no model, whose errors are those at `reach` from each joint.
     std::optional<Deviation> rest;
     std::vector<Deviation> clips;
 };
 
 /// `open` gives the build's file of that name. Fails if one is missing or damaged, or lacks a clip or a joint.
-[[nodiscard]] Proof prove(const Source& source, const Config& config,
-                          const std::function<Result<Blob>(const std::string&)>& open);
+[[nodiscard]] SourceComparison compare_with_source(const Source& source, const Config& config,
+                                                   const std::function<Result<Blob>(const std::string&)>& open);
 
 } // namespace kiln::pipeline

@@ -46,7 +46,7 @@ std::string word(Number number) {
     return raw(static_cast<std::uint16_t>(number));
 }
 
-std::string material_chunk(const StudioFile::Material& material) {
+std::string material_chunk(const File3ds::Material& material) {
     const std::string texture =
         chunk(Id::Texture, chunk(Id::Percentage, word(100)) + chunk(Id::TextureName, material.texture + '\0'));
     return chunk(Id::Material, chunk(Id::MaterialName, material.name + '\0') +
@@ -54,7 +54,7 @@ std::string material_chunk(const StudioFile::Material& material) {
                                    (material.texture.empty() ? "" : texture));
 }
 
-std::string faces_chunk(const StudioFile::Object& object) {
+std::string faces_chunk(const File3ds::Object& object) {
     std::string faces;
     std::string numbers;
     std::string smoothing;
@@ -71,7 +71,7 @@ std::string faces_chunk(const StudioFile::Object& object) {
                                 (smoothing.empty() ? "" : chunk(Id::Smoothing, smoothing)));
 }
 
-std::string object_chunk(const StudioFile::Object& object) {
+std::string object_chunk(const File3ds::Object& object) {
     std::string points = word(object.shape.positions.size());
     for (const glm::dvec3& position : object.shape.positions) {
         points += raw(glm::vec3(position));
@@ -85,16 +85,16 @@ std::string object_chunk(const StudioFile::Object& object) {
     return chunk(Id::Object, object.name + '\0' + chunk(Id::Mesh, mesh));
 }
 
-std::string track_chunk(Id id, const std::vector<StudioFile::Key>& keys) {
+std::string track_chunk(Id id, const std::vector<File3ds::Key>& keys) {
     std::string track = word(0) + raw(0, 0, static_cast<std::uint32_t>(keys.size()));
-    for (const StudioFile::Key& key : keys) {
+    for (const File3ds::Key& key : keys) {
         track += raw(key.frame) + (key.tension == 0.0F ? word(0) : word(1) + raw(key.tension));
         track += (id == Id::Rotations ? raw(key.angle) : "") + raw(key.value);
     }
     return chunk(id, track);
 }
 
-std::string node_chunk(const StudioFile::Node& node, std::size_t number) {
+std::string node_chunk(const File3ds::Node& node, std::size_t number) {
     return chunk(Id::Node, chunk(Id::NodeNumber, word(number)) +
                                chunk(Id::NodeHeader, node.object + '\0' + raw(0) + word(node.parent)) +
                                (node.instance.empty() ? "" : chunk(Id::InstanceName, node.instance + '\0')) +
@@ -104,7 +104,7 @@ std::string node_chunk(const StudioFile::Node& node, std::size_t number) {
 
 } // namespace
 
-std::string StudioFile::bytes() const {
+std::string File3ds::bytes() const {
     std::string editor = chunk(Id::MasterScale, raw(master_scale));
     for (const Material& material : materials) {
         editor += material_chunk(material);

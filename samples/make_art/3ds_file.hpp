@@ -10,7 +10,7 @@
 namespace kiln::art {
 
 /// A 3DS file. Its space is Z-up.
-struct StudioFile {
+struct File3ds {
     struct Material {
         std::string name;
         glm::vec3 color{1.0F};

@@ -42,7 +42,7 @@ pipeline::Image crate_image() {
 }
 
 /// Its sails turn once in 60 frames, and then rock in a gust for 30.
-StudioFile windmill() {
+File3ds windmill() {
     constexpr int sides = 20;
     const glm::dmat4 z_up = turned(pi / 2, {1, 0, 0});
     const Shape tower =
@@ -62,7 +62,7 @@ StudioFile windmill() {
         std::fill_n(groups.rbegin(), flat_top ? sides : 0, 0);
         return groups;
     };
-    StudioFile::Node turning{.object = "Sails", .parent = 0, .positions = {{.value = hub}}};
+    File3ds::Node turning{.object = "Sails", .parent = 0, .positions = {{.value = hub}}};
     for (int frame = 10; frame <= 90; frame += 10) {
         const double degrees = frame <= 60 ? 60 : frame == 80 ? -20 : 10;
         turning.rotations.push_back({frame, {0, 1, 0}, static_cast<float>(degrees * pi / 180)});

@@ -78,8 +78,8 @@ std::multimap<std::string, std::string> seeds() {
          "newmtl a b\nKd 1 0,5 0\nd -halo .5\nTr 1\nNs 9\nmap_Kd -s 1 2 -clamp on a b.png -o 1\nbump -bm 2 -imfchan r "
          "\"c.tga\"\ndisp d\n"},
         {"3ds",
-         StudioFile{.nodes = {{.object = "$$$DUMMY", .instance = "a", .positions = {{0}, {5, {1, 0, 0}, 0, 0.5F}, {9}}},
-                              {.object = "b", .parent = 0, .rotations = {{0, {0, 0, 1}, 1}, {9, {1, 0, 0}, 7}}}}}
+         File3ds{.nodes = {{.object = "$$$DUMMY", .instance = "a", .positions = {{0}, {5, {1, 0, 0}, 0, 0.5F}, {9}}},
+                           {.object = "b", .parent = 0, .rotations = {{0, {0, 0, 1}, 1}, {9, {1, 0, 0}, 7}}}}}
              .bytes()}};
     for (const pipeline::OutputFile& file : cook("busy.fbx", pipeline::as_bytes(busy.binary())).files) {
         add_cooked(file.bytes, pipeline::extension_of(file.name), all);

@@ -159,8 +159,8 @@ void fuzz_obj(ByteSpan input) {
 /// Only the keyframer, which is the part of 3DS that Assimp does not read.
 void fuzz_keyframer(ByteSpan input) {
     allow_refusal([&] {
-        for (const pipeline::studio::Chunk& chunk : pipeline::studio::Chunk::main_of(input).children()) {
-            for (const pipeline::studio::Node& node : read_keyframer(chunk, {}).nodes) {
+        for (const pipeline::three_ds::Chunk& chunk : pipeline::three_ds::Chunk::main_of(input).children()) {
+            for (const pipeline::three_ds::Node& node : read_keyframer(chunk, {}).nodes) {
                 use(std::array{node.at(0), node.at(7.5), node.at(1000)});
             }
         }

@@ -7,9 +7,9 @@
 
 namespace kiln::test {
 
-/// A studio with an X server of its own, whose one window gets real events. Without Xvfb, xdotool or a driver, its test
-/// is skipped.
-class Desktop : public Studio {
+/// A small project with an X server of its own, whose one window gets real events. Without Xvfb, xdotool or a driver,
+/// its test is skipped.
+class Desktop : public SmallProject {
 protected:
     void SetUp() override;
     void TearDown() override;

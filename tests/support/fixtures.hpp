@@ -12,8 +12,8 @@
 namespace kiln::test {
 
 using art::FbxFile;
+using art::File3ds;
 using art::Shape;
-using art::StudioFile;
 using pipeline::Image;
 using pipeline::Texel;
 

@@ -5,8 +5,8 @@
 
 namespace kiln::test {
 
-/// A studio whose `out/` is mounted, with a cache and a scene over it.
-class Game : public Studio {
+/// A small project whose `out/` is mounted, with a cache and a scene over it.
+class Game : public SmallProject {
 protected:
     Game() {
         std::filesystem::create_directory(path("out"));

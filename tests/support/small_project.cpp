@@ -16,7 +16,7 @@ Words Built::with(const std::string& status) const {
     return sources;
 }
 
-Studio::Studio() {
+SmallProject::SmallProject() {
     write("art/cube.obj", obj(cube()));
     write("art/props/a.obj", painted_quad("paints.mtl"));
     write("art/props/b.obj", painted_quad("paints.mtl") + "# another\n");
@@ -24,7 +24,7 @@ Studio::Studio() {
     write("art/maps/wood.png", plain_png(red));
 }
 
-Built Studio::rebuild(const Words& flags, const std::string& output) const {
+Built SmallProject::rebuild(const Words& flags, const std::string& output) const {
     Words arguments = {"build", "art", "-o", output, "--report", "report.json"};
     arguments.insert(arguments.end(), flags.begin(), flags.end());
     std::filesystem::remove(path("report.json"));
@@ -33,13 +33,13 @@ Built Studio::rebuild(const Words& flags, const std::string& output) const {
     return {outcome, nlohmann::json::parse(read("report.json"))};
 }
 
-std::map<std::string, std::string> Studio::clean_build(const Words& flags) const {
+std::map<std::string, std::string> SmallProject::clean_build(const Words& flags) const {
     std::filesystem::remove_all(path("clean"));
     rebuild(flags, "clean");
     return files_in("clean");
 }
 
-std::string Studio::slow_model() {
+std::string SmallProject::slow_model() {
     return obj(art::sphere(1, 250, 400));
 }
 

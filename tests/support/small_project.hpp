@@ -18,9 +18,9 @@ struct Built {
 
 /// A workspace with four assets in `art/`: `cube.obj`; `props/a.obj` and `props/b.obj`, which share `props/paints.mtl`;
 /// and `maps/wood.png`, which that names.
-class Studio : public Workspace {
+class SmallProject : public Workspace {
 protected:
-    Studio();
+    SmallProject();
 
     Built rebuild(const Words& flags = {}, const std::string& output = "out") const;
     /// Of `art/` as it now is.

@@ -31,20 +31,21 @@ std::string main_file_of(const pipeline::AssetReport& asset) {
 
 } // namespace
 
-void add_remarks(const pipeline::AssetReport& asset, std::vector<Remark>& remarks) {
+void add_messages(const pipeline::AssetReport& asset, std::vector<BuildMessage>& messages) {
     if (!asset.diagnostics.empty()) {
-        add_remarks(main_file_of(asset), asset.diagnostics, remarks);
+        add_messages(main_file_of(asset), asset.diagnostics, messages);
     }
 }
 
-void add_remarks(const std::string& file, std::span<const pipeline::Diagnostic> said, std::vector<Remark>& remarks) {
-    std::transform(said.begin(), said.end(), std::back_inserter(remarks), [&file](const pipeline::Diagnostic& one) {
-        return Remark{file, one.severity == pipeline::Severity::Error, to_string(one)};
+void add_messages(const std::string& file, std::span<const pipeline::Diagnostic> said,
+                  std::vector<BuildMessage>& messages) {
+    std::transform(said.begin(), said.end(), std::back_inserter(messages), [&file](const pipeline::Diagnostic& one) {
+        return BuildMessage{file, one.severity == pipeline::Severity::Error, to_string(one)};
     });
 }
 
-void save_remarks(const fs::path& output, const std::vector<Remark>& remarks) {
-    const std::string text = remarks.empty() ? "" : pipeline::encode(remarks);
+void save_messages(const fs::path& output, const std::vector<BuildMessage>& messages) {
+    const std::string text = messages.empty() ? "" : pipeline::encode(messages);
     // They are only for a report, and the build has said what is wrong with a folder that cannot be written.
     pipeline::Diagnostics unsaid("");
     unsaid.guard([&] {
@@ -56,8 +57,8 @@ void save_remarks(const fs::path& output, const std::vector<Remark>& remarks) {
     });
 }
 
-std::vector<Remark> load_remarks(const fs::path& output) {
-    return pipeline::decode<std::vector<Remark>>(stored_in(output)).value_or(std::vector<Remark>());
+std::vector<BuildMessage> load_messages(const fs::path& output) {
+    return pipeline::decode<std::vector<BuildMessage>>(stored_in(output)).value_or(std::vector<BuildMessage>());
 }
 
 } // namespace kiln::tool

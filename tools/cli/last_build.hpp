@@ -10,7 +10,7 @@
 
 namespace kiln::tool {
 
-struct Remark {
+struct BuildMessage {
     /// The cooked file that it is about, or would be about if that had been made; empty for the build as a whole.
     std::string file;
     bool is_error = false;
@@ -20,11 +20,12 @@ struct Remark {
     auto fields() { return std::tie(file, is_error, text); }
 };
 
-void add_remarks(const pipeline::AssetReport& asset, std::vector<Remark>& remarks);
-void add_remarks(const std::string& file, std::span<const pipeline::Diagnostic> said, std::vector<Remark>& remarks);
+void add_messages(const pipeline::AssetReport& asset, std::vector<BuildMessage>& messages);
+void add_messages(const std::string& file, std::span<const pipeline::Diagnostic> said,
+                  std::vector<BuildMessage>& messages);
 
 /// It writes only what has changed, and nothing where there is no build.
-void save_remarks(const std::filesystem::path& output, const std::vector<Remark>& remarks);
-[[nodiscard]] std::vector<Remark> load_remarks(const std::filesystem::path& output);
+void save_messages(const std::filesystem::path& output, const std::vector<BuildMessage>& messages);
+[[nodiscard]] std::vector<BuildMessage> load_messages(const std::filesystem::path& output);
 
 } // namespace kiln::tool

@@ -13,7 +13,7 @@ namespace kiln::tool {
 namespace {
 
 /// Returns what is wrong with the call, or nothing.
-std::string prepare_cache(pipeline::CacheSettings& cache) {
+std::string prepare_cache(pipeline::SharedCacheSettings& cache) {
     const char* token = std::getenv("KILN_CACHE_TOKEN");
     cache.token = pipeline::trim(token == nullptr ? "" : token);
     if (!pipeline::is_url(cache.location)) {
@@ -84,7 +84,7 @@ Status run_build(const std::filesystem::path& source, CookOptions options) {
         print_wrong_call(fault);
         return Status::WrongCall;
     }
-    const std::optional<pipeline::CacheSettings>& cache = options.build.cache;
+    const std::optional<pipeline::SharedCacheSettings>& cache = options.build.cache;
     options.plan.written = {options.build.output, options.pack.output,
                             options.report,       options.junit,
                             options.log,          cache && !pipeline::is_url(cache->location) ? cache->location : ""};

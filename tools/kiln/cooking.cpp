@@ -17,7 +17,7 @@ using pipeline::printable;
 using pipeline::Summary;
 
 /// The outputs of the assets that did not fail.
-struct Tally {
+struct OutputCounts {
     std::size_t levels = 0;
     std::size_t models = 0;
     std::size_t meshes = 0;
@@ -44,7 +44,8 @@ void explain(const AssetReport& asset, bool dry_run) {
     }
 }
 
-void print_summary(const Summary& summary, const Tally& tally, const pipeline::BuildOptions& options, double seconds) {
+void print_summary(const Summary& summary, const OutputCounts& counts, const pipeline::BuildOptions& options,
+                   double seconds) {
     const std::string troubles =
         fmt::format("{} failed, {}", summary.count(Origin::Failed), counted(summary.warnings, "warning"));
     if (summary.assets == Summary().assets && summary.removed.empty()) {
@@ -56,9 +57,10 @@ void print_summary(const Summary& summary, const Tally& tally, const pipeline::B
                    summary.count(Origin::Fresh), troubles);
     } else {
         fmt::print("{}{}, {}, {} and {} ({}) are up to date in {}.\n",
-                   tally.levels > 0 ? counted(tally.levels, "level") + ", " : "", counted(tally.models, "model"),
-                   counted(tally.meshes, "mesh"), counted(tally.sets, "animation set"),
-                   counted(tally.textures, "texture"), readable_size(tally.bytes), printable(options.output.string()));
+                   counts.levels > 0 ? counted(counts.levels, "level") + ", " : "", counted(counts.models, "model"),
+                   counted(counts.meshes, "mesh"), counted(counts.sets, "animation set"),
+                   counted(counts.textures, "texture"), readable_size(counts.bytes),
+                   printable(options.output.string()));
         fmt::print("{} built, {} cached, {} fresh, {}{}, in {:.2f} s.\n", summary.count(Origin::Built),
                    summary.count(Origin::Cached), summary.count(Origin::Fresh), troubles,
                    summary.removed.empty() ? "" : ", " + counted(summary.removed.size(), "file") + " removed", seconds);
@@ -75,16 +77,16 @@ Summary run_plan(const pipeline::Plan& plan, const CookOptions& options,
     Console console;
     const bool packs = !options.pack.output.empty();
     std::vector<std::string> outputs;
-    Tally tally;
+    OutputCounts counts;
     Reports reports(options);
-    std::vector<Remark> remarks;
+    std::vector<BuildMessage> messages;
     const pipeline::Observer observer{
         .diagnostic = [&](const pipeline::Diagnostic& diagnostic) { console.print(diagnostic); },
         .asset =
             [&](const AssetReport& asset) {
-                tally.add(asset);
+                counts.add(asset);
                 reports.add(asset);
-                add_remarks(asset, remarks);
+                add_messages(asset, messages);
                 for (const pipeline::Output& output : packs ? asset.outputs : std::span<const pipeline::Output>()) {
                     outputs.push_back(output.name);
                 }
@@ -114,14 +116,14 @@ Summary run_plan(const pipeline::Plan& plan, const CookOptions& options,
     Summary summary = pipeline::run_build(plan, options.build, observer);
     console.clear_progress();
     if (!dry_run && !summary.was_refused && plan.arrangement == pipeline::Arrangement::Mirrored) {
-        add_remarks("", summary.diagnostics, remarks);
-        save_remarks(options.build.output, remarks);
+        add_messages("", summary.diagnostics, messages);
+        save_messages(options.build.output, messages);
     }
     for (const std::string& name : explains ? std::span(summary.removed) : std::span<const std::string>()) {
         fmt::print("{} {}: no source gives it any more\n", dry_run ? "would remove" : "removed", printable(name));
     }
     const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-    print_summary(summary, tally, options.build, seconds);
+    print_summary(summary, counts, options.build, seconds);
     if (packs && summary.errors > 0 && !dry_run) {
         fmt::print("{} was left as it was.\n", printable(options.pack.output.string()));
     }

@@ -15,14 +15,15 @@ std::string millimetres(double metres) {
     return std::isfinite(metres) ? fmt::format("{:.3f} mm", metres * 1000) : "more than can be matched";
 }
 
-void print(const std::string& name, const pipeline::Proof& proof) {
-    std::string line = proof.rest ? millimetres(proof.rest->error) + " at rest" : "";
-    if (!proof.clips.empty()) {
+void print(const std::string& name, const pipeline::SourceComparison& comparison) {
+    std::string line = comparison.rest ? millimetres(comparison.rest->error) + " at rest" : "";
+    if (!comparison.clips.empty()) {
         const auto worst =
-            std::max_element(proof.clips.begin(), proof.clips.end(),
+            std::max_element(comparison.clips.begin(), comparison.clips.end(),
                              [](const auto& left, const auto& right) { return left.error < right.error; });
         line += fmt::format("{}{} through {}{}, in '{}'", line.empty() ? "" : "; ", millimetres(worst->error),
-                            counted(proof.clips.size(), "clip"), proof.rest ? "" : " near the joints", worst->clip);
+                            counted(comparison.clips.size(), "clip"), comparison.rest ? "" : " near the joints",
+                            worst->clip);
     }
     fmt::print("{}: {}\n", pipeline::printable(name), pipeline::printable(line));
 }
@@ -75,33 +76,33 @@ bool check_against_source(const pipeline::CookedTree& cooked, const std::string&
         return one.kind != pipeline::ActionKind::Model && one.kind != pipeline::ActionKind::Set;
     });
     std::vector<pipeline::Diagnostics> said;
-    std::vector<std::optional<pipeline::Proof>> proofs(plan.sources.size());
-    said.reserve(proofs.size());
+    std::vector<std::optional<pipeline::SourceComparison>> comparisons(plan.sources.size());
+    said.reserve(comparisons.size());
     for (const pipeline::Source& one : plan.sources) {
         said.emplace_back(one.file.path);
     }
-    pipeline::parallel_for(proofs.size(), [&](std::size_t index) {
+    pipeline::parallel_for(comparisons.size(), [&](std::size_t index) {
         said[index].guard([&] {
-            const pipeline::Proof& proof = proofs[index].emplace(prove(
+            const pipeline::SourceComparison& comparison = comparisons[index].emplace(compare_with_source(
                 plan.sources[index], *plan.config, [&cooked](const std::string& name) { return cooked.open(name); }));
-            if (proof.rest) {
-                judge(*proof.rest, said[index]);
+            if (comparison.rest) {
+                judge(*comparison.rest, said[index]);
             }
-            std::for_each(proof.clips.begin(), proof.clips.end(),
+            std::for_each(comparison.clips.begin(), comparison.clips.end(),
                           [&](const pipeline::Deviation& clip) { judge(clip, said[index]); });
         });
     });
     std::vector<pipeline::Diagnostic> errors = plan.diagnostics;
     std::erase_if(errors, [](const pipeline::Diagnostic& one) { return one.severity != pipeline::Severity::Error; });
-    for (std::size_t index = 0; index < proofs.size(); ++index) {
-        if (proofs[index]) {
-            print(plan.sources[index].file.name, *proofs[index]);
+    for (std::size_t index = 0; index < comparisons.size(); ++index) {
+        if (comparisons[index]) {
+            print(plan.sources[index].file.name, *comparisons[index]);
         }
         errors.insert(errors.end(), said[index].all().begin(), said[index].all().end());
     }
     std::fflush(stdout);
     std::for_each(errors.begin(), errors.end(), [](const pipeline::Diagnostic& error) { Console().print(error); });
-    fmt::print("Compared {} with {}: {}.\n", counted(proofs.size(), "source"), pipeline::printable(path),
+    fmt::print("Compared {} with {}: {}.\n", counted(comparisons.size(), "source"), pipeline::printable(path),
                counted(errors.size(), "error"));
     return errors.empty();
 }

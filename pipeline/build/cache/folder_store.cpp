@@ -8,7 +8,7 @@ namespace {
 
 class FolderStore : public Store {
 public:
-    explicit FolderStore(const CacheSettings& settings)
+    explicit FolderStore(const SharedCacheSettings& settings)
         : prefix_(settings.location + "/"), read_only_(settings.read_only) {}
 
     std::optional<Bytes> get(const std::string& name, std::uint64_t most) override {
@@ -50,7 +50,7 @@ private:
 
 } // namespace
 
-std::unique_ptr<Store> open_folder_store(const CacheSettings& settings) {
+std::unique_ptr<Store> open_folder_store(const SharedCacheSettings& settings) {
     return std::make_unique<FolderStore>(settings);
 }
 

@@ -75,7 +75,7 @@ std::string certificates() {
 
 class HttpStore : public Store {
 public:
-    explicit HttpStore(const CacheSettings& settings)
+    explicit HttpStore(const SharedCacheSettings& settings)
         : settings_(settings), prefix_(settings.location + (settings.location.ends_with('/') ? "" : "/")) {
         curl_global_init(CURL_GLOBAL_DEFAULT);
         os::survive_closed_pipes();
@@ -202,7 +202,7 @@ private:
         idle_.push_back(std::move(connection));
     }
 
-    CacheSettings settings_;
+    SharedCacheSettings settings_;
     std::string prefix_;
     std::string certificates_ = certificates();
     std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers_{nullptr, curl_slist_free_all};
@@ -220,7 +220,7 @@ bool is_url(std::string_view location) {
     return location.find("://") != std::string_view::npos && (start == "http" || start == "https");
 }
 
-std::unique_ptr<Store> open_http_store(const CacheSettings& settings) {
+std::unique_ptr<Store> open_http_store(const SharedCacheSettings& settings) {
     return std::make_unique<HttpStore>(settings);
 }
 

@@ -30,7 +30,7 @@ Hash name_of(const ActionId& id, const Key& key) {
 
 } // namespace
 
-SharedCache::SharedCache(const CacheSettings& settings)
+SharedCache::SharedCache(const SharedCacheSettings& settings)
     : store_(is_url(settings.location) ? open_http_store(settings) : open_folder_store(settings)),
       name_(is_url(settings.location) ? without_credentials(settings.location) : settings.location),
       identity_(hash_text(is_url(name_) ? name_ : normal_path(name_).string())),

@@ -21,7 +21,7 @@ inline constexpr std::string_view generation_file = "generation";
 /// and is noted among the troubles. Thread-safe.
 class SharedCache {
 public:
-    explicit SharedCache(const CacheSettings& settings);
+    explicit SharedCache(const SharedCacheSettings& settings);
 
     /// For messages; with no password.
     [[nodiscard]] const std::string& name() const { return name_; }

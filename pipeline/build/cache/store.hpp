@@ -10,7 +10,7 @@
 
 namespace kiln::pipeline {
 
-struct CacheSettings {
+struct SharedCacheSettings {
     /// A folder, or an http:// or https:// URL.
     std::string location;
     /// Sent as a bearer token, unless it is empty.
@@ -60,7 +60,7 @@ public:
 
 [[nodiscard]] bool is_url(std::string_view location);
 
-[[nodiscard]] std::unique_ptr<Store> open_folder_store(const CacheSettings& settings);
-[[nodiscard]] std::unique_ptr<Store> open_http_store(const CacheSettings& settings);
+[[nodiscard]] std::unique_ptr<Store> open_folder_store(const SharedCacheSettings& settings);
+[[nodiscard]] std::unique_ptr<Store> open_http_store(const SharedCacheSettings& settings);
 
 } // namespace kiln::pipeline

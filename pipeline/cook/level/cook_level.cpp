@@ -15,7 +15,7 @@ namespace {
 /// Only their texels are read, so they are not worth compressing.
 constexpr TextureSettings plain_texels{.format = TextureFormat::Rgba8, .mips = false};
 
-[[noreturn]] void fail_at(const Mention& mention, const Failure& cause) {
+[[noreturn]] void fail_at(const NamedReference& mention, const Failure& cause) {
     throw Failure(Code::Level, fmt::format("'{}' cannot be used: {}", mention.text, cause.what()),
                   {.line = mention.line});
 }
@@ -71,7 +71,7 @@ public:
     }
 
 private:
-    void cook(const Mention& model) {
+    void cook(const NamedReference& model) {
         const std::string& name = model.file;
         const Settings settings = job_.settings_of(name);
         ModelSources sources(job_.sources, settings.texture);
@@ -100,7 +100,7 @@ private:
 
     const LevelJob& job_;
     /// Those that are not yet cooked, by the names of their outputs.
-    std::map<std::string, const Mention*> models_;
+    std::map<std::string, const NamedReference*> models_;
     std::map<std::string, TextureRequest> images_;
     std::map<std::string, Blob> files_;
 };
@@ -119,7 +119,8 @@ void check_tags(const SourceLevel& level, Shapes& shapes, Diagnostics& diagnosti
         if (emitter.tag.text.empty()) {
             continue;
         }
-        const Mention& model = level.objects[level.placements[emitter.on.entry.value()].object.entry.value()].model;
+        const NamedReference& model =
+            level.objects[level.placements[emitter.on.entry.value()].object.entry.value()].model;
         if (!require(Model::open(shapes.open(cooked_name(model.file, model_suffix)), Trust::Trusted))
                  .find_tag(emitter.tag.text)) {
             diagnostics.error(
@@ -153,7 +154,7 @@ CookedLevel cook_level(std::string_view content, const LevelJob& job) {
             level, [&job](const std::string& path) { return job.sources.find_at(path, job.name); }, job.diagnostics)};
     Shapes shapes(level, job);
     if (!job.diagnostics.failed()) {
-        warn_of_doubts(level, job.diagnostics);
+        warn_of_likely_mistakes(level, job.diagnostics);
         check_tags(level, shapes, job.diagnostics);
     }
     if (job.diagnostics.failed()) {

@@ -31,7 +31,7 @@ using Pair = As<schema::Vec2>;
 using Triple = As<schema::Vec3>;
 using Placing = As<schema::Transform>;
 
-std::int32_t number_of(const Mention& mention) {
+std::int32_t number_of(const NamedReference& mention) {
     return mention.entry ? static_cast<std::int32_t>(*mention.entry) : -1;
 }
 
@@ -45,7 +45,7 @@ public:
 
 private:
     Text text(const std::string& value) { return value.empty() ? 0 : builder_.CreateString(value); }
-    Text path(const Mention& mention, std::string_view suffix) {
+    Text path(const NamedReference& mention, std::string_view suffix) {
         return mention.file.empty() ? 0 : text(reference_to(cooked_name(mention.file, suffix), name_));
     }
 

@@ -9,7 +9,7 @@
 namespace kiln::pipeline {
 namespace {
 
-bool link(Mention& mention, bool is_image, const FindPath& find, Diagnostics& diagnostics) {
+bool link(NamedReference& mention, bool is_image, const FindPath& find, Diagnostics& diagnostics) {
     const auto refuse = [&](std::string_view why) {
         diagnostics.error(Code::Level, fmt::format("'{}' {}", mention.text, why), {.line = mention.line});
         return false;
@@ -30,8 +30,8 @@ bool link(Mention& mention, bool is_image, const FindPath& find, Diagnostics& di
 
 } // namespace
 
-void each_image(SourceLevel& level, const std::function<void(Mention&, TextureUse)>& visit) {
-    const auto take = [&visit](Mention& mention, TextureUse use) {
+void each_image(SourceLevel& level, const std::function<void(NamedReference&, TextureUse)>& visit) {
+    const auto take = [&visit](NamedReference& mention, TextureUse use) {
         if (!mention.text.empty()) {
             visit(mention, use);
         }
@@ -56,12 +56,12 @@ Links link_level(SourceLevel& level, const FindPath& find, Diagnostics& diagnost
         }
     }
     std::set<std::pair<std::string, TextureUse>> requested;
-    each_image(level, [&](Mention& image, TextureUse use) {
+    each_image(level, [&](NamedReference& image, TextureUse use) {
         if (link(image, true, find, diagnostics) && requested.emplace(image.file, use).second) {
             links.textures.push_back({image.file, use});
         }
     });
-    if (Mention& cube = level.sky.cube_name; !cube.text.empty()) {
+    if (NamedReference& cube = level.sky.cube_name; !cube.text.empty()) {
         cube.file = cube.text.substr(0, cube.text.size() - (cube.text.ends_with(cube_suffix) ? cube_suffix.size() : 0));
         links.needs.push_back({cube.file, true, cube.line});
     }

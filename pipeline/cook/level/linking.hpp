@@ -30,6 +30,6 @@ using FindPath = std::function<std::vector<std::string>(const std::string& path)
 Links link_level(SourceLevel& level, const FindPath& find, Diagnostics& diagnostics);
 
 /// Calls `visit` with each mention of an image, and its use.
-void each_image(SourceLevel& level, const std::function<void(Mention&, TextureUse)>& visit);
+void each_image(SourceLevel& level, const std::function<void(NamedReference&, TextureUse)>& visit);
 
 } // namespace kiln::pipeline

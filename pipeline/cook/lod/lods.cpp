@@ -147,7 +147,7 @@ private:
                 removed.push_back(mesh_.positions[vertex]);
             }
         }
-        return Surface(std::move(triangles)).farthest(removed, at_least);
+        return TriangleBvh(std::move(triangles)).farthest(removed, at_least);
     }
 
     const Distinct& places_;

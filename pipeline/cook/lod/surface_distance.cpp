@@ -49,9 +49,9 @@ float squared_distance(const glm::vec3& point, const TrianglePoints& triangle, f
 
 /// Takes points in turn. Most are soon shown to be no farther than the worst so far, by a triangle near the one that
 /// showed it of the point before. Distances are squared.
-class Surface::Search {
+class TriangleBvh::Search {
 public:
-    Search(const Surface& surface, float worst) : surface_(surface), worst_(worst) {}
+    Search(const TriangleBvh& surface, float worst) : surface_(surface), worst_(worst) {}
 
     [[nodiscard]] float worst() const { return worst_; }
 
@@ -98,14 +98,14 @@ private:
         }
     }
 
-    const Surface& surface_;
+    const TriangleBvh& surface_;
     float worst_;
     glm::vec3 point_{0.0F};
     float best_ = no_distance;
     std::size_t last_ = 0;
 };
 
-Surface::Surface(std::vector<TrianglePoints> triangles)
+TriangleBvh::TriangleBvh(std::vector<TrianglePoints> triangles)
     : triangles_(std::move(triangles)),
       first_leaf_(std::bit_ceil((triangles_.size() + leaf_size - 1) / leaf_size)),
       boxes_(2 * first_leaf_) {
@@ -113,7 +113,7 @@ Surface::Surface(std::vector<TrianglePoints> triangles)
 }
 
 /// The node has room for so many triangles, and fills its first half first.
-void Surface::build(std::size_t node, std::span<TrianglePoints> triangles, std::size_t room) {
+void TriangleBvh::build(std::size_t node, std::span<TrianglePoints> triangles, std::size_t room) {
     Box& box = boxes_[node];
     if (room == leaf_size || triangles.empty()) {
         for (const TrianglePoints& triangle : triangles) {
@@ -146,7 +146,7 @@ void Surface::build(std::size_t node, std::span<TrianglePoints> triangles, std::
     box.add(boxes_[2 * node + 1]);
 }
 
-float Surface::farthest(std::span<const glm::vec3> points, float at_least) const {
+float TriangleBvh::farthest(std::span<const glm::vec3> points, float at_least) const {
     constexpr std::size_t run_length = 16384;
     constexpr std::size_t sample_step = 127;
     // Runs share only what a sample has found, so that timing changes nothing.

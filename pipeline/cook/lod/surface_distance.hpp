@@ -11,10 +11,10 @@ namespace kiln::pipeline {
 using TrianglePoints = std::array<glm::vec3, 3>;
 
 /// Triangles in a tree of boxes, to measure how far points are from them. It uses all threads.
-class Surface {
+class TriangleBvh {
 public:
     /// There must be a triangle at least.
-    explicit Surface(std::vector<TrianglePoints> triangles);
+    explicit TriangleBvh(std::vector<TrianglePoints> triangles);
 
     /// The largest distance from any of `points` to the surface, or `at_least` if that is more. It is quickest where
     /// each point is near the one before.

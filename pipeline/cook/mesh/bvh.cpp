@@ -91,8 +91,8 @@ TreeNode add_nodes(std::span<const Leaf> leaves, std::vector<TreeNode>& nodes) {
 
 } // namespace
 
-std::vector<TreeNode> build_tree(std::span<const glm::vec3> positions, std::span<const std::uint32_t> indices,
-                                 const Box& bounds) {
+std::vector<TreeNode> build_bvh(std::span<const glm::vec3> positions, std::span<const std::uint32_t> indices,
+                                const Box& bounds) {
     const std::size_t triangles = indices.size() / 3;
     if (triangles <= std::size_t{2} * largest_leaf || 2 * triangles >= 1U << TreeNode::count_shift) {
         return {};

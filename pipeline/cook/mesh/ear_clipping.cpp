@@ -39,7 +39,7 @@ public:
                 blockers_.push_back({.point = point});
             }
         }
-        build_tree(blockers_);
+        build_bvh(blockers_);
     }
 
     std::vector<std::array<std::uint32_t, 3>> run() && {
@@ -73,7 +73,7 @@ private:
         return area > 0.0 && area * area > least_sine * least_sine * glm::dot(b - a, b - a) * glm::dot(c - b, c - b);
     }
 
-    void build_tree(std::span<Blocker> run) {
+    void build_bvh(std::span<Blocker> run) {
         if (run.empty()) {
             return;
         }
@@ -91,8 +91,8 @@ private:
                          });
         run[middle].low = low;
         run[middle].high = high;
-        build_tree(run.first(middle));
-        build_tree(run.subspan(middle + 1));
+        build_bvh(run.first(middle));
+        build_bvh(run.subspan(middle + 1));
     }
 
     [[nodiscard]] bool blocked(std::span<const Blocker> run, const Triangle& ear) const {

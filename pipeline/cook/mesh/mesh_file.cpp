@@ -64,7 +64,7 @@ Bytes write_mesh(IndexedMesh& mesh, const std::vector<Lod>& lods, VertexLayout l
                                 .joint_count = static_cast<std::uint32_t>(mesh.source_joints.size())};
     Bytes indices;
     std::vector<Stream> streams;
-    std::vector<TreeNode> tree;
+    std::vector<TreeNode> bvh;
     parallel_calls({[&] {
                         indices = as_a_pack_turns_them(
                             short_indices ? all_indices<std::uint16_t>(lods) : all_indices<std::uint32_t>(lods),
@@ -75,13 +75,13 @@ Bytes write_mesh(IndexedMesh& mesh, const std::vector<Lod>& lods, VertexLayout l
                         move_to_stored_positions(mesh, streams.front().view());
                         content.bounds = bounds_of(mesh.positions);
                         if (content.joint_count == 0) {
-                            tree = build_tree(mesh.positions, lods.front().indices, content.bounds);
+                            bvh = build_bvh(mesh.positions, lods.front().indices, content.bounds);
                         }
                     }});
     content.indices = indices;
-    content.tree = tree;
+    content.bvh = bvh;
     std::size_t payload =
-        content.tree.size_bytes() + indices.size() + lods.size() * mesh.source_slots.size() * sizeof(IndexRange);
+        content.bvh.size_bytes() + indices.size() + lods.size() * mesh.source_slots.size() * sizeof(IndexRange);
     for (const Stream& stream : streams) {
         payload += stream.data.size();
         content.streams.push_back(stream.view());

@@ -30,7 +30,7 @@ float measure(const PlacedMeshes& model, const ChainStep& finest, const ChainSte
             triangles.push_back({points[indices[first]], points[indices[first + 1]], points[indices[first + 2]]});
         }
     }
-    const Surface surface(std::move(triangles));
+    const TriangleBvh surface(std::move(triangles));
     for (const Placed& placed : finest.meshes) {
         at_least = surface.farthest(model.points(placed), at_least);
     }

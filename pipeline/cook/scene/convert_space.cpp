@@ -25,7 +25,7 @@ void convert(SourceTransform& transform, const glm::dmat3& axes, double unit) {
 
 } // namespace
 
-void convert_space(SourceScene& scene, const SceneSettings& settings) {
+void convert_space(SourceScene& scene, const SourceSceneSettings& settings) {
     const glm::dmat3 axes = settings.up ? axes_for(*settings.up) : scene.axes;
     const double unit = settings.scale.value_or(scene.metres_per_unit);
     const glm::dmat4 forward(axes * unit);

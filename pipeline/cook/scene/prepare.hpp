@@ -17,7 +17,7 @@ void check_scene(const SourceScene& scene, const Limits& limits);
 void drop_nodes(SourceScene& scene, std::span<const Glob> patterns);
 
 /// Takes every vertex, transform and clip to kiln's axes and to metres. It adds no node.
-void convert_space(SourceScene& scene, const SceneSettings& settings);
+void convert_space(SourceScene& scene, const SourceSceneSettings& settings);
 
 /// Replaces the takes by the cuts, if there are any, and gives each clip a name of its own.
 void prepare_clips(SourceScene& scene, std::span<const ClipCut> cuts, Diagnostics& diagnostics);

@@ -11,7 +11,7 @@
 namespace kiln::pipeline {
 namespace {
 
-using namespace studio;
+using namespace three_ds;
 
 /// The format has frames and no rate; this is 3D Studio's.
 constexpr double frame_rate = 30.0;

@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "files/file_sniffing.hpp"
 
-namespace kiln::pipeline::studio {
+namespace kiln::pipeline::three_ds {
 
 Chunk::Chunk(ByteSpan file, std::size_t start, std::size_t parent_end)
     : file_(file), start_(start), at_(start), end_(parent_end) {
@@ -57,4 +57,4 @@ void Chunk::fail_here(std::string_view fault) const {
          static_cast<unsigned>(id_), fault);
 }
 
-} // namespace kiln::pipeline::studio
+} // namespace kiln::pipeline::three_ds

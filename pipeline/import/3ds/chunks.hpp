@@ -6,7 +6,7 @@
 
 #include "base/bytes.hpp"
 
-namespace kiln::pipeline::studio {
+namespace kiln::pipeline::three_ds {
 
 /// The chunks of a 3DS file that kiln reads itself.
 enum class Id : std::uint16_t {
@@ -79,4 +79,4 @@ private:
     std::size_t end_;
 };
 
-} // namespace kiln::pipeline::studio
+} // namespace kiln::pipeline::three_ds

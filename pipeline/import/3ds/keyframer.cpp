@@ -4,7 +4,7 @@
 #include <map>
 #include <optional>
 
-namespace kiln::pipeline::studio {
+namespace kiln::pipeline::three_ds {
 namespace {
 
 constexpr std::uint16_t no_parent = 0xFFFF;
@@ -111,4 +111,4 @@ Keyframer read_keyframer(const Chunk& chunk, const Limits& limits) {
     return keyframer;
 }
 
-} // namespace kiln::pipeline::studio
+} // namespace kiln::pipeline::three_ds

@@ -7,7 +7,7 @@
 #include "import/3ds/tracks.hpp"
 #include "source/source_mesh.hpp"
 
-namespace kiln::pipeline::studio {
+namespace kiln::pipeline::three_ds {
 
 struct Node {
     std::string name;
@@ -40,4 +40,4 @@ struct Keyframer {
 
 [[nodiscard]] Keyframer read_keyframer(const Chunk& chunk, const Limits& limits);
 
-} // namespace kiln::pipeline::studio
+} // namespace kiln::pipeline::three_ds

@@ -9,7 +9,7 @@
 #include "base/text.hpp"
 #include "import/assimp/assimp_import.hpp"
 
-namespace kiln::pipeline::studio {
+namespace kiln::pipeline::three_ds {
 namespace {
 
 /// The bits of a position, which Assimp passes on unchanged; and of a triangle's three.
@@ -256,4 +256,4 @@ std::vector<Object> read_objects(const Chunk& editor, const ImportContext& conte
     return objects;
 }
 
-} // namespace kiln::pipeline::studio
+} // namespace kiln::pipeline::three_ds

@@ -7,7 +7,7 @@
 #include "import/3ds/chunks.hpp"
 #include "import/import.hpp"
 
-namespace kiln::pipeline::studio {
+namespace kiln::pipeline::three_ds {
 
 /// One of the file's meshes.
 struct Object {
@@ -24,4 +24,4 @@ struct Object {
 /// matrix, its faces' smoothing groups and materials, and two-sidedness. Puts the materials into `scene`.
 [[nodiscard]] std::vector<Object> read_objects(const Chunk& editor, const ImportContext& context, SourceScene& scene);
 
-} // namespace kiln::pipeline::studio
+} // namespace kiln::pipeline::three_ds

@@ -5,7 +5,7 @@
 
 #include "base/portable_math.hpp"
 
-namespace kiln::pipeline::studio {
+namespace kiln::pipeline::three_ds {
 namespace {
 
 glm::dquat turn_by(const glm::dvec3& step) {
@@ -109,4 +109,4 @@ glm::dquat Track::rotation_at(double frame) const {
     return turn_by(step) * key->rotation;
 }
 
-} // namespace kiln::pipeline::studio
+} // namespace kiln::pipeline::three_ds

@@ -5,7 +5,7 @@
 #include "import/3ds/chunks.hpp"
 #include "source/source_transform.hpp"
 
-namespace kiln::pipeline::studio {
+namespace kiln::pipeline::three_ds {
 
 /// A node's positions, rotations or scales: keys on a spline with tension, continuity, bias and easing.
 class Track {
@@ -45,4 +45,4 @@ private:
     bool repeats_ = false;
 };
 
-} // namespace kiln::pipeline::studio
+} // namespace kiln::pipeline::three_ds

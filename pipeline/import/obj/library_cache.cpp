@@ -11,7 +11,7 @@ namespace {
 std::shared_ptr<const Library> read_library(const std::string& name, Sources& sources) {
     const Blob file = sources.read(name);
     try {
-        refuse_impostor(file.bytes());
+        refuse_wrong_content(file.bytes());
     } catch (const Failure& failure) {
         // An empty library is what exporters write for a model with no materials.
         if (failure.code() != Code::FileEmpty) {

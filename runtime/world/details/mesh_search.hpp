@@ -27,7 +27,7 @@ public:
     explicit MeshSearch(const Mesh& mesh)
         : mesh_(&mesh),
           positions_(*mesh.find_stream(Attribute::Position)),
-          tree_(mesh.tree()),
+          bvh_(mesh.tree()),
           bounds_(mesh.bounds()),
           indices_(mesh.index_data().data()),
           index_size_(mesh.index_size()),
@@ -52,7 +52,7 @@ public:
         }
     }
 
-    /// The same for those that the tree cannot rule out.
+    /// The same for those that the BVH cannot rule out.
     template <class Visit>
     void each_near(const Probe& probe, const Visit& visit) const {
         each_run_near(probe, [&visit](std::size_t first, std::size_t end) {
@@ -70,13 +70,13 @@ public:
         // For the rounding of the probe on its way into this space.
         const glm::vec3 margin = probe.half + 1e-5F * glm::length(glm::abs(probe.origin) + bounds_.size());
         const Box start = Box{bounds_.min, bounds_.min}.grown(margin);
-        if (tree_.empty() && slabs.meets(start.min, bounds_.max + margin, probe.most)) {
+        if (bvh_.empty() && slabs.meets(start.min, bounds_.max + margin, probe.most)) {
             for (const IndexRange& range : mesh_->lod(0).ranges) {
                 visit(range.first, std::size_t{range.first} + range.count);
             }
         }
-        for (std::size_t index = 0; index < tree_.size() && probe.most >= 0.0F;) {
-            const TreeNode& node = tree_[index++];
+        for (std::size_t index = 0; index < bvh_.size() && probe.most >= 0.0F;) {
+            const TreeNode& node = bvh_[index++];
             if (!slabs.meets(start.min + unit * glm::vec3(node.min[0], node.min[1], node.min[2]),
                              start.max + unit * glm::vec3(node.max[0], node.max[1], node.max[2]), probe.most)) {
                 index = std::max<std::size_t>(index, node.triangle_count() == 0 ? node.target() : 0);
@@ -97,7 +97,7 @@ private:
 
     const Mesh* mesh_;
     VertexStream positions_;
-    std::span<const TreeNode> tree_;
+    std::span<const TreeNode> bvh_;
     Box bounds_;
     const std::byte* indices_;
     std::size_t index_size_;

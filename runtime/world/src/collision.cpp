@@ -1,4 +1,4 @@
-// A world's rays, sweeps and overlaps: instances by the quadtree, their triangles by each mesh's tree.
+// A world's rays, sweeps and overlaps: instances by the quadtree, their triangles by each mesh's BVH.
 
 #include "kiln/skinning.hpp"
 #include "world_state.hpp"
@@ -94,8 +94,8 @@ void search(State& state, Probe& probe, const Filter& filter, const Begin& begin
         });
     }
     begin();
-    state.tree.find({probe.origin, probe.step, probe.most}, state.crossings,
-                    probe.half + 1e-4F + 1e-6F * glm::length(probe.origin));
+    state.quadtree.find({probe.origin, probe.step, probe.most}, state.crossings,
+                        probe.half + 1e-4F + 1e-6F * glm::length(probe.origin));
     for (const Quadtree::Crossing& crossing : state.crossings) {
         begin();
         const InstanceId id = state.id_of(crossing.id);
@@ -105,7 +105,7 @@ void search(State& state, Probe& probe, const Filter& filter, const Begin& begin
         if (const Result<void> loaded = state.scene.geometry(id, state.geometry); !loaded) {
             note_collision_error(state, loaded.error());
             state.visits_bounding_box = true;
-            each_triangle_of(state.tree.box(crossing.id), probe.origin,
+            each_triangle_of(state.quadtree.box(crossing.id), probe.origin,
                              [&](const Triangle& triangle) { visit(id, triangle); });
             state.visits_bounding_box = false;
         }

@@ -17,7 +17,7 @@ struct ChunkId {
 inline constexpr std::uint32_t chunk_cells = 32;
 
 /// A terrain's heights, and what is known of each chunk of them.
-struct Relief {
+struct HeightField {
     struct Chunk {
         std::uint16_t least = 0;
         std::uint16_t most = 0;
@@ -40,7 +40,7 @@ struct Relief {
     std::vector<Tier> tiers;
     std::vector<Chunk> chunks;
 
-    [[nodiscard]] static const Relief& of(const Terrain& terrain) { return *terrain.relief_; }
+    [[nodiscard]] static const HeightField& of(const Terrain& terrain) { return *terrain.field_; }
 
     [[nodiscard]] std::uint16_t at(glm::uvec2 sample) const {
         return values[std::size_t{sample.y} * samples.x + sample.x];
@@ -87,8 +87,8 @@ struct Relief {
 template <class Visit>
 void each_triangle_near(const Terrain& terrain, const Probe& probe, const Visit& visit,
                         std::optional<ChunkId> under = std::nullopt) {
-    const Relief& relief = Relief::of(terrain);
-    const ChunkId id = under.value_or(relief.root());
+    const HeightField& field = HeightField::of(terrain);
+    const ChunkId id = under.value_or(field.root());
     const glm::vec3 margin = probe.half + 1e-6F * glm::length(glm::abs(probe.origin) + terrain.bounds().size());
     const Slabs slabs(probe.origin, probe.step);
     const Box bounds = chunk_bounds(terrain, id).grown(margin);
@@ -97,7 +97,7 @@ void each_triangle_near(const Terrain& terrain, const Probe& probe, const Visit&
         return;
     }
     if (id.tier > 0) {
-        relief.each_child(id, [&](ChunkId child) { each_triangle_near(terrain, probe, visit, child); });
+        field.each_child(id, [&](ChunkId child) { each_triangle_near(terrain, probe, visit, child); });
         return;
     }
     const auto cells_passed = [&](const glm::vec2& part) {
@@ -118,8 +118,8 @@ void each_triangle_near(const Terrain& terrain, const Probe& probe, const Visit&
         const float floor = (lowest - terrain.bounds().min.y) / terrain.bounds().size().y * UINT16_MAX;
         const auto [left, right] = cells_passed(part);
         for (glm::uvec2 cell(left.x, row); cell.x <= right.x; ++cell.x) {
-            if (static_cast<float>(std::max({relief.at(cell), relief.at({cell.x + 1, row}),
-                                             relief.at({cell.x, row + 1}), relief.at(cell + 1U)})) >= floor) {
+            if (static_cast<float>(std::max({field.at(cell), field.at({cell.x + 1, row}), field.at({cell.x, row + 1}),
+                                             field.at(cell + 1U)})) >= floor) {
                 for (const Triangle& triangle : cell_triangles(terrain, cell)) {
                     visit(triangle);
                 }

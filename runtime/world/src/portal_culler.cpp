@@ -35,7 +35,7 @@ Box near_bounds(const View& view) {
 
 } // namespace
 
-Sight::Sight(std::span<const Room> rooms, std::span<const Portal> portals)
+PortalCuller::PortalCuller(std::span<const Room> rooms, std::span<const Portal> portals)
     : doors_of_(rooms.size() + 1), patches_(rooms.size() + 1) {
     for (const Room& room : rooms) {
         room_tree_.set(static_cast<std::uint32_t>(rooms_.size()), room.bounds);
@@ -72,12 +72,12 @@ Sight::Sight(std::span<const Room> rooms, std::span<const Portal> portals)
     }
 }
 
-std::optional<std::size_t> Sight::room_at(const glm::vec3& point) {
+std::optional<std::size_t> PortalCuller::room_at(const glm::vec3& point) {
     room_tree_.find(Box{point, point}, found_);
     return found_.empty() ? std::nullopt : std::optional(*std::min_element(found_.begin(), found_.end()));
 }
 
-bool Sight::is_covered(const Box& box, std::span<const std::uint32_t> rooms) const {
+bool PortalCuller::is_covered(const Box& box, std::span<const std::uint32_t> rooms) const {
     for (; !rooms.empty(); rooms = rooms.subspan(1)) {
         const Box& room = rooms_[rooms.front()];
         if (glm::any(glm::greaterThanEqual(box.min, room.max)) || glm::any(glm::lessThanEqual(box.max, room.min))) {
@@ -101,14 +101,14 @@ bool Sight::is_covered(const Box& box, std::span<const std::uint32_t> rooms) con
     return false;
 }
 
-bool Sight::is_outdoors(const Box& box) {
+bool PortalCuller::is_outdoors(const Box& box) {
     // What reaches into more rooms than this is drawn from outside too, in place of a long search.
     constexpr std::size_t most_rooms = 12;
     room_tree_.find(box.grown(touch), found_);
     return found_.size() > most_rooms || !is_covered(box.grown(touch), found_);
 }
 
-View Sight::narrowed(const View& view, const Patch& patch) {
+View PortalCuller::narrowed(const View& view, const Patch& patch) {
     View part = view;
     for (int axis = 0; axis < 2; ++axis) {
         const glm::vec4& low = view.planes[2 * axis];
@@ -119,7 +119,7 @@ View Sight::narrowed(const View& view, const Patch& patch) {
     return part;
 }
 
-Sight::Patch Sight::seen_part(const View& view, const Patch& patch, const Door& door) {
+PortalCuller::Patch PortalCuller::seen_part(const View& view, const Patch& patch, const Door& door) {
     // Each plane adds a corner at most, and rounding one more.
     using Corners = std::array<glm::vec3, 16>;
     Corners corners{};
@@ -160,7 +160,7 @@ Sight::Patch Sight::seen_part(const View& view, const Patch& patch, const Door& 
                               glm::min(glm::ceil(seen.max * steps + 0.25F) / steps, patch.max)};
 }
 
-void Sight::widen(std::size_t zone, const Patch& patch) {
+void PortalCuller::widen(std::size_t zone, const Patch& patch) {
     Patch& known = patches_[zone];
     const Patch wider{glm::min(known.min, patch.min), glm::max(known.max, patch.max)};
     if (patch.empty() || (wider.min == known.min && wider.max == known.max)) {
@@ -173,7 +173,7 @@ void Sight::widen(std::size_t zone, const Patch& patch) {
     queue_.push_back(zone);
 }
 
-void Sight::start(const View& view) {
+void PortalCuller::start(const View& view) {
     const Patch whole{glm::vec2(0.0F), glm::vec2(1.0F)};
     const Box near = near_bounds(view);
     const bool outdoors = is_outdoors(near);
@@ -191,7 +191,7 @@ void Sight::start(const View& view) {
     }
 }
 
-std::span<const Sight::Window> Sight::look(const View& view) {
+std::span<const PortalCuller::Window> PortalCuller::look(const View& view) {
     for (const std::size_t zone : seen_) {
         patches_[zone] = {};
     }
@@ -225,7 +225,7 @@ std::span<const Sight::Window> Sight::look(const View& view) {
     return windows_;
 }
 
-bool Sight::sees(const Box& box) {
+bool PortalCuller::sees(const Box& box) {
     return std::any_of(windows_.begin(), windows_.end(), [&](const Window& window) {
         return window.view.may_see(box) && (window.within ? window.within->overlaps(box) : is_outdoors(box));
     });

@@ -8,7 +8,7 @@
 namespace kiln::detail {
 
 /// Rooms and portals, and what a view sees through them. A zone is a room by its number, or the outside after the last.
-class Sight {
+class PortalCuller {
 public:
     /// A part of the view, and what is seen in it: all that overlaps a box, or with none all that is outdoors.
     struct Window {
@@ -16,8 +16,8 @@ public:
         std::optional<Box> within;
     };
 
-    Sight() : Sight({}, {}) {}
-    Sight(std::span<const Room> rooms, std::span<const Portal> portals);
+    PortalCuller() : PortalCuller({}, {}) {}
+    PortalCuller(std::span<const Room> rooms, std::span<const Portal> portals);
 
     [[nodiscard]] bool has_rooms() const { return !rooms_.empty(); }
     [[nodiscard]] std::size_t portal_count() const { return doors_.size(); }

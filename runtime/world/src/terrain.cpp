@@ -15,79 +15,78 @@ float between(const std::array<float, 4>& corners, const glm::vec2& share) {
                               : corners[0] + share.y * (corners[2] - corners[0]) + share.x * (corners[3] - corners[2]);
 }
 
-std::array<float, 4> corners_of(const Relief& relief, glm::uvec2 first, glm::uvec2 last) {
-    const auto at = [&relief](std::uint32_t x, std::uint32_t z) { return static_cast<float>(relief.at({x, z})); };
+std::array<float, 4> corners_of(const HeightField& field, glm::uvec2 first, glm::uvec2 last) {
+    const auto at = [&field](std::uint32_t x, std::uint32_t z) { return static_cast<float>(field.at({x, z})); };
     return {at(first.x, first.y), at(last.x, first.y), at(first.x, last.y), at(last.x, last.y)};
 }
 
 /// How far the vertices of the chunk's children are from its own triangles.
-float deviation(const Relief& relief, ChunkId id) {
+float deviation(const HeightField& field, ChunkId id) {
     const std::uint32_t half = 1U << (id.tier - 1);
     float most = 0.0F;
     for (std::uint32_t cell = 0; cell < chunk_cells * chunk_cells; ++cell) {
         const glm::uvec2 vertex(cell % chunk_cells, cell / chunk_cells);
-        const glm::uvec2 first = relief.sample(id, vertex);
-        const glm::uvec2 last = relief.sample(id, vertex + 1U);
+        const glm::uvec2 first = field.sample(id, vertex);
+        const glm::uvec2 last = field.sample(id, vertex + 1U);
         if (first.x == last.x || first.y == last.y) {
             continue;
         }
-        const std::array<float, 4> corners = corners_of(relief, first, last);
+        const std::array<float, 4> corners = corners_of(field, first, last);
         const glm::uvec2 middle = glm::min(first + half, last);
         for (const glm::uvec2 sample :
              {middle, {first.x, middle.y}, {middle.x, first.y}, {last.x, middle.y}, {middle.x, last.y}}) {
             const float drawn = between(corners, glm::vec2(sample - first) / glm::vec2(last - first));
-            most = std::max(most, std::abs(drawn - static_cast<float>(relief.at(sample))));
+            most = std::max(most, std::abs(drawn - static_cast<float>(field.at(sample))));
         }
     }
     return most;
 }
 
-void survey(Relief& relief, ChunkId id, const Region& changed) {
-    if (!relief.touches(id, changed, 0)) {
+void survey(HeightField& field, ChunkId id, const Region& changed) {
+    if (!field.touches(id, changed, 0)) {
         return;
     }
-    Relief::Chunk chunk{.least = UINT16_MAX};
-    relief.each_child(id, [&](ChunkId child) {
-        survey(relief, child, changed);
-        const Relief::Chunk& part = relief.chunks[relief.number(child)];
+    HeightField::Chunk chunk{.least = UINT16_MAX};
+    field.each_child(id, [&](ChunkId child) {
+        survey(field, child, changed);
+        const HeightField::Chunk& part = field.chunks[field.number(child)];
         chunk = {std::min(chunk.least, part.least), std::max(chunk.most, part.most), std::max(chunk.error, part.error)};
     });
     if (id.tier > 0) {
-        chunk.error += deviation(relief, id);
+        chunk.error += deviation(field, id);
     }
-    const glm::uvec2 first = relief.sample(id, glm::uvec2(0));
-    const glm::uvec2 last = relief.sample(id, glm::uvec2(chunk_cells));
+    const glm::uvec2 first = field.sample(id, glm::uvec2(0));
+    const glm::uvec2 last = field.sample(id, glm::uvec2(chunk_cells));
     for (std::uint32_t row = first.y; id.tier == 0 && row <= last.y; ++row) {
         for (std::uint32_t column = first.x; column <= last.x; ++column) {
-            chunk.least = std::min(chunk.least, relief.at({column, row}));
-            chunk.most = std::max(chunk.most, relief.at({column, row}));
+            chunk.least = std::min(chunk.least, field.at({column, row}));
+            chunk.most = std::max(chunk.most, field.at({column, row}));
         }
     }
-    relief.chunks[relief.number(id)] = chunk;
+    field.chunks[field.number(id)] = chunk;
 }
 
 /// Its samples and values are set.
-std::shared_ptr<Relief> completed(std::shared_ptr<Relief> relief) {
-    if (const glm::uvec2 samples = glm::max(relief->samples, 2U); samples != relief->samples) {
+std::shared_ptr<HeightField> completed(std::shared_ptr<HeightField> field) {
+    if (const glm::uvec2 samples = glm::max(field->samples, 2U); samples != field->samples) {
         std::vector<std::uint16_t> doubled(std::size_t{samples.x} * samples.y);
         for (std::uint32_t index = 0; index < doubled.size(); ++index) {
-            doubled[index] =
-                relief->at(glm::min(glm::uvec2(index % samples.x, index / samples.x), relief->samples - 1U));
+            doubled[index] = field->at(glm::min(glm::uvec2(index % samples.x, index / samples.x), field->samples - 1U));
         }
-        relief->values = relief->own = std::move(doubled);
-        relief->samples = samples;
+        field->values = field->own = std::move(doubled);
+        field->samples = samples;
     }
     std::size_t total = 0;
-    for (glm::uvec2 count = (relief->samples - 2U) / chunk_cells + 1U;; count = (count + 1U) / 2U) {
-        relief->tiers.push_back({count, total});
+    for (glm::uvec2 count = (field->samples - 2U) / chunk_cells + 1U;; count = (count + 1U) / 2U) {
+        field->tiers.push_back({count, total});
         total += std::size_t{count.x} * count.y;
         if (count == glm::uvec2(1)) {
             break;
         }
     }
-    relief->chunks.resize(total);
-    survey(*relief, relief->root(), {0, 0, relief->samples.x, relief->samples.y});
-    return relief;
+    field->chunks.resize(total);
+    survey(*field, field->root(), {0, 0, field->samples.x, field->samples.y});
+    return field;
 }
 
 /// In cells from the first sample, and within the terrain.
@@ -107,11 +106,11 @@ tl::unexpected<Error> out_of_range(const char* cause) {
 } // namespace
 
 Box chunk_bounds(const Terrain& terrain, ChunkId id) {
-    const Relief& relief = Relief::of(terrain);
-    const Relief::Chunk& chunk = relief.chunks[relief.number(id)];
-    const glm::uvec2 first = relief.sample(id, glm::uvec2(0));
-    const glm::uvec2 last = relief.sample(id, glm::uvec2(chunk_cells));
-    const glm::vec3 unit = terrain.bounds().size() / glm::vec3(relief.samples.x - 1, UINT16_MAX, relief.samples.y - 1);
+    const HeightField& field = HeightField::of(terrain);
+    const HeightField::Chunk& chunk = field.chunks[field.number(id)];
+    const glm::uvec2 first = field.sample(id, glm::uvec2(0));
+    const glm::uvec2 last = field.sample(id, glm::uvec2(chunk_cells));
+    const glm::vec3 unit = terrain.bounds().size() / glm::vec3(field.samples.x - 1, UINT16_MAX, field.samples.y - 1);
     return {terrain.bounds().min + unit * glm::vec3(first.x, chunk.least, first.y),
             terrain.bounds().min + unit * glm::vec3(last.x, chunk.most, last.y)};
 }
@@ -129,12 +128,12 @@ glm::uvec2 cell_at(const Terrain& terrain, const glm::vec3& place) {
 
 } // namespace detail
 
-using detail::Relief;
+using detail::HeightField;
 
 Result<Terrain> Terrain::open(const Blob& file, Trust trust) {
     return Heightmap::open(file, trust).map([&file](const Heightmap& map) {
-        return Terrain(
-            detail::completed(std::make_shared<Relief>(Relief{{map.width(), map.height()}, map.values(), file})));
+        return Terrain(detail::completed(
+            std::make_shared<HeightField>(HeightField{{map.width(), map.height()}, map.values(), file})));
     });
 }
 
@@ -142,9 +141,9 @@ Result<Terrain> Terrain::create(glm::uvec2 samples, std::vector<std::uint16_t> v
     if (values.empty() || values.size() != std::size_t{samples.x} * samples.y) {
         return detail::out_of_range("it needs one value for each sample, and one sample at least");
     }
-    auto relief = std::make_shared<Relief>(Relief{.samples = samples, .own = std::move(values)});
-    relief->values = relief->own;
-    return Terrain(detail::completed(std::move(relief)));
+    auto field = std::make_shared<HeightField>(HeightField{.samples = samples, .own = std::move(values)});
+    field->values = field->own;
+    return Terrain(detail::completed(std::move(field)));
 }
 
 Terrain Terrain::placed(const Box& bounds) const {
@@ -154,16 +153,16 @@ Terrain Terrain::placed(const Box& bounds) const {
 }
 
 glm::uvec2 Terrain::samples() const {
-    return relief_->samples;
+    return field_->samples;
 }
 
 std::span<const std::uint16_t> Terrain::values() const {
-    return relief_->values;
+    return field_->values;
 }
 
 glm::vec3 Terrain::position(glm::uvec2 sample) const {
-    const glm::vec3 unit = bounds_.size() / glm::vec3(relief_->samples.x - 1, UINT16_MAX, relief_->samples.y - 1);
-    return bounds_.min + unit * glm::vec3(sample.x, relief_->at(sample), sample.y);
+    const glm::vec3 unit = bounds_.size() / glm::vec3(field_->samples.x - 1, UINT16_MAX, field_->samples.y - 1);
+    return bounds_.min + unit * glm::vec3(sample.x, field_->at(sample), sample.y);
 }
 
 Result<void> Terrain::set_heights(const Region& region, std::span<const std::uint16_t> values) {
@@ -171,25 +170,25 @@ Result<void> Terrain::set_heights(const Region& region, std::span<const std::uin
         values.size() != std::size_t{region.width} * region.height) {
         return detail::out_of_range("the region must be inside it, with one value for each sample");
     }
-    const std::shared_ptr<const Relief> before = relief_;
-    if (relief_.use_count() > 2 || relief_->own.empty()) {
-        relief_ = std::make_shared<Relief>(Relief{.samples = before->samples,
-                                                  .own = {before->values.begin(), before->values.end()},
-                                                  .tiers = before->tiers,
-                                                  .chunks = before->chunks});
-        relief_->values = relief_->own;
+    const std::shared_ptr<const HeightField> before = field_;
+    if (field_.use_count() > 2 || field_->own.empty()) {
+        field_ = std::make_shared<HeightField>(HeightField{.samples = before->samples,
+                                                           .own = {before->values.begin(), before->values.end()},
+                                                           .tiers = before->tiers,
+                                                           .chunks = before->chunks});
+        field_->values = field_->own;
     }
     for (std::size_t row = 0; row < region.height; ++row) {
         std::copy_n(values.data() + row * region.width, region.width,
-                    relief_->own.data() + (region.y + row) * samples().x + region.x);
+                    field_->own.data() + (region.y + row) * samples().x + region.x);
     }
-    detail::survey(*relief_, relief_->root(), region);
+    detail::survey(*field_, field_->root(), region);
     return {};
 }
 
 float Terrain::height(float x, float z) const {
     const glm::uvec2 cell = detail::cell_at(*this, {x, 0.0F, z});
-    const float value = detail::between(detail::corners_of(*relief_, cell, cell + 1U),
+    const float value = detail::between(detail::corners_of(*field_, cell, cell + 1U),
                                         detail::grid_place(*this, x, z) - glm::vec2(cell));
     return bounds_.min.y + bounds_.size().y / UINT16_MAX * value;
 }
@@ -215,7 +214,7 @@ std::optional<Hit> Terrain::raycast(const Ray& ray) const {
 }
 
 std::size_t Terrain::size_bytes() const {
-    return relief_->values.size_bytes() + std::span(relief_->chunks).size_bytes();
+    return field_->values.size_bytes() + std::span(field_->chunks).size_bytes();
 }
 
 } // namespace kiln

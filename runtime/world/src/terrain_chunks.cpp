@@ -28,7 +28,7 @@ void write_vertices(const Terrain& terrain, ChunkId id, DynamicMesh& mesh) {
     const std::span<glm::vec3> positions = mesh.edit_positions();
     const std::span<glm::vec3> normals = mesh.edit_normals();
     for (std::uint32_t vertex = 0; vertex < positions.size(); ++vertex) {
-        const glm::uvec2 sample = Relief::of(terrain).sample(id, {vertex % chunk_side, vertex / chunk_side});
+        const glm::uvec2 sample = HeightField::of(terrain).sample(id, {vertex % chunk_side, vertex / chunk_side});
         positions[vertex] = terrain.position(sample);
         normals[vertex] = smooth_normal(terrain, sample);
     }
@@ -43,47 +43,47 @@ glm::uvec2 stitched(glm::uvec2 vertex, std::uint32_t seams) {
 } // namespace
 
 TerrainChunks::TerrainChunks(Scene& scene, const Terrain& terrain, std::shared_ptr<const Surface> surface)
-    : surface_(std::move(surface)), group_(scene.add_group()), notes_(Relief::of(terrain).chunks.size()) {}
+    : surface_(std::move(surface)), group_(scene.add_group()), notes_(HeightField::of(terrain).chunks.size()) {}
 
-void TerrainChunks::split(const Relief& relief, ChunkId id) {
-    if (id.tier > relief.root().tier || std::exchange(notes_[relief.number(id)].split, round_) == round_) {
+void TerrainChunks::split(const HeightField& field, ChunkId id) {
+    if (id.tier > field.root().tier || std::exchange(notes_[field.number(id)].split, round_) == round_) {
         return;
     }
-    split(relief, parent_of(id));
+    split(field, parent_of(id));
     for (const glm::uvec2 side : sides) {
-        if (const ChunkId neighbour{id.tier, id.place + side}; relief.has(neighbour)) {
-            split(relief, parent_of(neighbour));
+        if (const ChunkId neighbour{id.tier, id.place + side}; field.has(neighbour)) {
+            split(field, parent_of(neighbour));
         }
     }
 }
 
 void TerrainChunks::refine(const Terrain& terrain, const View& view, const SceneSettings& settings, ChunkId id) {
-    const Relief& relief = Relief::of(terrain);
+    const HeightField& field = HeightField::of(terrain);
     const Box bounds = chunk_bounds(terrain, id);
     const float distance = glm::distance(view.eye, glm::clamp(view.eye, bounds.min, bounds.max));
-    const bool was_split = notes_[relief.number(id)].split + 1 >= round_;
+    const bool was_split = notes_[field.number(id)].split + 1 >= round_;
     const float allowed = settings.pixel_error * (view.pixel_size + view.pixel_growth * distance) *
                           (was_split ? 1 - settings.hysteresis : 1.0F);
-    if (id.tier > 0 && relief.chunks[relief.number(id)].error * terrain.bounds().size().y / UINT16_MAX > allowed) {
-        split(relief, id);
-        relief.each_child(id, [&](ChunkId child) { refine(terrain, view, settings, child); });
+    if (id.tier > 0 && field.chunks[field.number(id)].error * terrain.bounds().size().y / UINT16_MAX > allowed) {
+        split(field, id);
+        field.each_child(id, [&](ChunkId child) { refine(terrain, view, settings, child); });
     }
 }
 
-void TerrainChunks::gather(const Relief& relief, ChunkId id) {
-    if (notes_[relief.number(id)].split == round_) {
-        relief.each_child(id, [&](ChunkId child) { gather(relief, child); });
+void TerrainChunks::gather(const HeightField& field, ChunkId id) {
+    if (notes_[field.number(id)].split == round_) {
+        field.each_child(id, [&](ChunkId child) { gather(field, child); });
     } else {
         chosen_.push_back(id);
     }
 }
 
 void TerrainChunks::choose(Scene& scene, const Terrain& terrain, const View& view) {
-    const Relief& relief = Relief::of(terrain);
+    const HeightField& field = HeightField::of(terrain);
     ++round_;
-    refine(terrain, view, scene.settings(), relief.root());
+    refine(terrain, view, scene.settings(), field.root());
     chosen_.clear();
-    gather(relief, relief.root());
+    gather(field, field.root());
     for (const Slot& slot : slots_) {
         if (slot.round + 2 == round_) {
             scene.set_visible(slot.instance, false);
@@ -91,16 +91,16 @@ void TerrainChunks::choose(Scene& scene, const Terrain& terrain, const View& vie
     }
 }
 
-std::uint32_t TerrainChunks::seams_of(const Relief& relief, ChunkId id) const {
+std::uint32_t TerrainChunks::seams_of(const HeightField& field, ChunkId id) const {
     std::uint32_t seams = 0;
     for (std::uint32_t side = 0; side < sides.size(); ++side) {
         const ChunkId neighbour{id.tier, id.place + sides[side]};
-        seams |= relief.has(neighbour) && notes_[relief.number(parent_of(neighbour))].split != round_ ? 1U << side : 0U;
+        seams |= field.has(neighbour) && notes_[field.number(parent_of(neighbour))].split != round_ ? 1U << side : 0U;
     }
     return seams;
 }
 
-std::uint32_t TerrainChunks::free_slot(Scene& scene, const Relief& relief) {
+std::uint32_t TerrainChunks::free_slot(Scene& scene, const HeightField& field) {
     // A chunk takes 50 KB. Past this many, the one that was seen longest ago goes at once.
     constexpr std::size_t plenty = 512;
     constexpr std::uint64_t patience = 600;
@@ -111,7 +111,7 @@ std::uint32_t TerrainChunks::free_slot(Scene& scene, const Relief& relief) {
                               });
     if (oldest != slots_.end() && oldest->round + (slots_.size() < plenty ? patience : 1) < round_) {
         oldest->has_vertices = false;
-        return std::exchange(notes_[relief.number(oldest->chunk)].slot, none);
+        return std::exchange(notes_[field.number(oldest->chunk)].slot, none);
     }
     exhausted_ = slots_.size() < plenty ? exhausted_ : round_;
     const DynamicMesh mesh =
@@ -121,13 +121,13 @@ std::uint32_t TerrainChunks::free_slot(Scene& scene, const Relief& relief) {
     return static_cast<std::uint32_t>(slots_.size() - 1);
 }
 
-void TerrainChunks::write_indices(const Relief& relief, Slot& slot) {
+void TerrainChunks::write_indices(const HeightField& field, Slot& slot) {
     indices_.clear();
     const auto add = [&](std::array<glm::uvec2, 3> corners) {
         std::array<glm::ivec2, 3> samples{};
         for (std::size_t corner = 0; corner < 3; ++corner) {
             corners[corner] = stitched(corners[corner], slot.seams);
-            samples[corner] = relief.sample(slot.chunk, corners[corner]);
+            samples[corner] = field.sample(slot.chunk, corners[corner]);
         }
         for (std::size_t corner = 0;
              corner < 3 && samples[0] != samples[1] && samples[1] != samples[2] && samples[2] != samples[0]; ++corner) {
@@ -144,10 +144,10 @@ void TerrainChunks::write_indices(const Relief& relief, Slot& slot) {
 }
 
 InstanceId TerrainChunks::instance(Scene& scene, const Terrain& terrain, ChunkId id) {
-    const Relief& relief = Relief::of(terrain);
-    Note& note = notes_[relief.number(id)];
+    const HeightField& field = HeightField::of(terrain);
+    Note& note = notes_[field.number(id)];
     if (note.slot == none) {
-        note.slot = free_slot(scene, relief);
+        note.slot = free_slot(scene, field);
         slots_[note.slot].chunk = id;
         slots_[note.slot].seams = none;
     }
@@ -155,8 +155,8 @@ InstanceId TerrainChunks::instance(Scene& scene, const Terrain& terrain, ChunkId
     if (!std::exchange(slot.has_vertices, true)) {
         write_vertices(terrain, id, slot.mesh);
     }
-    if (const std::uint32_t seams = seams_of(relief, id); std::exchange(slot.seams, seams) != seams) {
-        write_indices(relief, slot);
+    if (const std::uint32_t seams = seams_of(field, id); std::exchange(slot.seams, seams) != seams) {
+        write_indices(field, slot);
     }
     slot.round = round_;
     if (!scene.is_visible(slot.instance)) {
@@ -168,7 +168,7 @@ InstanceId TerrainChunks::instance(Scene& scene, const Terrain& terrain, ChunkId
 void TerrainChunks::forget(const Terrain& terrain, const Region& changed) {
     for (Slot& slot : slots_) {
         // A normal reaches one sample further.
-        slot.has_vertices = slot.has_vertices && !Relief::of(terrain).touches(slot.chunk, changed, 1);
+        slot.has_vertices = slot.has_vertices && !HeightField::of(terrain).touches(slot.chunk, changed, 1);
     }
 }
 

@@ -46,11 +46,11 @@ private:
     };
 
     void refine(const Terrain& terrain, const View& view, const SceneSettings& settings, ChunkId id);
-    void split(const Relief& relief, ChunkId id);
-    void gather(const Relief& relief, ChunkId id);
-    [[nodiscard]] std::uint32_t seams_of(const Relief& relief, ChunkId id) const;
-    [[nodiscard]] std::uint32_t free_slot(Scene& scene, const Relief& relief);
-    void write_indices(const Relief& relief, Slot& slot);
+    void split(const HeightField& field, ChunkId id);
+    void gather(const HeightField& field, ChunkId id);
+    [[nodiscard]] std::uint32_t seams_of(const HeightField& field, ChunkId id) const;
+    [[nodiscard]] std::uint32_t free_slot(Scene& scene, const HeightField& field);
+    void write_indices(const HeightField& field, Slot& slot);
 
     std::shared_ptr<const Surface> surface_;
     InstanceId group_;

@@ -22,7 +22,7 @@ void add_chunks(State& state, const Sees& sees) {
 }
 
 void find_all(State& state, const View& view) {
-    state.tree.find(view, state.found);
+    state.quadtree.find(view, state.found);
     state.seen.resize(state.found.size());
     std::transform(state.found.begin(), state.found.end(), state.seen.begin(),
                    [&state](std::uint32_t index) { return state.id_of(index); });
@@ -32,9 +32,9 @@ void find_all(State& state, const View& view) {
 void find_through_portals(State& state, const View& view) {
     ++state.collection;
     state.seen.clear();
-    for (const detail::Sight::Window& window : state.sight.look(view)) {
-        window.within ? state.tree.find(window.view, *window.within, state.found)
-                      : state.tree.find(window.view, state.found);
+    for (const detail::PortalCuller::Window& window : state.portal_culler.look(view)) {
+        window.within ? state.quadtree.find(window.view, *window.within, state.found)
+                      : state.quadtree.find(window.view, state.found);
         for (const std::uint32_t index : state.found) {
             State::Member& member = state.members[index];
             if ((window.within || member.outdoors) &&
@@ -43,7 +43,7 @@ void find_through_portals(State& state, const View& view) {
             }
         }
     }
-    add_chunks(state, [&state](const Box& box) { return state.sight.sees(box); });
+    add_chunks(state, [&state](const Box& box) { return state.portal_culler.sees(box); });
 }
 
 } // namespace
@@ -63,7 +63,7 @@ void State::catch_up() {
     }
     constexpr std::size_t great_many = 4096;
     const std::span<const InstanceId> changed = detail::SceneAccess::take_changes(scene);
-    const bool is_filling = tree.size() == 0 && changed.size() >= great_many;
+    const bool is_filling = quadtree.size() == 0 && changed.size() >= great_many;
     std::vector<Quadtree::Entry> entries;
     entries.reserve(is_filling ? changed.size() : 0);
     for (const InstanceId id : changed) {
@@ -71,14 +71,14 @@ void State::catch_up() {
         const bool is_chunk = chunks && scene.parent(id) == chunks->group();
         const Box bounds = !is_chunk && scene.is_shown(id) ? *scene.bounds(id) : Box();
         if (bounds.empty()) {
-            tree.remove(id.index);
+            quadtree.remove(id.index);
         } else {
-            is_filling ? entries.push_back({id.index, bounds}) : tree.set(id.index, bounds);
-            known.outdoors = !sight.has_rooms() || sight.is_outdoors(bounds);
+            is_filling ? entries.push_back({id.index, bounds}) : quadtree.set(id.index, bounds);
+            known.outdoors = !portal_culler.has_rooms() || portal_culler.is_outdoors(bounds);
         }
     }
     if (is_filling) {
-        tree.set_all(entries);
+        quadtree.set_all(entries);
     }
 }
 
@@ -105,10 +105,10 @@ std::optional<std::size_t> World::placement(InstanceId id) const {
 
 Box World::bounds() {
     state_->catch_up();
-    Box box =
-        state_->terrain ? detail::chunk_bounds(*state_->terrain, detail::Relief::of(*state_->terrain).root()) : Box();
+    Box box = state_->terrain ? detail::chunk_bounds(*state_->terrain, detail::HeightField::of(*state_->terrain).root())
+                              : Box();
     for (std::uint32_t index = 0; index < state_->members.size(); ++index) {
-        box.add(state_->tree.box(index));
+        box.add(state_->quadtree.box(index));
     }
     return box;
 }
@@ -139,7 +139,7 @@ Result<void> World::set_heights(const Region& region, std::span<const std::uint1
 }
 
 std::optional<std::size_t> World::room_at(const glm::vec3& point) {
-    return state_->sight.room_at(point);
+    return state_->portal_culler.room_at(point);
 }
 
 void World::set_portal_culling(bool on) {
@@ -159,9 +159,9 @@ void World::collect(const View& view, DrawList& list) {
     if (state.chunks && (view.chooses_lods || state.chunks->chosen().empty())) {
         state.chunks->choose(state.scene, *state.terrain, view);
     }
-    const bool through_portals = state.portal_culling && state.sight.has_rooms();
+    const bool through_portals = state.portal_culling && state.portal_culler.has_rooms();
     (through_portals ? find_through_portals : find_all)(state, view);
-    // So that neither the way of culling nor the tree's past decides which of two equal depths is drawn last.
+    // So that neither the way of culling nor the quadtree's history decides which of two equal depths is drawn last.
     std::sort(state.seen.begin(), state.seen.end(),
               [](InstanceId left, InstanceId right) { return left.index < right.index; });
     state.scene.collect(view, state.seen, list);

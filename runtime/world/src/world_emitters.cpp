@@ -13,7 +13,7 @@ void World::State::find_emitters(const View& view, bool through_portals, DrawLis
     for (const Source& source : sources) {
         const Emitter* emitter = scene.is_shown(source.id) ? members[source.id.index].emitter.get() : nullptr;
         const Box bounds = emitter != nullptr && emitter->size() > 0 ? emitter->bounds() : Box();
-        if (view.may_see(bounds) && (!through_portals || sight.sees(bounds))) {
+        if (view.may_see(bounds) && (!through_portals || portal_culler.sees(bounds))) {
             // One that fails is drawn as a dot.
             const Ref<Texture> ref = emitter->settings().texture;
             if (std::optional<Handle<Texture>> texture =

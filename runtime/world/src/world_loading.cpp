@@ -79,7 +79,7 @@ Result<void> add_environment(State& state) {
     for (std::size_t index = 0; index < portals.size(); ++index) {
         portals[index] = level.portal(index);
     }
-    state.sight = detail::Sight(state.environment.rooms, portals);
+    state.portal_culler = detail::PortalCuller(state.environment.rooms, portals);
     if (level.sky_cube().empty()) {
         return {};
     }
@@ -149,9 +149,9 @@ Result<InstanceId> World::add_object(std::string_view name, const Transform& tra
 
 Result<void> World::set_portal_open(std::string_view name, bool open) {
     bool any = false;
-    for (std::size_t index = 0; !name.empty() && index < state_->sight.portal_count(); ++index) {
+    for (std::size_t index = 0; !name.empty() && index < state_->portal_culler.portal_count(); ++index) {
         if (state_->level->name(LevelList::Portals, index) == name) {
-            state_->sight.set_open(index, open);
+            state_->portal_culler.set_open(index, open);
             any = true;
         }
     }

@@ -31,7 +31,7 @@ struct World::State {
     /// A new one, if the index last had another instance.
     Member& member(InstanceId id);
     [[nodiscard]] InstanceId id_of(std::uint32_t index) const { return {index, members[index].generation}; }
-    /// Brings the tree up to date with the scene.
+    /// Brings the quadtree up to date with the scene.
     void catch_up();
     /// Fills `drawn_emitters`, after the list has been collected.
     void find_emitters(const View& view, bool through_portals, DrawList& list);
@@ -52,8 +52,8 @@ struct World::State {
     std::optional<detail::TerrainChunks> chunks;
 
     std::vector<Member> members;
-    Quadtree tree;
-    detail::Sight sight;
+    Quadtree quadtree;
+    detail::PortalCuller portal_culler;
     bool portal_culling = true;
     std::vector<Source> sources;
     std::vector<DrawnEmitter> drawn_emitters;

@@ -11,12 +11,12 @@ namespace {
 
 constexpr auto half_turn = std::numbers::pi_v<float>;
 
-class Studio : public Workspace {
+class ThreeDs : public Workspace {
 protected:
     /// A box with unequal sides, so that any mirroring shows.
     static Shape brick() { return art::box({0, 0, 0}, {1, 2, 3}); }
 
-    Exported converted(const StudioFile& file) const {
+    Exported converted(const File3ds& file) const {
         EXPECT_EQ(convert("a.3ds", file.bytes()), "");
         return exported("a.3ds");
     }
@@ -29,7 +29,7 @@ protected:
     }
 };
 
-TEST_F(Studio, ZIsUpTheMasterScaleIsIgnoredAndNamesSurvive) {
+TEST_F(ThreeDs, ZIsUpTheMasterScaleIsIgnoredAndNamesSurvive) {
     const Exported result = converted(
         {.materials = {{"Clay", {0.5, 0.25, 1}}}, .objects = {{"Brick", brick(), "Clay"}}, .master_scale = 39.37F});
     EXPECT_TRUE(has_bounds(result, {0, 0, -2}, {1, 3, 0}));
@@ -37,7 +37,7 @@ TEST_F(Studio, ZIsUpTheMasterScaleIsIgnoredAndNamesSurvive) {
     EXPECT_THAT(node_names(model("a.3ds")), ElementsAre("Brick"));
 }
 
-TEST_F(Studio, FacesThatLieOnEachOtherKeepTheirOwnSmoothing) {
+TEST_F(ThreeDs, FacesThatLieOnEachOtherKeepTheirOwnSmoothing) {
     const Shape roofs = {.positions = {{0, 0, 1}, {0, 1, 1}, {1, 0, 0}, {-1, 0, 0}},
                          .faces = {{0, 2, 1}, {0, 1, 3}, {0, 2, 1}, {0, 1, 3}}};
     converted({.objects = {{"Roofs", roofs, "", {1, 1, 0, 0}}}});
@@ -45,7 +45,7 @@ TEST_F(Studio, FacesThatLieOnEachOtherKeepTheirOwnSmoothing) {
     EXPECT_EQ(mesh("a.3ds").vertex_count(), 8U);
 }
 
-TEST_F(Studio, FacesAreFlatUnlessTheirGroupsShareABit) {
+TEST_F(ThreeDs, FacesAreFlatUnlessTheirGroupsShareABit) {
     // Each face of the box has its own four vertices, as at UV seams.
     for (const auto& [groups, normals] : {std::pair(std::vector<std::uint32_t>{}, 24U),
                                           {{0, 0, 0, 0, 0, 0}, 24U},
@@ -55,9 +55,9 @@ TEST_F(Studio, FacesAreFlatUnlessTheirGroupsShareABit) {
     }
 }
 
-TEST_F(Studio, EachInstanceHasItsOwnPivotUnderItsOwnParent) {
+TEST_F(ThreeDs, EachInstanceHasItsOwnPivotUnderItsOwnParent) {
     const glm::dmat4 saved = moved(5, 0, 0) * turned(2, 90);
-    const std::vector<StudioFile::Key> quarter = {{.value = {0, 0, 1}, .angle = -half_turn / 2}};
+    const std::vector<File3ds::Key> quarter = {{.value = {0, 0, 1}, .angle = -half_turn / 2}};
     const Exported result = converted(
         {.objects = {{"Brick", brick().transformed(saved), "", {}, saved},
                      {"Loose", brick().transformed(moved(0, 0, 9))}},
@@ -76,7 +76,7 @@ TEST_F(Studio, EachInstanceHasItsOwnPivotUnderItsOwnParent) {
     EXPECT_THAT(node_names(model("a.3ds")), ElementsAre("Hook", "Twin", "Brick", "Loose"));
 }
 
-TEST_F(Studio, AMirroredObjectComesOutAsItsPointsAreStored) {
+TEST_F(ThreeDs, AMirroredObjectComesOutAsItsPointsAreStored) {
     for (const glm::dmat4& mirror : {scaled(-1, 1, 1), scaled(1, 1, -1), scaled(-1, -1, -1)}) {
         for (const bool node_mirrors_too : {false, true}) {
             const glm::vec3 scale = node_mirrors_too ? mirror * glm::dvec4(1.0) : glm::dvec4(1.0);
@@ -89,26 +89,26 @@ TEST_F(Studio, AMirroredObjectComesOutAsItsPointsAreStored) {
     }
 }
 
-TEST_F(Studio, EachFaceHasTheMaterialThatItNamesAndNoOther) {
-    const StudioFile file{.materials = {{"01 - Default", {0.5, 0.5, 0.5}}, {"Red", {1, 0, 0}}, {"RED", {0, 1, 0}}},
-                          .objects = {{"A", brick()}, {"B", brick(), "RED"}, {"C", brick(), "Gone"}}};
+TEST_F(ThreeDs, EachFaceHasTheMaterialThatItNamesAndNoOther) {
+    const File3ds file{.materials = {{"01 - Default", {0.5, 0.5, 0.5}}, {"Red", {1, 0, 0}}, {"RED", {0, 1, 0}}},
+                       .objects = {{"A", brick()}, {"B", brick(), "RED"}, {"C", brick(), "Gone"}}};
     EXPECT_THAT(convert("a.3ds", file.bytes()), AllOf(HasSubstr("'Gone'"), HasSubstr("[material-missing]")));
     EXPECT_THAT(exported("a.3ds").library, AllOf(HasSubstr("newmtl RED\nKd 0 1 0"), Not(HasSubstr("01 - Default"))));
 }
 
-TEST_F(Studio, TheTwoSidedFlagIsKept) {
+TEST_F(ThreeDs, TheTwoSidedFlagIsKept) {
     // An empty chunk takes the place of the end of the name.
-    const std::string plain = StudioFile{.materials = {{"Leaf123456"}}, .objects = {{"A", brick(), "Leaf"}}}.bytes();
+    const std::string plain = File3ds{.materials = {{"Leaf123456"}}, .objects = {{"A", brick(), "Leaf"}}}.bytes();
     const auto header = [](std::uint16_t id, int size) { return art::raw(id, size); };
     convert("a.3ds", replaced(plain, header(0xA000, 17) + "Leaf123456" + '\0',
                               header(0xA000, 11) + "Leaf" + '\0' + header(0xA081, 6)));
     EXPECT_TRUE(model("a.3ds").material(0).two_sided);
 }
 
-TEST_F(Studio, PointsStayAsSavedWithTooFewUvsAFlatMatrixOrANodeWithNoKeys) {
+TEST_F(ThreeDs, PointsStayAsSavedWithTooFewUvsAFlatMatrixOrANodeWithNoKeys) {
     Shape few_uvs = brick().transformed(moved(5, 0, 0));
     few_uvs.uvs.resize(2);
-    const StudioFile::Node placed{.object = "Brick", .positions = {{.value = {5, 0, 0}}}};
+    const File3ds::Node placed{.object = "Brick", .positions = {{.value = {5, 0, 0}}}};
     for (const auto& [matrix, node] :
          {std::pair(moved(5, 0, 0) * scaled(1, 1, 0), placed),
           {moved(5, 0, 0), {.object = "Brick", .positions = {}, .rotations = {}, .scales = {}}}}) {
@@ -118,7 +118,7 @@ TEST_F(Studio, PointsStayAsSavedWithTooFewUvsAFlatMatrixOrANodeWithNoKeys) {
     }
 }
 
-TEST_F(Studio, ObjectsWithOneNameEachKeepTheirNode) {
+TEST_F(ThreeDs, ObjectsWithOneNameEachKeepTheirNode) {
     const Exported result =
         converted({.objects = {{"Cylinder00", brick()}, {"Cylinder00", brick().transformed(scaled(2, 2, 2))}},
                    .nodes = {{.object = "Cylinder00"}, {.object = "Cylinder00", .positions = {{.value = {9, 0, 0}}}}}});
@@ -126,7 +126,7 @@ TEST_F(Studio, ObjectsWithOneNameEachKeepTheirNode) {
     expect_brick_at(result, moved(9, 0, 0) * scaled(2, 2, 2));
 }
 
-TEST_F(Studio, RotationKeysTurnOnFromOneAnotherEvenByAWholeTurn) {
+TEST_F(ThreeDs, RotationKeysTurnOnFromOneAnotherEvenByAWholeTurn) {
     converted(
         {.objects = {{"Brick", brick()}},
          .nodes = {{.object = "Brick", .rotations = {{0, {1, 0, 0}, -half_turn / 2}, {40, {0, 0, 1}, -2 * half_turn}}}},
@@ -135,9 +135,9 @@ TEST_F(Studio, RotationKeysTurnOnFromOneAnotherEvenByAWholeTurn) {
     expect_brick_at(posed("a.3ds", "timeline", 1.0), turned(2, 270) * turned(0, 90));
 }
 
-TEST_F(Studio, PositionsFollowASplineWithTension) {
+TEST_F(ThreeDs, PositionsFollowASplineWithTension) {
     const auto x_at_15 = [](float tension) {
-        const StudioFile file{
+        const File3ds file{
             .objects = {{"Brick", brick()}},
             .nodes = {{.object = "Brick",
                        .positions = {{0}, {10, {1, 0, 0}, 0, tension}, {20, {4, 0, 0}}, {30, {9, 0, 0}}}}}};
@@ -148,18 +148,17 @@ TEST_F(Studio, PositionsFollowASplineWithTension) {
     EXPECT_NEAR(x_at_15(1), 2.25 - 2.0 / 8, 1e-9);
 }
 
-TEST_F(Studio, DamageIsRefusedWithItsCause) {
-    const std::string sound = StudioFile{.objects = {{"Brick", brick()}}}.bytes();
+TEST_F(ThreeDs, DamageIsRefusedWithItsCause) {
+    const std::string sound = File3ds{.objects = {{"Brick", brick()}}}.bytes();
     EXPECT_THAT(refusal("a.3ds", sound.substr(0, sound.size() / 2)), HasSubstr("cut short"));
     Shape broken = brick();
     broken.faces[0][0] = 99;
-    EXPECT_THAT(refusal("a.3ds", StudioFile{.objects = {{"Brick", broken}}}.bytes()),
+    EXPECT_THAT(refusal("a.3ds", File3ds{.objects = {{"Brick", broken}}}.bytes()),
                 AllOf(HasSubstr("at offset "), HasSubstr("uses vertex 99")));
     EXPECT_THAT(
-        refusal("a.3ds",
-                StudioFile{.objects = {{"Brick", brick()}}, .nodes = {{.object = "Brick", .parent = 0}}}.bytes()),
+        refusal("a.3ds", File3ds{.objects = {{"Brick", brick()}}, .nodes = {{.object = "Brick", .parent = 0}}}.bytes()),
         HasSubstr("cycle"));
-    EXPECT_THAT(refusal("a.3ds", StudioFile().bytes()), HasSubstr("[no-geometry]"));
+    EXPECT_THAT(refusal("a.3ds", File3ds().bytes()), HasSubstr("[no-geometry]"));
 }
 
 } // namespace

@@ -56,7 +56,7 @@ TEST(Merging, RandomEditsOfDifferentPlacementsGiveBothOrNothing) {
     EXPECT_GT(merged_count, 290);
 }
 
-class SharedLevel : public Studio {
+class SharedLevel : public SmallProject {
 protected:
     SharedLevel() {
         write("art/a.level.toml", base);

@@ -167,7 +167,7 @@ TEST_F(Pictures, TheReportHasThumbnailsWarningsAndFailuresWithNamesAsText) {
     EXPECT_THAT(kiln({"report", "art", "-o", "report.html"}).err, HasSubstr("not a build's output"));
 }
 
-using NoGraphics = Studio;
+using NoGraphics = SmallProject;
 
 TEST_F(NoGraphics, EachCommandSaysWhatToDo) {
     build();

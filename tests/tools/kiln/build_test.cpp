@@ -43,8 +43,8 @@ TEST_F(Build, EachCornerOfAQuadShowsItsColourFromEachFormat) {
     write("art/paints.mtl", "newmtl paint\nKd 1 1 1\nmap_Kd four.png\n");
     write("art/quad.obj", painted_quad("paints.mtl"));
     write("art/quad.fbx", textured_fbx("four.png").binary());
-    write("art/quad.3ds", StudioFile{.materials = {{"paint", {1, 1, 1}, "FOUR.PNG"}},
-                                     .objects = {{"Quad", art::quad().transformed(turned(0, 90)), "paint"}}}
+    write("art/quad.3ds", File3ds{.materials = {{"paint", {1, 1, 1}, "FOUR.PNG"}},
+                                  .objects = {{"Quad", art::quad().transformed(turned(0, 90)), "paint"}}}
                               .bytes());
     EXPECT_EQ(build(), "");
     for (const char* name : {"quad.obj", "quad.fbx", "quad.3ds"}) {

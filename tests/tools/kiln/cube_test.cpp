@@ -3,7 +3,7 @@
 namespace kiln::test {
 namespace {
 
-class Cubes : public Studio {
+class Cubes : public SmallProject {
 protected:
     /// Each face's red is 40 times its number.
     void write_faces(const Words& names) const {

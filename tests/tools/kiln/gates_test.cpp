@@ -6,7 +6,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-class Gates : public Studio {};
+class Gates : public SmallProject {};
 
 TEST_F(Gates, StrictFailsOnAWarningAlsoOfAFreshAsset) {
     write("art/quad.fbx", textured_fbx("lost.png").binary());
@@ -68,7 +68,7 @@ TEST_F(Gates, AMistakeInTheRulesIsAFailedTest) {
                 AllOf(HasSubstr(R"(tests="1" failures="1")"), HasSubstr(R"(<failure type="config")")));
 }
 
-class Diff : public Studio {
+class Diff : public SmallProject {
 protected:
     Diff() {
         write("art/arm.fbx", Arm().file.ascii());
@@ -119,7 +119,7 @@ TEST_F(Diff, MarkdownKeepsNamesAsText) {
     EXPECT_THAT(diff({"--markdown"}), HasSubstr("| `` a\\|`b` <img> @all.obj.kmodel `` | added |"));
 }
 
-class Depfile : public Studio {
+class Depfile : public SmallProject {
 protected:
     /// Whether the build tool runs kiln.
     bool converts(const Words& tool) const {

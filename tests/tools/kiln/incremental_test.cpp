@@ -9,7 +9,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-class Incremental : public Studio {
+class Incremental : public SmallProject {
 protected:
     Incremental() { EXPECT_EQ(rebuild().with("built").size(), 4U); }
 
@@ -201,7 +201,7 @@ TEST_F(Incremental, WatchingBuildsEachChangeAndOutlivesAnError) {
 }
 
 /// Few names in few folders, so that edits keep meeting.
-class RandomEdits : public Studio {
+class RandomEdits : public SmallProject {
 protected:
     void edit() {
         const std::string folder = "art/" + pick({"", "props/", "maps/", "props/deep/"});

@@ -9,7 +9,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-class Isolation : public Studio {
+class Isolation : public SmallProject {
 protected:
     /// Signals the worker that cooks the first source, and returns what the build said.
     std::string build_with_signal(int signal, const Words& flags = {}) {

@@ -9,7 +9,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-class Overwriting : public Studio {
+class Overwriting : public SmallProject {
 protected:
     /// The call must be refused with that code, and leave the sources and outputs as they are.
     void expect_refused(const Words& call, const std::string& code = "[overwrite]") const {

@@ -11,7 +11,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-class Packs : public Studio {
+class Packs : public SmallProject {
 protected:
     Packs() {
         write("art/ball.obj", obj(art::sphere(1, 40, 40)));

@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-class SharedCache : public Studio {
+class SharedCache : public SmallProject {
 protected:
     SharedCache() {
         ::setenv("no_proxy", "127.0.0.1", 1);

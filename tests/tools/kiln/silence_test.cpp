@@ -10,7 +10,7 @@
 namespace kiln::test {
 namespace {
 
-using Silence = Studio;
+using Silence = SmallProject;
 
 TEST_F(Silence, EachPathPatternThatMatchesNothingIsTold) {
     write("art/wip/old/a.obj", "");

@@ -91,7 +91,7 @@ pipeline::Shard to_shard(std::string_view text) {
 }
 
 void add_cache_flags(CLI::App& command, CookOptions& options) {
-    const auto cache = [&options]() -> pipeline::CacheSettings& {
+    const auto cache = [&options]() -> pipeline::SharedCacheSettings& {
         return options.build.cache ? *options.build.cache : options.build.cache.emplace();
     };
     CLI::Option* location = command

@@ -83,7 +83,7 @@ glm::vec3 snapped(const glm::vec3& value, float step) {
 }
 
 std::optional<Transform> place_of(const SourceLevel& level, EntryId id, const Terrain* terrain) {
-    const Spot* spot = spot_of(level, id);
+    const PlacedEntry* spot = spot_of(level, id);
     if (spot == nullptr) {
         return std::nullopt;
     }
@@ -144,7 +144,7 @@ void scale(SourceLevel& level, const Selection& ids, const glm::vec3& factors) {
 }
 
 void rest_on(SourceLevel& level, EntryId id, const Hit& hit) {
-    if (Spot* spot = spot_of(level, id); spot != nullptr && !carrier_of(level, id)) {
+    if (PlacedEntry* spot = spot_of(level, id); spot != nullptr && !carrier_of(level, id)) {
         spot->on_ground =
             level.terrain && !hit.instance && id.section != Section::Room && id.section != Section::Portal;
         spot->position.y = spot->on_ground ? 0.0F : snapped(hit.point.y);
@@ -156,7 +156,7 @@ void add_at(SourceLevel& level, Section section, const Hit& hit, bool follows_gr
         level.portals.push_back(portal_near(level, hit.point));
         return;
     }
-    const auto named = [&](const char* name) { return Spot{.name = FreeNames(level, section).claim(name)}; };
+    const auto named = [&](const char* name) { return PlacedEntry{.name = FreeNames(level, section).claim(name)}; };
     if (section == Section::Light) {
         level.lights.push_back({named("light"), {1.0F, 0.8F, 0.55F}, 6.0F});
     } else if (section == Section::Room) {
@@ -165,7 +165,7 @@ void add_at(SourceLevel& level, Section section, const Hit& hit, bool follows_gr
         level.emitters.push_back({named("emitter")});
         level.emitters.back().settings.rate = 30.0F;
     } else {
-        level.placements.push_back({object.empty() ? named("marker") : Spot(), {object}});
+        level.placements.push_back({object.empty() ? named("marker") : PlacedEntry(), {object}});
     }
     const EntryId id{section, count_of(level, section) - 1};
     spot_of(level, id)->position = snapped(hit.point);

@@ -87,7 +87,7 @@ SourceLevel Document::read(const std::string& text) {
         throw Failure(first.code, first.message, first.place);
     }
     if (level.terrain && !maps_.contains(level.terrain->heightmap.text)) {
-        const Mention& heightmap = level.terrain->heightmap;
+        const NamedReference& heightmap = level.terrain->heightmap;
         const std::vector<SourceFile> found = FileSearch({.root = root_}).find_at(heightmap.text, file_);
         if (found.size() != 1) {
             throw Failure(Code::Level,

@@ -52,7 +52,7 @@ struct Writer {
     std::string operator()(const float* member) const { return number_text(*member); }
     std::string operator()(const std::uint32_t* member) const { return number_text(*member); }
     std::string operator()(const std::string* member) const { return toml_string(*member); }
-    std::string operator()(const Mention* member) const { return toml_string(member->text); }
+    std::string operator()(const NamedReference* member) const { return toml_string(member->text); }
     std::string operator()(const Choice& choice) const { return toml_string(choice.names[*choice.value]); }
     std::string operator()(const glm::vec2* member) const { return numbers_text({&member->x, 2}, form == Form::Range); }
     std::string operator()(const glm::vec3* member) const {

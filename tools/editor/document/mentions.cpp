@@ -28,7 +28,7 @@ void each_mention(Level& level, Visit visit) {
 } // namespace
 
 std::string name_of(const SourceLevel& level, EntryId id) {
-    const Spot* spot = spot_of(level, id);
+    const PlacedEntry* spot = spot_of(level, id);
     return id.section == Section::Object ? level.objects[id.index].name : spot != nullptr ? spot->name : "";
 }
 
@@ -45,7 +45,7 @@ std::string FreeNames::claim(const std::string& wanted) {
 }
 
 void follow_names(const SourceLevel& level, SourceLevel& draft) {
-    const auto follow = [&](EntryId /*holder*/, Mention& mention, Section section) {
+    const auto follow = [&](EntryId /*holder*/, NamedReference& mention, Section section) {
         if (mention.entry && mention.text == name_of(level, {section, *mention.entry})) {
             const std::string name = name_of(draft, {section, *mention.entry});
             if (name.empty()) {
@@ -67,7 +67,7 @@ void follow_names(const SourceLevel& level, SourceLevel& draft) {
 }
 
 void follow_copies(SourceLevel& draft, const Selection& copied) {
-    each_mention(draft, [&](EntryId holder, Mention& mention, Section section) {
+    each_mention(draft, [&](EntryId holder, NamedReference& mention, Section section) {
         if (mention.entry && copied.contains(holder) && copied.contains({section, *mention.entry})) {
             mention.text = name_of(draft, {section, *mention.entry});
         }
@@ -75,7 +75,7 @@ void follow_copies(SourceLevel& draft, const Selection& copied) {
 }
 
 Selection with_dependents(const SourceLevel& level, Selection ids) {
-    each_mention(level, [&ids](EntryId holder, const Mention& mention, Section section) {
+    each_mention(level, [&ids](EntryId holder, const NamedReference& mention, Section section) {
         if (mention.entry && ids.contains({section, *mention.entry})) {
             ids.insert(holder);
         }

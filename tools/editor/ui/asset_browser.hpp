@@ -6,9 +6,9 @@
 namespace kiln::tool {
 
 /// What there is to work with: the tools, and lists of the manifest's objects, of the built models and of all entries.
-class Shelves {
+class AssetBrowser {
 public:
-    explicit Shelves(Bench& bench) : bench_(bench) {}
+    explicit AssetBrowser(EditorState& state) : state_(state) {}
 
     void show_tools();
     /// Returns whether an entry was double-clicked, to be looked at.
@@ -20,7 +20,7 @@ private:
     bool show_entries();
     void show_additions();
 
-    Bench& bench_;
+    EditorState& state_;
     FilterText model_filter_{};
     FilterText entry_filter_{};
 };

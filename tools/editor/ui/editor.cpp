@@ -37,10 +37,10 @@ class Editor {
 public:
     explicit Editor(const PictureOptions& options)
         : display_(options, level_settings(options)),
-          bench_(options, place_of_level(options.file)),
-          flight_(bench_.world(), options, display_.window.input().size),
+          state_(options, place_of_level(options.file)),
+          fly_camera_(state_.world(), options, display_.window.input().size),
           portals_(!options.no_portals),
-          fog_(!flight_.began_far_off()),
+          fog_(!fly_camera_.began_far_off()),
           recovery_(options.file) {
         question_ = recovery_.found() ? Question::Recover : Question::None;
     }
@@ -53,8 +53,8 @@ public:
                              return done_;
                          });
         } catch (...) {
-            if (question_ != Question::Recover && bench_.document().is_modified()) {
-                recovery_.keep(bench_.document().unsaved_work());
+            if (question_ != Question::Recover && state_.document().is_modified()) {
+                recovery_.keep(state_.document().unsaved_work());
                 fmt::print(stderr, "kiln: the unsaved work is in {}, and is offered at the next start\n",
                            pipeline::printable(recovery_.path()));
             }
@@ -70,17 +70,17 @@ private:
     enum class Question : std::uint8_t { None, Quit, Conflict, Recover };
 
     bool frame(const Input& input) {
-        const bool is_idle = question_ == Question::None && !hand_.is_dragging();
-        if (bench_.preview().poll()) {
-            bench_.preview().show(bench_.draft);
+        const bool is_idle = question_ == Question::None && !pointer_.is_dragging();
+        if (state_.preview().poll()) {
+            state_.preview().show(state_.draft);
         }
         if (is_idle) {
-            take_up_the_file(input.seconds);
+            reload_changed_file(input.seconds);
         }
         show_left_panel(input);
         show_right_panel(input);
-        if (!ImGui::IsAnyItemActive() && !hand_.is_dragging()) {
-            bench_.take_draft();
+        if (!ImGui::IsAnyItemActive() && !pointer_.is_dragging()) {
+            state_.take_draft();
         }
         const bool has_keys = question_ == Question::None && display_.has_keys();
         const bool is_free = question_ == Question::None && !display_.overlay.wants_pointer();
@@ -88,32 +88,32 @@ private:
             offer_recovery(input);
         } else if (question_ != Question::None) {
             ask(input);
-        } else if (has_keys && hand_.is_dragging() && input.was_pressed(Key::Escape)) {
-            hand_.cancel();
+        } else if (has_keys && pointer_.is_dragging() && input.was_pressed(Key::Escape)) {
+            pointer_.cancel();
         } else if (has_keys && is_idle) {
             take_keys(input);
         } else if (is_idle && (input.shortcut == 's' || input.shortcut == 'q')) {
             take_shortcut(input.shortcut);
         }
-        show_complaint(input);
-        flight_.steer(input, Key::MouseRight, is_free, has_keys);
-        const Camera camera = flight_.camera(input.size);
-        hand_.update(input, camera, is_free, display_.overlay);
+        show_refusal(input);
+        fly_camera_.steer(input, Key::MouseRight, is_free, has_keys);
+        const Camera camera = fly_camera_.camera(input.size);
+        pointer_.update(input, camera, is_free, display_.overlay);
         // A slow frame may have the end of a drag, and the key that was pressed after it.
-        if (has_keys && !is_idle && !hand_.is_dragging() && input.was_released(Key::MouseLeft)) {
+        if (has_keys && !is_idle && !pointer_.is_dragging() && input.was_released(Key::MouseLeft)) {
             take_keys(input);
         }
         keep_recovery_file(input.seconds);
-        if (marks_) {
-            draw_marks(display_.overlay, camera, bench_);
+        if (gizmos_) {
+            draw_gizmos(display_.overlay, camera, state_);
         }
-        bench_.world().set_portal_culling(portals_);
-        bench_.world().update(input.seconds);
-        require(draw_world(display_.renderer, bench_.world(), camera, fog_));
-        const Document& document = bench_.document();
+        state_.world().set_portal_culling(portals_);
+        state_.world().update(input.seconds);
+        require(draw_world(display_.renderer, state_.world(), camera, fog_));
+        const Document& document = state_.document();
         display_.set_title(fmt::format("{}{}, {} - kiln", document.file().name,
                                        question_ == Question::Recover ? " (recover?)"
-                                       : bench_.is_modified()         ? " (unsaved)"
+                                       : state_.is_modified()         ? " (unsaved)"
                                                                       : "",
                                        counted(document.level().placements.size(), "placement")));
         return !done_;
@@ -121,32 +121,32 @@ private:
 
     /// After each command, and each second of a stroke of the brush.
     void keep_recovery_file(float seconds) {
-        const Document& document = bench_.document();
-        const std::pair state(document.revision(), document.is_modified());
+        const Document& document = state_.document();
+        const std::pair version(document.revision(), document.is_modified());
         since_recovery_ += seconds;
         if (question_ != Question::Recover &&
-            (state != kept_state_ || (hand_.is_dragging() && bench_.is_sculpting() && since_recovery_ > 1.0F))) {
+            (version != kept_state_ || (pointer_.is_dragging() && state_.is_sculpting() && since_recovery_ > 1.0F))) {
             recovery_.keep(document.is_modified() ? std::optional(document.unsaved_work()) : std::nullopt);
-            kept_state_ = state;
+            kept_state_ = version;
             since_recovery_ = 0.0F;
         }
     }
 
     /// Loads or merges another program's changes. Those that overlap the unsaved work wait until it is saved.
-    void take_up_the_file(float seconds) {
+    void reload_changed_file(float seconds) {
         since_look_ += seconds;
         if (since_look_ < (has_conflict_ ? 5.0F : 1.0F) || ImGui::IsAnyItemActive()) {
             return;
         }
         since_look_ = 0.0F;
         has_conflict_ = false;
-        if (bench_.document().changed_on_disk()) {
-            bench_.document().is_modified() ? void(merge()) : bench_.revert();
+        if (state_.document().changed_on_disk()) {
+            state_.document().is_modified() ? void(merge()) : state_.revert();
         }
     }
 
     bool merge() {
-        bench_.run_and_deselect([this](Document& document) { has_conflict_ = !document.merge_from_disk(); });
+        state_.run_and_deselect([this](Document& document) { has_conflict_ = !document.merge_from_disk(); });
         kept_state_.reset();
         return !has_conflict_;
     }
@@ -160,15 +160,15 @@ private:
 
     void take_shortcut(char letter) {
         if (letter == 'z') {
-            bench_.undo();
+            state_.undo();
         } else if (letter == 'y' || letter == 'Z') {
-            bench_.redo();
+            state_.redo();
         } else if (letter == 's') {
             save();
         } else if (letter == 'd') {
-            bench_.duplicate();
+            state_.duplicate();
         } else if (letter == 'b') {
-            bench_.preview().bake();
+            state_.preview().bake();
         } else if (letter == 'q') {
             quit();
         }
@@ -181,41 +181,41 @@ private:
         }
         for (int tool = 0; tool <= static_cast<int>(Tool::Flatten); ++tool) {
             if (input.was_pressed(static_cast<Key>(static_cast<int>(Key::Digit1) + tool))) {
-                bench_.tool = static_cast<Tool>(tool);
+                state_.tool = static_cast<Tool>(tool);
             }
         }
         if (input.was_pressed(Key::Delete) || input.was_pressed(Key::Backspace)) {
-            bench_.remove();
+            state_.remove();
         } else if (input.was_pressed(Key::G)) {
-            bench_.drop_to_ground();
+            state_.drop_to_ground();
         } else if (input.was_pressed(Key::F)) {
             look_at_selection();
-        } else if (input.was_pressed(Key::Escape) && std::exchange(bench_.tool, Tool::Move) <= Tool::Scale) {
-            bench_.selection.clear();
+        } else if (input.was_pressed(Key::Escape) && std::exchange(state_.tool, Tool::Move) <= Tool::Scale) {
+            state_.selection.clear();
         }
     }
 
     void look_at_selection() {
-        const Box box = bench_.selection_bounds().empty() ? bench_.world().bounds() : bench_.selection_bounds();
+        const Box box = state_.selection_bounds().empty() ? state_.world().bounds() : state_.selection_bounds();
         if (!box.empty()) {
-            flight_.face(box);
+            fly_camera_.face(box);
         }
     }
 
     void save(bool despite_conflict = false) {
-        if (!despite_conflict && bench_.document().changed_on_disk() && !merge()) {
+        if (!despite_conflict && state_.document().changed_on_disk() && !merge()) {
             question_ = Question::Conflict;
             return;
         }
         const bool saved =
-            bench_.run_and_deselect([this](Document& document) { tell_of_copies("The other", document.save()); });
+            state_.run_and_deselect([this](Document& document) { tell_of_copies("The other", document.save()); });
         has_conflict_ = has_conflict_ && !saved;
         done_ = std::exchange(is_quitting_, false) && saved;
     }
 
     void load_theirs() {
-        if (bench_.run([this](const Document& document) { tell_of_copies("Your", document.set_aside()); })) {
-            bench_.revert();
+        if (state_.run([this](const Document& document) { tell_of_copies("Your", document.set_aside()); })) {
+            state_.revert();
             has_conflict_ = false;
         }
     }
@@ -225,9 +225,9 @@ private:
             done_ = true;
             return;
         }
-        hand_.cancel();
-        bench_.take_draft();
-        done_ = !bench_.document().is_modified();
+        pointer_.cancel();
+        state_.take_draft();
+        done_ = !state_.document().is_modified();
         question_ = done_ ? Question::None : Question::Quit;
     }
 
@@ -249,7 +249,7 @@ private:
         const bool recovers = button("Recover the work (Enter)", true, true) || input.was_pressed(Key::Enter);
         const bool discards = button("Discard it", true);
         done_ = button("Quit, and keep it (Ctrl+Q)", true) || input.shortcut == 'q';
-        if (discards || (recovers && bench_.run_and_deselect(
+        if (discards || (recovers && state_.run_and_deselect(
                                          [this](Document& document) { document.recover(*recovery_.found()); }))) {
             ImGui::CloseCurrentPopup();
             question_ = Question::None;
@@ -282,8 +282,8 @@ private:
         }
     }
 
-    void show_complaint(const Input& input) const {
-        if (bench_.complaint().empty()) {
+    void show_refusal(const Input& input) const {
+        if (state_.refusal().empty()) {
             return;
         }
         ImGui::SetNextWindowPos({static_cast<float>(input.size.x) / 2, 12.0F}, ImGuiCond_Always, {0.5F, 0.0F});
@@ -291,67 +291,67 @@ private:
         ImGui::PushStyleColor(ImGuiCol_WindowBg, {0.55F, 0.1F, 0.08F, 0.95F});
         ImGui::Begin("Complaint", nullptr,
                      ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoFocusOnAppearing);
-        text("Not done: " + bench_.complaint());
+        text("Not done: " + state_.refusal());
         ImGui::End();
         ImGui::PopStyleColor();
     }
 
     void show_left_panel(const Input& input) {
-        const Document& document = bench_.document();
+        const Document& document = state_.document();
         sides_.begin("Edit", false, input);
         if (button("Save", document.is_modified(), true, "Ctrl+S")) {
             save();
         }
         if (button("Undo", !document.undo_title().empty(), false, fmt::format("{} (Ctrl+Z)", document.undo_title()))) {
-            bench_.undo();
+            state_.undo();
         }
         if (button("Redo", !document.redo_title().empty(), false, fmt::format("{} (Ctrl+Y)", document.redo_title()))) {
-            bench_.redo();
+            state_.redo();
         }
-        Preview& preview = bench_.preview();
+        LevelPreview& preview = state_.preview();
         const bool has_shadows = document.level().terrain && document.level().terrain->shadows;
         if (button(preview.is_baking() ? "Baking..." : "Bake shadows",
                    has_shadows && !preview.is_baking() && !preview.is_baked(), false, "Ctrl+B")) {
             preview.bake();
         }
         ImGui::Separator();
-        shelves_.show_tools();
-        if (shelves_.show_lists()) {
+        browser_.show_tools();
+        if (browser_.show_lists()) {
             look_at_selection();
         }
         ImGui::End();
     }
 
     void show_selection() {
-        const Selection& selection = bench_.selection;
-        text(pipeline::printable(title_of(bench_.draft, *selection.begin())) +
+        const Selection& selection = state_.selection;
+        text(pipeline::printable(title_of(state_.draft, *selection.begin())) +
              (selection.size() > 1 ? fmt::format(" and {} more", selection.size() - 1) : ""));
-        const bool has_place = !bench_.selection_bounds().empty();
+        const bool has_place = !state_.selection_bounds().empty();
         if (button("Duplicate", has_place, true, "Ctrl+D")) {
-            bench_.duplicate();
+            state_.duplicate();
         } else if (button("Drop", has_place, false, "Onto what is under it (G)")) {
-            bench_.drop_to_ground();
+            state_.drop_to_ground();
         } else if (button("Delete", selection.begin()->section != Section::Top, false, "Delete")) {
-            bench_.remove();
+            state_.remove();
         } else {
-            show_inspector(bench_);
+            show_inspector(state_);
         }
     }
 
     void show_right_panel(const Input& input) {
         sides_.begin("Inspect", true, input);
-        std::vector<std::string> troubles = bench_.preview().troubles();
+        std::vector<std::string> errors = state_.preview().errors();
         for (const Error& error : display_.renderer.errors()) {
-            troubles.push_back(pipeline::printable(bench_.preview().library().in_users_terms(error).message()));
+            errors.push_back(pipeline::printable(state_.preview().assets().in_users_terms(error).message()));
         }
-        troubles.insert(troubles.end(), notices_.begin(), notices_.end());
+        errors.insert(errors.end(), notices_.begin(), notices_.end());
         if (has_conflict_) {
-            troubles.emplace_back("Another program has changed what you have. Saving asks which version to use.");
+            errors.emplace_back("Another program has changed what you have. Saving asks which version to use.");
         }
         if (const std::string fault = recovery_.fault(); !fault.empty()) {
-            troubles.push_back("There is no recovery file: " + pipeline::printable(fault));
+            errors.push_back("There is no recovery file: " + pipeline::printable(fault));
         }
-        if (!bench_.selection.empty()) {
+        if (!state_.selection.empty()) {
             show_selection();
         }
         if (section("View")) {
@@ -359,33 +359,33 @@ private:
             ImGui::SameLine();
             ImGui::Checkbox("Fog", &fog_);
             ImGui::SameLine();
-            ImGui::Checkbox("Marks", &marks_);
+            ImGui::Checkbox("Marks", &gizmos_);
             if (button("Make this the level's camera", true, true)) {
-                const Camera camera = flight_.camera(input.size);
-                bench_.draft.camera = {
+                const Camera camera = fly_camera_.camera(input.size);
+                state_.draft.camera = {
                     editing::snapped(camera.position, 0.01F),
                     editing::snapped(camera.position + camera.rotation * glm::vec3(0, 0, -10), 0.01F)};
-                bench_.drafted("Change camera");
+                state_.drafted("Change camera");
             }
             ImGui::TextDisabled(
                 "Right drag looks round. W, A, S, D\nfly, Q and E sink and rise, Shift\nhurries. F goes to the "
                 "selection.\nCtrl+Q quits.");
         }
-        messages(troubles, bench_.preview().listing().said);
+        messages(errors, state_.preview().listing().diagnostics);
         ImGui::End();
     }
 
     Display display_;
-    Bench bench_;
-    Flight flight_;
-    Hand hand_{bench_};
-    Shelves shelves_{bench_};
+    EditorState state_;
+    FlyCamera fly_camera_;
+    PointerTool pointer_{state_};
+    AssetBrowser browser_{state_};
     SidePanels sides_;
     Question question_ = Question::None;
     float since_look_ = 0.0F;
     bool portals_;
     bool fog_;
-    bool marks_ = true;
+    bool gizmos_ = true;
     /// It ends once the level is saved.
     bool is_quitting_ = false;
     bool done_ = false;

@@ -9,32 +9,32 @@ namespace kiln::tool {
 
 using editing::Document;
 
-Bench::Bench(const PictureOptions& options, const LevelPlace& place)
+EditorState::EditorState(const PictureOptions& options, const LevelPlace& place)
     : document_(place.root, {options.file, place.name}), preview_(options, place.root, document_) {
     draft = document_.level();
 }
 
-void Bench::attempt(const std::function<void()>& work) {
+void EditorState::attempt(const std::function<void()>& work) {
     const std::uint64_t revision = document_.revision();
-    complaint_.clear();
+    refusal_.clear();
     try {
         work();
     } catch (const pipeline::Failure& failure) {
-        complaint_ = pipeline::printable(failure.what());
+        refusal_ = pipeline::printable(failure.what());
     }
     if (revision != document_.revision() || !draft_title_.empty()) {
         drop_draft();
     }
 }
 
-void Bench::drop_draft() {
+void EditorState::drop_draft() {
     draft_title_.clear();
     draft = document_.level();
     std::erase_if(selection, [this](EntryId id) { return id.index >= count_of(draft, id.section); });
     preview_.show(draft);
 }
 
-bool Bench::take_draft() {
+bool EditorState::take_draft() {
     if (draft_title_.empty()) {
         return true;
     }
@@ -47,17 +47,17 @@ bool Bench::take_draft() {
         document_.change(draft_title_, draft);
         added_object = std::move(name);
     });
-    return complaint_.empty();
+    return refusal_.empty();
 }
 
-bool Bench::run(const std::function<void(Document&)>& command) {
+bool EditorState::run(const std::function<void(Document&)>& command) {
     if (take_draft()) {
         attempt([&] { command(document_); });
     }
-    return complaint_.empty();
+    return refusal_.empty();
 }
 
-void Bench::step(bool forwards) {
+void EditorState::step(bool forwards) {
     run([&](Document& document) {
         const SourceLevel before = document.level();
         forwards ? document.redo() : document.undo();
@@ -68,26 +68,26 @@ void Bench::step(bool forwards) {
     });
 }
 
-void Bench::undo() {
+void EditorState::undo() {
     step(false);
 }
 
-void Bench::redo() {
+void EditorState::redo() {
     step(true);
 }
 
-void Bench::duplicate() {
+void EditorState::duplicate() {
     run([this](Document& document) { selection = document.duplicate(selection, {snapping.step, 0.0F, 0.0F}); });
 }
 
-void Bench::remove() {
+void EditorState::remove() {
     run([this](Document& document) {
         document.remove(selection);
         selection.clear();
     });
 }
 
-std::vector<EntryId> Bench::lift_selection() {
+std::vector<EntryId> EditorState::lift_selection() {
     std::set<std::pair<float, EntryId>> by_height;
     for (const EntryId id : selection) {
         world().set_layers(id.section == Section::Placement ? world().instance(id.index) : InstanceId(), 0);
@@ -100,7 +100,7 @@ std::vector<EntryId> Bench::lift_selection() {
     return ids;
 }
 
-std::optional<Hit> Bench::ground_under(EntryId id) {
+std::optional<Hit> EditorState::ground_under(EntryId id) {
     // It climbs onto what is lower than this, and stays under what is higher.
     constexpr float reach = 1.0F;
     const Terrain* terrain = world().terrain();
@@ -111,7 +111,7 @@ std::optional<Hit> Bench::ground_under(EntryId id) {
                : terrain->raycast({{point.x, terrain->bounds().max.y + reach, point.z}, {0.0F, -1.0F, 0.0F}});
 }
 
-void Bench::follow_ground() {
+void EditorState::follow_ground() {
     const auto height_of = [this](const SourceLevel& level, EntryId id) {
         return editing::place_of(level, id, world().terrain()).value().translation.y;
     };
@@ -132,7 +132,7 @@ void Bench::follow_ground() {
     }
 }
 
-void Bench::drop_to_ground() {
+void EditorState::drop_to_ground() {
     take_draft();
     for (const EntryId id : lift_selection()) {
         if (const std::optional<Hit> hit = ground_under(id)) {
@@ -150,7 +150,7 @@ void Bench::drop_to_ground() {
     take_draft();
 }
 
-bool Bench::run_and_deselect(const std::function<void(Document&)>& command) {
+bool EditorState::run_and_deselect(const std::function<void(Document&)>& command) {
     return run([&](Document& document) {
         const std::string before = document.text();
         command(document);
@@ -160,7 +160,7 @@ bool Bench::run_and_deselect(const std::function<void(Document&)>& command) {
     });
 }
 
-void Bench::revert() {
+void EditorState::revert() {
     attempt([this] {
         const std::uint64_t revision = document_.revision();
         try {
@@ -173,18 +173,18 @@ void Bench::revert() {
             selection.clear();
         }
     });
-    if (complaint_.empty() && !preview_.is_baked()) {
+    if (refusal_.empty() && !preview_.is_baked()) {
         preview_.bake();
     }
 }
 
-void Bench::start_adding(Section section, std::string object) {
+void EditorState::start_adding(Section section, std::string object) {
     tool = Tool::Add;
     added = section;
     added_object = std::move(object);
 }
 
-Box Bench::selection_bounds() {
+Box EditorState::selection_bounds() {
     Box box;
     for (const EntryId id : selection) {
         if (const std::optional<Transform> place = editing::place_of(draft, id, world().terrain())) {

@@ -9,7 +9,7 @@ using editing::Section;
 using editing::Selection;
 using editing::SourceLevel;
 
-enum class Tool : std::uint8_t { Move, Turn, Scale, Add, Raise, Lower, Smooth, Flatten };
+enum class Tool : std::uint8_t { Move, Rotate, Scale, Add, Raise, Lower, Smooth, Flatten };
 
 struct Snapping {
     bool to_ground = true;
@@ -21,15 +21,15 @@ struct Snapping {
 
 /// What the editor's panels and its pointer share: the document, what is chosen in it, and a draft of a change that is
 /// still being dragged or typed.
-class Bench {
+class EditorState {
 public:
-    Bench(const PictureOptions& options, const LevelPlace& place);
+    EditorState(const PictureOptions& options, const LevelPlace& place);
 
     [[nodiscard]] const editing::Document& document() const { return document_; }
-    [[nodiscard]] Preview& preview() { return preview_; }
+    [[nodiscard]] LevelPreview& preview() { return preview_; }
     [[nodiscard]] World& world() { return preview_.world(); }
     /// Why the last command was refused, or nothing.
-    [[nodiscard]] const std::string& complaint() const { return complaint_; }
+    [[nodiscard]] const std::string& refusal() const { return refusal_; }
 
     /// Takes the draft and, unless that is refused, runs a command. Returns whether that was carried out.
     bool run(const std::function<void(editing::Document&)>& command);
@@ -76,9 +76,9 @@ private:
     [[nodiscard]] std::optional<Hit> ground_under(EntryId id);
 
     editing::Document document_;
-    Preview preview_;
+    LevelPreview preview_;
     std::string draft_title_;
-    std::string complaint_;
+    std::string refusal_;
 };
 
 } // namespace kiln::tool

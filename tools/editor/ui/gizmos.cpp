@@ -23,24 +23,24 @@ glm::vec4 color_of(Section section) {
                                          : glm::vec4(0.95F, 0.95F, 0.95F, 0.9F);
 }
 
-Handle<Model> model_of(Bench& bench, EntryId id) {
-    return id.section == Section::Placement ? bench.world().scene().model(bench.world().instance(id.index))
+Handle<Model> model_of(EditorState& state, EntryId id) {
+    return id.section == Section::Placement ? state.world().scene().model(state.world().instance(id.index))
                                             : Handle<Model>();
 }
 
 /// Calls `visit` with each entry that has a place, and that place.
 template <class Visit>
-void each_spot(Bench& bench, Visit visit) {
+void each_spot(EditorState& state, Visit visit) {
     for (const Section section :
          {Section::Placement, Section::Light, Section::Room, Section::Portal, Section::Emitter}) {
-        for (EntryId id{section}; id.index < count_of(bench.draft, section); ++id.index) {
-            visit(id, editing::place_of(bench.draft, id, bench.world().terrain()).value());
+        for (EntryId id{section}; id.index < count_of(state.draft, section); ++id.index) {
+            visit(id, editing::place_of(state.draft, id, state.world().terrain()).value());
         }
     }
 }
 
-std::optional<glm::vec2> dot_of(Bench& bench, const Camera& camera, EntryId id, const glm::vec3& point) {
-    if (model_of(bench, id)) {
+std::optional<glm::vec2> dot_of(EditorState& state, const Camera& camera, EntryId id, const glm::vec3& point) {
+    if (model_of(state, id)) {
         return std::nullopt;
     }
     // A little over it and short of it, as it may be in a floor or a wall.
@@ -48,26 +48,26 @@ std::optional<glm::vec2> dot_of(Bench& bench, const Camera& camera, EntryId id, 
     const glm::vec3 way = point + glm::vec3(0.0F, allowance, 0.0F) - camera.position;
     const float distance = glm::length(way);
     const bool is_shown =
-        bench.selection.contains(id) ||
+        state.selection.contains(id) ||
         (distance < dots_reach &&
-         (distance <= allowance || !bench.world().raycast({camera.position, way / distance, distance - allowance})));
+         (distance <= allowance || !state.world().raycast({camera.position, way / distance, distance - allowance})));
     return is_shown ? camera.project(point) : std::nullopt;
 }
 
 /// In its own space; empty for none.
-Box outline_of(Bench& bench, EntryId id) {
+Box outline_of(EditorState& state, EntryId id) {
     if (id.section == Section::Room || id.section == Section::Portal) {
         return pipeline::standing_box({}, id.section == Section::Room
-                                              ? bench.draft.rooms[id.index].size
-                                              : glm::vec3(bench.draft.portals[id.index].size, 0.0F));
+                                              ? state.draft.rooms[id.index].size
+                                              : glm::vec3(state.draft.portals[id.index].size, 0.0F));
     }
-    if (!bench.selection.contains(id)) {
+    if (!state.selection.contains(id)) {
         return {};
     }
     if (id.section == Section::Emitter) {
-        return Box{{}, {}}.grown(bench.draft.emitters[id.index].settings.extent);
+        return Box{{}, {}}.grown(state.draft.emitters[id.index].settings.extent);
     }
-    const Handle<Model> model = model_of(bench, id);
+    const Handle<Model> model = model_of(state, id);
     return model ? model->bounds() : Box();
 }
 
@@ -112,40 +112,40 @@ void Handles::draw(Overlay& overlay, const Camera& camera, std::optional<int> li
     }
 }
 
-std::optional<Handles> handles_of(Bench& bench, const Camera& camera) {
+std::optional<Handles> handles_of(EditorState& state, const Camera& camera) {
     Box around;
     glm::quat rotation(1.0F, 0.0F, 0.0F, 0.0F);
-    for (const EntryId id : bench.selection) {
-        if (const std::optional<Transform> place = editing::place_of(bench.draft, id, bench.world().terrain())) {
+    for (const EntryId id : state.selection) {
+        if (const std::optional<Transform> place = editing::place_of(state.draft, id, state.world().terrain())) {
             around.add(place->translation);
-            rotation = bench.tool == Tool::Scale ? place->rotation : rotation;
+            rotation = state.tool == Tool::Scale ? place->rotation : rotation;
         }
     }
-    if (around.empty() || bench.tool > Tool::Scale) {
+    if (around.empty() || state.tool > Tool::Scale) {
         return std::nullopt;
     }
     const float pixel = View(camera).pixel_growth * glm::distance(around.centre(), camera.position);
     return Handles{around.centre(), glm::mat3_cast(rotation) * (handle_pixels * pixel)};
 }
 
-void draw_marks(Overlay& overlay, const Camera& camera, Bench& bench) {
-    each_spot(bench, [&](EntryId id, const Transform& place) {
-        const bool is_chosen = bench.selection.contains(id);
+void draw_gizmos(Overlay& overlay, const Camera& camera, EditorState& state) {
+    each_spot(state, [&](EntryId id, const Transform& place) {
+        const bool is_chosen = state.selection.contains(id);
         const glm::vec4 color = is_chosen ? chosen_color : color_of(id.section);
-        const std::optional<glm::vec2> dot = dot_of(bench, camera, id, place.translation);
+        const std::optional<glm::vec2> dot = dot_of(state, camera, id, place.translation);
         if (is_chosen || dot) {
-            draw_box(overlay, camera, outline_of(bench, id), to_matrix(place), color);
+            draw_box(overlay, camera, outline_of(state, id), to_matrix(place), color);
         }
         if (dot) {
             overlay.box({Anchor::Centre, {}, dot}, {11, 11}, {.color = {0.0F, 0.0F, 0.0F, 0.5F}, .rounding = 6.0F});
             overlay.box({Anchor::Centre, {}, dot}, {8, 8}, {.color = color, .rounding = 4.0F});
         }
         if (dot && is_chosen) {
-            overlay.label({Anchor::BottomLeft, {8, -4}, dot}, pipeline::printable(editing::name_of(bench.draft, id)),
+            overlay.label({Anchor::BottomLeft, {8, -4}, dot}, pipeline::printable(editing::name_of(state.draft, id)),
                           {.size = 15.0F});
         }
         if (is_chosen && id.section == Section::Light) {
-            const float range = bench.draft.lights[id.index].range;
+            const float range = state.draft.lights[id.index].range;
             draw_circle(overlay, camera, color, [&](const glm::vec3& way) { return place.translation + way * range; });
         }
     });
@@ -158,27 +158,27 @@ void draw_ring(Overlay& overlay, const Camera& camera, const Terrain& terrain, c
     });
 }
 
-std::optional<Picked> pick(Bench& bench, const Camera& camera, glm::vec2 pointer) {
+std::optional<Picked> pick(EditorState& state, const Camera& camera, glm::vec2 pointer) {
     std::optional<Picked> picked;
     float nearest = grip_pixels;
-    each_spot(bench, [&](EntryId id, const Transform& place) {
-        const std::optional<glm::vec2> dot = dot_of(bench, camera, id, place.translation);
+    each_spot(state, [&](EntryId id, const Transform& place) {
+        const std::optional<glm::vec2> dot = dot_of(state, camera, id, place.translation);
         if (dot && glm::distance(*dot, pointer) < nearest) {
             nearest = glm::distance(*dot, pointer);
             picked = {id, place.translation};
         }
     });
     const std::optional<Hit> hit =
-        picked ? std::nullopt : bench.world().raycast(camera.ray_through(pointer), {layers::all});
-    const std::optional<std::size_t> placement = hit ? bench.world().placement(hit->instance) : std::nullopt;
+        picked ? std::nullopt : state.world().raycast(camera.ray_through(pointer), {layers::all});
+    const std::optional<std::size_t> placement = hit ? state.world().placement(hit->instance) : std::nullopt;
     return placement ? Picked{{Section::Placement, *placement}, hit->point} : picked;
 }
 
-Selection pick_between(Bench& bench, const Camera& camera, glm::vec2 one, glm::vec2 other) {
+Selection pick_between(EditorState& state, const Camera& camera, glm::vec2 one, glm::vec2 other) {
     Selection found;
-    each_spot(bench, [&](EntryId id, const Transform& place) {
+    each_spot(state, [&](EntryId id, const Transform& place) {
         const auto pixel =
-            model_of(bench, id) ? camera.project(place.translation) : dot_of(bench, camera, id, place.translation);
+            model_of(state, id) ? camera.project(place.translation) : dot_of(state, camera, id, place.translation);
         if (pixel && glm::clamp(*pixel, glm::min(one, other), glm::max(one, other)) == *pixel) {
             found.insert(id);
         }

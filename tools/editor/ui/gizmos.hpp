@@ -18,10 +18,10 @@ struct Handles {
 };
 
 /// Nothing unless the tool has any, and something with a place is chosen.
-[[nodiscard]] std::optional<Handles> handles_of(Bench& bench, const Camera& camera);
+[[nodiscard]] std::optional<Handles> handles_of(EditorState& state, const Camera& camera);
 
 /// A dot for each entry in sight that draws nothing itself; the outlines of rooms and portals, and of the selection.
-void draw_marks(Overlay& overlay, const Camera& camera, Bench& bench);
+void draw_gizmos(Overlay& overlay, const Camera& camera, EditorState& state);
 /// A circle that lies on the terrain.
 void draw_ring(Overlay& overlay, const Camera& camera, const Terrain& terrain, const glm::vec3& centre, float radius);
 
@@ -31,8 +31,8 @@ struct Picked {
 };
 
 /// A dot, or else a placement's triangle.
-[[nodiscard]] std::optional<Picked> pick(Bench& bench, const Camera& camera, glm::vec2 pointer);
+[[nodiscard]] std::optional<Picked> pick(EditorState& state, const Camera& camera, glm::vec2 pointer);
 /// Those whose positions are seen between two corners.
-[[nodiscard]] Selection pick_between(Bench& bench, const Camera& camera, glm::vec2 one, glm::vec2 other);
+[[nodiscard]] Selection pick_between(EditorState& state, const Camera& camera, glm::vec2 one, glm::vec2 other);
 
 } // namespace kiln::tool

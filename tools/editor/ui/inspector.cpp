@@ -120,7 +120,7 @@ struct Widget {
         return clicked;
     }
 
-    bool operator()(Mention* member) const {
+    bool operator()(NamedReference* member) const {
         const std::optional<Section> section = section_named_by(field.key);
         if (!section) {
             return edit_text("##text", member->text);
@@ -238,15 +238,15 @@ std::string title_of(const SourceLevel& level, EntryId id) {
                        id.section == Section::Layer ? std::to_string(id.index + 1) : name);
 }
 
-void show_inspector(Bench& bench) {
-    const EntryId id = *bench.selection.begin();
+void show_inspector(EditorState& state) {
+    const EntryId id = *state.selection.begin();
     // So that what is being typed for one entry never goes into the next.
     ImGui::PushID(static_cast<int>(id.index * 16 + static_cast<std::size_t>(id.section)));
     ImGui::PushItemWidth(-1.0F);
-    std::vector<Field> fields = fields_of(bench.draft, id);
+    std::vector<Field> fields = fields_of(state.draft, id);
     const std::size_t own = fields.size();
     if (id.section == Section::Object) {
-        fields.push_back({"name", &bench.draft.objects[id.index].name});
+        fields.push_back({"name", &state.draft.objects[id.index].name});
     }
     for (std::size_t index = 0; index < fields.size(); ++index) {
         const Field& field = fields[index];
@@ -256,25 +256,25 @@ void show_inspector(Bench& bench) {
         ImGui::SameLine(label_width);
         const auto others = [&] {
             std::vector<Field> found;
-            for (const EntryId other : bench.selection) {
+            for (const EntryId other : state.selection) {
                 if (other != id && other.section == id.section && index < own && field.key != "name") {
-                    found.push_back(fields_of(bench.draft, other)[index]);
+                    found.push_back(fields_of(state.draft, other)[index]);
                 }
             }
             return found;
         };
-        if (edit_field(bench.draft, field, others)) {
-            bench.drafted(fmt::format("Change {}", field.key));
+        if (edit_field(state.draft, field, others)) {
+            state.drafted(fmt::format("Change {}", field.key));
             if (!ImGui::GetIO().WantTextInput) {
                 id.section == Section::Placement&& std::holds_alternative<glm::vec3*>(field.member)
-                    ? bench.preview().show_moved(bench.draft, bench.selection)
-                    : bench.preview().show(bench.draft);
+                    ? state.preview().show_moved(state.draft, state.selection)
+                    : state.preview().show(state.draft);
             }
         }
         ImGui::PopID();
     }
     if (id.section == Section::Placement) {
-        show_inherited(bench.draft, bench.draft.placements[id.index]);
+        show_inherited(state.draft, state.draft.placements[id.index]);
     }
     ImGui::PopItemWidth();
     ImGui::PopID();

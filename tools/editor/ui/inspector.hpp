@@ -9,6 +9,6 @@ namespace kiln::tool {
 
 /// The keys of the first entry that is chosen, in a panel. A change goes into the bench's draft, and but for a name
 /// also to the others of its kind that are chosen.
-void show_inspector(Bench& bench);
+void show_inspector(EditorState& state);
 
 } // namespace kiln::tool

@@ -23,7 +23,7 @@ constexpr std::string_view stand_in_suffix = ".stand-in";
 } // namespace
 
 /// Files that are only in memory.
-class Preview::Made : public ByteSource {
+class LevelPreview::Made : public ByteSource {
 public:
     void put(const std::string& name, Bytes bytes) {
         const std::scoped_lock lock(mutex_);
@@ -51,20 +51,21 @@ private:
     std::uint64_t count_ = 0;
 };
 
-Preview::Preview(const PictureOptions& options, const std::filesystem::path& root, const editing::Document& document)
+LevelPreview::LevelPreview(const PictureOptions& options, const std::filesystem::path& root,
+                           const editing::Document& document)
     : document_(document),
       search_({.root = root}),
-      library_(options.cook),
+      assets_(options.cook),
       made_(std::make_shared<Made>()),
       folder_(open(options, root)) {
     made_->put(fmt::format("{}{}{}{}", folder_, document.file().name, stand_in_suffix, suffix_for(TextureUse::Height)),
                cook_texture({1, 1, {Texel()}}, TextureUse::Height, {}, {}));
-    library_.mounts().add(made_);
+    assets_.mounts().add(made_);
     show(document.level());
     bake();
 }
 
-std::string Preview::open(const PictureOptions& options, const std::filesystem::path& root) {
+std::string LevelPreview::open(const PictureOptions& options, const std::filesystem::path& root) {
     std::ignore = linked(document_.level());
     has_new_images_ = false;
     const auto adjust = [this](Plan& plan) {
@@ -74,10 +75,10 @@ std::string Preview::open(const PictureOptions& options, const std::filesystem::
             plan.images.push_back({{path, request.first}, request.second});
         }
     };
-    return library_.open_tree(root, adjust, options.output).folder;
+    return assets_.open_tree(root, adjust, options.output).folder;
 }
 
-SourceLevel Preview::linked(SourceLevel level) {
+SourceLevel LevelPreview::linked(SourceLevel level) {
     const SourceFile& file = document_.file();
     Diagnostics diagnostics(std::string(file_name_of(file.name)));
     warn_of_doubts(level, diagnostics);
@@ -91,8 +92,8 @@ SourceLevel Preview::linked(SourceLevel level) {
         return names_of(found);
     };
     const Links links = link_level(level, find, diagnostics);
-    troubles_.resize(diagnostics.all().size());
-    std::transform(diagnostics.all().begin(), diagnostics.all().end(), troubles_.begin(),
+    errors_.resize(diagnostics.all().size());
+    std::transform(diagnostics.all().begin(), diagnostics.all().end(), errors_.begin(),
                    [](const Diagnostic& diagnostic) { return to_string(diagnostic); });
     const std::scoped_lock lock(mutex_);
     for (const TextureRequest& request : links.textures) {
@@ -101,21 +102,21 @@ SourceLevel Preview::linked(SourceLevel level) {
     return level;
 }
 
-void Preview::leave_out_what_fails(SourceLevel& level) {
-    const auto load = [this]<class Resource>(const Mention& mention, std::string_view suffix,
+void LevelPreview::leave_out_what_fails(SourceLevel& level) {
+    const auto load = [this]<class Resource>(const NamedReference& mention, std::string_view suffix,
                                              Handle<Resource>& handle) {
         if (!mention.file.empty()) {
-            const auto loaded = library_.cache().load<Resource>(folder_ + mention.file + std::string(suffix));
+            const auto loaded = assets_.cache().load<Resource>(folder_ + mention.file + std::string(suffix));
             handle = loaded.value_or(Handle<Resource>());
             if (!loaded) {
-                troubles_.push_back(printable(fmt::format("'{}' has not been cooked", mention.text)));
+                errors_.push_back(printable(fmt::format("'{}' has not been cooked", mention.text)));
             }
         }
     };
     std::vector<Handle<Model>> models(level.objects.size());
     models_.clear();
     for (std::size_t index = 0; index < models.size(); ++index) {
-        Mention& model = level.objects[index].model;
+        NamedReference& model = level.objects[index].model;
         load(model, pipeline::model_suffix, models[index]);
         model.file = models[index] ? model.file : "missing";
         models_[level.objects[index].name] = models[index];
@@ -128,21 +129,21 @@ void Preview::leave_out_what_fails(SourceLevel& level) {
     for (SourceEmitter& emitter : level.emitters) {
         const auto object = emitter.on.entry ? level.placements[*emitter.on.entry].object.entry : std::nullopt;
         if (!emitter.tag.text.empty() && !(object && models[*object]->find_tag(emitter.tag.text))) {
-            troubles_.push_back(printable(fmt::format("'{}' has no tag '{}'", emitter.on.text, emitter.tag.text)));
+            errors_.push_back(printable(fmt::format("'{}' has no tag '{}'", emitter.on.text, emitter.tag.text)));
             emitter.tag = {};
         }
     }
     Handle<Texture> cube;
     load(level.sky.cube_name, cube_suffix, cube);
-    level.sky.cube_name = cube ? level.sky.cube_name : Mention();
+    level.sky.cube_name = cube ? level.sky.cube_name : NamedReference();
 }
 
-Handle<Model> Preview::model_of(const std::string& object) const {
+Handle<Model> LevelPreview::model_of(const std::string& object) const {
     const auto found = models_.find(object);
     return found != models_.end() ? found->second : Handle<Model>();
 }
 
-void Preview::show(const SourceLevel& level) {
+void LevelPreview::show(const SourceLevel& level) {
     constexpr float emitters_head_start = 3.0F;
     const std::optional<Terrain> terrain = document_.terrain(level);
     SourceLevel shown = linked(level);
@@ -154,10 +155,10 @@ void Preview::show(const SourceLevel& level) {
     Bytes bytes = write_level(shown, document_.file().name, terrain ? &*terrain : nullptr,
                               has_shadows_ && terrain && level.terrain->shadows, {});
     Result<World> world = Level::open(Blob::from_vector(std::move(bytes), name)).and_then([&](const Level& cooked) {
-        return World::load(library_.cache(), cooked, name);
+        return World::load(assets_.cache(), cooked, name);
     });
     if (!world) {
-        troubles_.push_back(printable(library_.in_users_terms(world.error()).message()));
+        errors_.push_back(printable(assets_.in_users_terms(world.error()).message()));
         return;
     }
     world_ = *std::move(world);
@@ -167,7 +168,7 @@ void Preview::show(const SourceLevel& level) {
     world_.update(emitters_head_start);
 }
 
-void Preview::show_moved(const SourceLevel& level, const editing::Selection& ids) {
+void LevelPreview::show_moved(const SourceLevel& level, const editing::Selection& ids) {
     if (std::any_of(ids.begin(), ids.end(), [](EntryId id) { return id.section != Section::Placement; })) {
         show(level);
         return;
@@ -177,22 +178,22 @@ void Preview::show_moved(const SourceLevel& level, const editing::Selection& ids
     }
 }
 
-bool Preview::poll() {
+bool LevelPreview::poll() {
     bool changed = !watcher_.poll().changed.empty();
     if (is_baking() && baking_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
         try {
             made_->put(folder_ + document_.file().name + std::string(shadows_suffix), baking_.get());
-            library_.cache().reload();
+            assets_.cache().reload();
             changed = has_shadows_ = true;
         } catch (const Failure& failure) {
-            troubles_.push_back(printable(fmt::format("the shadows were not baked: {}", failure.what())));
+            errors_.push_back(printable(fmt::format("the shadows were not baked: {}", failure.what())));
             baked_revision_.reset();
         }
     }
     return changed;
 }
 
-void Preview::bake() {
+void LevelPreview::bake() {
     const std::optional<Terrain> terrain = document_.terrain();
     if (is_baking() || !terrain || !document_.level().terrain->shadows) {
         return;
@@ -202,7 +203,7 @@ void Preview::bake() {
     baked_revision_ = document_.revision();
     baking_ = std::async(std::launch::async, [this, level = std::move(level), terrain] {
         const auto open = [this](const std::string& name) {
-            return library_.require(library_.mounts().open(folder_ + name)).blob;
+            return assets_.require(assets_.mounts().open(folder_ + name)).blob;
         };
         return bake_shadows(level, *terrain, open, {}, stop_.get_token());
     });

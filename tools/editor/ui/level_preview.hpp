@@ -13,15 +13,15 @@ namespace kiln::tool {
 
 /// A level that is being edited, as a game would load it. The source folder around it is cooked, and watched. What is
 /// missing is left out, and is in `troubles`.
-class Preview {
+class LevelPreview {
 public:
-    Preview(const PictureOptions& options, const std::filesystem::path& root, const editing::Document& document);
-    ~Preview() { stop_.request_stop(); }
+    LevelPreview(const PictureOptions& options, const std::filesystem::path& root, const editing::Document& document);
+    ~LevelPreview() { stop_.request_stop(); }
 
     [[nodiscard]] World& world() { return world_; }
-    [[nodiscard]] Library& library() { return library_; }
+    [[nodiscard]] OpenAssets& assets() { return assets_; }
     [[nodiscard]] const Watcher::Listing& listing() const { return watcher_.listing(); }
-    [[nodiscard]] const std::vector<std::string>& troubles() const { return troubles_; }
+    [[nodiscard]] const std::vector<std::string>& errors() const { return errors_; }
 
     /// Of an object in the manifest; empty if it has none that is cooked.
     [[nodiscard]] Handle<Model> model_of(const std::string& object) const;
@@ -49,17 +49,17 @@ private:
 
     const editing::Document& document_;
     pipeline::FileSearch search_;
-    std::vector<std::string> troubles_;
+    std::vector<std::string> errors_;
     /// The watcher's thread reads the images.
     std::mutex mutex_;
     std::map<std::pair<std::string, pipeline::TextureUse>, std::string> images_;
     bool has_new_images_ = false;
-    Library library_;
+    OpenAssets assets_;
     std::shared_ptr<Made> made_;
     /// Of the source folder's files in the library.
     std::string folder_;
-    Watcher watcher_{library_};
-    World world_{library_.cache()};
+    Watcher watcher_{assets_};
+    World world_{assets_.cache()};
     std::map<std::string, Handle<Model>> models_;
     std::optional<std::uint64_t> baked_revision_;
     bool has_shadows_ = false;

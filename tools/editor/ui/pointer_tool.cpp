@@ -27,71 +27,71 @@ bool adds_to_selection(const Input& input) {
 
 } // namespace
 
-std::optional<Hit> Hand::surface_under(const Ray& ray) {
-    const std::optional<Hit> hit = bench_.world().raycast(ray);
+std::optional<Hit> PointerTool::surface_under(const Ray& ray) {
+    const std::optional<Hit> hit = state_.world().raycast(ray);
     const std::optional<glm::vec3> point = on_plane(ray, 0.0F);
     return hit || !point ? hit : Hit{.point = *point};
 }
 
-void Hand::add(const Input& input, const Camera& camera, bool is_free, Overlay& overlay) {
+void PointerTool::add(const Input& input, const Camera& camera, bool is_free, Overlay& overlay) {
     std::optional<Hit> hit = is_free ? surface_under(camera.ray_through(input.pointer)) : std::nullopt;
     if (!hit) {
         return;
     }
-    const Snapping& snapping = bench_.snapping;
+    const Snapping& snapping = state_.snapping;
     const glm::vec3 on_grid = editing::snapped(hit->point, snapping.to_grid ? snapping.step : 0.0F);
-    const Terrain* terrain = hit->instance ? nullptr : bench_.world().terrain();
+    const Terrain* terrain = hit->instance ? nullptr : state_.world().terrain();
     hit->point = {on_grid.x, terrain != nullptr ? terrain->height(on_grid.x, on_grid.z) : hit->point.y, on_grid.z};
     const Handle<Model> model =
-        bench_.added == Section::Placement ? bench_.preview().model_of(bench_.added_object) : Handle<Model>();
+        state_.added == Section::Placement ? state_.preview().model_of(state_.added_object) : Handle<Model>();
     draw_box(overlay, camera, model ? model->bounds() : pipeline::standing_box({}, glm::vec3(0.5F)),
              to_matrix({hit->point}), {1.0F, 1.0F, 1.0F, 0.8F});
     if (input.was_pressed(Key::MouseLeft)) {
-        bench_.run([&](editing::Document& document) {
+        state_.run([&](editing::Document& document) {
             SourceLevel draft = document.level();
-            editing::add_at(draft, bench_.added, *hit, snapping.to_ground, bench_.added_object);
-            bench_.selection = {document.add(std::move(draft), bench_.added)};
+            editing::add_at(draft, state_.added, *hit, snapping.to_ground, state_.added_object);
+            state_.selection = {document.add(std::move(draft), state_.added)};
         });
         // Objects come in numbers; anything else is next to be adjusted.
-        bench_.tool = model ? Tool::Add : Tool::Move;
+        state_.tool = model ? Tool::Add : Tool::Move;
     }
 }
 
-void Hand::sculpt(const Input& input, const Camera& camera, bool is_free, Overlay& overlay) {
+void PointerTool::sculpt(const Input& input, const Camera& camera, bool is_free, Overlay& overlay) {
     constexpr float longest_step = 0.25F;
-    const Terrain* terrain = bench_.world().terrain();
+    const Terrain* terrain = state_.world().terrain();
     const std::optional<Hit> hit =
         terrain != nullptr && (is_free || drag_) ? terrain->raycast(camera.ray_through(input.pointer)) : std::nullopt;
     if (hit) {
-        draw_ring(overlay, camera, *terrain, hit->point, bench_.brush.radius);
+        draw_ring(overlay, camera, *terrain, hit->point, state_.brush.radius);
         drag_ = input.was_pressed(Key::MouseLeft) ? Drag{.point = hit->point} : drag_;
     }
     if (drag_ && !input.is_down(Key::MouseLeft)) {
         drag_.reset();
-        bench_.run([](editing::Document& document) { document.end_stroke(); });
+        state_.run([](editing::Document& document) { document.end_stroke(); });
     } else if (drag_ && hit) {
-        bench_.brush.kind =
-            static_cast<editing::BrushKind>(static_cast<int>(bench_.tool) - static_cast<int>(Tool::Raise));
-        bench_.run([&](editing::Document& document) {
+        state_.brush.kind =
+            static_cast<editing::BrushKind>(static_cast<int>(state_.tool) - static_cast<int>(Tool::Raise));
+        state_.run([&](editing::Document& document) {
             const editing::Heights heights = document.sculpt(
-                bench_.brush, {hit->point.x, drag_->point->y, hit->point.z}, std::min(input.seconds, longest_step));
+                state_.brush, {hit->point.x, drag_->point->y, hit->point.z}, std::min(input.seconds, longest_step));
             if (!heights.values.empty()) {
-                pipeline::require(bench_.world().set_heights(heights.region, heights.values));
+                pipeline::require(state_.world().set_heights(heights.region, heights.values));
             }
         });
-        drag_ = bench_.complaint().empty() ? drag_ : std::nullopt;
+        drag_ = state_.refusal().empty() ? drag_ : std::nullopt;
     }
 }
 
-void Hand::take_hold(const Input& input, const Camera& camera) {
-    bench_.take_draft();
-    const std::optional<Handles> handles = handles_of(bench_, camera);
+void PointerTool::take_hold(const Input& input, const Camera& camera) {
+    state_.take_draft();
+    const std::optional<Handles> handles = handles_of(state_, camera);
     if (const std::optional<int> axis = handles ? handles->under(camera, input.pointer) : std::nullopt) {
         drag_ = {input.pointer, handles->origin, axis, handles->axes[*axis]};
         return;
     }
-    const std::optional<Picked> picked = pick(bench_, camera, input.pointer);
-    Selection& selection = bench_.selection;
+    const std::optional<Picked> picked = pick(state_, camera, input.pointer);
+    Selection& selection = state_.selection;
     if (!picked) {
         drag_ = {input.pointer};
     } else if (!adds_to_selection(input)) {
@@ -102,19 +102,19 @@ void Hand::take_hold(const Input& input, const Camera& camera) {
     }
 }
 
-void Hand::frame(const Input& input, const Camera& camera, Overlay& overlay) {
+void PointerTool::frame(const Input& input, const Camera& camera, Overlay& overlay) {
     if (input.is_down(Key::MouseLeft)) {
         overlay.box({.pixel = glm::min(drag_->start, input.pointer)}, glm::abs(input.pointer - drag_->start),
                     {.color = {1.0F, 0.62F, 0.15F, 0.2F}, .rounding = 0.0F});
         return;
     }
     if (!adds_to_selection(input)) {
-        bench_.selection.clear();
+        state_.selection.clear();
     }
-    bench_.selection.merge(pick_between(bench_, camera, drag_->start, input.pointer));
+    state_.selection.merge(pick_between(state_, camera, drag_->start, input.pointer));
 }
 
-void Hand::drag_to_move(const Input& input, const Camera& camera) {
+void PointerTool::drag_to_move(const Input& input, const Camera& camera) {
     const Ray from = camera.ray_through(drag_->start);
     const Ray to = camera.ray_through(input.pointer);
     const glm::vec3& point = *drag_->point;
@@ -123,30 +123,30 @@ void Hand::drag_to_move(const Input& input, const Camera& camera) {
                            : on_plane(to, point.y).value_or(point) - on_plane(from, point.y).value_or(point);
     offset.y = drag_->axis ? offset.y : 0.0F;
     // The first lands on the grid, and the others keep their distances from it.
-    const auto first = std::find_if(bench_.selection.begin(), bench_.selection.end(),
-                                    [this](EntryId id) { return spot_of(bench_.draft, id) != nullptr; });
-    if (bench_.snapping.to_grid && first != bench_.selection.end()) {
-        const glm::vec3 position = spot_of(bench_.draft, *first)->position;
-        offset = glm::mix(offset, editing::snapped(position + offset, bench_.snapping.step) - position,
+    const auto first = std::find_if(state_.selection.begin(), state_.selection.end(),
+                                    [this](EntryId id) { return spot_of(state_.draft, id) != nullptr; });
+    if (state_.snapping.to_grid && first != state_.selection.end()) {
+        const glm::vec3 position = spot_of(state_.draft, *first)->position;
+        offset = glm::mix(offset, editing::snapped(position + offset, state_.snapping.step) - position,
                           glm::notEqual(offset, glm::vec3(0.0F)));
     }
-    editing::move(bench_.draft, bench_.selection, offset);
-    if (bench_.snapping.to_ground && drag_->axis != 1) {
-        bench_.follow_ground();
+    editing::move(state_.draft, state_.selection, offset);
+    if (state_.snapping.to_ground && drag_->axis != 1) {
+        state_.follow_ground();
     }
 }
 
-void Hand::drag(const Input& input, const Camera& camera) {
+void PointerTool::drag(const Input& input, const Camera& camera) {
     constexpr float degrees_a_pixel = 0.5F;
     constexpr float pixels_to_double = 150.0F;
     constexpr float scale_step = 0.125F;
-    const Snapping& snapping = bench_.snapping;
+    const Snapping& snapping = state_.snapping;
     const glm::vec2 motion = input.pointer - drag_->start;
-    bench_.draft = bench_.document().level();
-    if (bench_.tool == Tool::Move) {
+    state_.draft = state_.document().level();
+    if (state_.tool == Tool::Move) {
         drag_to_move(input, camera);
-    } else if (bench_.tool == Tool::Turn) {
-        editing::turn(bench_.draft, bench_.selection, drag_->axis.value_or(1),
+    } else if (state_.tool == Tool::Rotate) {
+        editing::turn(state_.draft, state_.selection, drag_->axis.value_or(1),
                       editing::snapped(motion.x * degrees_a_pixel, snapping.to_grid ? snapping.angle : 0.0F));
     } else {
         const glm::vec2 middle = camera.project(*drag_->point).value_or(drag_->start);
@@ -156,15 +156,15 @@ void Hand::drag(const Input& input, const Camera& camera) {
         const float factor = snapping.to_grid ? std::max(editing::snapped(wanted, scale_step), scale_step) : wanted;
         glm::vec3 factors(drag_->axis ? 1.0F : factor);
         factors[drag_->axis.value_or(0)] = factor;
-        editing::scale(bench_.draft, bench_.selection, factors);
+        editing::scale(state_.draft, state_.selection, factors);
     }
-    bench_.drafted(bench_.tool == Tool::Move ? "Move" : bench_.tool == Tool::Turn ? "Turn" : "Scale");
-    bench_.preview().show_moved(bench_.draft, bench_.selection);
+    state_.drafted(state_.tool == Tool::Move ? "Move" : state_.tool == Tool::Rotate ? "Turn" : "Scale");
+    state_.preview().show_moved(state_.draft, state_.selection);
 }
 
-void Hand::update(const Input& input, const Camera& camera, bool is_free, Overlay& overlay) {
-    if (bench_.tool == Tool::Add || bench_.is_sculpting()) {
-        bench_.tool == Tool::Add ? add(input, camera, is_free, overlay) : sculpt(input, camera, is_free, overlay);
+void PointerTool::update(const Input& input, const Camera& camera, bool is_free, Overlay& overlay) {
+    if (state_.tool == Tool::Add || state_.is_sculpting()) {
+        state_.tool == Tool::Add ? add(input, camera, is_free, overlay) : sculpt(input, camera, is_free, overlay);
         return;
     }
     if (is_free && input.was_pressed(Key::MouseLeft)) {
@@ -179,19 +179,19 @@ void Hand::update(const Input& input, const Camera& camera, bool is_free, Overla
     }
     if (drag_ && !input.is_down(Key::MouseLeft)) {
         drag_.reset();
-        bench_.take_draft();
+        state_.take_draft();
     }
-    if (const std::optional<Handles> handles = handles_of(bench_, camera)) {
+    if (const std::optional<Handles> handles = handles_of(state_, camera)) {
         handles->draw(overlay, camera, drag_ ? drag_->axis : handles->under(camera, input.pointer));
     }
 }
 
-void Hand::cancel() {
+void PointerTool::cancel() {
     if (!std::exchange(drag_, std::nullopt)) {
         return;
     }
-    bench_.drop_draft();
-    bench_.run([](editing::Document& document) {
+    state_.drop_draft();
+    state_.run([](editing::Document& document) {
         const std::uint64_t before = document.revision();
         document.end_stroke();
         if (document.revision() != before) {

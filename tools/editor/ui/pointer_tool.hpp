@@ -5,9 +5,9 @@
 namespace kiln::tool {
 
 /// What the left button does in the level, with each tool.
-class Hand {
+class PointerTool {
 public:
-    explicit Hand(Bench& bench) : bench_(bench) {}
+    explicit PointerTool(EditorState& state) : state_(state) {}
 
     /// Call it each frame. `is_free` says that the pointer is on no panel.
     void update(const Input& input, const Camera& camera, bool is_free, Overlay& overlay);
@@ -35,7 +35,7 @@ private:
     void drag(const Input& input, const Camera& camera);
     void drag_to_move(const Input& input, const Camera& camera);
 
-    Bench& bench_;
+    EditorState& state_;
     std::optional<Drag> drag_;
 };
 

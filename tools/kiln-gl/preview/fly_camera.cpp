@@ -19,7 +19,7 @@ float distance_for(const Box& box, const Camera& camera) {
 
 } // namespace
 
-Flight::Flight(World& world, const PictureOptions& options, glm::uvec2 size) : bounds_(world.bounds()) {
+FlyCamera::FlyCamera(World& world, const PictureOptions& options, glm::uvec2 size) : bounds_(world.bounds()) {
     for (const Room& room : world.environment().rooms) {
         bounds_.add(room.bounds);
     }
@@ -33,34 +33,34 @@ Flight::Flight(World& world, const PictureOptions& options, glm::uvec2 size) : b
     const glm::vec3 target = options.target.value_or(own && eye ? own->target : bounds_.centre());
     if (eye && *eye != target) {
         const glm::vec3 back = *eye - target;
-        bearing_ = {std::atan2(back.x, back.z), std::atan2(back.y, std::hypot(back.x, back.z))};
+        angles_ = {std::atan2(back.x, back.z), std::atan2(back.y, std::hypot(back.x, back.z))};
     }
-    bearing_ = {options.yaw ? glm::radians(*options.yaw) : bearing_.yaw,
-                options.pitch ? glm::radians(*options.pitch) : bearing_.pitch};
+    angles_ = {options.yaw ? glm::radians(*options.yaw) : angles_.yaw,
+               options.pitch ? glm::radians(*options.pitch) : angles_.pitch};
     began_far_off_ = !eye;
-    position_ = eye.value_or(target + bearing_.rotation() * glm::vec3(0.0F, 0.0F, distance_for(bounds_, camera(size))));
+    position_ = eye.value_or(target + angles_.rotation() * glm::vec3(0.0F, 0.0F, distance_for(bounds_, camera(size))));
 }
 
-void Flight::face(const Box& box) {
-    position_ = box.centre() + bearing_.rotation() * glm::vec3(0.0F, 0.0F, 2 * distance_for(box, camera({1, 1})));
+void FlyCamera::face(const Box& box) {
+    position_ = box.centre() + angles_.rotation() * glm::vec3(0.0F, 0.0F, 2 * distance_for(box, camera({1, 1})));
 }
 
-void Flight::steer(const Input& input, Key button, bool may_start, bool has_keys) {
+void FlyCamera::steer(const Input& input, Key button, bool may_start, bool has_keys) {
     constexpr float radians_a_pixel = 0.004F;
     constexpr float seconds_a_notch = 0.25F;
     constexpr float longest_step = 0.25F;
     dragging_ = input.was_pressed(button) ? may_start : dragging_ && input.is_down(button);
     if (dragging_) {
-        bearing_.yaw -= input.pointer_motion.x * radians_a_pixel;
-        bearing_.pitch = std::clamp(bearing_.pitch + input.pointer_motion.y * radians_a_pixel, glm::radians(-90.0F),
-                                    glm::radians(90.0F));
+        angles_.yaw -= input.pointer_motion.x * radians_a_pixel;
+        angles_.pitch = std::clamp(angles_.pitch + input.pointer_motion.y * radians_a_pixel, glm::radians(-90.0F),
+                                   glm::radians(90.0F));
     }
     const float speed = speed_ * (input.is_down(Key::Shift) ? 4.0F : 1.0F);
     const auto axis = [&input](Key less, Key more) {
         return static_cast<float>(int{input.is_down(more)} - int{input.is_down(less)});
     };
     if (has_keys && !input.is_down(Key::Control)) {
-        const glm::vec3 way = bearing_.rotation() * glm::vec3(axis(Key::A, Key::D), 0.0F, axis(Key::W, Key::S)) +
+        const glm::vec3 way = angles_.rotation() * glm::vec3(axis(Key::A, Key::D), 0.0F, axis(Key::W, Key::S)) +
                               glm::vec3(0.0F, axis(Key::Q, Key::E), 0.0F);
         position_ += way * speed * std::min(input.seconds, longest_step);
     }
@@ -69,10 +69,10 @@ void Flight::steer(const Input& input, Key button, bool may_start, bool has_keys
     }
 }
 
-Camera Flight::camera(glm::uvec2 size) const {
+Camera FlyCamera::camera(glm::uvec2 size) const {
     const float farthest = glm::distance(position_, bounds_.centre()) + glm::length(bounds_.size());
     return {.position = position_,
-            .rotation = bearing_.rotation(),
+            .rotation = angles_.rotation(),
             .far_distance = std::max(Camera().far_distance, farthest),
             .size = size};
 }

@@ -9,10 +9,10 @@ namespace kiln::tool {
 
 /// A camera that flies through a level: a drag turns it, W, A, S and D move it, Q and E lower and raise it, Shift
 /// hurries, and the wheel takes it towards the pointer.
-class Flight {
+class FlyCamera {
 public:
     /// As the options have it; else from the level's viewpoint; else from where all of it is seen.
-    Flight(World& world, const PictureOptions& options, glm::uvec2 size);
+    FlyCamera(World& world, const PictureOptions& options, glm::uvec2 size);
 
     /// Whether it started from where all is seen, which fog would hide.
     [[nodiscard]] bool began_far_off() const { return began_far_off_; }
@@ -26,7 +26,7 @@ public:
 
 private:
     glm::vec3 position_{0.0F};
-    Bearing bearing_{glm::radians(25.0F), glm::radians(35.0F)};
+    ViewAngles angles_{glm::radians(25.0F), glm::radians(35.0F)};
     /// Around the level.
     Box bounds_;
     /// Metres a second.

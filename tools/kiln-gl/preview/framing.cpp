@@ -56,26 +56,26 @@ glm::vec3 mean_normal(Scene& scene) {
 
 } // namespace
 
-glm::quat Bearing::rotation() const {
+glm::quat ViewAngles::rotation() const {
     return glm::angleAxis(yaw, glm::vec3(0.0F, 1.0F, 0.0F)) * glm::angleAxis(-pitch, glm::vec3(1.0F, 0.0F, 0.0F));
 }
 
-Bearing good_bearing(Scene& scene, InstanceId id) {
+ViewAngles default_view_angles(Scene& scene, InstanceId id) {
     const glm::vec3 size = scene.bounds(id).value_or(Box()).size();
     const bool flat = size.y < 0.3F * std::min(size.x, size.z);
     const bool long_ahead = size.z > 2 * std::max(size.x, size.y);
-    Bearing bearing{glm::radians(long_ahead ? 60.0F : 32.0F), glm::radians(flat ? 38.0F : 18.0F)};
+    ViewAngles angles{glm::radians(long_ahead ? 60.0F : 32.0F), glm::radians(flat ? 38.0F : 18.0F)};
     const glm::vec3 normal = mean_normal(scene);
-    if (glm::length(normal) > 0.5F && glm::dot(normal, bearing.rotation() * glm::vec3(0.0F, 0.0F, 1.0F)) < 0.3F) {
+    if (glm::length(normal) > 0.5F && glm::dot(normal, angles.rotation() * glm::vec3(0.0F, 0.0F, 1.0F)) < 0.3F) {
         const bool level = std::abs(normal.y) < 0.7F * glm::length(normal);
-        bearing.yaw += level ? std::atan2(normal.x, normal.z) : 0.0F;
-        bearing.pitch = level ? bearing.pitch : std::copysign(glm::radians(45.0F), normal.y);
+        angles.yaw += level ? std::atan2(normal.x, normal.z) : 0.0F;
+        angles.pitch = level ? angles.pitch : std::copysign(glm::radians(45.0F), normal.y);
     }
-    return bearing;
+    return angles;
 }
 
-Framing::Framing(Bearing bearing, glm::uvec2 size)
-    : camera_{.rotation = bearing.rotation(), .field_of_view = 30.0F, .size = size} {
+Framing::Framing(ViewAngles angles, glm::uvec2 size)
+    : camera_{.rotation = angles.rotation(), .field_of_view = 30.0F, .size = size} {
     constexpr float filled = 0.84F;
     const glm::vec2 shape = glm::vec2(size) / static_cast<float>(size.y);
     // In a wide picture the angle is that of its width, so that the perspective stays mild.

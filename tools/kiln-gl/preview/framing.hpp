@@ -7,7 +7,7 @@
 namespace kiln::tool {
 
 /// Radians from +Z towards +X, and from level to above: where a thing is seen from.
-struct Bearing {
+struct ViewAngles {
     float yaw = 0.0F;
     float pitch = 0.0F;
 
@@ -17,12 +17,12 @@ struct Bearing {
 
 /// A bearing that shows an instance well: from the front and a little above; from higher if it is flat; and from its
 /// front side if it has only one. The scene holds no other that is visible.
-[[nodiscard]] Bearing good_bearing(Scene& scene, InstanceId id);
+[[nodiscard]] ViewAngles default_view_angles(Scene& scene, InstanceId id);
 
 /// Finds the nearest camera that shows some poses whole and centred.
 class Framing {
 public:
-    Framing(Bearing bearing, glm::uvec2 size);
+    Framing(ViewAngles angles, glm::uvec2 size);
 
     /// The instance's vertices, as it is posed now.
     void add(Scene& scene, InstanceId id);

@@ -37,7 +37,7 @@ void widen_to_references(fs::path& root, const fs::path& file, const Blob& bytes
 } // namespace
 
 /// One argument's folder or pack.
-class Library::Shelf : public ByteSource {
+class OpenAssets::MountedArgument : public ByteSource {
 public:
     std::string folder;
     /// Its path for messages, with what comes before a file's name.
@@ -91,30 +91,31 @@ LevelPlace place_of_level(const fs::path& file) {
             pipeline::to_utf8(pipeline::normal_path(file).lexically_relative(root).generic_string())};
 }
 
-Library::Opened Library::mount(const std::string& path, std::string shown, const std::string& name, bool lists_all) {
+OpenAssets::Opened OpenAssets::mount(const std::string& path, std::string shown, const std::string& name,
+                                     bool lists_all) {
     const bool is_folder = name.empty() || name.ends_with('/');
-    const auto opened = [&](const Shelf& shelf) {
-        return is_folder ? Opened{shelf.folder + name, ""} : Opened{shelf.folder, shelf.folder + name};
+    const auto opened = [&](const MountedArgument& mounted) {
+        return is_folder ? Opened{mounted.folder + name, ""} : Opened{mounted.folder, mounted.folder + name};
     };
     std::error_code ignored;
-    for (const std::shared_ptr<Shelf>& known : shelves_) {
+    for (const std::shared_ptr<MountedArgument>& known : arguments_) {
         if (known->beside.empty() && fs::equivalent(known->path, path, ignored)) {
             known->listed.push_back(name);
             return opened(*known);
         }
     }
-    const auto shelf = std::make_shared<Shelf>();
-    shelf->folder = fmt::format("<{}>/", shelves_.size());
-    shelf->shown = std::move(shown);
-    shelf->beside = lists_all ? "" : name;
-    shelf->path = path;
-    shelf->listed = {is_folder ? name : ""};
-    pipeline::require(shelf->mounts.add(path));
-    mounts_.add(shelves_.emplace_back(shelf));
-    return opened(*shelf);
+    const auto mounted = std::make_shared<MountedArgument>();
+    mounted->folder = fmt::format("<{}>/", arguments_.size());
+    mounted->shown = std::move(shown);
+    mounted->beside = lists_all ? "" : name;
+    mounted->path = path;
+    mounted->listed = {is_folder ? name : ""};
+    pipeline::require(mounted->mounts.add(path));
+    mounts_.add(arguments_.emplace_back(mounted));
+    return opened(*mounted);
 }
 
-Library::Opened Library::mount_under(const fs::path& root, const fs::path& inner, bool lists_all) {
+OpenAssets::Opened OpenAssets::mount_under(const fs::path& root, const fs::path& inner, bool lists_all) {
     const fs::path shown = inner.is_absolute() ? root : fs::proximate(root);
     const std::string name = fs::canonical(inner).lexically_relative(root).generic_string();
     return mount(root.string(), shown == "." ? "" : (shown / "").string(),
@@ -124,12 +125,12 @@ Library::Opened Library::mount_under(const fs::path& root, const fs::path& inner
                  lists_all);
 }
 
-bool Library::is_of_first_argument(std::string_view name) const {
-    return !shelves_.empty() && name.starts_with(shelves_.front()->folder);
+bool OpenAssets::is_of_first_argument(std::string_view name) const {
+    return !arguments_.empty() && name.starts_with(arguments_.front()->folder);
 }
 
 /// Its root is that of the build which it is in, or else as far up as its references lead.
-Library::Opened Library::open_cooked_file(const fs::path& path) {
+OpenAssets::Opened OpenAssets::open_cooked_file(const fs::path& path) {
     const fs::path file = fs::canonical(path);
     const Blob bytes = pipeline::require(Blob::from_file(path.string()));
     fs::path root = file.parent_path();
@@ -138,40 +139,42 @@ Library::Opened Library::open_cooked_file(const fs::path& path) {
     return mount_under(build.value_or(root), path, build.has_value());
 }
 
-Oven& Library::cook(const fs::path& source, Oven::Adjust adjust, const fs::path& output) {
+SourceCooker& OpenAssets::cook(const fs::path& source, SourceCooker::Adjust adjust, const fs::path& output) {
     const fs::path folder =
-        !output.empty() ? output : (scratch_ ? *scratch_ : scratch_.emplace()).path() / std::to_string(ovens_.size());
-    Oven& oven = *ovens_.emplace_back(std::make_unique<Oven>(source, folder, options_, std::move(adjust)));
-    const std::vector<pipeline::Diagnostic> said = oven.cook();
-    said_.insert(said_.end(), said.begin(), said.end());
-    return oven;
+        !output.empty() ? output : (scratch_ ? *scratch_ : scratch_.emplace()).path() / std::to_string(cookers_.size());
+    SourceCooker& cooker =
+        *cookers_.emplace_back(std::make_unique<SourceCooker>(source, folder, options_, std::move(adjust)));
+    const std::vector<pipeline::Diagnostic> diagnostics = cooker.cook();
+    diagnostics_.insert(diagnostics_.end(), diagnostics.begin(), diagnostics.end());
+    return cooker;
 }
 
-Library::Opened Library::open_tree(const fs::path& root, Oven::Adjust adjust, const fs::path& output) {
+OpenAssets::Opened OpenAssets::open_tree(const fs::path& root, SourceCooker::Adjust adjust, const fs::path& output) {
     return mount(cook(root, std::move(adjust), output).output().string(), (root / "").string(), "");
 }
 
-Library::Opened Library::open_level_source(const fs::path& path) {
+OpenAssets::Opened OpenAssets::open_level_source(const fs::path& path) {
     const LevelPlace place = place_of_level(path);
     Opened opened = open_tree(place.root, [name = place.name](pipeline::Plan& plan) { keep_level(plan, name); });
     opened.name = opened.folder + place.name + std::string(pipeline::level_suffix);
     if (!mounts_.open(opened.name)) {
         throw pipeline::Failure(Code::Level,
-                                said_.empty() ? "it is not cooked, as it is hidden or kiln.toml excludes or copies it"
-                                              : "it cannot be drawn until that is mended",
+                                diagnostics_.empty()
+                                    ? "it is not cooked, as it is hidden or kiln.toml excludes or copies it"
+                                    : "it cannot be drawn until that is mended",
                                 {path.string()});
     }
     return opened;
 }
 
-Library::Opened Library::open_source(const fs::path& path, std::string_view suffix) {
+OpenAssets::Opened OpenAssets::open_source(const fs::path& path, std::string_view suffix) {
     if (fs::is_directory(path)) {
         return open_tree(path, [](pipeline::Plan& plan) { drop_levels(plan); });
     }
-    const Oven& oven = cook(path);
+    const SourceCooker& cooker = cook(path);
     const std::string name = pipeline::to_utf8(path.filename().string()).append(suffix);
-    if (!fs::exists(oven.output() / name)) {
-        const bool failed = std::any_of(said_.begin(), said_.end(), [](const pipeline::Diagnostic& one) {
+    if (!fs::exists(cooker.output() / name)) {
+        const bool failed = std::any_of(diagnostics_.begin(), diagnostics_.end(), [](const pipeline::Diagnostic& one) {
             return one.severity == pipeline::Severity::Error;
         });
         throw pipeline::Failure(Code::NoGeometry,
@@ -181,10 +184,10 @@ Library::Opened Library::open_source(const fs::path& path, std::string_view suff
                                     : "it has no mesh; name a model, and give this file as its --anim",
                                 {path.string()});
     }
-    return mount(oven.output().string(), std::string(pipeline::folder_of(path.string())), name);
+    return mount(cooker.output().string(), std::string(pipeline::folder_of(path.string())), name);
 }
 
-Library::Opened Library::open(const std::string& argument, std::string_view suffix) {
+OpenAssets::Opened OpenAssets::open(const std::string& argument, std::string_view suffix) {
     std::error_code ignored;
     if (fs::is_regular_file(argument, ignored) && pipeline::is_model_name(argument)) {
         return open_source(argument, suffix);
@@ -209,7 +212,7 @@ Library::Opened Library::open(const std::string& argument, std::string_view suff
     return mount_under(build_around(argument).value_or(fs::canonical(argument)), argument, true);
 }
 
-std::string Library::open_one(const std::string& argument, std::string_view suffix) {
+std::string OpenAssets::open_one(const std::string& argument, std::string_view suffix) {
     const Opened opened = open(argument, suffix);
     std::vector<std::string> found = opened.name.empty() ? names(suffix) : std::vector{opened.name};
     std::erase_if(found, [&opened](const std::string& name) { return !name.starts_with(opened.folder); });
@@ -224,52 +227,52 @@ std::string Library::open_one(const std::string& argument, std::string_view suff
     return found.front();
 }
 
-std::vector<std::string> Library::names(std::string_view suffix) const {
+std::vector<std::string> OpenAssets::names(std::string_view suffix) const {
     std::vector<std::string> found;
-    for (const std::shared_ptr<Shelf>& shelf : shelves_) {
-        for (const std::string& name : shelf->names()) {
+    for (const std::shared_ptr<MountedArgument>& mounted : arguments_) {
+        for (const std::string& name : mounted->names()) {
             if (name.ends_with(suffix)) {
-                found.push_back(shelf->folder + name);
+                found.push_back(mounted->folder + name);
             }
         }
     }
     return found;
 }
 
-Error Library::in_users_terms(Error error) const {
-    for (const std::shared_ptr<Shelf>& shelf : shelves_) {
-        if (error.file.starts_with(shelf->folder)) {
-            error.file.replace(0, shelf->folder.size(), shelf->shown);
-        } else if (const std::string path = (shelf->path / "").string(); error.file.starts_with(path)) {
-            error.file.replace(0, path.size(), shelf->shown);
+Error OpenAssets::in_users_terms(Error error) const {
+    for (const std::shared_ptr<MountedArgument>& mounted : arguments_) {
+        if (error.file.starts_with(mounted->folder)) {
+            error.file.replace(0, mounted->folder.size(), mounted->shown);
+        } else if (const std::string path = (mounted->path / "").string(); error.file.starts_with(path)) {
+            error.file.replace(0, path.size(), mounted->shown);
         }
     }
     return error;
 }
 
-std::vector<fs::path> Library::inputs() const {
+std::vector<fs::path> OpenAssets::inputs() const {
     std::vector<fs::path> paths;
-    for (const std::unique_ptr<Oven>& oven : ovens_) {
-        paths.insert(paths.end(), oven->inputs().begin(), oven->inputs().end());
+    for (const std::unique_ptr<SourceCooker>& cooker : cookers_) {
+        paths.insert(paths.end(), cooker->inputs().begin(), cooker->inputs().end());
     }
     return paths;
 }
 
-void Library::warn_of_unused_settings() const {
-    if (ovens_.empty()) {
+void OpenAssets::warn_of_unused_settings() const {
+    if (cookers_.empty()) {
         options_.warn_of_unused_settings("the file is cooked already; name its source");
     }
 }
 
-void Library::cook_again(bool all) {
+void OpenAssets::cook_again(bool all) {
     bool first = true;
-    for (const std::unique_ptr<Oven>& oven : ovens_) {
-        if (all || oven->is_stale()) {
-            const std::vector<pipeline::Diagnostic> said = oven->cook();
+    for (const std::unique_ptr<SourceCooker>& cooker : cookers_) {
+        if (all || cooker->is_stale()) {
+            const std::vector<pipeline::Diagnostic> diagnostics = cooker->cook();
             if (std::exchange(first, false)) {
-                said_.clear();
+                diagnostics_.clear();
             }
-            said_.insert(said_.end(), said.begin(), said.end());
+            diagnostics_.insert(diagnostics_.end(), diagnostics.begin(), diagnostics.end());
         }
     }
 }

@@ -22,7 +22,7 @@ struct LevelPlace {
 
 /// All that a command's arguments stand for, in one cache. Each argument's files are under a folder of their own there,
 /// so that none shadows another.
-class Library {
+class OpenAssets {
 public:
     struct Opened {
         /// The folder of the argument's files, with its slash.
@@ -31,7 +31,7 @@ public:
         std::string name;
     };
 
-    explicit Library(CookOptions options) : options_(std::move(options)) {}
+    explicit OpenAssets(CookOptions options) : options_(std::move(options)) {}
 
     /// A cooked file, a folder of them, a pack or one of its entries; or a source file or a folder of them, which is
     /// cooked. For a source file, the name is that of its output with this suffix.
@@ -40,7 +40,8 @@ public:
     std::string open_one(const std::string& argument, std::string_view suffix);
 
     /// A source folder, cooked into `output`, or with none into a temporary one.
-    Opened open_tree(const std::filesystem::path& root, Oven::Adjust adjust, const std::filesystem::path& output = {});
+    Opened open_tree(const std::filesystem::path& root, SourceCooker::Adjust adjust,
+                     const std::filesystem::path& output = {});
 
     [[nodiscard]] Mounts& mounts() { return mounts_; }
     [[nodiscard]] ResourceCache& cache() { return cache_; }
@@ -69,27 +70,28 @@ public:
     void warn_of_unused_settings() const;
 
     /// What was said when sources were last cooked.
-    [[nodiscard]] const std::vector<pipeline::Diagnostic>& said() const { return said_; }
+    [[nodiscard]] const std::vector<pipeline::Diagnostic>& diagnostics() const { return diagnostics_; }
     /// Cooks those that have changed, or all. Meanwhile another thread may use the cache.
     void cook_again(bool all);
 
 private:
-    class Shelf;
+    class MountedArgument;
 
     /// `name` is of one file there, or of a folder with its slash.
     Opened mount(const std::string& path, std::string shown, const std::string& name, bool lists_all = true);
     /// Of what is at `inner`, whose references are under `root`.
     Opened mount_under(const std::filesystem::path& root, const std::filesystem::path& inner, bool lists_all);
     Opened open_cooked_file(const std::filesystem::path& path);
-    Oven& cook(const std::filesystem::path& source, Oven::Adjust adjust = {}, const std::filesystem::path& output = {});
+    SourceCooker& cook(const std::filesystem::path& source, SourceCooker::Adjust adjust = {},
+                       const std::filesystem::path& output = {});
     Opened open_level_source(const std::filesystem::path& path);
     Opened open_source(const std::filesystem::path& path, std::string_view suffix);
 
     CookOptions options_;
     std::optional<Scratch> scratch_;
-    std::vector<std::unique_ptr<Oven>> ovens_;
-    std::vector<pipeline::Diagnostic> said_;
-    std::vector<std::shared_ptr<Shelf>> shelves_;
+    std::vector<std::unique_ptr<SourceCooker>> cookers_;
+    std::vector<pipeline::Diagnostic> diagnostics_;
+    std::vector<std::shared_ptr<MountedArgument>> arguments_;
     Mounts mounts_;
     ResourceCache cache_{mounts_};
 };

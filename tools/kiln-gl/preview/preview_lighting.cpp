@@ -36,13 +36,13 @@ RenderSettings level_settings(const PictureOptions& options) {
     return settings;
 }
 
-Environment studio_light(const PictureOptions& options, Library& library) {
+Environment preview_lighting(const PictureOptions& options, OpenAssets& assets) {
     constexpr glm::vec4 slate(0.24F, 0.27F, 0.32F, 1.0F);
     Environment light{
         .sun = {.color = glm::vec3(0.75F)},
         .sky = {.zenith = glm::vec3(0.8F), .horizon = glm::vec3(0.6F), .ground = glm::vec3(0.3F), .ambient = 0.56F}};
     if (!options.sky.empty()) {
-        light.sky.cube = library.load<Texture>(library.open_one(options.sky, pipeline::cube_suffix));
+        light.sky.cube = assets.load<Texture>(assets.open_one(options.sky, pipeline::cube_suffix));
         light.sky.ambient = 1.0F;
     }
     if (options.background || options.sky.empty()) {
@@ -51,8 +51,8 @@ Environment studio_light(const PictureOptions& options, Library& library) {
     return light;
 }
 
-Bearing chosen_bearing(const PictureOptions& options, Scene& scene, InstanceId id) {
-    Bearing good = good_bearing(scene, id);
+ViewAngles view_angles(const PictureOptions& options, Scene& scene, InstanceId id) {
+    ViewAngles good = default_view_angles(scene, id);
     // From higher up, nothing above the horizon would be seen.
     if (!options.sky.empty() && good.pitch > 0.0F && good.pitch < glm::radians(20.0F)) {
         good.pitch = glm::radians(4.0F);
@@ -61,7 +61,7 @@ Bearing chosen_bearing(const PictureOptions& options, Scene& scene, InstanceId i
             options.pitch ? glm::radians(*options.pitch) : good.pitch};
 }
 
-void draw_portrait(Renderer& renderer, Scene& scene, const Camera& camera, Environment light) {
+void draw_model(Renderer& renderer, Scene& scene, const Camera& camera, Environment light) {
     light.sun.direction = camera.rotation * glm::vec3(0.5F, -0.55F, -0.75F);
     // Past the far plane, so that the shadows do not fade before it.
     renderer.settings().shadow_distance = 2 * camera.far_distance;
@@ -89,12 +89,12 @@ void add_counts(const FrameStats& frame, FrameStats& sums) {
     }
 }
 
-void write_picture(const PictureOptions& options, const Library& library, const pipeline::Image& image,
+void write_picture(const PictureOptions& options, const OpenAssets& assets, const pipeline::Image& image,
                    const FrameStats& stats) {
-    library.warn_of_unused_settings();
+    assets.warn_of_unused_settings();
     // Only now is it known which images the model uses.
     pipeline::OverwritePolicy policy = options.policy;
-    policy.inputs = library.inputs();
+    policy.inputs = assets.inputs();
     policy.check({options.output, pipeline::OutputKind::Render});
     const pipeline::Bytes png = pipeline::write_png(image, pipeline::PngEffort::Small);
     write_result(options.output, pipeline::with_signature(std::string(pipeline::as_text(png)), "render"));
@@ -106,8 +106,8 @@ void write_picture(const PictureOptions& options, const Library& library, const 
     }
 }
 
-std::vector<Error> faults_of(Library& library, const Handle<Model>& model) {
-    ResourceCache& cache = library.cache();
+std::vector<Error> load_errors_of(OpenAssets& assets, const Handle<Model>& model) {
+    ResourceCache& cache = assets.cache();
     std::vector<Error> faults;
     const auto note = [&faults](const auto& loaded) {
         if (!loaded) {
@@ -127,9 +127,9 @@ std::vector<Error> faults_of(Library& library, const Handle<Model>& model) {
     return faults;
 }
 
-void check_whole(Library& library, const Handle<Model>& model) {
-    if (const std::vector<Error> faults = faults_of(library, model); !faults.empty()) {
-        pipeline::fail_with(library.in_users_terms(faults.front()));
+void check_whole(OpenAssets& assets, const Handle<Model>& model) {
+    if (const std::vector<Error> faults = load_errors_of(assets, model); !faults.empty()) {
+        pipeline::fail_with(assets.in_users_terms(faults.front()));
     }
 }
 

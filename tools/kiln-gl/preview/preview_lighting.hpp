@@ -16,13 +16,13 @@ namespace kiln::tool {
 [[nodiscard]] RenderSettings level_settings(const PictureOptions& options);
 
 /// With the options' sky and background. Without those it is an even, white light that leaves colours as they are.
-[[nodiscard]] Environment studio_light(const PictureOptions& options, Library& library);
+[[nodiscard]] Environment preview_lighting(const PictureOptions& options, OpenAssets& assets);
 
 /// As the options have it, and for the rest a good one.
-[[nodiscard]] Bearing chosen_bearing(const PictureOptions& options, Scene& scene, InstanceId id);
+[[nodiscard]] ViewAngles view_angles(const PictureOptions& options, Scene& scene, InstanceId id);
 
 /// Draws all that is in a camera's range, lit from over its left shoulder and with one sharp shadow map.
-void draw_portrait(Renderer& renderer, Scene& scene, const Camera& camera, Environment light);
+void draw_model(Renderer& renderer, Scene& scene, const Camera& camera, Environment light);
 
 /// With or without the fog outside, which would hide a level from far off.
 Result<void> draw_world(Renderer& renderer, World& world, const Camera& camera, bool with_fog);
@@ -31,12 +31,12 @@ Result<void> draw_world(Renderer& renderer, World& world, const Camera& camera, 
 
 void add_counts(const FrameStats& frame, FrameStats& sums);
 /// The result of `kiln render`: the PNG, and the counts if they are asked for.
-void write_picture(const PictureOptions& options, const Library& library, const pipeline::Image& image,
+void write_picture(const PictureOptions& options, const OpenAssets& assets, const pipeline::Image& image,
                    const FrameStats& stats);
 
 /// Of the model's meshes and textures, those that cannot be loaded or do not fit it.
-[[nodiscard]] std::vector<Error> faults_of(Library& library, const Handle<Model>& model);
+[[nodiscard]] std::vector<Error> load_errors_of(OpenAssets& assets, const Handle<Model>& model);
 /// Fails with the first of those.
-void check_whole(Library& library, const Handle<Model>& model);
+void check_whole(OpenAssets& assets, const Handle<Model>& model);
 
 } // namespace kiln::tool

@@ -4,7 +4,7 @@
 
 namespace kiln::tool {
 
-glm::vec3 travel_of(Animator& animator) {
+glm::vec3 root_velocity(Animator& animator) {
     const std::optional<Playback> playback = animator.playback();
     if (!playback || playback->duration <= 0.0F) {
         return glm::vec3(0.0F);
@@ -27,9 +27,9 @@ glm::vec3 travel_of(Animator& animator) {
     return glm::vec3(shared.x, 0.0F, shared.z) / playback->duration;
 }
 
-void update_in_place(Scene& scene, InstanceId id, const glm::vec3& travel, float seconds) {
+void update_in_place(Scene& scene, InstanceId id, const glm::vec3& velocity, float seconds) {
     scene.update(seconds);
-    scene.set_transform(id, {-travel * scene.animator(id).playback().value_or(Playback()).time});
+    scene.set_transform(id, {-velocity * scene.animator(id).playback().value_or(Playback()).time});
     scene.update(0.0F);
 }
 

@@ -7,7 +7,7 @@ namespace kiln::tool {
 
 namespace fs = std::filesystem;
 
-Oven::Oven(fs::path source, fs::path output, const CookOptions& options, Adjust adjust)
+SourceCooker::SourceCooker(fs::path source, fs::path output, const CookOptions& options, Adjust adjust)
     : source_(std::move(source)),
       options_(options.plan),
       force_(options.build.force),
@@ -19,7 +19,7 @@ Oven::Oven(fs::path source, fs::path output, const CookOptions& options, Adjust 
     cooked_[source_.string()] = {};
 }
 
-Oven::Stamps Oven::stamps() const {
+SourceCooker::Stamps SourceCooker::stamps() const {
     if (is_tree_) {
         return pipeline::snapshot_of(source_, options_);
     }
@@ -30,13 +30,14 @@ Oven::Stamps Oven::stamps() const {
     return now;
 }
 
-std::vector<pipeline::Diagnostic> Oven::cook() {
+std::vector<pipeline::Diagnostic> SourceCooker::cook() {
     // Taken first, so that a change while it cooks is seen afterwards.
     cooked_ = stamps();
-    std::vector<pipeline::Diagnostic> said;
+    std::vector<pipeline::Diagnostic> diagnostics;
     Console console;
     const pipeline::Observer observer{
-        .diagnostic = [&](const pipeline::Diagnostic& diagnostic) { console.print(said.emplace_back(diagnostic)); },
+        .diagnostic =
+            [&](const pipeline::Diagnostic& diagnostic) { console.print(diagnostics.emplace_back(diagnostic)); },
         .asset =
             [this](const pipeline::AssetReport& asset) {
                 for (const std::string& path : is_tree_ ? std::span<const std::string>() : asset.inputs) {
@@ -58,10 +59,10 @@ std::vector<pipeline::Diagnostic> Oven::cook() {
                                 {source_.string()});
     }
     inputs_ = std::move(summary.read);
-    return said;
+    return diagnostics;
 }
 
-bool Oven::is_stale() {
+bool SourceCooker::is_stale() {
     const Stamps before = std::exchange(seen_, stamps());
     return seen_ != cooked_ && seen_ == before;
 }

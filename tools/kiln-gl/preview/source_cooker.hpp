@@ -10,12 +10,13 @@
 namespace kiln::tool {
 
 /// Cooks a source file, or a folder of them, into a folder.
-class Oven {
+class SourceCooker {
 public:
     /// For a folder: changes each plan before it is carried out.
     using Adjust = std::function<void(pipeline::Plan&)>;
 
-    Oven(std::filesystem::path source, std::filesystem::path output, const CookOptions& options, Adjust adjust = {});
+    SourceCooker(std::filesystem::path source, std::filesystem::path output, const CookOptions& options,
+                 Adjust adjust = {});
 
     [[nodiscard]] const std::filesystem::path& output() const { return output_; }
 

@@ -7,13 +7,13 @@ namespace kiln::tool {
 
 Watcher::Listing Watcher::list() const {
     Listing listing;
-    for (std::string& name : library_.names("")) {
-        if ((name.ends_with(pipeline::model_suffix) && library_.is_of_first_argument(name)) ||
+    for (std::string& name : assets_.names("")) {
+        if ((name.ends_with(pipeline::model_suffix) && assets_.is_of_first_argument(name)) ||
             name.ends_with(pipeline::set_suffix)) {
             (name.ends_with(pipeline::model_suffix) ? listing.models : listing.sets).push_back(std::move(name));
         }
     }
-    std::transform(library_.said().begin(), library_.said().end(), std::back_inserter(listing.said),
+    std::transform(assets_.diagnostics().begin(), assets_.diagnostics().end(), std::back_inserter(listing.diagnostics),
                    [](const pipeline::Diagnostic& diagnostic) { return to_string(diagnostic); });
     return listing;
 }
@@ -24,7 +24,7 @@ Reloaded Watcher::poll() {
     if (!look_.valid() && (now >= next_ || forced_)) {
         started_ = now;
         look_ = std::async(std::launch::async, [this, all = std::exchange(forced_, false)] {
-            library_.cook_again(all);
+            assets_.cook_again(all);
             return list();
         });
     }
@@ -34,7 +34,7 @@ Reloaded Watcher::poll() {
     listing_ = look_.get();
     // In a large tree it rests longer than it looks.
     next_ = now + std::clamp<Clock::duration>(2 * (now - started_), 150ms, 2s);
-    return library_.cache().reload();
+    return assets_.cache().reload();
 }
 
 } // namespace kiln::tool

@@ -14,10 +14,10 @@ public:
         std::vector<std::string> models;
         std::vector<std::string> sets;
         /// What the last cooking said, as lines.
-        std::vector<std::string> said;
+        std::vector<std::string> diagnostics;
     };
 
-    explicit Watcher(Library& library) : library_(library), listing_(list()) {}
+    explicit Watcher(OpenAssets& assets) : assets_(assets), listing_(list()) {}
 
     [[nodiscard]] const Listing& listing() const { return listing_; }
 
@@ -31,7 +31,7 @@ private:
 
     [[nodiscard]] Listing list() const;
 
-    Library& library_;
+    OpenAssets& assets_;
     Listing listing_;
     bool forced_ = false;
     Clock::time_point started_;

@@ -20,7 +20,7 @@ void text(const std::string& line) {
     ImGui::PopTextWrapPos();
 }
 
-void figure(const char* name, const std::string& value) {
+void statistic(const char* name, const std::string& value) {
     ImGui::TextDisabled("%s", name);
     ImGui::SameLine(120.0F);
     text(value);
@@ -42,7 +42,7 @@ bool choice(std::string_view name, bool chosen, std::string_view note) {
 }
 
 bool file_choice(std::string_view name, bool chosen) {
-    const std::string_view title = Library::title_of(name);
+    const std::string_view title = OpenAssets::title_of(name);
     const std::string_view folder = pipeline::folder_of(title);
     return choice(title.substr(folder.size(), title.rfind('.') - folder.size()), chosen, folder);
 }
@@ -87,12 +87,12 @@ bool section(const char* title) {
     return ImGui::CollapsingHeader(title, ImGuiTreeNodeFlags_DefaultOpen);
 }
 
-void messages(std::span<const std::string> troubles, std::span<const std::string> said) {
+void messages(std::span<const std::string> errors, std::span<const std::string> diagnostics) {
     constexpr std::size_t most = 50;
-    if ((!troubles.empty() || !said.empty()) && section("Messages")) {
+    if ((!errors.empty() || !diagnostics.empty()) && section("Messages")) {
         ImGui::PushStyleColor(ImGuiCol_Text, {1.0F, 0.75F, 0.35F, 1.0F});
-        std::for_each_n(troubles.begin(), std::min(troubles.size(), most), text);
-        std::for_each_n(said.begin(), std::min(said.size(), most), text);
+        std::for_each_n(errors.begin(), std::min(errors.size(), most), text);
+        std::for_each_n(diagnostics.begin(), std::min(diagnostics.size(), most), text);
         ImGui::PopStyleColor();
     }
 }
@@ -119,15 +119,15 @@ void SidePanels::begin(const char* title, bool on_right, const Input& input) {
     ImGui::Begin(title, nullptr, ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoResize);
 }
 
-void Figures::show(const FrameStats& frame, const CacheStats& cache, float seconds) {
+void FrameStatistics::show(const FrameStats& frame, const CacheStats& cache, float seconds) {
     frame_seconds_ = glm::mix(frame_seconds_, seconds, frame_seconds_ > 0.0F ? 0.1F : 1.0F);
-    figure("Frame", fmt::format("{:.1f} ms", frame_seconds_ * 1000));
-    figure("Draw calls", grouped(frame.draw_calls));
-    figure("Uploaded", readable_size(frame.bytes_uploaded));
-    figure("Video memory", readable_size(frame.resident_bytes));
-    figure("Cache",
-           fmt::format("{} in {}", readable_size(cache.resident_bytes), counted(cache.resident_count, "file")));
-    figure("Hits, misses", fmt::format("{}, {}", grouped(cache.hits), grouped(cache.misses)));
+    statistic("Frame", fmt::format("{:.1f} ms", frame_seconds_ * 1000));
+    statistic("Draw calls", grouped(frame.draw_calls));
+    statistic("Uploaded", readable_size(frame.bytes_uploaded));
+    statistic("Video memory", readable_size(frame.resident_bytes));
+    statistic("Cache",
+              fmt::format("{} in {}", readable_size(cache.resident_bytes), counted(cache.resident_count, "file")));
+    statistic("Hits, misses", fmt::format("{}, {}", grouped(cache.hits), grouped(cache.misses)));
 }
 
 } // namespace kiln::tool

@@ -18,11 +18,11 @@ namespace kiln::tool {
 using FilterText = std::array<char, 128>;
 
 void text(const std::string& line);
-void figure(const char* name, const std::string& value);
+void statistic(const char* name, const std::string& value);
 /// Returns whether it is open.
 bool section(const char* title);
 /// A section of the two, if there are any.
-void messages(std::span<const std::string> troubles, std::span<const std::string> said);
+void messages(std::span<const std::string> errors, std::span<const std::string> diagnostics);
 
 /// A line of a list, with a note after it in grey. Returns whether it was clicked.
 bool choice(std::string_view name, bool chosen, std::string_view note = {});
@@ -52,7 +52,7 @@ private:
 };
 
 /// What a frame cost.
-class Figures {
+class FrameStatistics {
 public:
     void show(const FrameStats& frame, const CacheStats& cache, float seconds);
 

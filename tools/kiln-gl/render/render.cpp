@@ -24,10 +24,10 @@ struct Cell {
 /// The model in a scene of its own, with the clip that the options name.
 class Subject {
 public:
-    Subject(const PictureOptions& options, Library& library) : scene(library.cache()) {
-        const std::string name = library.open_one(options.file, pipeline::model_suffix);
-        model = library.load<Model>(name);
-        check_whole(library, model);
+    Subject(const PictureOptions& options, OpenAssets& assets) : scene(assets.cache()) {
+        const std::string name = assets.open_one(options.file, pipeline::model_suffix);
+        model = assets.load<Model>(name);
+        check_whole(assets, model);
         id = scene.add(model);
         pipeline::check_lod(*model, options.lod.value_or(0));
         if (options.lod && options.sheet == Sheet::Lods) {
@@ -36,22 +36,22 @@ public:
         if (!options.pose.any() && options.sheet != Sheet::Frames) {
             return;
         }
-        const auto own = library.cache().load<AnimationSet>(pipeline::own_set_of(name));
+        const auto own = assets.cache().load<AnimationSet>(pipeline::own_set_of(name));
         if (!options.pose.set && !own && own.error().code == ErrorCode::NotFound) {
             pipeline::fail(Code::CookedFile, "it has no clips of its own; give a set with --anim");
         }
         const Handle<AnimationSet> set =
-            options.pose.set ? library.load<AnimationSet>(library.open_one(*options.pose.set, pipeline::set_suffix))
-                             : library.require(own);
+            options.pose.set ? assets.load<AnimationSet>(assets.open_one(*options.pose.set, pipeline::set_suffix))
+                             : assets.require(own);
         try {
             clip = pipeline::choose_clip(*set, options.pose.clip);
         } catch (const pipeline::Failure& failure) {
             throw pipeline::Failure(failure.code(), failure.what(), {options.pose.set.value_or(options.file)});
         }
         Animator& animator = scene.animator(id);
-        library.require(animator.bind(set, {"set", options.pose.retargeting()}));
-        library.require(animator.play(fmt::format("set/{}", clip->name), {.loop = false}));
-        travel = options.sheet == Sheet::Frames ? travel_of(animator) : travel;
+        assets.require(animator.bind(set, {"set", options.pose.retargeting()}));
+        assets.require(animator.play(fmt::format("set/{}", clip->name), {.loop = false}));
+        velocity = options.sheet == Sheet::Frames ? root_velocity(animator) : velocity;
     }
 
     void show(const Cell& cell) {
@@ -59,14 +59,14 @@ public:
         if (clip) {
             scene.animator(id).seek(std::isnan(cell.seconds) ? 0.0F : std::clamp(cell.seconds, 0.0F, clip->duration()));
         }
-        update_in_place(scene, id, travel, 0.0F);
+        update_in_place(scene, id, velocity, 0.0F);
     }
 
     Scene scene;
     Handle<Model> model;
     InstanceId id;
     std::optional<Clip> clip;
-    glm::vec3 travel{0.0F};
+    glm::vec3 velocity{0.0F};
 };
 
 std::vector<Cell> cells_of(const PictureOptions& options, const Subject& subject) {
@@ -114,7 +114,7 @@ glm::uvec2 grid_for(std::size_t cells, glm::uvec2 size, float shape) {
 Framing framing_of(const PictureOptions& options, Subject& subject, std::span<const Cell> cells, glm::uvec2 size) {
     // By the finest LOD, so that pictures of different ones can be compared.
     subject.show({0, cells.front().seconds});
-    Framing framing(chosen_bearing(options, subject.scene, subject.id), size);
+    Framing framing(view_angles(options, subject.scene, subject.id), size);
     for (const Cell& cell : cells.first(options.sheet == Sheet::Frames ? cells.size() : 1)) {
         subject.show({0, cell.seconds});
         framing.add(subject.scene, subject.id);
@@ -147,9 +147,9 @@ void paste(const pipeline::Image& cell, glm::uvec2 corner, pipeline::Image& shee
 Status run_render(const PictureOptions& options) {
     const Offscreen context = require(Offscreen::create());
     Renderer renderer = require(Renderer::create(render_settings(options)));
-    Library library(options.cook);
-    Subject subject(options, library);
-    const Environment light = studio_light(options, library);
+    OpenAssets assets(options.cook);
+    Subject subject(options, assets);
+    const Environment light = preview_lighting(options, assets);
     const std::vector<Cell> cells = cells_of(options, subject);
     const glm::uvec2 size = options.size.value_or(glm::uvec2(1024, 768));
     const bool is_sheet = options.sheet != Sheet::None;
@@ -168,7 +168,7 @@ Status run_render(const PictureOptions& options) {
     FrameStats sums;
     const auto corner_of = [&](std::uint32_t index) { return glm::uvec2(index % grid.x, index / grid.x) * cell_size; };
     if (has_captions) {
-        Scene empty(library.cache());
+        Scene empty(assets.cache());
         require(renderer.draw(empty, {.size = size}, {.backdrop = backdrop}));
         Overlay captions = require(Overlay::create({.reference_height = 0.0F}));
         captions.begin({.size = size});
@@ -181,13 +181,13 @@ Status run_render(const PictureOptions& options) {
     }
     for (std::uint32_t index = 0; index < cells.size(); ++index) {
         subject.show(cells[index]);
-        draw_portrait(renderer, subject.scene, camera, light);
+        draw_model(renderer, subject.scene, camera, light);
         add_counts(renderer.stats(), sums);
         const pipeline::Image cell = to_image(renderer.read_picture());
         sheet.texels.resize(std::size_t{size.x} * size.y, cell.texels.front());
         paste(cell, corner_of(index), sheet);
     }
-    write_picture(options, library, sheet, sums);
+    write_picture(options, assets, sheet, sums);
     return Status::Success;
 }
 

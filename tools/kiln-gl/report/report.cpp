@@ -35,28 +35,28 @@ pipeline::Bytes thumbnail_of(const Texture& texture) {
 }
 
 /// Of a build's folder, or of one inside it.
-std::vector<Remark> remarks_on(const std::filesystem::path& folder) {
+std::vector<BuildMessage> messages_of(const std::filesystem::path& folder) {
     const std::optional<std::filesystem::path> build =
         std::filesystem::is_directory(folder) ? pipeline::build_around(folder) : std::nullopt;
     if (!build || std::filesystem::equivalent(*build, folder)) {
-        return load_remarks(folder);
+        return load_messages(folder);
     }
     const std::string start = std::filesystem::relative(folder, *build).generic_string() + "/";
-    std::vector<Remark> remarks = load_remarks(*build);
-    std::erase_if(remarks, [&start](const Remark& remark) { return !remark.file.starts_with(start); });
-    for (Remark& remark : remarks) {
-        remark.file.erase(0, start.size());
+    std::vector<BuildMessage> messages = load_messages(*build);
+    std::erase_if(messages, [&start](const BuildMessage& message) { return !message.file.starts_with(start); });
+    for (BuildMessage& message : messages) {
+        message.file.erase(0, start.size());
     }
-    return remarks;
+    return messages;
 }
 
 /// Makes the rows of a build's files.
-class Survey {
+class RowBuilder {
 public:
-    explicit Survey(const PictureOptions& options)
-        : library_(options.cook),
-          folder_(library_.open(options.file, pipeline::model_suffix).folder),
-          light_(studio_light(options, library_)) {
+    explicit RowBuilder(const PictureOptions& options)
+        : assets_(options.cook),
+          folder_(assets_.open(options.file, pipeline::model_suffix).folder),
+          light_(preview_lighting(options, assets_)) {
         if (options.no_thumbnails) {
             return;
         }
@@ -104,7 +104,7 @@ private:
     }
 
     void describe_model(ReportRow& row) {
-        const Handle<Model> model = library_.load<Model>(folder_ + row.name);
+        const Handle<Model> model = assets_.load<Model>(folder_ + row.name);
         const glm::vec3 size = model->bounds().size();
         row.details = {fmt::format("{:.3g} × {:.3g} × {:.3g} m, {}", size.x, size.y, size.z,
                                    counted(model->material_count(), "material"))};
@@ -118,25 +118,25 @@ private:
         }
         for (std::size_t index = 0; index < model->mesh_count(); ++index) {
             const std::string name = resolve_reference(folder_ + row.name, model->mesh(index).path);
-            const std::size_t bytes = library_.require(library_.cache().load_mesh(model, index))->file().bytes().size();
+            const std::size_t bytes = assets_.require(assets_.cache().load_mesh(model, index))->file().bytes().size();
             row.bytes += counted_.insert(name).second ? bytes : 0;
         }
-        check_whole(library_, model);
+        check_whole(assets_, model);
         if (renderer_) {
-            row.thumbnail = portrait_of(model);
+            row.thumbnail = render_thumbnail(model);
         }
     }
 
-    pipeline::Bytes portrait_of(const Handle<Model>& model) {
-        Scene scene(library_.cache(), {.pixel_error = 0.0F});
+    pipeline::Bytes render_thumbnail(const Handle<Model>& model) {
+        Scene scene(assets_.cache(), {.pixel_error = 0.0F});
         const InstanceId id = scene.add(model);
-        Framing framing(good_bearing(scene, id), glm::uvec2(thumbnail_side));
+        Framing framing(default_view_angles(scene, id), glm::uvec2(thumbnail_side));
         framing.add(scene, id);
-        draw_portrait(*renderer_, scene, framing.camera(), light_);
+        draw_model(*renderer_, scene, framing.camera(), light_);
         return pipeline::write_png(to_image(renderer_->read_picture()), pipeline::PngEffort::Small);
     }
 
-    Library library_;
+    OpenAssets assets_;
     std::string folder_;
     Environment light_;
     std::optional<Offscreen> context_;
@@ -149,8 +149,8 @@ private:
 Status run_report(const PictureOptions& options) {
     const pipeline::CookedTree tree(options.file);
     std::vector<std::string> names = tree.names();
-    const std::vector<Remark> remarks = remarks_on(options.file);
-    if (tree.is_single() || (remarks.empty() && std::none_of(names.begin(), names.end(), pipeline::kind_by_name))) {
+    const std::vector<BuildMessage> messages = messages_of(options.file);
+    if (tree.is_single() || (messages.empty() && std::none_of(names.begin(), names.end(), pipeline::kind_by_name))) {
         pipeline::fail(pipeline::Code::CookedFile,
                        "it is not a build's output; name the folder of 'kiln build -o', or a pack");
     }
@@ -159,31 +159,32 @@ Status run_report(const PictureOptions& options) {
                    ? right.ends_with(pipeline::mesh_suffix)
                    : left < right;
     });
-    Survey survey(options);
+    RowBuilder row_builder(options);
     std::map<std::string, ReportRow> by_name;
     Console console;
     Status status = Status::Success;
     for (std::size_t index = 0; index < names.size(); ++index) {
         const std::string& name = names[index];
-        if (survey.has_counted(name) || pipeline::normal_path(std::filesystem::path(options.file) / name) ==
-                                            pipeline::normal_path(options.output)) {
+        if (row_builder.has_counted(name) || pipeline::normal_path(std::filesystem::path(options.file) / name) ==
+                                                 pipeline::normal_path(options.output)) {
             continue;
         }
         console.show_progress(index, names.size(), name);
         ReportRow& row = by_name[name] = {name};
         pipeline::Diagnostics diagnostics(name);
-        if (!diagnostics.guard([&] { survey.describe(require(tree.open(name)), row); })) {
+        if (!diagnostics.guard([&] { row_builder.describe(require(tree.open(name)), row); })) {
             console.print(diagnostics.all().front());
-            add_remarks(name, diagnostics.all(), row.remarks);
+            add_messages(name, diagnostics.all(), row.messages);
             status = Status::Failed;
         }
     }
     console.clear_progress();
-    std::vector<Remark> general;
-    for (const Remark& remark : remarks) {
-        (remark.file.empty() ? general
-                             : by_name.try_emplace(remark.file, ReportRow{remark.file, "failed"}).first->second.remarks)
-            .push_back(remark);
+    std::vector<BuildMessage> general;
+    for (const BuildMessage& message : messages) {
+        (message.file.empty()
+             ? general
+             : by_name.try_emplace(message.file, ReportRow{message.file, "failed"}).first->second.messages)
+            .push_back(message);
     }
     std::vector<ReportRow> rows;
     rows.reserve(by_name.size());

@@ -67,17 +67,18 @@ std::string base64(pipeline::ByteSpan bytes) {
     return text;
 }
 
-std::string remarks_of(std::span<const Remark> remarks) {
+std::string remarks_of(std::span<const BuildMessage> messages) {
     std::string html;
-    for (const Remark& remark : remarks) {
-        html +=
-            fmt::format(R"(<div class="{}">{}</div>)", remark.is_error ? "error" : "warning", markup_text(remark.text));
+    for (const BuildMessage& message : messages) {
+        html += fmt::format(R"(<div class="{}">{}</div>)", message.is_error ? "error" : "warning",
+                            markup_text(message.text));
     }
     return html;
 }
 
-std::size_t errors_in(std::span<const Remark> remarks) {
-    return std::count_if(remarks.begin(), remarks.end(), [](const Remark& remark) { return remark.is_error; });
+std::size_t errors_in(std::span<const BuildMessage> messages) {
+    return std::count_if(messages.begin(), messages.end(),
+                         [](const BuildMessage& message) { return message.is_error; });
 }
 
 std::string details_of(std::span<const std::string> lines) {
@@ -97,28 +98,29 @@ std::string row_of(const ReportRow& row) {
     };
     const std::uint64_t triangles = row.triangles.empty() ? 0 : row.triangles.front();
     // Any error comes before any count of warnings.
-    const std::size_t trouble = (errors_in(row.remarks) << 16U) + row.remarks.size();
+    const std::size_t trouble = (errors_in(row.messages) << 16U) + row.messages.size();
     return fmt::format(
         "<tr><td>{}</td><td class=\"name\">{}</td><td>{}</td>{}{}{}<td>{}</td><td data-key=\"{}\">{}</td></tr>\n",
         row.thumbnail.empty() ? ""
                               : fmt::format(R"(<img alt="" src="data:image/png;base64,{}">)", base64(row.thumbnail)),
         markup_text(row.name), markup_text(row.kind), number(row.bytes, readable_size(row.bytes)),
         number(triangles, grouped(triangles)), number(row.triangles.size(), std::to_string(row.triangles.size())),
-        details_of(row.details), trouble, remarks_of(row.remarks));
+        details_of(row.details), trouble, remarks_of(row.messages));
 }
 
 } // namespace
 
-std::string report_page(const std::string& title, std::span<const ReportRow> rows, std::span<const Remark> general) {
+std::string report_page(const std::string& title, std::span<const ReportRow> rows,
+                        std::span<const BuildMessage> general) {
     std::string table;
     std::uint64_t bytes = 0;
     std::size_t errors = errors_in(general);
-    std::size_t remarks = general.size();
+    std::size_t messages = general.size();
     for (const ReportRow& row : rows) {
         table += row_of(row);
         bytes += row.bytes;
-        errors += errors_in(row.remarks);
-        remarks += row.remarks.size();
+        errors += errors_in(row.messages);
+        messages += row.messages.size();
     }
     return fmt::format(R"(<!DOCTYPE html>
 <html lang="en">
@@ -142,7 +144,7 @@ std::string report_page(const std::string& title, std::span<const ReportRow> row
 </html>
 )",
                        markup_text(title), style, counted(rows.size(), "asset"), readable_size(bytes),
-                       counted(errors, "error"), counted(remarks - errors, "warning"), remarks_of(general), table,
+                       counted(errors, "error"), counted(messages - errors, "warning"), remarks_of(general), table,
                        script);
 }
 

@@ -19,11 +19,11 @@ struct ReportRow {
     std::vector<std::uint64_t> triangles;
     /// A line each. All but the first are shown on request.
     std::vector<std::string> details;
-    std::vector<Remark> remarks;
+    std::vector<BuildMessage> messages;
 };
 
 /// One page that needs no other file. `general` is what was said of no one asset.
 [[nodiscard]] std::string report_page(const std::string& title, std::span<const ReportRow> rows,
-                                      std::span<const Remark> general);
+                                      std::span<const BuildMessage> general);
 
 } // namespace kiln::tool

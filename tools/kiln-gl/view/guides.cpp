@@ -74,17 +74,17 @@ void draw_box(Overlay& overlay, const Camera& camera, const Box& box, const glm:
     }
 }
 
-void Guides::draw(Overlay& overlay, const Camera& camera, Exhibit& exhibit, glm::vec2 pointer) const {
-    const Handle<Model> model = exhibit.model();
+void Guides::draw(Overlay& overlay, const Camera& camera, ModelPreview& preview, glm::vec2 pointer) const {
+    const Handle<Model> model = preview.model();
     if (model && bounds) {
-        draw_box(overlay, camera, exhibit.scene().bounds(exhibit.id()).value_or(Box()), glm::mat4(1.0F),
+        draw_box(overlay, camera, preview.scene().bounds(preview.id()).value_or(Box()), glm::mat4(1.0F),
                  {0.4F, 0.9F, 1.0F, 1.0F});
     }
     if (!model || (!skeleton && !tags)) {
         return;
     }
-    const glm::mat4 to_world = exhibit.scene().world_matrix(exhibit.id()).value_or(glm::mat4(1.0F));
-    const std::span<const glm::mat4> posed = exhibit.animator().matrices();
+    const glm::mat4 to_world = preview.scene().world_matrix(preview.id()).value_or(glm::mat4(1.0F));
+    const std::span<const glm::mat4> posed = preview.animator().matrices();
     std::vector<glm::mat4> matrices(posed.size());
     std::transform(posed.begin(), posed.end(), matrices.begin(),
                    [&to_world](const glm::mat4& matrix) { return to_world * matrix; });

@@ -15,7 +15,7 @@ struct Guides {
     bool bounds = false;
 
     /// The joint under the pointer is named.
-    void draw(Overlay& overlay, const Camera& camera, Exhibit& exhibit, glm::vec2 pointer) const;
+    void draw(Overlay& overlay, const Camera& camera, ModelPreview& preview, glm::vec2 pointer) const;
 };
 
 } // namespace kiln::tool

@@ -7,17 +7,17 @@
 
 namespace kiln::tool {
 
-void Exhibit::add_trouble(const Error& error) {
-    const std::string message = pipeline::printable(library_.in_users_terms(error).message());
-    if (std::find(troubles_.begin(), troubles_.end(), message) == troubles_.end()) {
-        troubles_.push_back(message);
+void ModelPreview::add_error(const Error& error) {
+    const std::string message = pipeline::printable(assets_.in_users_terms(error).message());
+    if (std::find(errors_.begin(), errors_.end(), message) == errors_.end()) {
+        errors_.push_back(message);
     }
 }
 
-void Exhibit::bind(const std::string& set) {
+void ModelPreview::bind(const std::string& set) {
     const std::string alias = std::to_string(aliases_++);
     const Result<void> bound =
-        library_.cache().load<AnimationSet>(set).and_then([&](const Handle<AnimationSet>& handle) {
+        assets_.cache().load<AnimationSet>(set).and_then([&](const Handle<AnimationSet>& handle) {
             // Equal files are one set to the animator, which knows it by its latest alias.
             return animator().bind(handle, {alias, retarget_ ? Retarget::Rotations : Retarget::Off}).map([&] {
                 bound_[set].handle = handle;
@@ -27,11 +27,11 @@ void Exhibit::bind(const std::string& set) {
             });
         });
     if (!bound && (set != own_set() || bound.error().code != ErrorCode::NotFound)) {
-        add_trouble(bound.error());
+        add_error(bound.error());
     }
 }
 
-void Exhibit::list_clips() {
+void ModelPreview::list_clips() {
     clips_.clear();
     for (const auto& [set, bound] : bound_) {
         clips_.reserve(clips_.size() + bound.handle->clip_count());
@@ -44,19 +44,19 @@ void Exhibit::list_clips() {
     }
 }
 
-void Exhibit::show(const std::string& model) {
+void ModelPreview::show(const std::string& model) {
     const std::optional<Playback> before = animator().playback();
     name_ = model;
-    troubles_.clear();
+    errors_.clear();
     bound_.clear();
     scene_.remove(std::exchange(id_, {}));
-    if (const Result<Handle<Model>> handle = library_.cache().load<Model>(name_)) {
+    if (const Result<Handle<Model>> handle = assets_.cache().load<Model>(name_)) {
         id_ = scene_.add(*handle);
         set_lod(lod_);
         bind(own_set());
         std::for_each(chosen_.begin(), chosen_.end(), [this](const std::string& set) { bind(set); });
     } else {
-        add_trouble(handle.error());
+        add_error(handle.error());
     }
     list_clips();
     play(playing_);
@@ -68,15 +68,15 @@ void Exhibit::show(const std::string& model) {
     update(0.0F);
 }
 
-void Exhibit::update(float seconds) {
-    update_in_place(scene_, id_, in_place ? travel_ : glm::vec3(0.0F), seconds);
+void ModelPreview::update(float seconds) {
+    update_in_place(scene_, id_, in_place ? root_velocity_ : glm::vec3(0.0F), seconds);
 }
 
-void Exhibit::refresh() {
+void ModelPreview::refresh() {
     show(std::string(name_));
 }
 
-void Exhibit::set_bound(const std::string& set, bool bound) {
+void ModelPreview::set_bound(const std::string& set, bool bound) {
     if (bound) {
         bind(set);
     } else if (const auto found = bound_.extract(set)) {
@@ -94,12 +94,12 @@ void Exhibit::set_bound(const std::string& set, bool bound) {
     list_clips();
 }
 
-void Exhibit::set_retarget(bool retarget) {
+void ModelPreview::set_retarget(bool retarget) {
     retarget_ = retarget;
     refresh();
 }
 
-void Exhibit::play(const std::optional<ClipName>& clip) {
+void ModelPreview::play(const std::optional<ClipName>& clip) {
     const float speed = animator().playback().value_or(Playback()).speed;
     playing_ = clip;
     if (!clip) {
@@ -107,12 +107,12 @@ void Exhibit::play(const std::optional<ClipName>& clip) {
     } else if (const Result<void> played =
                    animator().play(bound_.at(clip->set).alias + "/" + clip->clip, {.loop = true, .speed = speed});
                !played) {
-        add_trouble(played.error());
+        add_error(played.error());
     }
-    travel_ = travel_of(animator());
+    root_velocity_ = root_velocity(animator());
 }
 
-void Exhibit::set_lod(std::optional<std::size_t> lod) {
+void ModelPreview::set_lod(std::optional<std::size_t> lod) {
     lod_ = lod;
     scene_.set_lod(id_, lod);
 }

@@ -9,7 +9,7 @@
 namespace kiln::tool {
 
 /// What the viewer shows: one model at a time, with the sets that are bound to it. It knows nothing of the window.
-class Exhibit {
+class ModelPreview {
 public:
     struct ClipName {
         std::string set;
@@ -18,7 +18,7 @@ public:
         friend bool operator==(const ClipName&, const ClipName&) = default;
     };
 
-    explicit Exhibit(Library& library) : library_(library), scene_(library.cache()) {}
+    explicit ModelPreview(OpenAssets& assets) : assets_(assets), scene_(assets.cache()) {}
 
     /// Its own set is bound. Those that the user bound stay, and their clip goes on, if they fit.
     void show(const std::string& model);
@@ -50,8 +50,8 @@ public:
     [[nodiscard]] const std::optional<ClipName>& playing() const { return playing_; }
 
     /// What went wrong since the model was chosen.
-    [[nodiscard]] const std::vector<std::string>& troubles() const { return troubles_; }
-    void add_trouble(const Error& error);
+    [[nodiscard]] const std::vector<std::string>& errors() const { return errors_; }
+    void add_error(const Error& error);
 
     /// Whether a clip that travels is played on the spot.
     bool in_place = true;
@@ -65,7 +65,7 @@ private:
     void bind(const std::string& set);
     void list_clips();
 
-    Library& library_;
+    OpenAssets& assets_;
     Scene scene_;
     InstanceId id_;
     std::string name_;
@@ -75,9 +75,9 @@ private:
     std::vector<ClipName> clips_;
     std::optional<ClipName> playing_;
     std::optional<std::size_t> lod_ = 0;
-    glm::vec3 travel_{0.0F};
+    glm::vec3 root_velocity_{0.0F};
     bool retarget_ = false;
-    std::vector<std::string> troubles_;
+    std::vector<std::string> errors_;
 };
 
 } // namespace kiln::tool

@@ -4,8 +4,8 @@
 
 namespace kiln::tool {
 
-void Orbit::frame(Scene& scene, InstanceId id, glm::uvec2 size) {
-    Framing framing(bearing, size);
+void OrbitCamera::frame(Scene& scene, InstanceId id, glm::uvec2 size) {
+    Framing framing(angles, size);
     framing.add(scene, id);
     const Camera camera = framing.camera();
     const glm::vec3 back = camera.rotation * glm::vec3(0.0F, 0.0F, 1.0F);
@@ -15,7 +15,7 @@ void Orbit::frame(Scene& scene, InstanceId id, glm::uvec2 size) {
     field_of_view_ = camera.field_of_view;
 }
 
-void Orbit::steer(const Input& input, bool may_start) {
+void OrbitCamera::steer(const Input& input, bool may_start) {
     constexpr float radians_a_pixel = 0.008F;
     constexpr float zoom_a_notch = 0.85F;
     constexpr float zoom_range = 1000.0F;
@@ -27,26 +27,25 @@ void Orbit::steer(const Input& input, bool may_start) {
     dragging_ = pressed ? may_start : dragging_ && held;
     const glm::vec2 motion = dragging_ ? input.pointer_motion : glm::vec2(0.0F);
     if (turns) {
-        bearing.yaw -= motion.x * radians_a_pixel;
-        bearing.pitch =
-            std::clamp(bearing.pitch + motion.y * radians_a_pixel, glm::radians(-90.0F), glm::radians(90.0F));
+        angles.yaw -= motion.x * radians_a_pixel;
+        angles.pitch = std::clamp(angles.pitch + motion.y * radians_a_pixel, glm::radians(-90.0F), glm::radians(90.0F));
     } else {
         const float pixel =
             2 * distance_ * std::tan(glm::radians(field_of_view_) / 2) / static_cast<float>(input.size.y);
-        centre_ += bearing.rotation() * glm::vec3(-motion.x, motion.y, 0.0F) * pixel;
+        centre_ += angles.rotation() * glm::vec3(-motion.x, motion.y, 0.0F) * pixel;
     }
     distance_ = std::clamp(distance_ * std::pow(zoom_a_notch, may_start ? input.wheel : 0.0F),
                            framed_distance_ / zoom_range, framed_distance_ * zoom_range);
 }
 
-Camera Orbit::camera(glm::uvec2 size, const Box& seen) const {
-    const glm::vec3 back = bearing.rotation() * glm::vec3(0.0F, 0.0F, 1.0F);
+Camera OrbitCamera::camera(glm::uvec2 size, const Box& seen) const {
+    const glm::vec3 back = angles.rotation() * glm::vec3(0.0F, 0.0F, 1.0F);
     const glm::vec3 position = centre_ + back * distance_;
     const float radius = std::max(glm::length(seen.size()) / 2, distance_ / 100);
     const float depth = seen.empty() ? distance_ : glm::dot(position - (seen.min + seen.max) / 2.0F, back);
     const float near = std::max(depth - radius, distance_ / 200);
     return {.position = position,
-            .rotation = bearing.rotation(),
+            .rotation = angles.rotation(),
             .field_of_view = field_of_view_,
             .near_distance = near,
             .far_distance = std::max(depth + radius, near + radius),

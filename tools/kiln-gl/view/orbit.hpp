@@ -6,9 +6,9 @@
 namespace kiln::tool {
 
 /// A camera that goes round a point: the left button turns it, the others move the point, and the wheel zooms.
-class Orbit {
+class OrbitCamera {
 public:
-    Bearing bearing;
+    ViewAngles angles;
 
     /// From its bearing, so that the instance fills a middle part of the picture that has that size.
     void frame(Scene& scene, InstanceId id, glm::uvec2 size);

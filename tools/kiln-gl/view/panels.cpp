@@ -14,9 +14,9 @@ std::optional<std::string> Panels::list_models(const Watcher::Listing& listing, 
     std::optional<std::string> picked;
     sides_.begin("Assets", false, input);
     const std::vector<std::size_t> shown =
-        filtered(model_filter_, models.size(), [&](std::size_t index) { return Library::title_of(models[index]); });
+        filtered(model_filter_, models.size(), [&](std::size_t index) { return OpenAssets::title_of(models[index]); });
     const auto current = static_cast<std::size_t>(
-        std::find_if(shown.begin(), shown.end(), [&](std::size_t index) { return models[index] == exhibit_.name(); }) -
+        std::find_if(shown.begin(), shown.end(), [&](std::size_t index) { return models[index] == preview_.name(); }) -
         shown.begin());
     const bool scrolls = std::exchange(scroll_to_model_, false) && current < shown.size();
     if (const bool down = input.was_pressed(Key::Down); !shown.empty() && (down || input.was_pressed(Key::Up))) {
@@ -40,23 +40,23 @@ std::optional<std::string> Panels::list_models(const Watcher::Listing& listing, 
 }
 
 void Panels::show_lods() {
-    const Handle<Model> model = exhibit_.model();
-    auto lod = static_cast<int>(exhibit_.scene().lod(exhibit_.id()).value_or(0));
-    bool automatic = !exhibit_.has_fixed_lod();
+    const Handle<Model> model = preview_.model();
+    auto lod = static_cast<int>(preview_.scene().lod(preview_.id()).value_or(0));
+    bool automatic = !preview_.has_fixed_lod();
     ImGui::SetNextItemWidth(-90.0F);
     if (ImGui::SliderInt("##lod", &lod, 0, static_cast<int>(model->lod_count()) - 1, "LOD %d",
                          ImGuiSliderFlags_AlwaysClamp)) {
-        exhibit_.set_lod(lod);
+        preview_.set_lod(lod);
     }
     ImGui::SameLine();
     if (ImGui::Checkbox("Auto", &automatic)) {
-        exhibit_.set_lod(automatic ? std::nullopt : std::optional<std::size_t>(lod));
+        preview_.set_lod(automatic ? std::nullopt : std::optional<std::size_t>(lod));
     }
     const ModelLod shown = model->lod(std::min<std::size_t>(lod, model->lod_count() - 1));
     const glm::vec3 size = model->bounds().size();
-    figure("Triangles", grouped(shown.triangles));
-    figure("Error", readable_length(shown.error));
-    figure("Size", fmt::format("{:.3g} x {:.3g} x {:.3g} m", size.x, size.y, size.z));
+    statistic("Triangles", grouped(shown.triangles));
+    statistic("Error", readable_length(shown.error));
+    statistic("Size", fmt::format("{:.3g} x {:.3g} x {:.3g} m", size.x, size.y, size.z));
 }
 
 void Panels::show_switches() {
@@ -75,32 +75,32 @@ void Panels::show_switches() {
 
 void Panels::show_sets(const std::vector<std::string>& sets) {
     list("sets", height_for(sets.size(), 6), sets.size(), [&](std::size_t index) {
-        const bool bound = exhibit_.is_bound(sets[index]);
+        const bool bound = preview_.is_bound(sets[index]);
         if (file_choice(sets[index], bound)) {
-            exhibit_.set_bound(sets[index], !bound);
+            preview_.set_bound(sets[index], !bound);
         }
     });
-    if (bool retarget = exhibit_.retargets(); ImGui::Checkbox("Other proportions", &retarget)) {
-        exhibit_.set_retarget(retarget);
+    if (bool retarget = preview_.retargets(); ImGui::Checkbox("Other proportions", &retarget)) {
+        preview_.set_retarget(retarget);
     }
 }
 
 void Panels::show_clips() {
-    const std::vector<Exhibit::ClipName>& clips = exhibit_.clips();
+    const std::vector<ModelPreview::ClipName>& clips = preview_.clips();
     const std::vector<std::size_t> shown =
         filtered(clip_filter_, clips.size(), [&](std::size_t index) { return std::string_view(clips[index].clip); });
     list("clips", height_for(clips.size() + 1, 8), shown.size() + 1, [&](std::size_t line) {
         const auto clip = line == 0 ? std::nullopt : std::optional(clips[shown[line - 1]]);
         const std::string set =
             clip && clips.front().set != clips.back().set ? std::string(pipeline::stem_of(clip->set)) : "";
-        if (choice(clip ? clip->clip : "(at rest)", clip == exhibit_.playing(), set)) {
-            exhibit_.play(clip);
+        if (choice(clip ? clip->clip : "(at rest)", clip == preview_.playing(), set)) {
+            preview_.play(clip);
         }
     });
 }
 
 void Panels::show_playback() {
-    Animator& animator = exhibit_.animator();
+    Animator& animator = preview_.animator();
     std::optional<Playback> playback = animator.playback();
     if (!playback) {
         return;
@@ -116,7 +116,7 @@ void Panels::show_playback() {
         // A loop's very end is its start.
         animator.seek(std::min(playback->time, std::nextafter(playback->duration, 0.0F)));
     }
-    ImGui::Checkbox("In place", &exhibit_.in_place);
+    ImGui::Checkbox("In place", &preview_.in_place);
     ImGui::SameLine();
     ImGui::SetNextItemWidth(-1.0F);
     if (ImGui::SliderFloat("##speed", &playback->speed, -2.0F, 2.0F, "Speed %.1f", ImGuiSliderFlags_AlwaysClamp)) {
@@ -126,21 +126,21 @@ void Panels::show_playback() {
 
 void Panels::show_model(const Watcher::Listing& listing, const Input& input) {
     sides_.begin("Model", true, input);
-    if (exhibit_.model()) {
+    if (preview_.model()) {
         show_lods();
         show_switches();
     }
-    if (exhibit_.model() && !listing.sets.empty() && section("Sets to bind")) {
+    if (preview_.model() && !listing.sets.empty() && section("Sets to bind")) {
         show_sets(listing.sets);
     }
-    if (!exhibit_.clips().empty() && section("Clips")) {
+    if (!preview_.clips().empty() && section("Clips")) {
         show_clips();
         show_playback();
     }
     if (section("Figures")) {
-        figures_.show(renderer_.stats(), cache_.stats(), input.seconds);
+        statistics_.show(renderer_.stats(), cache_.stats(), input.seconds);
     }
-    messages(exhibit_.troubles(), listing.said);
+    messages(preview_.errors(), listing.diagnostics);
     ImGui::End();
 }
 

@@ -10,8 +10,8 @@ namespace kiln::tool {
 /// The viewer's two side panels, in Dear ImGui. Call them within an overlay's frame.
 class Panels {
 public:
-    Panels(Exhibit& exhibit, Renderer& renderer, Guides& guides, const ResourceCache& cache)
-        : exhibit_(exhibit), renderer_(renderer), guides_(guides), cache_(cache) {}
+    Panels(ModelPreview& preview, Renderer& renderer, Guides& guides, const ResourceCache& cache)
+        : preview_(preview), renderer_(renderer), guides_(guides), cache_(cache) {}
 
     /// Returns the model that was picked, by the list or by the keys for up and down.
     [[nodiscard]] std::optional<std::string> list_models(const Watcher::Listing& listing, const Input& input);
@@ -24,12 +24,12 @@ private:
     void show_clips();
     void show_playback();
 
-    Exhibit& exhibit_;
+    ModelPreview& preview_;
     Renderer& renderer_;
     Guides& guides_;
     const ResourceCache& cache_;
     SidePanels sides_;
-    Figures figures_;
+    FrameStatistics statistics_;
     FilterText model_filter_{};
     FilterText clip_filter_{};
     bool scroll_to_model_ = true;

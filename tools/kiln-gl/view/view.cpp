@@ -14,16 +14,16 @@ public:
     explicit Viewer(const PictureOptions& options)
         : options_(options),
           display_(options, render_settings(options)),
-          library_(options.cook),
-          first_(library_.open(options.file, pipeline::model_suffix).name),
-          set_(options.pose.set ? library_.open_one(*options.pose.set, pipeline::set_suffix) : ""),
-          light_(studio_light(options, library_)) {}
+          assets_(options.cook),
+          first_(assets_.open(options.file, pipeline::model_suffix).name),
+          set_(options.pose.set ? assets_.open_one(*options.pose.set, pipeline::set_suffix) : ""),
+          light_(preview_lighting(options, assets_)) {}
 
     void run() {
-        library_.warn_of_unused_settings();
+        assets_.warn_of_unused_settings();
         start();
         display_.run([this](const Input& input) {
-            take_up_changes();
+            apply_reloads();
             if (display_.has_keys() && !take_keys(input)) {
                 return false;
             }
@@ -38,50 +38,50 @@ private:
             pipeline::fail(pipeline::Code::CookedFile, "it holds no model");
         }
         if (!first_.empty()) {
-            std::ignore = library_.load<Model>(first_);
+            std::ignore = assets_.load<Model>(first_);
         }
-        exhibit_.set_lod(options_.lod.value_or(0));
-        exhibit_.show(first_.empty() ? watcher_.listing().models.front() : first_);
+        preview_.set_lod(options_.lod.value_or(0));
+        preview_.show(first_.empty() ? watcher_.listing().models.front() : first_);
         if (options_.pose.any()) {
-            const std::string set = set_.empty() ? exhibit_.own_set() : set_;
-            const Handle<AnimationSet> clips = library_.load<AnimationSet>(set);
+            const std::string set = set_.empty() ? preview_.own_set() : set_;
+            const Handle<AnimationSet> clips = assets_.load<AnimationSet>(set);
             const std::string_view clip = options_.pose.clip || clips->clip_count() == 0
                                               ? pipeline::choose_clip(*clips, options_.pose.clip).name
                                               : clips->clip(0).name;
-            exhibit_.set_bound(set, true);
-            exhibit_.play(exhibit_.is_bound(set) ? std::optional(Exhibit::ClipName{set, std::string(clip)})
+            preview_.set_bound(set, true);
+            preview_.play(preview_.is_bound(set) ? std::optional(ModelPreview::ClipName{set, std::string(clip)})
                                                  : std::nullopt);
-            exhibit_.animator().seek(options_.pose.seconds.value_or(0.0F));
-            exhibit_.animator().set_paused(options_.pose.seconds.has_value());
+            preview_.animator().seek(options_.pose.seconds.value_or(0.0F));
+            preview_.animator().set_paused(options_.pose.seconds.has_value());
         }
-        exhibit_.set_retarget(options_.pose.retarget);
+        preview_.set_retarget(options_.pose.retarget);
         face_model();
     }
 
     void face_model() {
-        orbit_.bearing = chosen_bearing(options_, exhibit_.scene(), exhibit_.id());
-        orbit_.frame(exhibit_.scene(), exhibit_.id(), SidePanels::room_between(display_.window.input().size));
+        orbit_.angles = view_angles(options_, preview_.scene(), preview_.id());
+        orbit_.frame(preview_.scene(), preview_.id(), SidePanels::room_between(display_.window.input().size));
         check_model();
     }
 
     void check_model() {
-        for (const Error& error : exhibit_.model() ? faults_of(library_, exhibit_.model()) : std::vector<Error>()) {
-            exhibit_.add_trouble(error);
+        for (const Error& error : preview_.model() ? load_errors_of(assets_, preview_.model()) : std::vector<Error>()) {
+            preview_.add_error(error);
         }
     }
 
-    void take_up_changes() {
+    void apply_reloads() {
         const Reloaded reloaded = watcher_.poll();
         if (!reloaded.changed.empty()) {
-            const bool had_model = static_cast<bool>(exhibit_.model());
-            exhibit_.refresh();
+            const bool had_model = static_cast<bool>(preview_.model());
+            preview_.refresh();
             if (light_.sky.cube) {
-                light_.sky.cube = library_.cache().load(light_.sky.cube.ref()).value_or(light_.sky.cube);
+                light_.sky.cube = assets_.cache().load(light_.sky.cube.ref()).value_or(light_.sky.cube);
             }
             had_model ? check_model() : face_model();
         }
         std::for_each(reloaded.errors.begin(), reloaded.errors.end(),
-                      [this](const Error& error) { exhibit_.add_trouble(error); });
+                      [this](const Error& error) { preview_.add_error(error); });
     }
 
     /// Returns false to close.
@@ -93,16 +93,16 @@ private:
             *on = *on != input.was_pressed(key);
         }
         if (const bool coarser = input.was_pressed(Key::Right);
-            exhibit_.model() && (coarser || input.was_pressed(Key::Left))) {
-            const std::size_t lod = exhibit_.scene().lod(exhibit_.id()).value_or(0);
-            exhibit_.set_lod(coarser ? std::min(lod + 1, exhibit_.model()->lod_count() - 1)
+            preview_.model() && (coarser || input.was_pressed(Key::Left))) {
+            const std::size_t lod = preview_.scene().lod(preview_.id()).value_or(0);
+            preview_.set_lod(coarser ? std::min(lod + 1, preview_.model()->lod_count() - 1)
                                      : std::max<std::size_t>(lod, 1) - 1);
         }
         if (input.was_pressed(Key::Space)) {
-            exhibit_.animator().set_paused(!exhibit_.animator().playback().value_or(Playback()).paused);
+            preview_.animator().set_paused(!preview_.animator().playback().value_or(Playback()).paused);
         }
         if (input.was_pressed(Key::F)) {
-            orbit_.frame(exhibit_.scene(), exhibit_.id(), SidePanels::room_between(input.size));
+            orbit_.frame(preview_.scene(), preview_.id(), SidePanels::room_between(input.size));
         }
         if (input.was_pressed(Key::R)) {
             watcher_.force();
@@ -112,41 +112,41 @@ private:
 
     void draw(const Input& input) {
         if (const std::optional<std::string> picked = panels_.list_models(watcher_.listing(), input)) {
-            exhibit_.show(*picked);
+            preview_.show(*picked);
             face_model();
         }
         panels_.show_model(watcher_.listing(), input);
         orbit_.steer(input, !display_.overlay.wants_pointer());
-        Scene& scene = exhibit_.scene();
-        exhibit_.update(input.seconds);
-        const Camera camera = orbit_.camera(input.size, scene.bounds(exhibit_.id()).value_or(Box()));
-        guides_.draw(display_.overlay, camera, exhibit_, input.pointer);
-        draw_portrait(display_.renderer, scene, camera, light_);
+        Scene& scene = preview_.scene();
+        preview_.update(input.seconds);
+        const Camera camera = orbit_.camera(input.size, scene.bounds(preview_.id()).value_or(Box()));
+        guides_.draw(display_.overlay, camera, preview_, input.pointer);
+        draw_model(display_.renderer, scene, camera, light_);
         display_.set_title(title_now());
     }
 
     [[nodiscard]] std::string title_now() {
-        const Handle<Model> model = exhibit_.model();
+        const Handle<Model> model = preview_.model();
         const std::size_t lod =
-            model ? std::min(exhibit_.scene().lod(exhibit_.id()).value_or(0), model->lod_count() - 1) : 0;
+            model ? std::min(preview_.scene().lod(preview_.id()).value_or(0), model->lod_count() - 1) : 0;
         return fmt::format(
-            "{}{}{} - kiln", Library::title_of(exhibit_.name()),
+            "{}{}{} - kiln", OpenAssets::title_of(preview_.name()),
             model ? fmt::format(", LOD {}, {}", lod, counted(model->lod(lod).triangles, "triangle")) : "",
-            exhibit_.playing() ? ", " + exhibit_.playing()->clip : "");
+            preview_.playing() ? ", " + preview_.playing()->clip : "");
     }
 
     const PictureOptions& options_;
     Display display_;
-    Library library_;
+    OpenAssets assets_;
     /// What the arguments name, or empty.
     std::string first_;
     std::string set_;
     Environment light_;
-    Exhibit exhibit_{library_};
-    Watcher watcher_{library_};
+    ModelPreview preview_{assets_};
+    Watcher watcher_{assets_};
     Guides guides_;
-    Panels panels_{exhibit_, display_.renderer, guides_, library_.cache()};
-    Orbit orbit_;
+    Panels panels_{preview_, display_.renderer, guides_, assets_.cache()};
+    OrbitCamera orbit_;
 };
 
 } // namespace

@@ -22,7 +22,7 @@ struct MeshContent {
     std::vector<MeshLod> lods;
     std::uint32_t joint_count = 0;
     Box bounds;
-    std::span<const TreeNode> tree;
+    std::span<const TreeNode> bvh;
 };
 
 [[nodiscard]] std::vector<std::byte> write_mesh(const MeshContent& mesh);

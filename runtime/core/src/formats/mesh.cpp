@@ -131,7 +131,7 @@ Fault check_tree(const Mesh& mesh) {
         const std::uint64_t target = tree[index].target();
         sound &= count > 0 ? 3 * (target + count) <= end : target > index;
     }
-    return sound ? nullptr : "its tree leads outside its triangles";
+    return sound ? nullptr : "its BVH leads outside its triangles";
 }
 
 Fault check_joints(const Mesh& mesh) {

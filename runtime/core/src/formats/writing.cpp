@@ -48,11 +48,11 @@ std::vector<std::byte> write_mesh(const MeshContent& mesh) {
     const std::size_t size = starts.back() + mesh.indices.size();
     const std::size_t slots = mesh.lods.front().ranges.size();
     flatbuffers::FlatBufferBuilder builder(size + mesh.lods.size() * (slots + 4) * sizeof(IndexRange) +
-                                           mesh.tree.size_bytes() + room_for_tables);
-    const auto tree = mesh.tree.empty()
-                          ? 0
-                          : builder.CreateVectorOfStructs(reinterpret_cast<const schema::TreeNode*>(mesh.tree.data()),
-                                                          mesh.tree.size());
+                                           mesh.bvh.size_bytes() + room_for_tables);
+    const auto bvh = mesh.bvh.empty()
+                         ? 0
+                         : builder.CreateVectorOfStructs(reinterpret_cast<const schema::TreeNode*>(mesh.bvh.data()),
+                                                         mesh.bvh.size());
 
     // What is added first ends up last, so the tables are together at the start of the file.
     const Buffer data = add_buffer(builder, size, [&](std::byte* bytes) {
@@ -81,7 +81,7 @@ std::vector<std::byte> write_mesh(const MeshContent& mesh) {
     schema::FinishMeshBuffer(
         builder, schema::CreateMesh(builder, mesh.vertex_count, stream_list, static_cast<std::uint8_t>(mesh.index_size),
                                     starts.back(), lod_list, static_cast<std::uint32_t>(slots), mesh.joint_count,
-                                    &bounds, data, tree));
+                                    &bounds, data, bvh));
     return seal(builder);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scene/instances.hpp"
-#include "scene/supply.hpp"
+#include "scene/resource_loader.hpp"
 
 namespace kiln {
 
@@ -24,8 +24,8 @@ struct Scene::State {
     detail::Looks looks;
     BindingCache bindings;
     detail::Instances instances;
-    detail::Supply<Mesh> meshes;
-    detail::Supply<Texture> textures;
+    detail::ResourceLoader<Mesh> meshes;
+    detail::ResourceLoader<Texture> textures;
     /// Meshes that do not fit their model, and have been reported.
     std::set<std::pair<const detail::Shape*, std::uint32_t>> mismatches;
     /// The meshes that `geometry` could not load, by the ids of their refs.

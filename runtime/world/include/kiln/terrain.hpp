@@ -13,7 +13,7 @@
 namespace kiln {
 
 namespace detail {
-struct Relief;
+struct HeightField;
 }
 
 /// Ground from a heightmap, as a cache can hold it. Each four samples make two triangles, split from the least x and z
@@ -48,11 +48,11 @@ public:
     [[nodiscard]] std::size_t size_bytes() const;
 
 private:
-    friend struct detail::Relief;
+    friend struct detail::HeightField;
 
-    explicit Terrain(std::shared_ptr<detail::Relief> relief) : relief_(std::move(relief)) {}
+    explicit Terrain(std::shared_ptr<detail::HeightField> field) : field_(std::move(field)) {}
 
-    std::shared_ptr<detail::Relief> relief_;
+    std::shared_ptr<detail::HeightField> field_;
     Box bounds_{glm::vec3(0.0F), glm::vec3(1.0F)};
 };
 

@@ -8,9 +8,9 @@ namespace kiln::detail {
 
 /// Gets a scene its meshes or its textures, and remembers those that are on their way or have failed.
 template <class Resource>
-class Supply {
+class ResourceLoader {
 public:
-    explicit Supply(ResourceCache& cache) : cache_(cache) {}
+    explicit ResourceLoader(ResourceCache& cache) : cache_(cache) {}
 
     /// Empty if it is not to be had now. Unless `streaming`, it is loaded; else it is asked for.
     Handle<Resource> get(Ref<Resource> ref, bool streaming, std::vector<Error>& errors, std::size_t& pending) {
