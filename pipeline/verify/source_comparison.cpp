@@ -23,7 +23,7 @@ using Open = std::function<Result<Blob>(const std::string&)>;
 /// Importers ask only for searches and contents.
 class TreeSources : public Sources {
 public:
-    TreeSources(const Source& source, const Limits& limits) : search_(*source.search), limits_(limits) {}
+    TreeSources(const SourceAsset& source, const Limits& limits) : search_(source.search), limits_(limits) {}
 
     std::vector<std::string> find_at(std::string_view reference, const std::string& holder) override {
         return noted(search_.find_at(reference, file(holder)));
@@ -65,7 +65,7 @@ private:
     std::map<std::string, SourceFile> found_;
 };
 
-SourceScene load(const Source& source, const SourceFile& file, const Settings& settings) {
+SourceScene load(const SourceAsset& source, const SourceFile& file, const Settings& settings) {
     Diagnostics warnings(file.name);
     TreeSources sources(source, settings.limits);
     SourceScene scene = import_scene(read_source(file.path, settings.limits).bytes(),
@@ -130,7 +130,7 @@ std::vector<Deviation> through_clips(const SourceScene& scene, const AnimationSe
         const std::optional<Clip> clip = set.find_clip(source.name);
         if (!clip || !has_same_marks(*clip, source)) {
             fail(Code::SourceMismatch,
-                 "{} lacks the clip '{}', or has other frames, marks or travel in it; build it again",
+                 "{} lacks the clip '{}', or has other frames, events or root motion in it; build it again",
                  set.file().name(), source.name);
         }
         std::vector<double> errors(2 * source.frame_count - 1);
@@ -220,13 +220,12 @@ SourceComparison compare_model(const SourceScene& scene, const std::string& name
 
 } // namespace
 
-SourceComparison compare_with_source(const Source& source, const Config& config, const Open& open) {
+SourceComparison compare_with_source(const SourceAsset& source, const Open& open) {
     const std::string& name = source.file.name;
-    Settings settings = config.settings_by(rules_for({name, source.kind}, config));
-    if (source.kind == ActionKind::Set) {
+    Settings settings = source.settings;
+    if (!source.members.empty()) {
         SetMerger merger(settings);
-        for (const SourceFile& member : source.members) {
-            const Settings own = config.settings_for(member.name);
+        for (const auto& [member, own] : source.members) {
             merger.add(load(source, member, own), member.name, own);
         }
         settings.animation = merger.settings();

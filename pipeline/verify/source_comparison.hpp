@@ -4,8 +4,9 @@
 
 #include <functional>
 #include <optional>
-
-#include "build/plan.hpp"
+#include "files/file_search.hpp"
+#include "kiln/blob.hpp"
+#include "settings/settings.hpp"
 
 namespace kiln::pipeline {
 
@@ -24,8 +25,23 @@ struct SourceComparison {
     std::vector<Deviation> clips;
 };
 
-/// `open` gives the build's file of that name. Fails if one is missing or damaged, or lacks a clip or a joint.
-[[nodiscard]] SourceComparison compare_with_source(const Source& source, const Config& config,
+/// A source file with the settings that it is cooked by.
+struct ConfiguredFile {
+    SourceFile file;
+    Settings settings;
+};
+
+/// A model, or an animation set that is merged from several files.
+struct SourceAsset : ConfiguredFile {
+    /// Finds the files that it refers to.
+    const FileSearch& search;
+    /// The files of a merged set. Empty for a model.
+    std::vector<ConfiguredFile> members;
+};
+
+/// Measures how far the cooked asset is from its source. `open` returns the build's file of a given name. Fails if a
+/// file is missing or damaged, or lacks a clip or a joint.
+[[nodiscard]] SourceComparison compare_with_source(const SourceAsset& source,
                                                    const std::function<Result<Blob>(const std::string&)>& open);
 
 } // namespace kiln::pipeline

@@ -1,6 +1,6 @@
 #pragma once
 
-// The subcommands. Each returns the program's exit status.
+// Options that several commands have in common.
 
 #include <filesystem>
 #include <optional>
@@ -8,12 +8,12 @@
 #include <vector>
 
 #include "build/run.hpp"
-#include "export/posing.hpp"
 #include "files/overwrite_policy.hpp"
 #include "pack/packing.hpp"
 
 namespace kiln::tool {
 
+/// The program's exit status.
 enum class Status { Success = 0, Failed = 1, WrongCall = 2 };
 
 /// For `build` and `convert`. A path is empty where that file is not wanted.
@@ -36,26 +36,5 @@ struct CookOptions {
     /// Warns that each of those flags has no effect, for the reason given.
     void warn_of_unused_settings(std::string_view reason) const;
 };
-
-struct ExportOptions {
-    std::string model;
-    std::filesystem::path output;
-    std::size_t lod = 0;
-    pipeline::PoseOptions pose;
-};
-
-enum class DiffFormat { Text, Json, Markdown };
-
-Status run_build(const std::filesystem::path& source, CookOptions options);
-Status run_convert(const std::vector<std::filesystem::path>& files, const CookOptions& options);
-Status run_diff(const std::string& before, const std::string& after, DiffFormat format);
-Status run_export(const ExportOptions& options, const pipeline::OverwritePolicy& policy);
-Status run_inspect(const std::string& file, bool as_json);
-Status run_pack(const std::filesystem::path& folder, const pipeline::PackOptions& options);
-Status run_unpack(const std::string& path, const std::filesystem::path& folder,
-                  const pipeline::OverwritePolicy& policy);
-Status run_prune(const std::string& folder, std::uint64_t most_bytes);
-/// `source` is empty unless the build is to be compared with that.
-Status run_verify(const std::vector<std::string>& paths, const std::string& source, const CookOptions& options);
 
 } // namespace kiln::tool

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/options.hpp"
+#include "export/posing.hpp"
 
 namespace kiln::tool {
 

@@ -1,14 +1,19 @@
 #include "cli/program.hpp"
 
+#include <fmt/ranges.h>
+#include <set>
+#include "base/paths.hpp"
 #include "build/worker/protocol.hpp"
 #include "build/worker/worker.hpp"
 #include "cli/console.hpp"
+#include "os/log.hpp"
+#include "os/process.hpp"
 
 namespace kiln::tool {
 
 using pipeline::Code;
 
-int run_program(int count, char** arguments, Status (*run)(int, char**)) {
+int run_program(int count, char** arguments, Status (*run)(Call&)) {
     Status status = Status::Failed;
     report_failure("kiln", [&] {
         if (count == 2 && std::string_view(arguments[1]) == pipeline::worker_argument) {
@@ -17,7 +22,9 @@ int run_program(int count, char** arguments, Status (*run)(int, char**)) {
             return;
         }
         pipeline::os::survive_size_limits();
-        const Status result = run(count, arguments);
+        std::variant<Call, Status> parsed = parse_call(count, arguments);
+        const Status result =
+            std::holds_alternative<Call>(parsed) ? run(std::get<Call>(parsed)) : std::get<Status>(parsed);
         if (std::fflush(stdout) != 0) {
             pipeline::fail(Code::WriteFailed, "cannot write the results to stdout");
         }
@@ -26,20 +33,7 @@ int run_program(int count, char** arguments, Status (*run)(int, char**)) {
     return static_cast<int>(status);
 }
 
-std::optional<Status> parse_call(CLI::App& app, int count, char** arguments) {
-    try {
-        app.parse(count, arguments);
-    } catch (const CLI::Success& request) {
-        app.exit(request);
-        return Status::Success;
-    } catch (const CLI::ParseError& error) {
-        print_wrong_call(error.what());
-        return Status::WrongCall;
-    }
-    return std::nullopt;
-}
-
-void hand_over_to_kiln_gl(int count, char** arguments) {
+void hand_over_to_kiln_gl(std::vector<std::string> words) {
     const std::filesystem::path program = pipeline::os::own_program().replace_filename("kiln-gl");
     if (std::error_code ignored; !std::filesystem::exists(program, ignored)) {
         pipeline::fail(Code::Graphics, "{} is missing; build or install kiln with KILN_BUILD_RENDER on",
@@ -51,9 +45,36 @@ void hand_over_to_kiln_gl(int count, char** arguments) {
                        "libepoxy0 libglfw3 libegl1 libgl1)",
                        program.string());
     }
-    std::vector<std::string> words(arguments, arguments + count);
-    words.front() = program.string();
+    words.insert(words.begin(), program.string());
     pipeline::os::become(words);
+}
+
+Status run_command(const CommonOptions& options, std::vector<pipeline::PlannedWrite> outputs,
+                   const std::function<Status()>& command) {
+    outputs.push_back({options.log, pipeline::OutputKind::Log});
+    std::erase_if(outputs, [](const pipeline::PlannedWrite& output) { return output.path.empty(); });
+    std::set<std::filesystem::path> places;
+    for (const pipeline::PlannedWrite& output : outputs) {
+        std::error_code ignored;
+        if (!pipeline::os::is_stream(output.path.string()) &&
+            !places.insert(weakly_canonical(pipeline::normal_path(output.path), ignored)).second) {
+            print_wrong_call(fmt::format("{} is named for two outputs; give each its own", output.path.string()));
+            return Status::WrongCall;
+        }
+    }
+    const bool may_run = report_failure("kiln", [&] {
+        for (const pipeline::PlannedWrite& output : outputs) {
+            options.policy.check(output);
+        }
+        pipeline::start_log(options.log, options.verbose);
+    });
+    if (!may_run) {
+        return Status::Failed;
+    }
+    pipeline::write_log("kiln {}: {}", KILN_VERSION, fmt::join(options.words, " "));
+    const Status status = command();
+    pipeline::write_log("ended with status {}", static_cast<int>(status));
+    return status;
 }
 
 } // namespace kiln::tool

@@ -1,20 +1,21 @@
 #pragma once
 
+#include <functional>
 #include <optional>
-
-#include <CLI/CLI.hpp>
-
-#include "cli/options.hpp"
+#include "cli/call.hpp"
 
 namespace kiln::tool {
 
-/// The `main` of `kiln` and of `kiln-gl`. As a worker it serves jobs; else it calls `run`, and says what that throws.
-[[nodiscard]] int run_program(int count, char** arguments, Status (*run)(int, char**));
+/// The `main` of `kiln` and of `kiln-gl`. In a worker process it serves jobs. Otherwise it parses the command line,
+/// calls `run`, and reports anything that it throws.
+[[nodiscard]] int run_program(int count, char** arguments, Status (*run)(Call&));
 
-/// Returns the status to end with if the call was wrong or asked for help.
-[[nodiscard]] std::optional<Status> parse_call(CLI::App& app, int count, char** arguments);
+/// Checks every file that the call names to be written against the policy, then starts the log and runs `command`. If
+/// one is refused, it says so and nothing is written. Empty paths among `outputs` are left out.
+[[nodiscard]] Status run_command(const CommonOptions& options, std::vector<pipeline::PlannedWrite> outputs,
+                                 const std::function<Status()>& command);
 
-/// Goes on as `kiln-gl`, with the same arguments. It returns only by failing.
-[[noreturn]] void hand_over_to_kiln_gl(int count, char** arguments);
+/// Replaces this process with `kiln-gl`, given the same arguments. Throws if that cannot start.
+[[noreturn]] void hand_over_to_kiln_gl(std::vector<std::string> words);
 
 } // namespace kiln::tool

@@ -2,8 +2,6 @@
 
 #include "base/cooked_names.hpp"
 #include "cli/console.hpp"
-#include "cli/flags/common_flags.hpp"
-#include "cli/flags/picture_flags.hpp"
 #include "cli/program.hpp"
 #include "files/source_kinds.hpp"
 #include "kiln-gl/preview/picture_commands.hpp"
@@ -35,17 +33,13 @@ void warn_of_unused_flags(const PictureOptions& options, bool is_level) {
     }
 }
 
-Status run(int count, char** arguments) {
-    CLI::App app("The commands of kiln that draw.", "kiln");
-    app.set_version_flag("--version", "kiln " KILN_VERSION);
-    app.require_subcommand(1);
-    PictureOptions options;
-    add_picture_commands(app, options);
-    CommonOptions common{.words = {arguments + 1, arguments + count}};
-    add_common_flags(app, common);
-    if (const std::optional<Status> status = parse_call(app, count, arguments)) {
-        return *status;
+Status run(Call& call) {
+    if (call.command != Command::Draw) {
+        print_wrong_call("kiln-gl has only the commands that draw; run kiln");
+        return Status::WrongCall;
     }
+    PictureOptions& options = call.picture;
+    CommonOptions& common = call.common;
     const bool is_level =
         pipeline::is_level_name(options.file) || pipeline::kind_by_name(options.file) == FileKind::Level;
     if (const std::string_view flag = unfit_flag(options, is_level); !flag.empty()) {

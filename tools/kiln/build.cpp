@@ -6,6 +6,7 @@
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
+#include "commands.hpp"
 #include "cooking.hpp"
 #include "files/source_kinds.hpp"
 

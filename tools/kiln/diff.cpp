@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 #include "cli/console.hpp"
-#include "cli/options.hpp"
+#include "commands.hpp"
 #include "diff/comparison.hpp"
 
 namespace kiln::tool {

@@ -2,7 +2,7 @@
 
 #include "base/text.hpp"
 #include "cli/console.hpp"
-#include "cli/options.hpp"
+#include "commands.hpp"
 #include "diff/describe.hpp"
 #include "files/cooked_tree.hpp"
 

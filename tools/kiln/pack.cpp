@@ -2,7 +2,7 @@
 #include "base/text.hpp"
 #include "build/output_folder.hpp"
 #include "cli/console.hpp"
-#include "cli/options.hpp"
+#include "commands.hpp"
 #include "cooking.hpp"
 #include "files/cooked_tree.hpp"
 

@@ -1,7 +1,7 @@
 #include "build/cache/prune.hpp"
 
 #include "cli/console.hpp"
-#include "cli/options.hpp"
+#include "commands.hpp"
 
 namespace kiln::tool {
 

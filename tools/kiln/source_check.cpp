@@ -28,6 +28,17 @@ void print(const std::string& name, const pipeline::SourceComparison& comparison
     fmt::print("{}: {}\n", pipeline::printable(name), pipeline::printable(line));
 }
 
+pipeline::SourceAsset with_settings(const pipeline::Source& source, const pipeline::Config& config) {
+    pipeline::SourceAsset asset{
+        {source.file, config.settings_by(pipeline::rules_for({source.file.name, source.kind}, config))},
+        *source.search};
+    asset.members.reserve(source.members.size());
+    for (const pipeline::SourceFile& member : source.members) {
+        asset.members.push_back({member, config.settings_for(member.name)});
+    }
+    return asset;
+}
+
 void judge(const pipeline::Deviation& deviation, pipeline::Diagnostics& diagnostics) {
     if (!(deviation.error <= deviation.allowed)) {
         diagnostics.error(pipeline::Code::SourceMismatch,
@@ -83,8 +94,9 @@ bool check_against_source(const pipeline::CookedTree& cooked, const std::string&
     }
     pipeline::parallel_for(comparisons.size(), [&](std::size_t index) {
         said[index].guard([&] {
-            const pipeline::SourceComparison& comparison = comparisons[index].emplace(compare_with_source(
-                plan.sources[index], *plan.config, [&cooked](const std::string& name) { return cooked.open(name); }));
+            const pipeline::SourceComparison& comparison = comparisons[index].emplace(
+                compare_with_source(with_settings(plan.sources[index], *plan.config),
+                                    [&cooked](const std::string& name) { return cooked.open(name); }));
             if (comparison.rest) {
                 judge(*comparison.rest, said[index]);
             }

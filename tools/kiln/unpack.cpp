@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "base/wire.hpp"
 #include "cli/console.hpp"
-#include "cli/options.hpp"
+#include "commands.hpp"
 #include "files/cooked_tree.hpp"
 #include "files/source_tree.hpp"
 #include "os/files.hpp"

@@ -4,7 +4,7 @@
 
 #include "base/cooked_names.hpp"
 #include "cli/console.hpp"
-#include "cli/options.hpp"
+#include "commands.hpp"
 #include "files/cooked_tree.hpp"
 #include "kiln/mounts.hpp"
 #include "source_check.hpp"

@@ -136,16 +136,6 @@ void add_cache_flags(CLI::App& command, CookOptions& options) {
 
 } // namespace
 
-void CookOptions::warn_of_unused_settings(std::string_view reason) const {
-    for (const std::vector<std::string>* flags : {&model_flags, &image_flags, &general_flags}) {
-        std::for_each(flags->begin(), flags->end(),
-                      [reason](const std::string& flag) { warn_of_unused_flag(flag, reason); });
-    }
-    if (!plan.texture_paths.empty()) {
-        warn_of_unused_flag("--texture-path", reason);
-    }
-}
-
 void add_texture_path_flag(CLI::App& command, CookOptions& options) {
     command
         .add_option("--texture-path", options.plan.texture_paths, "A further folder to search for sources' textures")

@@ -277,4 +277,31 @@ void OpenAssets::cook_again(bool all) {
     }
 }
 
+std::vector<Error> load_errors_of(OpenAssets& assets, const Handle<Model>& model) {
+    ResourceCache& cache = assets.cache();
+    std::vector<Error> faults;
+    const auto note = [&faults](const auto& loaded) {
+        if (!loaded) {
+            faults.push_back(loaded.error());
+        }
+    };
+    for (std::size_t index = 0; index < model->mesh_count(); ++index) {
+        note(cache.load_mesh(model, index));
+    }
+    for (std::size_t index = 0; index < model->material_count(); ++index) {
+        for (const std::optional<MaterialTexture>& texture : model->material(index).textures) {
+            if (texture) {
+                note(cache.load(cache.ref<Texture>(model, texture->path)));
+            }
+        }
+    }
+    return faults;
+}
+
+void check_whole(OpenAssets& assets, const Handle<Model>& model) {
+    if (const std::vector<Error> faults = load_errors_of(assets, model); !faults.empty()) {
+        pipeline::fail_with(assets.in_users_terms(faults.front()));
+    }
+}
+
 } // namespace kiln::tool

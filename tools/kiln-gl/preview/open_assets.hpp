@@ -96,4 +96,9 @@ private:
     ResourceCache cache_{mounts_};
 };
 
+/// Returns an error for each of the model's meshes and textures that cannot be loaded or does not fit it.
+[[nodiscard]] std::vector<Error> load_errors_of(OpenAssets& assets, const Handle<Model>& model);
+/// Throws the first of those errors, if there is one.
+void check_whole(OpenAssets& assets, const Handle<Model>& model);
+
 } // namespace kiln::tool

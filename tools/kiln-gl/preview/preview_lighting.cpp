@@ -5,23 +5,8 @@
 #include <glm/gtc/color_space.hpp>
 
 #include "base/cooked_names.hpp"
-#include "cli/console.hpp"
-#include "cook/texture/cook_texture.hpp"
-#include "files/signature.hpp"
 
 namespace kiln::tool {
-namespace {
-
-/// What `--json` prints.
-constexpr auto counts = std::to_array<std::pair<std::string_view, std::uint64_t FrameStats::*>>(
-    {{"draw_calls", &FrameStats::draw_calls},
-     {"instances", &FrameStats::instances},
-     {"triangles", &FrameStats::triangles},
-     {"mesh_uploads", &FrameStats::mesh_uploads},
-     {"texture_uploads", &FrameStats::texture_uploads},
-     {"bytes_uploaded", &FrameStats::bytes_uploaded}});
-
-} // namespace
 
 RenderSettings render_settings(const PictureOptions& options) {
     return {.video_budget = options.video_budget.value_or(RenderSettings().video_budget),
@@ -77,60 +62,17 @@ Result<void> draw_world(Renderer& renderer, World& world, const Camera& camera, 
     return result;
 }
 
-pipeline::Image to_image(const Picture& picture) {
-    pipeline::Image image{picture.size.x, picture.size.y, std::vector<pipeline::Texel>(picture.rgba.size() / 4), {}};
-    std::memcpy(image.texels.data(), picture.rgba.data(), picture.rgba.size());
-    return image;
-}
-
-void add_counts(const FrameStats& frame, FrameStats& sums) {
-    for (const auto& [name, member] : counts) {
-        sums.*member += frame.*member;
-    }
-}
-
-void write_picture(const PictureOptions& options, const OpenAssets& assets, const pipeline::Image& image,
-                   const FrameStats& stats) {
-    assets.warn_of_unused_settings();
-    // Only now is it known which images the model uses.
-    pipeline::OverwritePolicy policy = options.policy;
-    policy.inputs = assets.inputs();
-    policy.check({options.output, pipeline::OutputKind::Render});
-    const pipeline::Bytes png = pipeline::write_png(image, pipeline::PngEffort::Small);
-    write_result(options.output, pipeline::with_signature(std::string(pipeline::as_text(png)), "render"));
-    if (options.as_json) {
-        for (const auto& [name, member] : counts) {
-            fmt::print("{}\n  \"{}\": {}", name == counts.front().first ? "{" : ",", name, stats.*member);
-        }
-        fmt::print("\n}}\n");
-    }
-}
-
-std::vector<Error> load_errors_of(OpenAssets& assets, const Handle<Model>& model) {
-    ResourceCache& cache = assets.cache();
-    std::vector<Error> faults;
-    const auto note = [&faults](const auto& loaded) {
-        if (!loaded) {
-            faults.push_back(loaded.error());
-        }
-    };
-    for (std::size_t index = 0; index < model->mesh_count(); ++index) {
-        note(cache.load_mesh(model, index));
-    }
-    for (std::size_t index = 0; index < model->material_count(); ++index) {
-        for (const std::optional<MaterialTexture>& texture : model->material(index).textures) {
-            if (texture) {
-                note(cache.load(cache.ref<Texture>(model, texture->path)));
-            }
-        }
-    }
-    return faults;
-}
-
-void check_whole(OpenAssets& assets, const Handle<Model>& model) {
-    if (const std::vector<Error> faults = load_errors_of(assets, model); !faults.empty()) {
-        pipeline::fail_with(assets.in_users_terms(faults.front()));
-    }
+Result<World> open_world(OpenAssets& assets, const std::string& name, const PictureOptions& options,
+                         const Environment& lighting) {
+    constexpr float usual_seconds = 3.0F;
+    return World::load(assets.cache(), name).map([&](World world) {
+        Environment& environment = world.environment();
+        environment.sky.cube = lighting.sky.cube ? lighting.sky.cube : environment.sky.cube;
+        environment.backdrop = options.background ? lighting.backdrop : std::nullopt;
+        world.set_portal_culling(!options.no_portals);
+        world.update(options.pose.seconds.value_or(usual_seconds));
+        return world;
+    });
 }
 
 } // namespace kiln::tool

@@ -3,7 +3,6 @@
 // How the commands light and draw a model by itself.
 
 #include "cli/picture_options.hpp"
-#include "image/image.hpp"
 #include "kiln-gl/preview/framing.hpp"
 #include "kiln-gl/preview/open_assets.hpp"
 #include "kiln/renderer.hpp"
@@ -27,16 +26,9 @@ void draw_model(Renderer& renderer, Scene& scene, const Camera& camera, Environm
 /// With or without the fog outside, which would hide a level from far off.
 Result<void> draw_world(Renderer& renderer, World& world, const Camera& camera, bool with_fog);
 
-[[nodiscard]] pipeline::Image to_image(const Picture& picture);
-
-void add_counts(const FrameStats& frame, FrameStats& sums);
-/// The result of `kiln render`: the PNG, and the counts if they are asked for.
-void write_picture(const PictureOptions& options, const OpenAssets& assets, const pipeline::Image& image,
-                   const FrameStats& stats);
-
-/// Of the model's meshes and textures, those that cannot be loaded or do not fit it.
-[[nodiscard]] std::vector<Error> load_errors_of(OpenAssets& assets, const Handle<Model>& model);
-/// Fails with the first of those.
-void check_whole(OpenAssets& assets, const Handle<Model>& model);
+/// Loads a level with the options' sky and background. Its emitters have already run for a while, as a player would
+/// find them.
+[[nodiscard]] Result<World> open_world(OpenAssets& assets, const std::string& name, const PictureOptions& options,
+                                       const Environment& lighting);
 
 } // namespace kiln::tool

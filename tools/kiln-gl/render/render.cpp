@@ -4,6 +4,7 @@
 #include "cli/console.hpp"
 #include "kiln-gl/preview/framing.hpp"
 #include "kiln-gl/preview/picture_commands.hpp"
+#include "kiln-gl/preview/picture_output.hpp"
 #include "kiln-gl/preview/preview_lighting.hpp"
 #include "kiln-gl/preview/root_motion.hpp"
 #include "kiln/offscreen.hpp"

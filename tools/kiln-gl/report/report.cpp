@@ -10,6 +10,7 @@
 #include "files/cooked_tree.hpp"
 #include "kiln-gl/preview/framing.hpp"
 #include "kiln-gl/preview/picture_commands.hpp"
+#include "kiln-gl/preview/picture_output.hpp"
 #include "kiln-gl/preview/preview_lighting.hpp"
 #include "kiln-gl/report/report_page.hpp"
 #include "kiln/offscreen.hpp"

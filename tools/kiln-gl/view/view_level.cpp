@@ -1,4 +1,4 @@
-// `kiln render` and `kiln view`, for a level.
+// `kiln view` for a level.
 
 #include <imgui.h>
 
@@ -11,24 +11,9 @@
 #include "kiln-gl/preview/preview_lighting.hpp"
 #include "kiln-gl/preview/watcher.hpp"
 #include "kiln-gl/preview/widgets.hpp"
-#include "kiln/offscreen.hpp"
 
 namespace kiln::tool {
 namespace {
-
-/// With its emitters run for a while, so that they are seen as a player finds them.
-Result<World> open_world(OpenAssets& assets, const std::string& name, const PictureOptions& options,
-                         const Environment& lighting) {
-    constexpr float usual_seconds = 3.0F;
-    return World::load(assets.cache(), name).map([&](World world) {
-        Environment& environment = world.environment();
-        environment.sky.cube = lighting.sky.cube ? lighting.sky.cube : environment.sky.cube;
-        environment.backdrop = options.background ? lighting.backdrop : std::nullopt;
-        world.set_portal_culling(!options.no_portals);
-        world.update(options.pose.seconds.value_or(usual_seconds));
-        return world;
-    });
-}
 
 class LevelViewer {
 public:
@@ -123,22 +108,6 @@ private:
 };
 
 } // namespace
-
-Status run_render_level(const PictureOptions& options) {
-    const Offscreen context = require(Offscreen::create());
-    Renderer renderer = require(Renderer::create(level_settings(options)));
-    OpenAssets assets(options.cook);
-    const std::string name = assets.open_one(options.file, pipeline::level_suffix);
-    World world = assets.require(open_world(assets, name, options, preview_lighting(options, assets)));
-    const glm::uvec2 size = options.size.value_or(glm::uvec2(1024, 768));
-    const FlyCamera fly_camera(world, options, size);
-    assets.require(draw_world(renderer, world, fly_camera.camera(size), !fly_camera.began_far_off()));
-    if (!renderer.errors().empty()) {
-        pipeline::fail_with(assets.in_users_terms(renderer.errors().front()));
-    }
-    write_picture(options, assets, to_image(renderer.read_picture()), renderer.stats());
-    return Status::Success;
-}
 
 Status run_view_level(const PictureOptions& options) {
     LevelViewer(options).run();
