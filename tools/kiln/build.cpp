@@ -1,14 +1,10 @@
-#include <chrono>
 #include <cstdlib>
-#include <set>
-#include <thread>
 
-#include "base/paths.hpp"
 #include "base/text.hpp"
+#include "build/change_detector.hpp"
 #include "cli/console.hpp"
 #include "commands.hpp"
 #include "cooking.hpp"
-#include "files/source_kinds.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -28,49 +24,13 @@ std::string prepare_cache(pipeline::SharedCacheSettings& cache) {
     return pipeline::printable(cache.token) == cache.token ? "" : "KILN_CACHE_TOKEN holds a control character";
 }
 
-using Snapshot = std::map<std::string, pipeline::os::Stamp>;
-
-/// A log that grows among the sources is no change.
-bool differ(const Snapshot& before, const Snapshot& after, const std::set<std::string>& read) {
-    return !std::equal(before.begin(), before.end(), after.begin(), after.end(),
-                       [&read](const auto& one, const auto& other) {
-                           return one.first == other.first &&
-                                  (one.second == other.second ||
-                                   !(read.contains(one.first) || pipeline::extension_of(one.first) == "toml"));
-                       });
-}
-
-/// Looking, unlike being told, also works on a network's folders. It takes a tenth of a core at most.
-Snapshot wait_for_change(const std::filesystem::path& source, const pipeline::PlanOptions& options,
-                         const Snapshot& built, std::set<std::string> read) {
-    using Clock = std::chrono::steady_clock;
-    constexpr Clock::duration least_pause = std::chrono::milliseconds(100);
-    for (Snapshot before = built;;) {
-        const Clock::time_point start = Clock::now();
-        Snapshot now = pipeline::snapshot_of(source, options);
-        for (const auto& file : now) {
-            if (!built.contains(file.first) &&
-                (pipeline::is_model_name(file.first) || pipeline::is_image_name(file.first))) {
-                read.insert(file.first);
-            }
-        }
-        // Once it holds still, so that a file is not cooked while it is being saved.
-        if (differ(built, now, read) && !differ(before, now, read)) {
-            return now;
-        }
-        before = std::move(now);
-        std::this_thread::sleep_for(std::max(least_pause, 9 * (Clock::now() - start)));
-    }
-}
-
 [[noreturn]] void watch(const std::filesystem::path& source, CookOptions options) {
     options.build.lists_what_it_read = true;
-    // Taken before each build, so that a change during one starts the next.
-    for (Snapshot seen = pipeline::snapshot_of(source, options.plan);;) {
-        const std::vector<std::string> read = run_plan(pipeline::plan_tree(source, options.plan), options).read;
+    for (pipeline::ChangeDetector changes(source, options.plan);; changes.wait()) {
+        changes.begin_build();
+        changes.end_build(run_plan(pipeline::plan_tree(source, options.plan), options).read);
         fmt::print("Watching {}; Ctrl-C stops.\n", pipeline::printable(source.string()));
         std::fflush(stdout);
-        seen = wait_for_change(source, options.plan, seen, {read.begin(), read.end()});
     }
 }
 

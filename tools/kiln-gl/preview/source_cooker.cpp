@@ -7,43 +7,34 @@ namespace kiln::tool {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+pipeline::PlanOptions writing_into(const fs::path& output, pipeline::PlanOptions options) {
+    options.written = {output};
+    return options;
+}
+
+} // namespace
+
 SourceCooker::SourceCooker(fs::path source, fs::path output, const CookOptions& options, Adjust adjust)
     : source_(std::move(source)),
-      options_(options.plan),
+      options_(writing_into(output, options.plan)),
       force_(options.build.force),
       adjust_(std::move(adjust)),
       is_tree_(fs::is_directory(source_)),
-      output_(std::move(output)) {
+      output_(std::move(output)),
+      changes_(source_, options_) {
     fs::create_directories(output_);
-    options_.written = {output_};
-    cooked_[source_.string()] = {};
-}
-
-SourceCooker::Stamps SourceCooker::stamps() const {
-    if (is_tree_) {
-        return pipeline::snapshot_of(source_, options_);
-    }
-    Stamps now = cooked_;
-    for (auto& [path, stamp] : now) {
-        stamp = pipeline::os::stamp_of(path).value_or(pipeline::os::Stamp());
-    }
-    return now;
 }
 
 std::vector<pipeline::Diagnostic> SourceCooker::cook() {
-    // Taken first, so that a change while it cooks is seen afterwards.
-    cooked_ = stamps();
+    changes_.begin_build();
     std::vector<pipeline::Diagnostic> diagnostics;
     Console console;
     const pipeline::Observer observer{
         .diagnostic =
             [&](const pipeline::Diagnostic& diagnostic) { console.print(diagnostics.emplace_back(diagnostic)); },
-        .asset =
-            [this](const pipeline::AssetReport& asset) {
-                for (const std::string& path : is_tree_ ? std::span<const std::string>() : asset.inputs) {
-                    cooked_.try_emplace(path, pipeline::os::stamp_of(path).value_or(pipeline::os::Stamp()));
-                }
-            },
+        .asset = [](const pipeline::AssetReport&) {},
         .progress = [&](std::size_t done, std::size_t total,
                         std::string_view name) { console.show_progress(done, total, name); },
         .waiting = [] {},
@@ -59,12 +50,8 @@ std::vector<pipeline::Diagnostic> SourceCooker::cook() {
                                 {source_.string()});
     }
     inputs_ = std::move(summary.read);
+    changes_.end_build(inputs_);
     return diagnostics;
-}
-
-bool SourceCooker::is_stale() {
-    const Stamps before = std::exchange(seen_, stamps());
-    return seen_ != cooked_ && seen_ == before;
 }
 
 } // namespace kiln::tool

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "build/change_detector.hpp"
 #include "cli/options.hpp"
 
 namespace kiln::tool {
@@ -25,14 +26,10 @@ public:
 
     /// Prints what there is to say, and returns it.
     std::vector<pipeline::Diagnostic> cook();
-    /// Whether what was cooked from has changed, and has been the same since the call before.
-    [[nodiscard]] bool is_stale();
+    /// Returns whether a source has changed since it was cooked, and is no longer being written.
+    [[nodiscard]] bool is_stale() { return changes_.poll(); }
 
 private:
-    using Stamps = std::map<std::string, pipeline::os::Stamp>;
-
-    [[nodiscard]] Stamps stamps() const;
-
     std::filesystem::path source_;
     pipeline::PlanOptions options_;
     bool force_;
@@ -40,8 +37,7 @@ private:
     Adjust adjust_;
     bool is_tree_;
     std::filesystem::path output_;
-    Stamps cooked_;
-    Stamps seen_;
+    pipeline::ChangeDetector changes_;
 };
 
 } // namespace kiln::tool
