@@ -6,11 +6,10 @@ kiln_compile_options(kiln_pipeline)
 kiln_precompile_headers(kiln_pipeline)
 target_include_directories(kiln_pipeline PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(kiln_pipeline
-    PUBLIC kiln::world kiln_format_details kiln_world_details fmt::fmt
+    PUBLIC kiln::world kiln_format_details kiln_world_details fmt::fmt nlohmann_json::nlohmann_json
     PRIVATE
-        assimp::assimp CURL::libcurl FastFloat::fast_float JPEG::JPEG meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json
-        PkgConfig::utf8proc PNG::PNG spdlog::spdlog TBB::tbb tomlplusplus::tomlplusplus ZLIB::ZLIB
-        zstd::libzstd_shared)
+        assimp::assimp CURL::libcurl FastFloat::fast_float ICU::uc JPEG::JPEG meshoptimizer::meshoptimizer
+        PkgConfig::utf8proc PNG::PNG spdlog::spdlog TBB::tbb tomlplusplus::tomlplusplus ZLIB::ZLIB zstd::libzstd_shared)
 target_include_directories(kiln_pipeline SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
 
 # The part of kiln's fingerprint that is known before it runs: all code that can change a cooked byte, and how it is built.

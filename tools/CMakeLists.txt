@@ -10,7 +10,7 @@ add_executable(kiln)
 add_executable(kiln::kiln ALIAS kiln)
 kiln_add_sources(kiln kiln)
 kiln_compile_options(kiln)
-target_link_libraries(kiln PRIVATE kiln_cli nlohmann_json::nlohmann_json)
+target_link_libraries(kiln PRIVATE kiln_cli)
 
 # The editor's document, which knows nothing of windows.
 add_library(kiln_editing STATIC)

@@ -9,70 +9,24 @@
 #include <vector>
 
 #include <fmt/core.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 #include <utf8proc.h>
+#include "base/limits.hpp"
 
 namespace kiln::pipeline {
 namespace {
 
 using namespace std::string_view_literals;
 
-constexpr std::int32_t replacement_character = 0xFFFD;
-
-struct Encoding {
-    std::size_t unit_size = 1;
-    bool big_endian = false;
-};
-
 const std::uint8_t* unsigned_data(std::string_view text) {
     return reinterpret_cast<const std::uint8_t*>(text.data());
 }
 
-void append_utf8(std::string& text, std::int32_t code_point) {
-    std::array<std::uint8_t, 4> bytes{};
-    const auto count =
-        utf8proc_encode_char(utf8proc_codepoint_valid(code_point) ? code_point : replacement_character, bytes.data());
-    text.append(reinterpret_cast<const char*>(bytes.data()), static_cast<std::size_t>(count));
-}
-
-std::uint32_t unit_at(std::string_view text, std::size_t index, Encoding encoding) {
-    std::uint32_t unit = 0;
-    for (std::size_t byte = 0; byte < encoding.unit_size; ++byte) {
-        const std::size_t place = encoding.big_endian ? encoding.unit_size - 1 - byte : byte;
-        unit |= std::uint32_t{unsigned_data(text)[index * encoding.unit_size + byte]} << (8 * place);
-    }
-    return unit;
-}
-
-/// With no mark, an encoding is known by the keywords and numbers in it: much of the start reads as ASCII.
-Encoding detect_encoding(std::string_view text) {
-    constexpr std::size_t sampled_units = 512;
-    for (const Encoding encoding : {Encoding{4, false}, Encoding{4, true}, Encoding{2, false}, Encoding{2, true}}) {
-        const std::size_t count = std::min(sampled_units, text.size() / encoding.unit_size);
-        std::size_t ascii = 0;
-        for (std::size_t index = 0; index < count; ++index) {
-            const std::uint32_t unit = unit_at(text, index, encoding);
-            ascii += unit >= '\t' && unit < 0x7F ? 1 : 0;
-        }
-        if (count > 0 && (unit_at(text, 0, encoding) == 0xFEFF || 2 * ascii > count)) {
-            return encoding;
-        }
-    }
-    return {};
-}
-
-std::string wide_to_utf8(std::string_view text, Encoding encoding) {
+std::string convert_to_utf8(std::string_view text, const char* charset) {
+    Limit{"text that is not UTF-8", INT32_MAX / 4}.check(text.size(), "bytes");
     std::string result;
-    const std::size_t count = text.size() / encoding.unit_size;
-    result.reserve(count);
-    for (std::size_t index = 0; index < count; ++index) {
-        std::uint32_t unit = unit_at(text, index, encoding);
-        const std::uint32_t next = index + 1 < count && unit >> 10U == 0x36 ? unit_at(text, index + 1, encoding) : 0;
-        if (next >> 10U == 0x37) {
-            unit = 0x10000 + ((unit & 0x3FFU) << 10U) + (next & 0x3FFU);
-            ++index;
-        }
-        append_utf8(result, static_cast<std::int32_t>(unit));
-    }
+    icu::UnicodeString(text.data(), static_cast<std::int32_t>(text.size()), charset).toUTF8String(result);
     return result;
 }
 
@@ -105,11 +59,14 @@ std::size_t edit_distance(std::string_view left, std::string_view right) {
 } // namespace
 
 std::string_view decode_text(std::string_view file, std::string& storage) {
-    if (const Encoding encoding = detect_encoding(file); encoding.unit_size > 1) {
-        storage = wide_to_utf8(file, encoding);
-        file = storage;
+    constexpr std::size_t longest_mark = 4;
+    UErrorCode status = U_ZERO_ERROR;
+    const char* const charset = ucnv_detectUnicodeSignature(
+        file.data(), static_cast<std::int32_t>(std::min(file.size(), longest_mark)), nullptr, &status);
+    if (charset != nullptr && charset != "UTF-8"sv) {
+        file = storage = convert_to_utf8(file, charset);
     }
-    constexpr std::string_view mark = "\xEF\xBB\xBF";
+    constexpr std::string_view mark = "\uFEFF";
     while (file.starts_with(mark)) {
         file.remove_prefix(mark.size());
     }
@@ -132,17 +89,7 @@ std::size_t LineCounter::line_at(std::size_t offset) {
 }
 
 std::string to_utf8(std::string_view name) {
-    // Where Windows-1252 differs from Latin-1: the bytes 0x80 to 0x9F.
-    constexpr std::u16string_view windows = u"€\uFFFD‚ƒ„…†‡ˆ‰Š‹Œ\uFFFDŽ\uFFFD\uFFFD‘’“”•–—˜™š›œ\uFFFDžŸ";
-    static_assert(windows.size() == 32);
-    if (is_utf8(name)) {
-        return std::string(name);
-    }
-    std::string result;
-    for (const std::uint8_t byte : std::span(unsigned_data(name), name.size())) {
-        append_utf8(result, byte >= 0x80 && byte < 0xA0 ? windows[byte - 0x80] : byte);
-    }
-    return result;
+    return is_utf8(name) ? std::string(name) : convert_to_utf8(name, "windows-1252");
 }
 
 std::string fold(std::string_view name) {

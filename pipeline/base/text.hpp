@@ -7,8 +7,8 @@
 
 namespace kiln::pipeline {
 
-/// A text file's content without its byte order mark. UTF-16 and UTF-32, in either byte order and with or without a
-/// mark, become UTF-8 in `storage`; anything else is returned in place.
+/// Returns a text file's content without its byte order mark. If the mark names another encoding than UTF-8, the text
+/// is converted into `storage`. Any other file is returned in place.
 [[nodiscard]] std::string_view decode_text(std::string_view file, std::string& storage);
 
 /// Finds the lines of offsets into a text whose lines end in LF, CR or both. Rising offsets cost one pass in all.
@@ -25,7 +25,7 @@ private:
     std::size_t line_ = 1;
 };
 
-/// `name` if it is UTF-8, else read as Windows-1252, which includes Latin-1.
+/// Returns `name` if it is valid UTF-8, and else converts it from Windows-1252, which includes Latin-1.
 [[nodiscard]] std::string to_utf8(std::string_view name);
 
 /// The form in which names are compared: letter case, the encoding and the way an accent is stored make no difference.

@@ -95,4 +95,15 @@ void fail_wrong_kind(ByteSpan file, std::string_view expected) {
     fail(Code::FileKind, "this is not {}; export it again", expected);
 }
 
+void refuse_unmarked_wide_text(std::string_view text, const Place& place) {
+    const std::string_view start = text.substr(0, 64);
+    const auto zeros = std::count(start.begin(), start.end(), '\0');
+    const auto letters = std::count_if(start.begin(), start.end(), [](char letter) { return letter >= '\t'; });
+    if (!start.empty() && 2 * zeros >= std::ssize(start) && 4 * letters >= std::ssize(start) &&
+        zeros + letters >= std::ssize(start) * 7 / 8) {
+        throw Failure(Code::FileKind,
+                      "this seems to be UTF-16 or UTF-32 text with no byte order mark; save it as UTF-8", place);
+    }
+}
+
 } // namespace kiln::pipeline

@@ -18,6 +18,7 @@ RecordTree parse_records(ByteSpan file, std::string& storage, const Limits& limi
         return parse_binary(as_text(file), limits);
     }
     const std::string_view text = decode_text(as_text(file), storage);
+    refuse_unmarked_wide_text(text);
     constexpr std::size_t sampled_bytes = 4096;
     if (text.substr(0, sampled_bytes).find("FBX") == std::string_view::npos) {
         fail_wrong_kind(file, "an FBX file");

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "files/file_sniffing.hpp"
 #include "import/dropped_features.hpp"
 #include "import/obj/cursor.hpp"
 
@@ -185,6 +186,7 @@ private:
 std::vector<LibraryMaterial> parse_library(ByteSpan file, const std::string& path) {
     std::string storage;
     const std::string_view text = decode_text(as_text(file), storage);
+    refuse_unmarked_wide_text(text, {path});
     LineCounter lines(text);
     std::vector<LibraryMaterial> materials;
     std::optional<MaterialParser> current;

@@ -203,6 +203,7 @@ bool is_binary(std::string_view text) {
 SourceScene import_obj(ByteSpan file, const ImportContext& context) {
     std::string storage;
     const std::string_view text = decode_text(as_text(file), storage);
+    refuse_unmarked_wide_text(text);
     if ((storage.empty() && !describe_content(file).empty()) || is_binary(text)) {
         fail_wrong_kind(file, "a Wavefront OBJ file");
     }

@@ -31,8 +31,8 @@ std::vector<std::string> as_people_save(const std::string& text) {
     std::vector<std::string> forms = {"\xEF\xBB\xBF" + text,           latin1,
                                       replaced(text, "\n", "\r\n"),    replaced(text, "\n", "  \t\n\n   "),
                                       text.substr(0, text.size() - 1), replaced(text, "\n", " # a comment\n")};
-    for (int kind = 0; kind < 8; ++kind) {
-        forms.push_back(widened(latin1, kind < 4 ? 2 : 4, kind % 2 == 1, kind % 4 < 2));
+    for (int kind = 0; kind < 4; ++kind) {
+        forms.push_back(widened(latin1, kind < 2 ? 2 : 4, kind % 2 == 1, true));
     }
     return forms;
 }
@@ -296,6 +296,20 @@ TEST(ObjChunks, AnyDivisionOfTheTextGivesTheIndicesThatWereMeant) {
         EXPECT_EQ(mesh.uvs[0].indices, uvs) << chunk_size;
         EXPECT_EQ(mesh.face_count(), 300U);
         EXPECT_EQ(mesh.positions.at(299).x, 299.0);
+    }
+}
+
+TEST_F(Obj, WideTextWithNoByteOrderMarkIsRefusedWithItsCause) {
+    for (int kind = 0; kind < 4; ++kind) {
+        const auto unmarked = [kind](const std::string& text) {
+            return widened(replaced(text, "é", "\xE9"), kind < 2 ? 2 : 4, kind % 2 == 1, false);
+        };
+        write("wide.obj", unmarked(quad));
+        EXPECT_THAT(kiln({"convert", "wide.obj", "-o", "out"}).err, HasSubstr("no byte order mark; save it as UTF-8"));
+        write("plain.obj", quad);
+        write("peinture.mtl", unmarked(library));
+        EXPECT_THAT(kiln({"convert", "plain.obj", "-o", "out"}).err,
+                    AllOf(HasSubstr("peinture.mtl"), HasSubstr("no byte order mark")));
     }
 }
 
