@@ -15,35 +15,47 @@ namespace schema {
 struct AnimationSet;
 }
 
-/// A clip's compressed components, as `schemas/animation.fbs` describes them. `sample_clip` reads these.
+/// The compressed data of one clip, which `sample_clip` reads. `schemas/animation.fbs` describes the encoding. A
+/// component is one float of a joint's transform, and a target is the index of a component in the pose.
 struct ClipData {
+    /// The components that keep one value through the clip, and those values.
     std::span<const std::uint16_t> constant_targets;
     std::span<const float> constant_values;
+    /// The components that are quantised, with the minimum and the step size of each.
     std::span<const std::uint16_t> packed_targets;
     std::span<const float> packed_minimums;
     std::span<const std::uint16_t> packed_steps;
+    /// Bits per value, for each group of eight quantised components.
     std::span<const std::uint8_t> group_widths;
+    /// The quantised values, frame after frame.
     std::span<const std::uint8_t> packed_frames;
+    /// The components that are stored as floats, and their values, frame after frame.
     std::span<const std::uint16_t> float_targets;
     std::span<const float> float_frames;
-    /// The sum of the groups' widths.
+    /// Bytes per frame in `packed_frames`: the sum of `group_widths`.
     std::size_t frame_size = 0;
 
+    /// Returns the total size of all the spans in bytes.
     [[nodiscard]] std::size_t size_bytes() const;
 };
 
+/// A named moment in a clip, such as a footstep.
 struct ClipEvent {
+    /// The name that `kiln.toml` gave the event.
     std::string_view name;
-    /// Seconds from the clip's start.
+    /// Seconds from the start of the clip.
     float time = 0.0F;
 };
 
-/// A view of a clip's events in a set's bytes, in order of time.
+/// A view of a clip's events, sorted by time. It points into the animation set's bytes.
 class ClipEvents {
 public:
+    /// Makes an empty list.
     ClipEvents() = default;
 
+    /// Returns the number of events.
     [[nodiscard]] std::size_t size() const;
+    /// Returns the event at `index`, which must be less than `size()`.
     [[nodiscard]] ClipEvent operator[](std::size_t index) const;
 
 private:
@@ -53,50 +65,66 @@ private:
     const void* list_ = nullptr;
 };
 
-/// A view of one clip in a set's bytes.
+/// A view of one animation clip. It points into the animation set's bytes, so the set must outlive it.
 struct Clip {
+    /// The clip's name, which is unique in its set.
     std::string_view name;
-    /// Both inclusive, on the source's timeline.
+    /// The clip's first and last frame on the source file's timeline. Both are part of the clip.
     std::int32_t first_frame = 0;
     std::int32_t last_frame = 0;
+    /// Frames per second.
     float frame_rate = 0.0F;
-    /// The largest error measured when the clip was cooked, in metres in model space.
+    /// The largest error that compression caused, in metres in model space, as measured during cooking.
     float error = 0.0F;
-    /// Whether it is marked as a loop.
+    /// Whether `kiln.toml` marks the clip as a loop.
     bool loop = false;
+    /// The clip's events, sorted by time.
     ClipEvents events;
-    /// Empty unless the root's travel was taken out of it; `sample_travel` reads it.
+    /// The root motion that was extracted from the clip, which `sample_travel` reads. Empty if none was extracted.
     std::span<const glm::vec4> travel;
-    /// The set's.
+    /// The number of joints in the clip's animation set.
     std::size_t joint_count = 0;
+    /// The set's rest pose, in the layout that sampling starts from.
     std::span<const float> rest_components;
+    /// The compressed motion.
     ClipData data;
 
+    /// Returns the number of frames, which is at least 1.
     [[nodiscard]] std::size_t frame_count() const {
         return static_cast<std::size_t>(std::int64_t{last_frame} - first_frame + 1);
     }
-    /// In seconds.
+    /// Returns the time from the first frame to the last, in seconds.
     [[nodiscard]] float duration() const { return static_cast<float>(frame_count() - 1) / frame_rate; }
 };
 
-/// A view of a `.kanim`: clips over named joints, for any model that has those joints.
-/// Copies share the bytes, and the spans and names that it returns point into them.
+/// A view of a `.kanim` file: clips that animate named joints. A set plays on any model that has those joints. Copies
+/// share the file's bytes, and the spans and names that it returns point into them.
 class AnimationSet {
 public:
+    /// Tells `ResourceCache` to keep one object for all files with equal content.
     static constexpr bool shared_by_content = true;
 
+    /// Checks `file` as far as `trust` asks, and returns a view of it. Fails if it is damaged, of another kind, or from
+    /// a newer kiln.
     [[nodiscard]] static Result<AnimationSet> open(const Blob& file, Trust trust = Trust::Checked);
 
+    /// Returns the bytes that this set views.
     [[nodiscard]] const Blob& file() const { return file_; }
 
+    /// Returns the number of joints.
     [[nodiscard]] std::size_t joint_count() const { return parents().size(); }
+    /// Returns the name of a joint. `joint` must be less than `joint_count()`.
     [[nodiscard]] std::string_view joint_name(std::size_t joint) const;
-    /// For each joint an earlier joint, or -1.
+    /// Returns the parent of each joint, or -1 for a root. A parent comes before its children.
     [[nodiscard]] std::span<const std::int32_t> parents() const;
+    /// Returns the transform of each joint relative to its parent, when no clip moves it.
     [[nodiscard]] std::span<const Transform> rest_pose() const;
 
+    /// Returns the number of clips.
     [[nodiscard]] std::size_t clip_count() const;
+    /// Returns the clip at `index`, which must be less than `clip_count()`.
     [[nodiscard]] Clip clip(std::size_t index) const;
+    /// Returns the clip with this name, or nothing if there is none.
     [[nodiscard]] std::optional<Clip> find_clip(std::string_view name) const;
 
 private:

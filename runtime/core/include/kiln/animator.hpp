@@ -10,119 +10,140 @@
 
 namespace kiln {
 
+/// Options for `Animator::bind`.
 struct BindOptions {
-    /// By which `play` can name the set, as in "moves/Walk". By default it is its source file's stem.
+    /// The name by which `play` can select this set, as in "moves/Walk". If it is empty, the stem of the set's source
+    /// file is used.
     std::string_view alias;
+    /// Whether the clips are adapted to a skeleton with other proportions.
     Retarget retarget = Retarget::Off;
 };
 
+/// Options for `Animator::play`.
 struct PlayOptions {
-    /// Seconds over which it takes over from what the layer played.
+    /// Length of the cross-fade from what the layer was playing, in seconds.
     float fade = 0.0F;
-    /// Unset, as the clip is marked. A clip that does not loop stays in its last pose.
+    /// Whether the clip loops. If unset, the clip's own `loop` mark decides. A clip that does not loop holds its last
+    /// pose.
     std::optional<bool> loop;
-    /// Below 0 it plays backwards.
+    /// Playback rate: 1 is normal, and a negative rate plays backwards.
     float speed = 1.0F;
-    /// Seconds into the clip. Unset, it starts at its beginning, or backwards at its end.
+    /// Start time in seconds. If unset, playback starts at the beginning, or at the end if `speed` is negative.
     std::optional<float> start;
-    /// From 0 to 15. Each is laid over those before it.
+    /// The layer to play on, from 0 to 15. Higher layers are applied on top of lower ones.
     std::size_t layer = 0;
-    /// If the layer has this clip, whether playing, paused, finished or fading out, it goes on from where it is, with
-    /// the new loop and speed. So `play` can be called each frame.
+    /// If the layer already has this clip (playing, paused, finished or fading out), continue from its current time
+    /// with the new `loop` and `speed` instead of restarting. With this set, `play` can be called every frame.
     bool resume = false;
 };
 
+/// How an animation layer is combined with the layers below it. See `Animator::set_layer`.
 struct LayerOptions {
-    /// From 0 to 1.
+    /// The layer's influence, from 0 (none) to 1 (full).
     float weight = 1.0F;
-    /// Adds to the layers below how its clips differ from their first frames, in place of replacing them.
+    /// If set, the layer adds the difference between its clip's current pose and first frame to the layers below. If
+    /// not, it replaces them.
     bool additive = false;
-    /// If there are any, the layer moves only these joints and those under them.
+    /// The joints that the layer moves, each with its descendants. If the list is empty, it moves all joints.
     std::vector<std::string_view> joints;
-    /// And not these, nor those under them.
+    /// Joints that the layer does not move, each with its descendants.
     std::vector<std::string_view> except;
 };
 
-/// An event that an update has passed. The names point into the set.
+/// A clip event that playback passed during the last update. The names point into the animation set.
 struct PassedEvent {
+    /// The event's name.
     std::string_view name;
+    /// The name of the clip that has the event.
     std::string_view clip;
+    /// The layer that the clip plays on.
     std::size_t layer = 0;
-    /// Of its clip, times that of its layer.
+    /// The clip's blend weight times its layer's weight. Use it to ignore events of clips that barely show.
     float weight = 1.0F;
 };
 
-/// What a layer is playing.
+/// The playback state of one layer, as `Animator::playback` returns it.
 struct Playback {
-    /// The alias of the clip's set.
+    /// The alias of the animation set that the clip is from.
     std::string_view set;
+    /// The clip's name.
     std::string_view clip;
-    /// In seconds.
+    /// The current time and the clip's length, in seconds.
     float time = 0.0F;
     float duration = 0.0F;
+    /// The playback rate; negative when playing backwards.
     float speed = 1.0F;
+    /// Whether the clip starts again when it reaches its end.
     bool loop = false;
+    /// Whether `Animator::set_paused` has paused the layer.
     bool paused = false;
-    /// It does not loop, and has reached its end.
+    /// Whether the clip has reached its end. Never true for a loop.
     bool finished = false;
 };
 
-/// Plays clips on one model, skinned or of rigid nodes. A change shows in the pose after the next `update`, which
-/// allocates only where it needs more room than before. Different animators may be updated on different threads.
+/// Plays animation clips on one model, which may be skinned or made of rigid nodes. A change shows in the pose after
+/// the next `update`. Different animators may be updated on different threads.
 class Animator {
 public:
-    /// `bindings` must outlive it. With an empty handle, all its calls fail.
+    /// Makes an animator in the model's rest pose. `bindings` must outlive it. If `model` is empty, every call fails.
     Animator(BindingCache& bindings, Handle<Model> model);
+    /// An animator can be moved but not copied.
     Animator(Animator&& other) noexcept;
     Animator& operator=(Animator&& other) noexcept;
     ~Animator();
 
-    /// Any number of sets can be bound. Binding one again changes its options.
+    /// Makes a set's clips available to `play`. Any number of sets can be bound, and binding one again changes its
+    /// options. Fails if no joint of the set matches a node of the model.
     Result<void> bind(const Handle<AnimationSet>& set, const BindOptions& options = {});
-    /// Its clips stop. Returns whether it was bound.
+    /// Stops a set's clips and removes the set. Returns false if it was not bound.
     bool unbind(const Handle<AnimationSet>& set);
 
-    /// A name is looked for from the set that was bound last, unless it starts with a set's alias and a slash. A set of
-    /// one clip also plays by its alias alone.
+    /// Starts a clip. "Walk" searches the bound sets, newest first; "moves/Walk" searches only the set with that alias;
+    /// and an alias alone plays a set's only clip. Fails if there is no such clip or layer.
     Result<void> play(std::string_view clip, const PlayOptions& options = {});
-    /// The clip that `play` would take.
+    /// Returns the clip that `play` would start for this name.
     [[nodiscard]] Result<Clip> find(std::string_view clip) const;
-    /// Fades to what the layers below give, or to the rest pose.
+    /// Fades a layer out over `fade` seconds, to the pose of the layers below or to the rest pose.
     void stop(float fade = 0.0F, std::size_t layer = 0);
-    /// Replaces all of its options; `set_layer_weight` changes that one alone.
+    /// Replaces all options of a layer. Fails if the layer is past 15 or a joint name is unknown.
     Result<void> set_layer(std::size_t layer, const LayerOptions& options);
+    /// Changes a layer's weight, and keeps its other options.
     Result<void> set_layer_weight(std::size_t layer, float weight);
 
-    /// These return false if the layer has nothing to change.
-
+    /// Changes the playback rate of a layer's clip. Returns false if the layer plays nothing.
     bool set_speed(float speed, std::size_t layer = 0);
-    /// It stops the layer's fades too.
+    /// Pauses or resumes a layer, including its fades. Returns false if the layer plays nothing.
     bool set_paused(bool paused, std::size_t layer = 0);
-    /// It gives no root motion and passes no event, but one at that very time is still to come.
+    /// Jumps to a time in a layer's clip. The jump gives no root motion and passes no events, but an event at exactly
+    /// that time is reported by the next update. Returns false if the layer plays nothing.
     bool seek(float seconds, std::size_t layer = 0);
+    /// Returns the state of a layer's current clip, or nothing if the layer plays nothing.
     [[nodiscard]] std::optional<Playback> playback(std::size_t layer = 0) const;
 
+    /// Advances all layers by `seconds` and computes the pose. It allocates only when it needs more room than before.
     void update(float seconds);
 
-    /// Those that the last update passed, in order for each layer, once each time round a loop. A clip that is fading
-    /// out gives none. Of a step of more than 1,000 rounds only the first 1,000 count. They last until the next update,
-    /// `unbind` or reload, so `play` can be called among them.
+    /// Returns the events that the last update passed, in order for each layer. A loop reports an event once for each
+    /// time round, up to 1,000 rounds in one update. A clip that is fading out reports none. The span stays valid until
+    /// the next `update`, `unbind` or reload, so it is safe to call `play` while iterating over it.
     [[nodiscard]] std::span<const PassedEvent> events() const;
-    /// How far layer 0's clips travelled in the last update, in the model's space as it was before. It is nothing for
-    /// clips that were cooked with their travel left in.
+    /// Returns the root motion of layer 0 during the last update, in the model's space before that update. It is the
+    /// identity for clips that were cooked without `root_motion`.
     [[nodiscard]] Transform root_motion() const;
-    /// Whether a scene adds that to the instance's transform. At first it does not.
+    /// Sets whether a scene applies the root motion to the instance's transform. It is off by default.
     void set_moves_instance(bool moves);
+    /// Returns what `set_moves_instance` last set.
     [[nodiscard]] bool moves_instance() const;
 
-    /// For each node of the model: its transform in its parent, and its matrix to the model's space.
+    /// Returns the transform of each of the model's nodes, relative to its parent.
     [[nodiscard]] std::span<const Transform> pose() const;
+    /// Returns the matrix of each of the model's nodes, from the node's space to the model's.
     [[nodiscard]] std::span<const glm::mat4> matrices() const;
-    /// As `pose_bounds`.
+    /// Returns a box in model space that contains every vertex in the current pose. See `pose_bounds`.
     [[nodiscard]] Box bounds() const;
 
-    /// Changes over to this model and to the cache's present sets, after a reload. Clips go on from where they were,
-    /// and stop if they are gone. A scene calls it for its own animators.
+    /// Switches to `model`, and to the cache's current version of each bound set, after a hot reload. Clips continue
+    /// from their current time, or stop if they no longer exist. A scene calls this for its own animators.
     void take_up(const Handle<Model>& model);
 
 private:

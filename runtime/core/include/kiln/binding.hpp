@@ -10,38 +10,41 @@
 
 namespace kiln {
 
-/// What a model takes from a set's poses.
+/// How much of an animation set's pose is applied to a model.
 enum class Retarget {
-    /// All: for the rig that the set was made on.
+    /// The whole pose. Use it for the skeleton that the clips were made on.
     Off,
-    /// For a rig with the same joints in other proportions: only rotations, and the motion of the joints from the top
-    /// down to the hips, scaled by the length of the legs.
+    /// Only rotations, plus the translation of the joints from the root down to the hips, scaled by the ratio of leg
+    /// lengths. Use it for a skeleton that has the same joints in other proportions.
     Rotations,
 };
 
-/// Which node of a model each joint of a set moves. All but `nodes` is kiln's own, and may change.
+/// Maps each joint of an animation set to a node of a model. Only `nodes` is stable API; the other members may change
+/// between versions.
 struct Binding {
-    /// For each joint of the set a node of the model, or -1 where the model has none of that name.
+    /// For each joint of the set, the index of the model's node, or -1 if the model has no node of that name.
     std::vector<std::int32_t> nodes;
-    /// Pairs of a helper joint that the model lacks and the joint under it, whose node takes the helper's scale. The
-    /// node's place is then exact, and its shape as near as a transform without shear comes.
+    /// Pairs of a helper joint that the model lacks and its child joint, whose node takes over the helper's scale. The
+    /// node's position is then exact, and its shape is as close as a transform without shear allows.
     std::vector<std::pair<std::int32_t, std::int32_t>> folded_helpers;
+    /// The mode that the binding was made for.
     Retarget retarget = Retarget::Off;
-    /// With Rotations: the joints that also move, and by how much more than in the set, in their own space and in the
-    /// model's.
+    /// With `Retarget::Rotations`: the joints whose translation is applied too.
     std::vector<std::int32_t> roots;
+    /// The factors by which that translation is scaled: in the joints' own space, and in model space for root motion.
     float root_scale = 1.0F;
     float travel_scale = 1.0F;
 };
 
-/// Pairs joints with nodes by name, whatever their order; then those that are left by `bare_name`. Fails, with names
-/// from both sides, if none match.
+/// Matches the set's joints to the model's nodes by name, in any order. Joints that are left over are then matched by
+/// `bare_name`. Fails if no joint matches, with sample names from both sides in the error.
 [[nodiscard]] Result<Binding> bind(const Model& model, const AnimationSet& set, Retarget retarget = Retarget::Off);
 
-/// Copies a pose of the set into a pose of the model. What the set does not give keeps what it had.
+/// Copies a pose of the set into a pose of the model. Nodes that the set does not animate are left unchanged.
 void apply_pose(const Binding& binding, std::span<const Transform> set_pose, std::span<Transform> model_pose);
 
-/// A joint's name without a prefix that an exporter added: up to a `:` or a `|`, or Mixamo's with neither.
+/// Returns a joint's name without the prefix that an exporter added: everything up to a `:` or `|`, or Mixamo's prefix
+/// where it has no separator.
 [[nodiscard]] std::string_view bare_name(std::string_view name);
 
 } // namespace kiln

@@ -10,21 +10,26 @@
 
 namespace kiln {
 
-/// Immutable bytes and a name for messages. Copies share the bytes, which live until the last copy goes.
+/// Immutable bytes, with a name for error messages. Copies share the bytes, which live until the last copy is gone.
 class Blob {
 public:
+    /// Makes a blob with no bytes and no name.
     Blob() = default;
 
-    /// Maps the file. A small one is read instead, as is any when the system has no mappings left.
-    /// Replace a mapped file by renaming a new one over it, as kiln does: writing into it changes the blob.
+    /// Maps a file into memory. A small file is read instead, as is any file once the process is short of mappings.
+    ///
+    /// Replace a mapped file by renaming a new file over it, as kiln does. Writing into it would change the blob.
     [[nodiscard]] static Result<Blob> from_file(const std::string& path);
+    /// Makes a blob that owns `bytes`.
     [[nodiscard]] static Blob from_vector(std::vector<std::byte> bytes, std::string name);
-    /// Uses the caller's memory in place. `owner` is held for as long as the bytes are; with none, the caller keeps
-    /// them alive. A cooked file's bytes must start at a multiple of 16.
+    /// Makes a blob that uses the caller's memory in place. It holds `owner` for as long as it uses the bytes; without
+    /// an owner, the caller must keep them alive. The bytes of a cooked file must be aligned to 16.
     [[nodiscard]] static Blob from_memory(std::span<const std::byte> bytes, std::string name,
                                           std::shared_ptr<const void> owner = nullptr);
 
+    /// Returns the content.
     [[nodiscard]] std::span<const std::byte> bytes() const { return bytes_; }
+    /// Returns the file's path, or the name that the caller gave.
     [[nodiscard]] const std::string& name() const { return name_; }
 
 private:

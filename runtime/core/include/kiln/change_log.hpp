@@ -6,22 +6,24 @@
 
 namespace kiln {
 
-/// Bytes of a mesh's `data()`, as `x` and `width`; or texels of a texture, or samples of a terrain.
+/// A rectangle of texels or of terrain samples. For a mesh, `x` and `width` are a range of bytes in `Mesh::data()`.
 struct Region {
+    /// The first column and row.
     std::uint32_t x = 0;
     std::uint32_t y = 0;
+    /// The number of columns and rows.
     std::uint32_t width = 0;
     std::uint32_t height = 1;
 };
 
-/// The latest changes to a dynamic mesh or texture, so that any number of renderers can each send only those.
+/// Records the last 64 changes to a dynamic mesh or texture, so that each renderer can upload only what has changed.
 class ChangeLog {
 public:
-    /// It counts the changes.
+    /// Returns the number of changes so far.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
-    /// Calls `visit` with each region that was changed after that revision. If they are too many to remember, it
-    /// returns false instead, and all is to be taken as changed.
+    /// Calls `visit` with each region that has changed since `revision`, and returns true. If there were more changes
+    /// than the log keeps, it calls nothing and returns false; treat the whole resource as changed then.
     template <class Visit>
     bool since(std::uint64_t revision, Visit visit) const {
         if (revision_ - revision > regions_.size()) {
@@ -33,9 +35,10 @@ public:
         return true;
     }
 
+    /// Records a change.
     void add(const Region& region) { regions_[revision_++ % regions_.size()] = region; }
 
-    /// It expires when the mesh or texture is destroyed, so that a renderer can drop its copy.
+    /// Returns a pointer that expires when the mesh or texture is destroyed, so that a renderer can free its copy.
     [[nodiscard]] std::weak_ptr<const void> life() const { return life_; }
 
 private:

@@ -12,78 +12,95 @@ namespace detail {
 struct SceneAccess;
 }
 
-/// An instance in a scene. Once that is removed the id is stale, whatever takes its place. It is also stale
-/// in every other scene.
+/// Identifies an instance in a scene. After the instance is removed the id is stale, even if its slot is reused. It is
+/// also stale in every other scene.
 struct InstanceId {
+    /// The instance's slot in the scene. Slots are dense, so a game can use this to index its own arrays.
     std::uint32_t index = 0;
-    /// A serial number that is counted over all scenes of the program; 0 for none.
+    /// A serial number that is counted over all scenes of the program. 0 means no instance.
     std::uint32_t generation = 0;
 
+    /// Returns false for the empty id. It does not check whether the instance still exists.
     explicit operator bool() const { return generation != 0; }
+    /// Two ids are equal if they name the same instance.
     friend bool operator==(const InstanceId&, const InstanceId&) = default;
 };
 
-/// A mesh or a texture that a draw list names.
+/// A mesh or texture that a draw list uses.
 template <class Resource>
 struct Drawn {
-    /// For a texture, null if there is none or it is not in memory yet.
+    /// The mesh or texture. A texture is null if the material has none in that role, or it is not loaded yet.
     const Resource* resource = nullptr;
-    /// The same for the same content, from frame to frame and through evictions: the key for a copy on a GPU.
+    /// Identifies the content, and stays the same across frames and evictions. Use it as the key for a copy on the GPU.
     Hash id;
-    /// Null unless it is dynamic.
+    /// The recent changes of a dynamic mesh or texture. Null for a cooked one.
     const ChangeLog* changes = nullptr;
 };
 
+/// A material of a draw list, with its textures loaded.
 struct DrawMaterial {
+    /// The material's factors and sampling settings.
     const Surface* surface = nullptr;
-    /// By role.
+    /// The textures, indexed by `TextureRole`.
     std::array<Drawn<Texture>, texture_role_count> textures;
 };
 
-/// Copies of one LOD of one mesh that have the same materials: one instanced draw for each slot.
+/// All visible copies of one LOD of one mesh that have the same materials. Draw it with one instanced call for each
+/// material slot.
 struct DrawBatch {
+    /// The mesh to draw.
     Drawn<Mesh> mesh;
+    /// The index of the LOD in that mesh.
     std::uint32_t lod = 0;
-    /// Their matrices turn space inside out, so their front faces are the clockwise ones.
+    /// Whether the copies' matrices have a negative determinant, so that their front faces are clockwise.
     bool mirrored = false;
-    /// For each slot of the mesh, an index into the list's materials.
+    /// For each material slot of the mesh, an index into `DrawList::materials`.
     std::span<const std::uint32_t> materials;
-    /// Where its copies are among the list's matrices, instances and first bones.
+    /// The range of this batch's copies in `DrawList::matrices`, `instances` and `first_bones`.
     std::uint32_t first = 0;
     std::uint32_t count = 0;
+    /// Whether the mesh must be skinned with `DrawList::bones`.
     bool skinned = false;
 };
 
-/// What there is to draw, free of any graphics API. `Scene::collect` fills it, and allocates only where it needs more
-/// room than before. All that it names stays in memory until it is filled again or destroyed.
+/// What to draw for one view, independent of any graphics API. `Scene::collect` fills it, and allocates only when the
+/// list needs more room than before. The list keeps its meshes and textures in memory until it is filled again or
+/// destroyed.
 class DrawList {
 public:
+    /// Makes an empty list. Keep it from frame to frame, so that its memory is reused.
     DrawList();
+    /// A draw list can be moved but not copied.
     DrawList(DrawList&& other) noexcept;
     DrawList& operator=(DrawList&& other) noexcept;
     ~DrawList();
 
-    /// Those of one mesh follow each other, by LOD.
+    /// Returns the batches. Those of one mesh are adjacent, and sorted by LOD.
     [[nodiscard]] std::span<const DrawBatch> batches() const;
+    /// Returns the materials that the batches refer to.
     [[nodiscard]] std::span<const DrawMaterial> materials() const;
 
-    /// These three have an entry for each copy. A matrix takes it to the world: from the mesh's space if it is rigid,
-    /// and from the model's if it is skinned.
+    /// Returns the world matrix of each copy. It starts from mesh space for a rigid mesh, and from model space for a
+    /// skinned one.
     [[nodiscard]] std::span<const glm::mat4> matrices() const;
+    /// Returns the instance that each copy belongs to.
     [[nodiscard]] std::span<const InstanceId> instances() const;
-    /// For a skinned copy, where its mesh's `joint_count()` bones start.
+    /// Returns, for each skinned copy, the index in `bones()` of the first of its mesh's `joint_count()` matrices.
     [[nodiscard]] std::span<const std::uint32_t> first_bones() const;
-    /// From a mesh's space to its model's.
+    /// Returns the skinning matrices of all skinned copies, each from mesh space to model space.
     [[nodiscard]] std::span<const glm::mat4> bones() const;
 
-    /// Instances in the view, and the triangles of all batches.
+    /// Returns the number of instances in the view.
     [[nodiscard]] std::size_t visible() const;
+    /// Returns the number of triangles in all batches.
     [[nodiscard]] std::uint64_t triangles() const;
-    /// Meshes and textures that were wanted and wait for `pump`.
+    /// Returns the number of meshes and textures that were needed and still wait for `ResourceCache::pump`.
     [[nodiscard]] std::size_t pending() const;
-    /// Of those that were wanted and failed. Each is given once, and tried again after a reload that changes anything.
+    /// Returns the errors of the meshes and textures that failed to load. Each is reported once, and is tried again
+    /// after a reload that changes anything.
     [[nodiscard]] std::span<const Error> errors() const;
 
+    /// Internal to kiln.
     struct Storage;
 
 private:

@@ -9,30 +9,33 @@
 
 namespace kiln {
 
+/// The size and the attributes of a new `DynamicMesh`. Neither can be changed later.
 struct DynamicMeshSettings {
-    /// The room that it has. A mesh that varies is made as large as it can get, and draws less with `set_range`.
+    /// The capacity in vertices and in indices. Give a mesh that varies its largest size, and draw a part of it with
+    /// `DynamicMesh::set_range`.
     std::uint32_t vertices = 0;
     std::uint32_t indices = 0;
-    /// Material slots, at least 1. At first the first has all the indices.
+    /// The number of material slots, at least 1. At the start, slot 0 draws all indices.
     std::uint32_t slots = 1;
-    /// Beside positions and normals.
+    /// The attributes that the mesh has besides positions and normals.
     bool tangents = false;
     bool uvs = false;
     bool second_uvs = false;
     bool colors = false;
 };
 
-/// A rigid mesh of one LOD that a game makes and changes. It is outside any cache: copies share it, and it goes with
-/// the last of them. Do not change it while it is being drawn.
+/// A rigid mesh with one LOD, which a game creates and edits at run time. It is not in any cache: copies share the
+/// data, which is freed with the last of them. Do not edit it while it is being drawn.
 class DynamicMesh {
 public:
-    /// All zeros, but for white colours. Fails past 2 GiB.
+    /// Creates a mesh whose colours are white and whose other values are zero. Fails if it would exceed 2 GiB.
     [[nodiscard]] static Result<DynamicMesh> create(const DynamicMeshSettings& settings);
-    /// One LOD of a mesh, without its skin.
+    /// Creates an editable copy of one LOD of a mesh, without its joints and weights.
     [[nodiscard]] static Result<DynamicMesh> copy_of(const Mesh& mesh, std::size_t lod = 0);
 
-    /// Each gives up to `count` vertices from `first`, none if the mesh lacks that attribute, and takes them as
-    /// changed. Write them before the mesh is next used, and ask again for the next change.
+    /// Each `edit_` function returns a writable span of up to `count` vertices from `first`, and marks them as changed.
+    /// The span is empty if the mesh lacks that attribute. Finish writing before the mesh is next used, and call the
+    /// function again for each later change.
     [[nodiscard]] std::span<glm::vec3> edit_positions(std::size_t first = 0, std::size_t count = SIZE_MAX);
     [[nodiscard]] std::span<glm::vec3> edit_normals(std::size_t first = 0, std::size_t count = SIZE_MAX);
     [[nodiscard]] std::span<glm::vec4> edit_tangents(std::size_t first = 0, std::size_t count = SIZE_MAX);
@@ -40,18 +43,21 @@ public:
     [[nodiscard]] std::span<glm::vec2> edit_second_uvs(std::size_t first = 0, std::size_t count = SIZE_MAX);
     [[nodiscard]] std::span<glm::vec4> edit_colors(std::size_t first = 0, std::size_t count = SIZE_MAX);
 
-    /// Fails, changing nothing, if they do not fit or one is past the vertices.
+    /// Overwrites the indices from position `first`. Fails, and changes nothing, if they do not fit or one of them is
+    /// not less than the vertex count.
     Result<void> set_indices(std::span<const std::uint32_t> indices, std::size_t first = 0);
-    /// The indices that a slot draws: whole triangles.
+    /// Sets which indices a material slot draws. Fails unless the range is whole triangles inside the index buffer.
     Result<void> set_range(std::size_t slot, IndexRange range);
 
-    /// It as it now is, with its bounds brought up to date.
+    /// Returns a view of the mesh with all edits so far, and with its bounds brought up to date.
     [[nodiscard]] const Mesh& mesh() const;
+    /// Returns the log of recent edits, which lets a renderer upload only those.
     [[nodiscard]] const ChangeLog& changes() const;
-    /// Its own, as a cooked mesh has its hash.
+    /// Returns a key that is unique to this mesh. It serves the purpose that a cooked mesh's hash does.
     [[nodiscard]] Hash id() const;
 
-    /// As an ordinary `.kmesh`. Fails if slots' ranges overlap so that together they have more indices than the mesh.
+    /// Writes the mesh as an ordinary `.kmesh`. Fails if the slots' ranges overlap so much that together they have more
+    /// indices than the mesh.
     Result<void> save(const std::string& path) const;
 
 private:

@@ -7,14 +7,16 @@
 
 namespace kiln {
 
-/// Where a resource comes from, in one cache. It keeps nothing in memory, and lasts as long as the cache.
-/// Any other cache treats it as empty.
+/// Identifies a resource by name in one cache, without keeping it in memory. It stays valid for as long as that cache
+/// exists. Any other cache treats it as empty.
 template <class Resource>
 struct Ref {
-    /// 0 for none.
+    /// A number that the cache assigns to the name. 0 means no resource.
     std::uint32_t id = 0;
 
+    /// Returns false for the empty Ref.
     explicit operator bool() const { return id != 0; }
+    /// Two Refs are equal if they have the same name in the same cache.
     friend bool operator==(const Ref&, const Ref&) = default;
 };
 
@@ -55,24 +57,30 @@ private:
 
 } // namespace detail
 
-/// Keeps a resource in memory, and as it is: through a reload, and after the cache itself has gone.
-/// Copying one allocates nothing. Handles are equal if they hold the same object.
+/// Keeps a loaded resource in memory and unchanged, even through a reload and after the cache is destroyed. Copying a
+/// handle does not allocate.
 template <class Resource>
 class Handle {
 public:
+    /// Makes an empty handle.
     Handle() = default;
+    /// Used by `ResourceCache`.
     explicit Handle(detail::Pin pin) : pin_(std::move(pin)) {}
 
+    /// Returns the resource, or null if the handle is empty.
     [[nodiscard]] const Resource* get() const { return static_cast<const Resource*>(pin_.object()); }
+    /// Access the resource. The handle must not be empty.
     const Resource& operator*() const { return *get(); }
     const Resource* operator->() const { return get(); }
+    /// Returns false for an empty handle.
     explicit operator bool() const { return get() != nullptr; }
 
-    /// What it was loaded by.
+    /// Returns the Ref that the resource was loaded by.
     [[nodiscard]] Ref<Resource> ref() const { return {pin_.ref()}; }
-    /// Of its content, for a type that is shared by that; else zero.
+    /// Returns the hash of the content if the resource's type is shared by content, and else zero.
     [[nodiscard]] Hash hash() const { return pin_.hash(); }
 
+    /// Two handles are equal if they hold the same object.
     friend bool operator==(const Handle& left, const Handle& right) { return left.get() == right.get(); }
 
 private:

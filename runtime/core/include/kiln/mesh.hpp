@@ -16,72 +16,92 @@ namespace schema {
 struct Mesh;
 }
 
-/// Counted in indices, three a triangle.
+/// A range of a mesh's index buffer. There are three indices per triangle.
 struct IndexRange {
+    /// The position of the first index, and the number of indices.
     std::uint32_t first = 0;
     std::uint32_t count = 0;
 };
 
+/// One level of detail (LOD) of a mesh.
 struct MeshLod {
-    /// Distance from the full surface, in the mesh's own space.
+    /// The measured distance between this LOD and the full surface, in the mesh's own units.
     float error = 0.0F;
     /// The LOD uses only this many vertices, from the start of each stream.
     std::uint32_t vertex_count = 0;
-    /// One a material slot; a range may be empty.
+    /// The indices of each material slot. A range may be empty.
     std::span<const IndexRange> ranges;
 
+    /// Returns the number of triangles in all slots.
     [[nodiscard]] std::size_t triangle_count() const;
 };
 
-/// A box around some of the first LOD's triangles. A node is followed by all that are under it.
+/// A node of a mesh's bounding volume hierarchy (BVH), which covers the triangles of LOD 0. Nodes are stored depth
+/// first, so each is followed by all its descendants.
 struct TreeNode {
+    /// The position in `link` of the bits that hold a leaf's triangle count.
     static constexpr std::uint32_t count_shift = 28;
+    /// The number of quantisation steps across the mesh's bounds.
     static constexpr float steps = 65535.0F;
 
-    /// In `steps` across the mesh's bounds.
+    /// The node's box, in `steps` from the minimum corner of the mesh's bounds.
     std::array<std::uint16_t, 3> min{};
     std::array<std::uint16_t, 3> max{};
+    /// `triangle_count()` and `target()`, packed into one word.
     std::uint32_t link = 0;
 
-    /// 0 unless it is a leaf.
+    /// Returns the number of triangles in a leaf, or 0 for an inner node.
     [[nodiscard]] std::uint32_t triangle_count() const { return link >> count_shift; }
-    /// A leaf's first triangle among all the indices; else the first node that is not under this one.
+    /// For a leaf, returns the number of its first triangle in the index buffer. For an inner node, returns the index
+    /// of the first node that is not its descendant.
     [[nodiscard]] std::uint32_t target() const { return link & ((1U << count_shift) - 1); }
 };
 
-/// A view of a `.kmesh`. Copies share the bytes, and the spans that it returns point into them.
+/// A view of a `.kmesh` file: vertex streams, indices and LODs. Copies share the file's bytes, and the spans that it
+/// returns point into them.
 class Mesh {
 public:
+    /// Tells `ResourceCache` to keep one object for all files with equal content.
     static constexpr bool shared_by_content = true;
 
+    /// Checks `file` as far as `trust` asks, and returns a view of it. Fails if it is damaged, of another kind, or from
+    /// a newer kiln.
     [[nodiscard]] static Result<Mesh> open(const Blob& file, Trust trust = Trust::Checked);
 
+    /// Returns the bytes that this mesh views.
     [[nodiscard]] const Blob& file() const { return file_; }
+    /// Returns the box around all vertices, in the mesh's own space.
     [[nodiscard]] Box bounds() const;
+    /// Returns the number of vertices in each stream.
     [[nodiscard]] std::uint32_t vertex_count() const;
+    /// Returns the number of material slots.
     [[nodiscard]] std::uint32_t slot_count() const;
-    /// Joints in the skin that the vertices index; 0 for a rigid mesh.
+    /// Returns the number of joints in the skin that the vertices refer to, or 0 for a rigid mesh.
     [[nodiscard]] std::uint32_t joint_count() const;
 
-    /// The streams and then the indices, each from a multiple of 16, as one buffer for a GPU.
+    /// Returns all vertex streams and then the indices, each aligned to 16 bytes. Upload it as one GPU buffer.
     [[nodiscard]] std::span<const std::byte> data() const;
 
+    /// Returns the number of vertex streams.
     [[nodiscard]] std::size_t stream_count() const;
+    /// Returns the stream at `index`, which must be less than `stream_count()`.
     [[nodiscard]] VertexStream stream(std::size_t index) const;
-    /// Every mesh has positions and normals.
+    /// Returns the stream of an attribute, or nothing if the mesh lacks it. Every mesh has positions and normals.
     [[nodiscard]] std::optional<VertexStream> find_stream(Attribute attribute) const;
 
-    /// Bytes an index: 2 or 4.
+    /// Returns the size of one index in bytes: 2 or 4.
     [[nodiscard]] std::uint32_t index_size() const;
-    /// The indices of all LODs, as a GPU reads them.
+    /// Returns the indices of all LODs, in the form that a GPU reads.
     [[nodiscard]] std::span<const std::byte> index_data() const;
+    /// Returns the index at `position` in the index buffer, whatever the index size.
     [[nodiscard]] std::uint32_t index(std::size_t position) const;
 
-    /// At least 1; finest first.
+    /// Returns the number of LODs, which is at least 1.
     [[nodiscard]] std::size_t lod_count() const;
+    /// Returns a LOD, where 0 is the finest. `index` must be less than `lod_count()`.
     [[nodiscard]] MeshLod lod(std::size_t index) const;
 
-    /// For collision. It is empty for a mesh that is skinned, tiny or dynamic.
+    /// Returns the BVH that collision queries use. It is empty for a skinned, a dynamic or a very small mesh.
     [[nodiscard]] std::span<const TreeNode> tree() const;
 
 private:

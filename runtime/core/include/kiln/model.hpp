@@ -17,93 +17,121 @@ namespace schema {
 struct Model;
 }
 
-/// A mesh file, and the counts that it had when the model was cooked.
+/// A mesh file that a model uses.
 struct MeshReference {
-    /// Relative to the model's file; see `resolve_reference`.
+    /// The `.kmesh` file, relative to the model's file. See `resolve_reference`.
     std::string_view path;
+    /// The counts that the mesh had when the model was cooked. `Model::check_mesh` compares a mesh with them.
     std::uint32_t lod_count = 0;
     std::uint32_t slot_count = 0;
     std::uint32_t joint_count = 0;
 };
 
-/// One mesh drawn at one node.
+/// One mesh, drawn at one node of a model.
 struct Part {
+    /// The index of the node.
     std::uint32_t node = 0;
+    /// The index of the mesh, for `Model::mesh`.
     std::uint32_t mesh = 0;
+    /// The LOD of that mesh to draw.
     std::uint32_t mesh_lod = 0;
-    /// -1 for a rigid mesh. A skinned mesh ignores its node's transform.
+    /// The index of the skin, or -1 for a rigid mesh. A skinned mesh ignores its node's transform.
     std::int32_t skin = -1;
-    /// Where the part's materials start; `Model::slot_materials` gives them.
+    /// Where the part's materials start in the model's list. `Model::slot_materials` returns them.
     std::uint32_t first_slot = 0;
 };
 
+/// One level of detail (LOD) of a whole model.
 struct ModelLod {
-    /// Metres between this LOD and the full model.
+    /// The distance between this LOD and the full model, in metres.
     float error = 0.0F;
+    /// The number of triangles in all parts.
     std::uint64_t triangles = 0;
+    /// What to draw for this LOD.
     std::span<const Part> parts;
 };
 
+/// The joints that deform a skinned mesh.
 struct Skin {
-    /// Node indices.
+    /// The model's node for each joint.
     std::span<const std::uint32_t> joints;
-    /// From the mesh's space to each joint's.
+    /// For each joint, the matrix from mesh space to the joint's space in the bind pose.
     std::span<const glm::mat4> inverse_binds;
 };
 
-/// A place to attach things at. The node's matrix times `offset` takes a thing to the model's space, at its own size
-/// whatever the node's scale at rest.
+/// An attachment point on a model, also known as a socket.
 struct Tag {
+    /// The tag's name.
     std::string_view name;
+    /// The node that it follows.
     std::size_t node = 0;
+    /// The node's matrix times this places an attached object in model space. It cancels the node's scale at rest, so
+    /// the object keeps its own size.
     glm::mat4 offset{1.0F};
 };
 
-/// A view of a `.kmodel`. Copies share the bytes, and the spans and names that it returns point into them.
+/// A view of a `.kmodel` file: nodes, materials, skins, LODs and references to meshes. Copies share the file's bytes,
+/// and the spans and names that it returns point into them. Every index must be less than the matching count.
 class Model {
 public:
+    /// Checks `file` as far as `trust` asks, and returns a view of it. Fails if it is damaged, of another kind, or from
+    /// a newer kiln.
     [[nodiscard]] static Result<Model> open(const Blob& file, Trust trust = Trust::Checked);
 
+    /// Returns the bytes that this model views.
     [[nodiscard]] const Blob& file() const { return file_; }
-    /// At rest, in model space.
+    /// Returns the box around the model in its rest pose, in model space.
     [[nodiscard]] Box bounds() const;
-    /// Where model space's zero was in the source. It is zero unless the geometry was far away, as survey data is.
+    /// Returns the position that the origin of model space had in the source. It is zero unless the geometry was far
+    /// from the origin, as survey data is, and was recentred.
     [[nodiscard]] glm::dvec3 origin() const;
 
+    /// Returns the number of nodes.
     [[nodiscard]] std::size_t node_count() const { return parents().size(); }
+    /// Returns a node's name, in UTF-8.
     [[nodiscard]] std::string_view node_name(std::size_t node) const;
+    /// Returns a node's custom properties.
     [[nodiscard]] Properties node_properties(std::size_t node) const;
-    /// The first node of that name.
+    /// Returns the first node with this name, or nothing if there is none.
     [[nodiscard]] std::optional<std::size_t> find_node(std::string_view name) const;
-    /// For each node an earlier node, or -1.
+    /// Returns the parent of each node, or -1 for a root. A parent comes before its children.
     [[nodiscard]] std::span<const std::int32_t> parents() const;
-    /// For each node its transform in its parent, as the model was saved.
+    /// Returns the transform of each node relative to its parent, as the model was saved.
     [[nodiscard]] std::span<const Transform> rest_pose() const;
-    /// For each node a box, in its own space, around the vertices that it moves.
+    /// Returns, for each node, the box in the node's own space around the vertices that it moves. See `pose_bounds`.
     [[nodiscard]] std::span<const Box> joint_bounds() const;
 
-    /// Those from kiln.toml, and the nodes named `tag_*`, without that prefix.
+    /// Returns the number of tags: those that `kiln.toml` adds, and the nodes named `tag_*`.
     [[nodiscard]] std::size_t tag_count() const;
+    /// Returns a tag. One that comes from a node has the node's name without `tag_`.
     [[nodiscard]] Tag tag(std::size_t index) const;
-    /// One of those; else any node by its name, or by its `bare_name`.
+    /// Returns the tag with this name. If there is none, returns a tag at the node with this name or this `bare_name`,
+    /// and else nothing.
     [[nodiscard]] std::optional<Tag> find_tag(std::string_view name) const;
 
-    /// At least 1; finest first.
+    /// Returns the number of LODs, which is at least 1.
     [[nodiscard]] std::size_t lod_count() const;
+    /// Returns a LOD, where 0 is the finest.
     [[nodiscard]] ModelLod lod(std::size_t index) const;
 
+    /// Returns the number of mesh files that the model uses.
     [[nodiscard]] std::size_t mesh_count() const;
+    /// Returns the reference to one of the model's mesh files.
     [[nodiscard]] MeshReference mesh(std::size_t index) const;
-    /// Fails unless `mesh` has the LODs, slots and joints that reference `index` expects. Call it before using the two
-    /// together: a rebuild may have changed only one of them.
+    /// Fails unless `mesh` has the LODs, slots and joints that the reference at `index` expects. Call it before using a
+    /// model and a mesh together, as a rebuild may have changed only one of them.
     [[nodiscard]] Result<void> check_mesh(std::size_t index, const Mesh& mesh) const;
 
+    /// Returns the number of materials.
     [[nodiscard]] std::size_t material_count() const;
+    /// Returns a material.
     [[nodiscard]] Material material(std::size_t index) const;
-    /// A material index for each slot of the part's mesh.
+    /// Returns the index of the material for each slot of the part's mesh.
     [[nodiscard]] std::span<const std::uint32_t> slot_materials(const Part& part) const;
 
+    /// Returns the number of skins.
     [[nodiscard]] std::size_t skin_count() const;
+    /// Returns a skin.
     [[nodiscard]] Skin skin(std::size_t index) const;
 
 private:
@@ -113,7 +141,7 @@ private:
     const schema::Model* root_;
 };
 
-/// Maps mesh `index` of a model that `open_file` opened, and checks it against the model.
+/// Maps the mesh at `index` of a model that `open_file` opened, and checks that it fits the model.
 [[nodiscard]] Result<Mesh> open_mesh(const Model& model, std::size_t index, Trust trust = Trust::Checked);
 
 } // namespace kiln

@@ -12,54 +12,65 @@
 
 namespace kiln {
 
-/// Files by name. Folders and packs are such, and a game can mount its own. Any thread may call it.
+/// The interface of something that supplies files by name. Folders and packs implement it, and a game can mount an
+/// implementation of its own. Its functions may be called from any thread.
 class ByteSource {
 public:
+    /// Sources are destroyed through this interface.
     virtual ~ByteSource() = default;
 
-    /// The name is a plain one. The error NotFound sends the search on to earlier mounts, and any other ends it.
+    /// Returns a file's bytes. `name` is always a plain name (see `is_plain_name`). The error `NotFound` continues the
+    /// search in earlier mounts, and any other error ends it.
     [[nodiscard]] virtual Result<Blob> open(std::string_view name) const = 0;
 
-    /// For reloading: a number that changes when the file does, and is 0 if this source has nothing to say of the name.
-    /// A source whose files never change need not have it.
+    /// For hot reloading: returns a number that changes whenever the file does, or 0 if this source does not have the
+    /// file. A source whose files never change need not override it.
     [[nodiscard]] virtual std::uint64_t version(std::string_view /*name*/) const { return 0; }
-    /// Called before a reload asks for versions.
+    /// Called at the start of a reload, before any call of `version`.
     [[nodiscard]] virtual Result<void> refresh() { return {}; }
-    /// For a source that can list its files: adds their names, and those that it takes away from earlier mounts.
+    /// For a source that can list its files: appends their names to `present`, and appends to `removed` the names that
+    /// it hides in earlier mounts.
     [[nodiscard]] virtual Result<void> list(std::vector<std::string>& /*present*/,
                                             std::vector<std::string>& /*removed*/) const {
         return {};
     }
 };
 
+/// A file that `Mounts::open` found.
 struct MountedFile {
+    /// The file's bytes.
     Blob blob;
-    /// Its mount's.
+    /// The trust that its mount was added with.
     Trust trust = Trust::Checked;
-    /// As `Mounts::version` had it, no later than the bytes were taken.
+    /// The result of `Mounts::version`, taken no later than the bytes were.
     std::uint64_t version = 0;
 };
 
-/// Folders, packs and other sources as one tree, in which later mounts shadow earlier ones. No name reaches outside its
-/// mount, and neither does a link in a folder. Thread-safe.
+/// A virtual file system of folders, packs and other sources. A file in a later mount hides a file of the same name in
+/// an earlier one. Neither a name nor a symbolic link can lead outside its mount. Thread-safe.
 class Mounts {
 public:
-    /// A folder or a pack. A patch fails if there are packs mounted and none is the one that it was made for.
+    /// Mounts a folder or a pack. A patch is refused if packs are mounted and none of them is its base.
     Result<void> add(const std::string& path, Trust trust = Trust::Checked);
+    /// Mounts a source of the game's own.
     void add(std::shared_ptr<ByteSource> source, Trust trust = Trust::Checked);
 
-    /// The latest that was added by that path, or as that source. What was loaded from it stays until a reload. Returns
-    /// whether there was one.
+    /// Unmounts the latest mount that was added by this path, and returns whether there was one. Resources that were
+    /// loaded from it stay until the next reload.
     bool remove(const std::string& path);
+    /// Unmounts a source of the game's own, and returns whether it was mounted.
     bool remove(const ByteSource& source);
 
+    /// Returns the file with this name from the latest mount that has it.
     [[nodiscard]] Result<MountedFile> open(std::string_view name) const;
-    /// In byte order, without a folder's hidden files.
+    /// Returns the names of all files, sorted bytewise. Hidden files in folders are left out.
     [[nodiscard]] Result<std::vector<std::string>> names() const;
 
-    /// Changes when the file that a plain name leads to does, and may when another source is mounted.
+    /// Returns a number that changes when the file with this plain name does. It may also change when a source is
+    /// mounted.
     [[nodiscard]] std::uint64_t version(std::string_view name) const;
-    /// Opens again the packs that were replaced. One that fails stays as it was.
+    /// Reopens the packs whose files were replaced, and returns the errors. A pack that fails to reopen stays as it
+    /// was.
     [[nodiscard]] std::vector<Error> refresh();
 
 private:

@@ -9,13 +9,14 @@
 
 namespace kiln {
 
-/// Whether it is relative and has no `.`, `..` or empty step, so that it cannot lead outside a folder.
+/// Returns whether `name` is a plain name: relative, and with no empty, `.` or `..` component. Such a name cannot lead
+/// outside a folder.
 [[nodiscard]] bool is_plain_name(std::string_view name);
 
-/// The plain name for the same file. Fails if it is absolute or leads outside.
+/// Returns the plain name of the same file. Fails if `name` is absolute or leads outside its root.
 [[nodiscard]] Result<std::string> plain_name(std::string_view name);
 
-/// The stem of the file that a cooked one was made from: `Walk.v2` for `clips/Walk.v2.fbx.kanim`.
+/// Returns the stem of the source that a cooked file was made from, such as `Walk.v2` for `clips/Walk.v2.fbx.kanim`.
 [[nodiscard]] std::string_view source_stem(std::string_view name);
 
 } // namespace kiln

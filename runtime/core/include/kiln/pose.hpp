@@ -1,7 +1,7 @@
 #pragma once
 
-// A pose is a transform for each node, in its parent. None of these allocates, and their spans are of one length.
-// A span that is shorter than the first is reported to the handler in assertions.hpp.
+// A pose is one transform for each node, relative to the node's parent. These functions do not allocate. All spans of a
+// call must have the same length; one that is shorter than the first is reported to the handler in assertions.hpp.
 
 #include <cstdint>
 #include <span>
@@ -10,19 +10,20 @@
 
 namespace kiln {
 
-/// Writes each node's matrix from its own space to the model's.
+/// Writes the matrix of each node, from its own space to model space. A parent must come before its children.
 void model_matrices(std::span<const std::int32_t> parents, std::span<const Transform> pose,
                     std::span<glm::mat4> matrices);
 
-/// Moves `pose` towards `target` by `weight`, from 0 to 1, times each node's entry in `mask` if there is one.
+/// Blends `pose` towards `target` by `weight`, from 0 to 1. If `mask` is not empty, each node's entry multiplies the
+/// weight.
 void blend_pose(std::span<Transform> pose, std::span<const Transform> target, float weight,
                 std::span<const float> mask = {});
 
-/// Adds to `pose` what takes `from` to `to`.
+/// Additive blending: applies to `pose` the change that leads from the pose `from` to the pose `to`.
 void add_pose(std::span<Transform> pose, std::span<const Transform> from, std::span<const Transform> to);
 
-/// A box in model space that holds every vertex of every LOD in a pose, from `Model::joint_bounds` and that pose's
-/// matrices. It skins nothing.
+/// Returns a box in model space that contains every vertex of every LOD in a pose. It takes `Model::joint_bounds` and
+/// the pose's `model_matrices`, and skins no vertex.
 [[nodiscard]] Box pose_bounds(std::span<const Box> joint_bounds, std::span<const glm::mat4> matrices);
 
 } // namespace kiln

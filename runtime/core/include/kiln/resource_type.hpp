@@ -19,9 +19,11 @@ namespace kiln {
 
 class ResourceCache;
 
+/// The optional third argument of a resource type's `open`, with which it can load other resources.
 struct LoadContext {
+    /// The cache that is loading the resource.
     ResourceCache& cache;
-    /// The file's name in the mounts, for `resolve_reference`.
+    /// The file's name in the mounts, to pass to `resolve_reference`.
     std::string_view name;
 };
 

@@ -8,14 +8,14 @@
 
 namespace kiln {
 
-/// Floats of scratch memory that `sample_clip` needs for a set of `joint_count` joints.
+/// Returns the number of floats of scratch memory that `sample_clip` needs for a set with `joint_count` joints.
 [[nodiscard]] std::size_t sample_scratch_size(std::size_t joint_count);
 
-/// Writes the clip's pose at `seconds` from its start, clamped to the clip, into `pose`: one transform for each joint
-/// of the set, in the set's order. It allocates nothing and keeps no state, so any order of times costs the same.
+/// Writes the clip's pose at `seconds` into `pose`, one transform for each joint of the clip's set. The time is clamped
+/// to the clip. It does not allocate and keeps no state, so times can be sampled in any order at the same cost.
 void sample_clip(const Clip& clip, float seconds, std::span<float> scratch, std::span<Transform> pose);
 
-/// Where the travel that was taken out of the clip has put the model by then. With none taken out, it is nothing.
+/// Returns the root motion from the clip's start up to `seconds`. It is the identity if no root motion was extracted.
 [[nodiscard]] Transform sample_travel(const Clip& clip, float seconds);
 
 } // namespace kiln

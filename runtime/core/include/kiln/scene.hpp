@@ -13,124 +13,149 @@
 
 namespace kiln {
 
+/// Settings for a `Scene`. They can be changed at any time.
 struct SceneSettings {
-    /// Pixels by which a LOD may differ from the full model. More draws fewer triangles; 0 draws full detail.
+    /// The largest error on screen, in pixels, that a LOD may have. Higher values draw fewer triangles, and 0 draws
+    /// full detail.
     float pixel_error = 1.0F;
-    /// From 0 to 1: how far under that a coarser LOD must be before it is taken.
+    /// From 0 to 1: how far below `pixel_error` a coarser LOD's error must be before it is selected. It prevents
+    /// flicker.
     float hysteresis = 0.2F;
-    /// Off, `collect` loads what it lacks. On, it asks the cache's `pump` for that and never waits: the nearest LOD in
-    /// memory stands in, and with none the instance is not drawn yet.
+    /// If false, `collect` loads missing meshes and textures at once. If true, it queues them for `ResourceCache::pump`
+    /// and never waits: it draws the nearest LOD that is in memory, or leaves the instance out until one is.
     bool streaming = false;
 };
 
-/// An instance's meshes at full detail, as it is posed.
+/// An instance's meshes at full detail in its current pose, as `Scene::geometry` returns them.
 struct Geometry {
+    /// One mesh of the instance.
     struct Part {
+        /// The mesh.
         const Mesh* mesh = nullptr;
-        /// To the world: from the mesh's space if it is rigid, and from the model's if it is skinned.
+        /// The world matrix. It starts from mesh space for a rigid mesh, and from model space for a skinned one.
         glm::mat4 matrix{1.0F};
-        /// Of a skinned one, from the mesh's space to the model's.
+        /// For a skinned mesh, the skinning matrices from mesh space to model space. Empty for a rigid one.
         std::span<const glm::mat4> bones;
     };
 
+    /// The instance's visible meshes.
     std::vector<Part> parts;
-    /// What those point into.
+    /// The storage that the parts point into.
     std::vector<Handle<Mesh>> meshes;
     std::vector<glm::mat4> bones;
 };
 
-/// Instances of shared models and meshes. It holds their models and sets in memory; meshes and textures stay only while
-/// a draw list names them or the cache has room. Handles must be from its cache, which must outlive it.
+/// A hierarchy of instances of shared models and meshes. The scene keeps its models and animation sets in memory.
+/// Meshes and textures stay only while a draw list uses them or the cache has room.
 ///
-/// A call with a stale id changes nothing, and returns false, nothing, or an error. One thread uses a scene at a time.
+/// A call with a stale id changes nothing, and returns false, an empty value or an error. Not thread-safe.
 class Scene {
 public:
+    /// One material for each slot of a mesh.
     using Surfaces = std::vector<std::shared_ptr<const Surface>>;
 
+    /// Makes an empty scene. All handles that it is given must come from `cache`, which must outlive it.
     explicit Scene(ResourceCache& cache, SceneSettings settings = {});
+    /// A scene can be moved but not copied.
     Scene(Scene&& other) noexcept;
     Scene& operator=(Scene&& other) noexcept;
     ~Scene();
 
+    /// Returns the scene's settings, to read or change.
     [[nodiscard]] SceneSettings& settings();
 
-    /// Makes room for so many instances in all, which is quicker than growing to it.
+    /// Reserves room for `count` instances in total, which is faster than growing step by step.
     void reserve(std::size_t count);
-    /// With an empty handle it is as `add_group`. With a handle from another cache it adds nothing, and returns an
-    /// empty id; so does the next function.
+    /// Adds an instance of a model. An empty handle adds a group. A handle from another cache adds nothing, and returns
+    /// an empty id.
     InstanceId add(const Handle<Model>& model, const Transform& transform = {}, std::string_view name = {});
-    /// A mesh with no model, drawn rigid. Slots past the last surface get that one; with none they are plain white.
+    /// Adds a rigid instance of a mesh that has no model. Slots beyond the last surface use that last one, and with no
+    /// surfaces the mesh is plain white. A handle from another cache adds nothing, and returns an empty id.
     InstanceId add(const Handle<Mesh>& mesh, Surfaces surfaces, const Transform& transform = {},
                    std::string_view name = {});
+    /// Adds an instance of a dynamic mesh, which shows later edits. `surfaces` is used as for a cooked mesh.
     InstanceId add(const DynamicMesh& mesh, Surfaces surfaces, const Transform& transform = {},
                    std::string_view name = {});
-    /// An instance that draws nothing, to be a parent.
+    /// Adds an instance that draws nothing, to serve as a parent.
     InstanceId add_group(const Transform& transform = {}, std::string_view name = {});
-    /// With all its children.
+    /// Removes an instance and all its descendants.
     bool remove(InstanceId id);
 
+    /// Returns the number of instances, including groups.
     [[nodiscard]] std::size_t size() const;
+    /// Returns whether the id names an instance of this scene.
     [[nodiscard]] bool contains(InstanceId id) const;
-    /// Of those with that name, the one that has had it longest; or none.
+    /// Returns the instance with this name, or an empty id. If several have it, returns the one that has had it
+    /// longest.
     [[nodiscard]] InstanceId find(std::string_view name) const;
+    /// Returns an instance's name, which may be empty.
     [[nodiscard]] std::string_view name(InstanceId id) const;
+    /// Renames an instance. Names need not be unique.
     bool set_name(InstanceId id, std::string_view name);
-    /// Empty unless it is an instance of a model.
+    /// Returns an instance's model, or an empty handle if it is not an instance of a model.
     [[nodiscard]] Handle<Model> model(InstanceId id) const;
 
-    /// In its parent, or in its parent's tag.
+    /// Returns an instance's transform relative to its parent, or to the tag that it is attached to.
     [[nodiscard]] std::optional<Transform> transform(InstanceId id) const;
+    /// Sets an instance's transform relative to its parent, or to the tag that it is attached to.
     bool set_transform(InstanceId id, const Transform& transform);
+    /// Returns the matrix from an instance's space to the world.
     [[nodiscard]] std::optional<glm::mat4> world_matrix(InstanceId id) const;
-    /// In the world, around it as it is posed, without its children.
+    /// Returns the world-space box around an instance in its current pose, not counting its children.
     [[nodiscard]] std::optional<Box> bounds(InstanceId id) const;
 
-    /// Without its hidden nodes. It loads the meshes, and allocates only where `geometry` needs more room than before.
-    /// If some cannot be loaded, it has the others, and the error is the first one's.
+    /// Fills `geometry` with an instance's meshes, except those of hidden nodes, and loads them if needed. It allocates
+    /// only when `geometry` needs more room than before. If some meshes fail to load, it fills in the others and
+    /// returns the first error.
     Result<void> geometry(InstanceId id, Geometry& geometry) const;
 
+    /// Returns an instance's parent, or an empty id if it has none.
     [[nodiscard]] InstanceId parent(InstanceId id) const;
-    /// In no order. With no id, those that have no parent.
+    /// Returns an instance's children, in no particular order. With an empty id, returns the instances that have no
+    /// parent.
     [[nodiscard]] std::vector<InstanceId> children(InstanceId id = {}) const;
-    /// The child keeps its transform, which now counts from that parent, or with none from the world. Fails if the
-    /// parent is the child or under it.
+    /// Moves `child` under `parent`, or to the top level if `parent` is empty. The child's transform keeps its values,
+    /// and is now relative to the new parent. Fails if `parent` is the child or one of its descendants.
     Result<void> set_parent(InstanceId child, InstanceId parent);
-    /// The same, at one of the parent's tags, as `Model::find_tag` has them. The child follows each pose at once.
+    /// Attaches `child` to a tag of `parent` (see `Model::find_tag`), so that it follows the parent's pose without a
+    /// frame of delay. Fails as `set_parent` does, or if there is no such tag.
     Result<void> attach(InstanceId child, InstanceId parent, std::string_view tag);
-    /// Where a tag is in the world.
+    /// Returns the world matrix of one of an instance's tags, in its current pose.
     [[nodiscard]] Result<glm::mat4> tag_matrix(InstanceId id, std::string_view tag) const;
 
-    /// With its children.
+    /// Shows or hides an instance. Hiding it also hides its descendants.
     bool set_visible(InstanceId id, bool visible);
-    /// As it was set, whatever its parents are.
+    /// Returns what `set_visible` last set for this instance, regardless of its ancestors.
     [[nodiscard]] bool is_visible(InstanceId id) const;
-    /// Whether it and all above it are visible.
+    /// Returns whether the instance and all its ancestors are visible.
     [[nodiscard]] bool is_shown(InstanceId id) const;
-    /// Hides or shows the nodes of that name, with all under them, in this instance alone.
+    /// Shows or hides the model's nodes with this name, and their descendants, in this instance only.
     Result<void> set_node_visible(InstanceId id, std::string_view node, bool visible);
-    /// A copy of a material as this instance draws it, to change and pass to `replace_material`.
+    /// Returns a copy of a material as this instance draws it. Change it and pass it to `replace_material`.
     [[nodiscard]] Result<Surface> material(InstanceId id, std::string_view name) const;
-    /// In this instance alone; null puts the model's own back. Instances that are given the same object are drawn
-    /// together, and show any later change to it.
+    /// Replaces a material in this instance only. Null restores the model's own. Instances that are given the same
+    /// `surface` object are batched together, and show any later change to it.
     Result<void> replace_material(InstanceId id, std::string_view name, std::shared_ptr<const Surface> surface);
 
-    /// As it was last chosen or set.
+    /// Returns the LOD that was last selected or set for an instance.
     [[nodiscard]] std::optional<std::size_t> lod(InstanceId id) const;
-    /// One past the model's last is its last. With nothing, it is chosen again by its error in pixels.
+    /// Fixes an instance's LOD. A LOD number past the model's coarsest is clamped to it. `std::nullopt` returns to
+    /// automatic selection by error in pixels.
     bool set_lod(InstanceId id, std::optional<std::size_t> lod);
 
-    /// It is made on the first call, and lasts as long as the instance. For an id that is stale or of no model, it is
-    /// one whose calls all fail.
+    /// Returns an instance's animator, which is created on the first call and lives as long as the instance. For a
+    /// stale id, or an instance without a model, it returns an animator whose calls all fail.
     [[nodiscard]] Animator& animator(InstanceId id);
 
-    /// Takes up what the cache has reloaded, and moves all animators on.
+    /// Switches to any resources that the cache has reloaded, and advances all animators by `seconds`.
     void update(float seconds);
 
-    /// Culls, chooses LODs, and groups what is left.
+    /// Fills `list` with what `view` sees: it culls the instances, selects their LODs, and groups them into batches.
     void collect(const View& view, DrawList& list);
-    /// The same for a game that culls by itself: of just these instances, each of which is named once.
+    /// Fills `list` with exactly the instances in `seen`, for a game that does its own culling. No id may appear twice.
     void collect(const View& view, std::span<const InstanceId> seen, DrawList& list);
 
+    /// Internal to kiln.
     struct State;
 
 private:

@@ -9,22 +9,25 @@
 
 namespace kiln {
 
-/// Writes a matrix for each joint of `skin`, from the mesh's space to the model's, given `model_matrices`' result.
+/// Writes the skinning matrix of each joint of `skin`, from mesh space to model space. `node_matrices` is the result of
+/// `model_matrices`.
 void bone_matrices(const Skin& skin, std::span<const glm::mat4> node_matrices, std::span<glm::mat4> bones);
 
-/// Where skinned vertices go. The length of `positions` says how many: a LOD's `vertex_count` is enough for that LOD.
-/// The other two are as long, or empty to skip them.
+/// The buffers that `skin_vertices` writes into.
 struct SkinnedVertices {
+    /// Its length is the number of vertices to skin. A LOD's `vertex_count` is enough to draw that LOD.
     std::span<glm::vec3> positions;
+    /// As long as `positions`, or empty to skip normals.
     std::span<glm::vec3> normals;
-    /// Left as they are if the mesh has no tangents.
+    /// As long as `positions`, or empty to skip tangents. Left unchanged if the mesh has none.
     std::span<glm::vec4> tangents;
 };
 
-/// Skins the first vertices of a skinned mesh into model space, with `mesh.joint_count()` bones. Allocates nothing.
+/// Skins the first vertices of a skinned mesh into model space on the CPU, by linear blend skinning. `bones` must have
+/// `mesh.joint_count()` matrices. It does not allocate.
 void skin_vertices(const Mesh& mesh, std::span<const glm::mat4> bones, const SkinnedVertices& output);
 
-/// The same into `DynamicMesh::copy_of(mesh, lod)`, for any LOD.
+/// Skins a mesh into a dynamic mesh, which must have been made by `DynamicMesh::copy_of(mesh, lod)` for any LOD.
 Result<void> skin_vertices(const Mesh& mesh, std::span<const glm::mat4> bones, DynamicMesh& output);
 
 } // namespace kiln

@@ -10,47 +10,61 @@
 
 namespace kiln {
 
+/// The texture for one role of a `Surface`. If neither `cached` nor `dynamic` is set, the role has no texture.
 struct SurfaceTexture {
-    /// From the scene's cache, unless there is a dynamic one. With neither, the role has no texture.
+    /// A texture from the scene's cache.
     Ref<Texture> cached;
+    /// A dynamic texture, which takes priority over `cached`.
     std::optional<DynamicTexture> dynamic;
+    /// How the texture is read.
     TextureSampling sampling;
 };
 
-/// One of a terrain's coats. Without a splat map, it covers those before it where both slope and height are in its
-/// ranges.
+/// One texture layer of a terrain. Without a splat map, a layer covers the earlier ones wherever both the slope and the
+/// height are within its ranges.
 struct GroundLayer {
-    /// It multiplies the layer's texture.
+    /// A colour that multiplies the layer's texture.
     glm::vec3 color{1.0F};
-    /// Metres after which that repeats.
+    /// The distance in metres after which the texture repeats.
     float tile = 4.0F;
-    /// In degrees.
+    /// The smallest and largest slope that it covers, in degrees.
     glm::vec2 slope{0.0F, 90.0F};
-    /// In metres in the world, and the metres over which it fades at each end.
+    /// The lowest and highest world height that it covers, in metres.
     glm::vec2 height{-1e6F, 1e6F};
+    /// The distance in metres over which it fades out at each end of `height`.
     float fade = 1.0F;
 };
 
-/// What makes a surface a terrain's. Its textures then have no roles: the first four are the layers', and these follow.
+/// The extra data of a terrain's material. If a `Surface` has this, its textures are not indexed by role: the first
+/// four belong to the layers, and the splat map and the shadow map follow.
 struct Ground {
+    /// The largest number of layers.
     static constexpr std::size_t most_layers = 4;
-    /// Red, green and blue are the shares of the layers in turn, and the last layer has what is left.
+    /// The index of the splat map in `Surface::textures`. Its red, green and blue are the weights of the layers in
+    /// order, and the last layer gets the remainder.
     static constexpr std::size_t splat_texture = 4;
-    /// Red is how much of the sun's light arrives, and green how much of the confined lights outside.
+    /// The index of the baked shadow map in `Surface::textures`. Its red is the fraction of sunlight that arrives, and
+    /// its green the fraction of light from the confined lights outside the rooms.
     static constexpr std::size_t shadow_texture = 5;
 
+    /// The layers, of which the first `layer_count` are used.
     std::array<GroundLayer, most_layers> layers;
     std::size_t layer_count = 1;
-    /// Those two cover its x and z, with their top left at the least of both.
+    /// The area in x and z that the splat map and the shadow map cover. Their top left is at its minimum corner.
     Box area;
 };
 
-/// A material as a scene draws it: a model's, with its textures found, or one that a game makes.
+/// A material in the form that a scene draws: either a model's material with its textures resolved, or one that a game
+/// makes.
 struct Surface : MaterialFactors {
+    /// How the opacity is used.
     AlphaMode alpha_mode = AlphaMode::Opaque;
+    /// The textures, indexed by `TextureRole`.
     std::array<SurfaceTexture, texture_role_count> textures;
+    /// The terrain layers, or null for an ordinary material.
     std::shared_ptr<const Ground> ground;
 
+    /// Return the texture for a role.
     [[nodiscard]] SurfaceTexture& texture(TextureRole role) { return textures[static_cast<std::size_t>(role)]; }
     [[nodiscard]] const SurfaceTexture& texture(TextureRole role) const {
         return textures[static_cast<std::size_t>(role)];

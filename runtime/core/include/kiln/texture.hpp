@@ -13,33 +13,44 @@ namespace schema {
 struct Texture;
 }
 
-/// BC4 and R16 hold one channel and BC5 two. A normal map's z is sqrt(1 - x² - y²).
+/// The pixel format of a texture. BC4 and R16 have one channel, and BC5 has two. For a normal map in BC5, compute z as
+/// sqrt(1 - x² - y²).
 enum class TextureFormat : std::uint8_t { Rgba8, Bc1, Bc4, Bc5, Bc7, R16 };
 
+/// One mip level of one face of a texture.
 struct Mip {
+    /// The size in texels.
     std::uint32_t width = 0;
     std::uint32_t height = 0;
-    /// Rows of texels, or of 4x4 blocks, from the top and with no padding: what a GPU takes.
+    /// Rows of texels or of blocks, from the top and without padding, in the form that a GPU reads.
     std::span<const std::byte> data;
 };
 
-/// A view of a `.ktex`. Copies share the bytes, and the spans that it returns point into them.
+/// A view of a `.ktex` file: a 2D texture or a cube map, with its mips. Copies share the file's bytes, and the spans
+/// that it returns point into them.
 class Texture {
 public:
+    /// Tells `ResourceCache` to keep one object for all files with equal content.
     static constexpr bool shared_by_content = true;
 
+    /// Checks `file` as far as `trust` asks, and returns a view of it. Fails if it is damaged, of another kind, or from
+    /// a newer kiln.
     [[nodiscard]] static Result<Texture> open(const Blob& file, Trust trust = Trust::Checked);
 
+    /// Returns the bytes that this texture views.
     [[nodiscard]] const Blob& file() const { return file_; }
+    /// Returns the pixel format.
     [[nodiscard]] TextureFormat format() const;
-    /// Whether red, green and blue are sRGB-encoded. Alpha never is.
+    /// Returns whether red, green and blue are sRGB-encoded. Alpha is always linear.
     [[nodiscard]] bool srgb() const;
+    /// Return the size of the largest mip, in texels.
     [[nodiscard]] std::uint32_t width() const;
     [[nodiscard]] std::uint32_t height() const;
-    /// 1, or 6 for a cube: +X, -X, +Y, -Y, +Z, -Z.
+    /// Returns 1, or 6 for a cube map, whose faces are in the order +X, -X, +Y, -Y, +Z, -Z.
     [[nodiscard]] std::size_t face_count() const;
-    /// At least 1; largest first.
+    /// Returns the number of mips, which is at least 1.
     [[nodiscard]] std::size_t mip_count() const;
+    /// Returns one mip of one face. Mip 0 is the largest. Both arguments must be less than their counts.
     [[nodiscard]] Mip mip(std::size_t index, std::size_t face = 0) const;
 
 private:
@@ -49,13 +60,15 @@ private:
     const schema::Texture* root_;
 };
 
-/// Bytes of one face of one mip.
+/// Returns the size in bytes of one face of a mip with this format and size.
 [[nodiscard]] std::size_t mip_size(TextureFormat format, std::uint32_t width, std::uint32_t height);
 
-/// Decodes a mip on the CPU into `rgba`, which must hold four bytes a texel. As on a GPU, colours that the format
-/// lacks are 0 and a missing alpha is 255. BC7's modes 0 and 2, which kiln never writes, decode to transparent black.
+/// Decodes a mip on the CPU into `rgba`, which must have four bytes per texel. As on a GPU, colour channels that the
+/// format lacks are 0, and a missing alpha is 255. BC7's modes 0 and 2, which kiln never writes, decode to transparent
+/// black.
 void decode_mip(TextureFormat format, const Mip& mip, std::span<std::uint8_t> rgba);
 
+/// Returns the format's name as `kiln.toml` spells it, such as "bc7".
 [[nodiscard]] std::string_view to_string(TextureFormat format);
 
 } // namespace kiln

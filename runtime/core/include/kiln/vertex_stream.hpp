@@ -9,7 +9,8 @@
 
 namespace kiln {
 
-/// Joints1 and Weights1 hold the fifth to eighth influence. The bitangent is tangent.w * cross(normal, tangent).
+/// What a vertex stream holds. Joints0 and Weights0 hold the first four skin influences, and Joints1 and Weights1 the
+/// next four. The bitangent is tangent.w * cross(normal, tangent).
 enum class Attribute : std::uint8_t {
     Position,
     Normal,
@@ -23,7 +24,7 @@ enum class Attribute : std::uint8_t {
     Weights1
 };
 
-/// Uint formats are read as whole numbers, Unorm formats as 0 to 1.
+/// How the values of a vertex stream are stored. Uint formats are read as whole numbers, and Unorm formats as 0 to 1.
 enum class VertexFormat : std::uint8_t {
     Float32x2,
     Float32x3,
@@ -37,24 +38,31 @@ enum class VertexFormat : std::uint8_t {
     Unorm1010102,
 };
 
-/// One attribute of every vertex, as a GPU reads it.
+/// One attribute of every vertex of a mesh, in the form that a GPU reads.
 struct VertexStream {
+    /// What the stream holds.
     Attribute attribute = Attribute::Position;
+    /// How each value is stored.
     VertexFormat format = VertexFormat::Float32x3;
+    /// The distance in bytes from one vertex's value to the next.
     std::uint32_t stride = 0;
-    /// The attribute's value is what the format reads, times `scale`, plus `offset`.
+    /// To decode a value, multiply what the format reads by `scale`, and add `offset`.
     glm::vec4 scale{1.0F};
     glm::vec4 offset{0.0F};
+    /// The stored values, which point into `Mesh::data()`.
     std::span<const std::byte> data;
 
-    /// The value at `vertex`, which must be below the mesh's vertex count. Components that the format lacks are 0.
+    /// Returns the decoded value at `vertex`, which must be less than the mesh's vertex count. Components that the
+    /// format lacks are 0.
     [[nodiscard]] glm::vec4 operator[](std::size_t vertex) const;
 };
 
-/// Bytes of one value.
+/// Returns the size of one value in bytes.
 [[nodiscard]] std::uint32_t size_of(VertexFormat format);
 
+/// Returns the attribute's name as `kiln inspect` prints it.
 [[nodiscard]] std::string_view to_string(Attribute attribute);
+/// Returns the format's name as `kiln inspect` prints it.
 [[nodiscard]] std::string_view to_string(VertexFormat format);
 
 } // namespace kiln

@@ -6,16 +6,19 @@
 
 namespace kiln {
 
+/// Settings for `Offscreen::create`.
 struct OffscreenSettings {
-    /// Asks the driver to check more, and to say what it finds through `glDebugMessageCallback`.
+    /// Asks for a debug context, in which the driver reports mistakes through `glDebugMessageCallback`.
     bool debug = false;
 };
 
-/// An OpenGL 4.5 context that needs no display. It is current on the thread that made it. Let it outlive the renderer.
+/// An OpenGL 4.5 context that needs no display. It is current on the thread that created it, and must outlive the
+/// renderer.
 class Offscreen {
 public:
-    /// Where there is no driver, the error says what to install.
+    /// Creates the context through EGL. If there is no driver, the error says what to install.
     [[nodiscard]] static Result<Offscreen> create(const OffscreenSettings& settings = {});
+    /// A context can be moved but not copied.
     Offscreen(Offscreen&& other) noexcept;
     Offscreen& operator=(Offscreen&& other) noexcept;
     ~Offscreen();

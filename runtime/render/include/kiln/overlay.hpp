@@ -1,6 +1,6 @@
 #pragma once
 
-// Text and sprites over the picture. Colours here are sRGB with plain alpha, as a paint program shows them.
+// Text and sprites over the picture. Colours here are sRGB and not premultiplied, as in a paint program.
 
 #include <memory>
 #include <optional>
@@ -14,78 +14,102 @@
 
 namespace kiln {
 
+/// Settings for `Overlay::create`.
 struct OverlaySettings {
-    /// Sizes and offsets are those for a picture of this height, and grow with it. With 0 they are pixels.
+    /// Sizes and offsets are given for a picture of this height in pixels, and scale with the real height. With 0 they
+    /// are plain pixels.
     float reference_height = 720.0F;
-    /// A TrueType or OpenType font that the game trusts. With none, it is Dear ImGui's own, which has only Latin-1.
+    /// A TrueType or OpenType font. It is parsed without checks, so use only one that the game ships. If it is empty,
+    /// Dear ImGui's built-in font is used, which has only Latin-1.
     Blob font;
-    /// In UTF-8, those that are needed beyond Latin and Cyrillic.
+    /// Further characters to load from the font, beyond Latin and Cyrillic, in UTF-8.
     std::string characters;
 };
 
+/// A corner, the middle of an edge, or the centre of a rectangle.
 enum class Anchor : std::uint8_t { TopLeft, Top, TopRight, Left, Centre, Right, BottomLeft, Bottom, BottomRight };
 
-/// An item's own anchor is put on the picture's, and then moved: x to the right, y down.
+/// Where an overlay item goes. The item's anchor point is put on the same anchor point of the picture, and then moved
+/// by `offset`.
 struct Place {
+    /// The anchor point, on both the item and the picture.
     Anchor anchor = Anchor::TopLeft;
+    /// A shift, with x to the right and y down.
     glm::vec2 offset{0.0F};
-    /// In place of the picture's anchor, as from `Camera::project` for a name over a head.
+    /// If set, the item's anchor point goes on this pixel instead. Use `Camera::project` to put a label over an object.
     std::optional<glm::vec2> pixel;
 };
 
+/// How text is drawn.
 struct TextStyle {
     /// The height of a line.
     float size = 24.0F;
+    /// The text's colour.
     glm::vec4 color{1.0F};
-    /// Keeps it readable on any ground.
+    /// Adds a drop shadow, which keeps the text readable on any background.
     bool shadow = true;
 };
 
+/// How an image is drawn.
 struct ImageStyle {
+    /// A colour that multiplies the image.
     glm::vec4 tint{1.0F};
-    /// The part of the texture that is shown.
+    /// The part of the texture to show, as UV coordinates.
     glm::vec2 top_left{0.0F};
     glm::vec2 bottom_right{1.0F};
 };
 
+/// How a box, bar or button is drawn.
 struct BoxStyle {
+    /// The background colour.
     glm::vec4 color{0.08F, 0.09F, 0.12F, 0.8F};
-    /// A bar's filled part, or a button under the pointer.
+    /// The colour of a bar's filled part, or of a button under the pointer.
     glm::vec4 accent{0.85F, 0.4F, 0.15F, 1.0F};
-    /// The radius of its corners.
+    /// The radius of the corners.
     float rounding = 5.0F;
 };
 
-/// Call `begin`, add the frame's items from back to front, and pass it to `Renderer::draw`. At other times an item is
-/// ignored. In between, its Dear ImGui context is the current one, so a game that links `kiln::imgui` can add ImGui's
-/// own windows. Afterwards the context that was current before is so again.
+/// An immediate-mode layer of text and sprites. Each frame, call `begin`, add items from back to front, and pass the
+/// overlay to `Renderer::draw`. Items that are added at any other time are ignored.
+///
+/// Between those two calls the overlay's Dear ImGui context is current, so a game that links `kiln::imgui` can add
+/// ImGui windows. The previous context is restored afterwards.
 class Overlay {
 public:
+    /// Creates an overlay. Fails if the font cannot be used.
     [[nodiscard]] static Result<Overlay> create(const OverlaySettings& settings = {});
+    /// An overlay can be moved but not copied.
     Overlay(Overlay&& other) noexcept;
     Overlay& operator=(Overlay&& other) noexcept;
     ~Overlay();
 
+    /// Starts a frame with this input and picture size.
     void begin(const Input& input);
 
-    /// UTF-8, of one line or more.
+    /// Adds UTF-8 text, which may have several lines.
     void label(const Place& place, std::string_view text, const TextStyle& style = {});
-    /// An empty handle, or a cube, shows nothing.
+    /// Adds an image. An empty handle or a cube map shows nothing.
     void image(const Place& place, glm::vec2 size, const Handle<Texture>& texture, const ImageStyle& style = {});
+    /// Adds an image of a dynamic texture.
     void image(const Place& place, glm::vec2 size, const DynamicTexture& texture, const ImageStyle& style = {});
+    /// Adds a filled rectangle.
     void box(const Place& place, glm::vec2 size, const BoxStyle& style = {});
-    /// Filled from the left by `share`, from 0 to 1.
+    /// Adds a progress bar, filled from the left by `share`, from 0 to 1.
     void bar(const Place& place, glm::vec2 size, float share, const BoxStyle& style = {});
-    /// Returns true in the frame in which the left button, having gone down on it, comes up on it.
+    /// Adds a button. Returns true in the frame in which the left mouse button is released on it, if it was also
+    /// pressed on it.
     bool button(const Place& place, glm::vec2 size, std::string_view text, const BoxStyle& style = {},
                 const TextStyle& text_style = {});
-    /// Between two points of the world, in front of all that is there.
+    /// Adds a line between two points of the world. It is drawn in front of the scene.
     void line(const Camera& camera, glm::vec3 from, glm::vec3 to, const glm::vec4& color, float width = 1.5F);
 
-    /// Whether the pointer is on one of this frame's buttons or on an ImGui window, and whether that takes the keys.
+    /// Returns whether the pointer is over one of this frame's buttons or an ImGui window, so that the game should
+    /// ignore it.
     [[nodiscard]] bool wants_pointer() const;
+    /// Returns whether an ImGui window takes the keyboard, so that the game should ignore it.
     [[nodiscard]] bool wants_keys() const;
 
+    /// Internal to kiln.
     struct State;
 
 private:

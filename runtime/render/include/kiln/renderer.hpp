@@ -13,86 +13,99 @@ namespace kiln {
 class Overlay;
 class World;
 
+/// Where skinned meshes are deformed.
 enum class Skinning : std::uint8_t { Gpu, Cpu };
 
-/// Any of these can be changed between frames.
+/// Settings for a `Renderer`. Any of them can be changed between frames.
 struct RenderSettings {
-    /// Bytes of meshes and textures that stay in video memory. Other meshes are sent again for each pass, and other
-    /// textures lose their largest mips. Only the mips of 64 texels or fewer, and textures that have no others, can
-    /// take it past this, while they are in use.
+    /// The number of bytes of meshes and textures to keep in video memory. A mesh that does not fit is uploaded again
+    /// for each pass, and a texture that does not fit loses its largest mips. Only mips of up to 64 texels, and
+    /// textures without mips, can exceed the budget while they are in use.
     std::uint64_t video_budget = 512 << 20;
-    /// A pixel, for smooth edges: 1 for none, and no more than the driver has.
+    /// MSAA samples per pixel. 1 turns it off. It is clamped to what the driver supports.
     std::uint32_t samples = 4;
-    /// From 1 to 16. More keeps textures sharp that are seen at a slant.
+    /// Anisotropic filtering, from 1 to 16. Higher values keep textures sharp at shallow angles.
     float anisotropy = 8.0F;
-    /// Metres from the camera at which the sun's shadows end. Less makes them sharper.
+    /// The distance from the camera, in metres, at which the sun's shadows end. A shorter distance makes them sharper.
     float shadow_distance = 80.0F;
-    /// From 1 to 4 maps, each for a stretch of that distance, and each from 16 to 4,096 texels wide.
+    /// The number of shadow cascades, from 1 to 4.
     std::uint32_t shadow_maps = 3;
+    /// The width of each shadow map in texels, from 16 to 4,096.
     std::uint32_t shadow_size = 2048;
-    /// On the CPU, each pose's vertices are sent in each pass and each instance is a draw of its own.
+    /// With `Skinning::Cpu`, each instance is a draw call of its own, and its vertices are uploaded in each pass.
     Skinning skinning = Skinning::Gpu;
-    /// Mesa's software driver is given BC7 textures decoded, as it then draws ten times as fast. They count against the
-    /// budget as they were. A change holds for those that are sent after it.
+    /// If set, BC7 textures are decoded before they are given to Mesa's software driver, which then draws ten times as
+    /// fast. They count against the budget at their compressed size. A change affects only later uploads.
     bool decodes_for_software = true;
-    /// Draws the triangles' edges over them.
+    /// Draws the triangles' edges on top of the surfaces.
     bool wireframe = false;
 };
 
-/// Of the last scene that was drawn, and any overlays since.
+/// Counters for the last scene that was drawn, and any overlays after it.
 struct FrameStats {
-    /// Of all passes.
+    /// The draw calls of all passes.
     std::uint64_t draw_calls = 0;
-    /// Instances in the camera's view, and their triangles.
+    /// The instances in the camera's view, and their triangles.
     std::uint64_t instances = 0;
     std::uint64_t triangles = 0;
-    /// Of all the shadow maps.
+    /// The triangles drawn into all shadow maps.
     std::uint64_t shadow_triangles = 0;
-    /// One for each time that any of a mesh, or of a texture, was sent; and the bytes of both.
+    /// The number of times that a mesh, or a part of one, was uploaded.
     std::uint64_t mesh_uploads = 0;
+    /// The number of times that a texture, or a part of one, was uploaded.
     std::uint64_t texture_uploads = 0;
+    /// The bytes of all those uploads.
     std::uint64_t bytes_uploaded = 0;
-    /// Meshes in use that do not stay in video memory, and textures in use that lack mips there.
+    /// Meshes in use that do not fit the budget, and are uploaded for each pass.
     std::uint64_t streamed_meshes = 0;
+    /// Textures in use that lack their largest mips in video memory.
     std::uint64_t reduced_textures = 0;
-    /// What counts against the budget.
+    /// The bytes in video memory that count against the budget.
     std::uint64_t resident_bytes = 0;
-    /// Meshes and textures that wait for the cache's `pump`.
+    /// Meshes and textures that wait for `ResourceCache::pump`.
     std::uint64_t pending = 0;
 };
 
+/// An image that was read back from the renderer.
 struct Picture {
+    /// The size in pixels.
     glm::uvec2 size{0};
-    /// sRGB and plain alpha, four bytes a pixel, in rows from the top.
+    /// Four bytes per pixel, in rows from the top. Colours are sRGB, and alpha is not premultiplied.
     std::vector<std::uint8_t> rgba;
 };
 
-/// Draws scenes with the OpenGL 4.5 context that is current: a `Window`'s, an `Offscreen`'s, or a game's own. It draws
-/// into a picture of its own, and leaves the context's settings as a new one has them, apart from the viewport.
+/// Draws scenes with the current OpenGL 4.5 context, which may come from `Window`, from `Offscreen` or from the game.
+/// It draws into a framebuffer of its own. Afterwards the OpenGL state that it changed is back at its defaults, except
+/// for the viewport.
 class Renderer {
 public:
+    /// Creates a renderer on the current context. Fails if that is not OpenGL 4.5 or later.
     [[nodiscard]] static Result<Renderer> create(const RenderSettings& settings = {});
+    /// A renderer can be moved but not copied.
     Renderer(Renderer&& other) noexcept;
     Renderer& operator=(Renderer&& other) noexcept;
     ~Renderer();
 
+    /// Returns the renderer's settings, to read or change.
     [[nodiscard]] RenderSettings& settings();
 
-    /// Makes a new picture of the camera's size. It fails for a camera that has no picture or too large a one, and for
-    /// a sky that is no cube. A mesh or a texture that cannot be loaded is left out, and is in `errors`.
+    /// Draws a scene into a new picture of the camera's size. Fails if that size is zero or too large, or if the sky's
+    /// texture is not a cube map. A mesh or texture that fails to load is left out, and reported by `errors`.
     Result<void> draw(Scene& scene, const Camera& camera, const Environment& environment = {});
-    /// The same in the world's own environment, through its portals, with its terrain and its particles.
+    /// Draws a world as for a scene, with its own environment, terrain and particles, and culled by its portals.
     Result<void> draw(World& world, const Camera& camera);
-    /// Ends the overlay's frame and draws it over the picture, or over black if that has another size.
+    /// Ends the overlay's frame and draws it over the last picture. If their sizes differ, it is drawn over black.
     Result<void> draw(Overlay& overlay);
 
+    /// Returns the counters of the last frame.
     [[nodiscard]] const FrameStats& stats() const;
-    /// Of the last scene, as `DrawList::errors`.
+    /// Returns the load errors of the last scene that was drawn. See `DrawList::errors`.
     [[nodiscard]] std::span<const Error> errors() const;
 
-    /// Waits for the picture, and copies it.
+    /// Waits for the GPU to finish, and returns a copy of the picture.
     [[nodiscard]] Picture read_picture();
-    /// Copies it to an OpenGL framebuffer of that size that has no multisampling; 0 is the window's.
+    /// Copies the picture to an OpenGL framebuffer of this size, which must not be multisampled. Framebuffer 0 is the
+    /// window's.
     void present(glm::uvec2 size, std::uint32_t framebuffer = 0);
 
 private:

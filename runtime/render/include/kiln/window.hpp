@@ -8,33 +8,38 @@
 
 namespace kiln {
 
+/// Settings for `Window::open`.
 struct WindowSettings {
+    /// The text of the title bar, in UTF-8.
     std::string title = "kiln";
+    /// The size of the window's content.
     glm::uvec2 size{1280, 720};
-    /// `show` waits for the display's next picture.
+    /// Whether `Window::show` waits for the display's vertical sync.
     bool vsync = true;
 };
 
-/// A window with an OpenGL 4.5 context, which is current from when it is opened. Use it on the main thread, one at a
-/// time, and let it outlive the renderer.
+/// A window with an OpenGL 4.5 context, which becomes current when the window opens. Open one at a time, use it on the
+/// main thread, and let it outlive the renderer.
 class Window {
 public:
-    /// Where there is no display or driver, the error says what to do.
+    /// Opens the window. If there is no display or no driver, the error says what to do.
     [[nodiscard]] static Result<Window> open(const WindowSettings& settings = {});
+    /// A window can be moved but not copied.
     Window(Window&& other) noexcept;
     Window& operator=(Window&& other) noexcept;
     ~Window();
 
-    /// Takes the input for a frame. It returns false once for each time that the user asks to close the window.
-    /// A press and its release are never in one frame, however slow that is.
+    /// Collects the input for a new frame. Returns false once each time that the user asks to close the window. A key's
+    /// press and its release are always reported in different frames, however slow the frames are.
     [[nodiscard]] bool next_frame();
-    /// Its size is at least one pixel each way.
+    /// Returns the current frame's input. Its `size` is at least one pixel in each direction.
     [[nodiscard]] const Input& input() const;
 
-    /// Shows what the renderer drew last.
+    /// Shows the renderer's last picture in the window.
     void show(Renderer& renderer);
+    /// Changes the text of the title bar.
     void set_title(const std::string& title);
-    /// Hides the pointer and keeps it in the window, so that only its motion counts.
+    /// Hides the pointer and confines it to the window, so that only its motion matters; or releases it.
     void capture_pointer(bool captured);
 
 private:

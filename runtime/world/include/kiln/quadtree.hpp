@@ -9,45 +9,54 @@
 
 namespace kiln {
 
-/// Boxes by their place in x and z. It grows to hold any, however large or far away. One that is empty or has a NaN is
-/// kept, and never found.
+/// A loose quadtree of boxes, divided along x and z. It grows to hold any box, however large or far away. A box that is
+/// empty or has a NaN is stored, but no query finds it.
 ///
-/// An id is the caller's own index of a box, so memory grows with the largest. Queries replace what is in `found`, in
-/// no order, and may run on several threads at once.
+/// An id is the caller's own index for a box, and memory grows with the largest id. A query replaces the content of
+/// `found`, in no particular order unless it says otherwise. Queries may run on several threads at once.
 class Quadtree {
 public:
+    /// A box with its id, for `set_all`.
     struct Entry {
+        /// The caller's index for the box.
         std::uint32_t id = 0;
+        /// The box.
         Box box;
     };
 
+    /// A box that a ray meets.
     struct Crossing {
-        /// Along the ray to where it enters the box; 0 if it starts inside.
+        /// The distance along the ray at which it enters the box, or 0 if it starts inside.
         float distance = 0.0F;
+        /// The box's id.
         std::uint32_t id = 0;
     };
 
-    /// The bounds are only a first guess.
+    /// Makes an empty tree. `bounds` is only a hint of where the boxes will be.
     explicit Quadtree(const Box& bounds = {glm::vec3(-64.0F), glm::vec3(64.0F)});
 
-    /// Inserts it, or moves it if it is there.
+    /// Inserts a box, or moves it if the id is already in the tree.
     void set(std::uint32_t id, const Box& box);
-    /// The same for each, and faster for thousands. No id may be among them twice.
+    /// Calls `set` for each entry, but is faster for thousands of them. No id may appear twice.
     void set_all(std::span<const Entry> entries);
-    /// Returns whether it was there.
+    /// Removes a box. Returns false if the id was not in the tree.
     bool remove(std::uint32_t id);
 
+    /// Returns the number of boxes.
     [[nodiscard]] std::size_t size() const { return size_; }
+    /// Returns whether an id is in the tree.
     [[nodiscard]] bool contains(std::uint32_t id) const { return id < items_.size() && items_[id].node != none; }
-    /// Empty unless it is there.
+    /// Returns the box with this id, or an empty box if there is none.
     [[nodiscard]] Box box(std::uint32_t id) const { return contains(id) ? items_[id].box : Box(); }
 
-    /// Those that overlap or touch the box.
+    /// Finds the boxes that overlap or touch `box`.
     void find(const Box& box, std::vector<std::uint32_t>& found) const;
-    /// Those for which `View::may_see` holds; of these, with `within`, only those that overlap that.
+    /// Finds the boxes for which `View::may_see` is true.
     void find(const View& view, std::vector<std::uint32_t>& found) const;
+    /// Finds the boxes for which `View::may_see` is true, and which also overlap `within`.
     void find(const View& view, const Box& within, std::vector<std::uint32_t>& found) const;
-    /// Those that the ray meets, nearest first. Each counts as grown by `margin`, as for a box that moves along it.
+    /// Finds the boxes that a ray meets, nearest first. Each box is treated as grown by `margin`, which turns the query
+    /// into a sweep of a box with those half extents.
     void find(const Ray& ray, std::vector<Crossing>& found, const glm::vec3& margin = glm::vec3(0.0F)) const;
 
 private:

@@ -4,27 +4,33 @@
 
 namespace kiln {
 
+/// Settings for `walk`.
 struct WalkSettings {
-    /// Metres that it climbs at once, and goes down without leaving the ground.
+    /// The height in metres of a step that the character climbs, or descends without leaving the ground.
     float step_height = 0.4F;
-    /// Degrees past which a slope is a wall. More than 87 count as that.
+    /// The steepest slope that it can walk up, in degrees. Values above 87 count as 87.
     float steepest = 50.0F;
+    /// What it collides with. Set `ignored` to the character's own instance.
     Filter filter;
 };
 
+/// The result of `walk`.
 struct Walk {
-    /// What came of the motion that was asked for.
+    /// The motion that was possible. Add it to the character's position.
     glm::vec3 motion{0.0F};
-    /// What it then stands on.
+    /// What the character stands on afterwards, or nothing if it is in the air.
     std::optional<Hit> ground;
-    /// The last thing that was in its way, sideways and upwards.
+    /// The last obstacle that it met sideways, if any.
     std::optional<Hit> wall;
+    /// The last obstacle that it met going up, if any.
     std::optional<Hit> ceiling;
 };
 
-/// Moves a box as a character moves: it slides along walls, climbs steps and slopes, and keeps to the ground unless the
-/// motion is upwards. Gravity is the caller's, as part of the motion. It ends a millimetre or two from what it meets,
-/// and steps up out of a floor that it starts less than a step deep in, and out of any terrain that it touches.
+/// A character controller. Moves `box` by `motion`, sliding along walls and climbing steps and slopes. The box stays on
+/// the ground unless the motion is upwards. The caller includes gravity in `motion`.
+///
+/// The box stops a millimetre or two short of what it meets. If it starts in the terrain, or less than a step deep in a
+/// floor, it is lifted out.
 [[nodiscard]] Walk walk(World& world, const Box& box, const glm::vec3& motion, const WalkSettings& settings = {});
 
 } // namespace kiln

@@ -13,98 +13,114 @@
 
 namespace kiln {
 
-/// An emitter as it is seen, for a renderer.
+/// A visible particle emitter, for a renderer to draw.
 struct DrawnEmitter {
+    /// The emitter, with its particles and settings.
     const Emitter* emitter = nullptr;
-    /// Empty for a soft dot.
+    /// The particles' texture. If it is empty, draw soft dots.
     Handle<Texture> texture;
+    /// The box around the particles, in the world.
     Box bounds;
 };
 
-/// A scene with all that a level adds to it: terrain, light, rooms and particles. It keeps the scene's instances in a
-/// quadtree, for culling and collision, whoever adds or moves them. One thread uses it at a time, and the cache must
-/// outlive it.
+/// A scene together with what a level adds: terrain, lighting, rooms and particles. It keeps all instances of its scene
+/// in a quadtree for culling and collision, including those that the game adds or moves. Not thread-safe. The cache
+/// must outlive it.
 class World {
 public:
-    /// An empty one.
+    /// Makes an empty world, with no level.
     explicit World(ResourceCache& cache, SceneSettings settings = {});
-    /// Loads the level's models, heights and sky. Meshes and textures come as they are seen.
+    /// Loads a `.klevel` with its models, heights and sky. Meshes and textures are loaded later, when they are first
+    /// seen.
     [[nodiscard]] static Result<World> load(ResourceCache& cache, std::string_view name, SceneSettings settings = {});
-    /// The same of a level that is not in the mounts. Its references are resolved as if it had that name there.
+    /// Loads a level that is not in the mounts. Its references are resolved as if it were the file `name` there.
     [[nodiscard]] static Result<World> load(ResourceCache& cache, const Level& level, std::string_view name,
                                             SceneSettings settings = {});
+    /// A world can be moved but not copied.
     World(World&& other) noexcept;
     World& operator=(World&& other) noexcept;
     ~World();
 
-    /// Null for an empty one.
+    /// Returns the level that was loaded, or null for a world that was made empty.
     [[nodiscard]] const Level* level() const;
-    /// Placements have their names in it. The terrain's chunks are there too, under one group with no name.
+    /// Returns the scene. Each placement is an instance with the placement's name. The terrain's chunks are instances
+    /// too, under one unnamed group.
     [[nodiscard]] Scene& scene();
-    /// The instance of a placement, by its number in the level, and the other way round.
+    /// Returns the instance of a placement, given its index in the level.
     [[nodiscard]] InstanceId instance(std::size_t placement) const;
+    /// Returns the index in the level of an instance's placement, or nothing if the instance is not a placement.
     [[nodiscard]] std::optional<std::size_t> placement(InstanceId id) const;
-    /// One more of an object in the level's manifest, which need not have been placed there.
+    /// Adds an instance of an object from the level's `[objects]` table, even of one that the level never places.
     Result<InstanceId> add_object(std::string_view name, const Transform& transform = {});
-    /// Around the terrain and all that is shown.
+    /// Returns the box around the terrain and all visible instances.
     [[nodiscard]] Box bounds();
 
-    /// To change as a game likes. Culling goes by the rooms as the level had them.
+    /// Returns the lighting, which a game may change. Portal culling still uses the rooms as the level defined them.
     [[nodiscard]] Environment& environment();
 
-    /// Null if there is none.
+    /// Returns the terrain, or null if there is none.
     [[nodiscard]] const Terrain* terrain() const;
-    /// Puts one in, or replaces it. A null surface keeps the one that there is. A surface's `ground` blends its
-    /// textures.
+    /// Adds or replaces the terrain. A null `surface` keeps the current material. To blend several textures, give the
+    /// surface a `ground`.
     void set_terrain(const Terrain& terrain, std::shared_ptr<const Surface> surface = nullptr);
-    /// As `Terrain::set_heights`. Placements and baked shadows stay as they are.
+    /// Changes the terrain's heights, as `Terrain::set_heights` does. Placements and baked shadows do not follow.
     Result<void> set_heights(const Region& region, std::span<const std::uint16_t> values);
 
-    /// By its number in the level; nothing outside.
+    /// Returns the index of the room that contains a point, or nothing if the point is outside all rooms.
     [[nodiscard]] std::optional<std::size_t> room_at(const glm::vec3& point);
-    /// Of all portals of that name. A shut one only stops sight; what stops a body is the door that a game shows there.
+    /// Opens or closes all portals with this name. A closed portal blocks only visibility; to block movement, place a
+    /// solid door there.
     Result<void> set_portal_open(std::string_view name, bool open);
-    /// Off, all that is in the view is drawn, as for a look into rooms that have no roof.
+    /// Turns portal culling on or off. With it off, everything in the view is drawn, which suits a look from above into
+    /// rooms with no roof.
     void set_portal_culling(bool on);
 
-    /// Of one of the level's emitters, with its texture.
+    /// Returns the settings of the level's emitter with this name, including its texture.
     [[nodiscard]] Result<EmitterSettings> emitter_settings(std::string_view name) const;
-    /// It is an instance that draws nothing itself: move it, hide it, attach it to a tag or remove it through the
-    /// scene.
+    /// Adds a particle emitter as an instance of the scene. Use the scene to move, hide, attach or remove it.
     InstanceId add_emitter(EmitterSettings settings, const Transform& transform = {}, std::string_view name = {});
-    /// The same, and it is removed once it has finished. The count of effects before it is added to its seed.
+    /// Adds an emitter that removes itself when it has finished. The number of earlier effects is added to its seed, so
+    /// that no two look alike.
     InstanceId add_effect(EmitterSettings settings, const Transform& transform = {});
-    /// Null for any other instance. It lasts as long as the instance.
+    /// Returns an instance's emitter, or null if it is not one. The pointer stays valid as long as the instance.
     [[nodiscard]] Emitter* emitter(InstanceId id);
 
-    /// Of that instance alone.
+    /// Sets the collision layers of one instance. Its children are not affected.
     bool set_layers(InstanceId id, std::uint32_t layers);
-    /// These go by bounds and then by triangles, at full detail and in the present pose. They load the meshes that they
-    /// need. If one cannot be loaded, its instance's bounding box is hit in its place, and `collision_errors` says why.
+    /// Returns the nearest triangle that a ray hits, or nothing.
+    ///
+    /// This and the three queries below test bounding boxes first, and then triangles at full detail in the current
+    /// pose. They load the meshes that they need. If a mesh fails to load, its instance's bounding box is hit instead,
+    /// and `collision_errors` says why.
     [[nodiscard]] std::optional<Hit> raycast(const Ray& ray, const Filter& filter = {});
-    /// The first thing that the cuboid meets on its way. One that it overlaps at the start is met at once, with the
-    /// shortest way out as the normal, unless the motion does not lead further in.
+    /// Moves a cuboid along `motion`, and returns the first thing that it meets. Something that it overlaps at the
+    /// start is hit at distance 0, with the shortest way out as the normal, unless the motion does not lead deeper into
+    /// it.
     [[nodiscard]] std::optional<Hit> sweep(const Cuboid& cuboid, const glm::vec3& motion, const Filter& filter = {});
-    /// All that it touches; the terrain is among them as an empty id. They last until the next call of this.
+    /// Returns all instances that a cuboid touches, with an empty id for the terrain. The span is valid until the next
+    /// call of this function.
     [[nodiscard]] std::span<const InstanceId> overlaps(const Cuboid& cuboid, const Filter& filter = {});
-    /// Whether there is any such.
+    /// Returns whether a cuboid touches anything.
     [[nodiscard]] bool touches(const Cuboid& cuboid, const Filter& filter = {});
 
-    /// Why queries have used bounding boxes in place of meshes: one error for each file, until the cache reloads.
+    /// Returns why queries have used bounding boxes in place of meshes: one error for each file, kept until the cache
+    /// reloads.
     [[nodiscard]] std::span<const Error> collision_errors() const;
 
-    /// Updates the scene, and then the emitters.
+    /// Advances the scene and then the emitters by `seconds`.
     void update(float seconds);
 
-    /// What a camera sees through the portals, with the terrain's chunks among the instances. Those are fitted to the
-    /// view, so draw the list before another view that chooses LODs is collected.
+    /// Fills `list` with what `view` sees through the portals, including the terrain's chunks. The chunks' detail is
+    /// fitted to this view, so draw the list before collecting another view that selects LODs.
     void collect(const View& view, DrawList& list);
-    /// The emitters that the last `collect` saw, farthest first. They last until the next `collect` or `update`, or
-    /// until an instance is removed.
+    /// Returns the emitters that the last `collect` saw, farthest first. The span is valid until the next `collect` or
+    /// `update`, or until an instance is removed.
     [[nodiscard]] std::span<const DrawnEmitter> drawn_emitters() const;
-    /// All that is in a view, whatever the portals, with the terrain as the last `collect` had it: for a shadow map.
+    /// Fills `list` with everything in `view`, ignoring portals, with the terrain at the detail of the last `collect`.
+    /// Use it for shadow maps.
     void collect_all(const View& view, DrawList& list);
 
+    /// Internal to kiln.
     struct State;
 
 private:
