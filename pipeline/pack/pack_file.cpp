@@ -9,6 +9,7 @@
 #include "base/parallel.hpp"
 #include "base/wire.hpp"
 #include "format/trailer.hpp"
+#include "format/versions.hpp"
 #include "kiln/pack.hpp"
 #include "os/files.hpp"
 #include "pack/compression.hpp"
@@ -105,7 +106,7 @@ private:
             names += item.name;
         }
         format::PackHead head{
-            .version = format_version,
+            .version = format::first_version,
             .flags = (kind_.compressed ? format::pack_is_compressed : 0) | (kind_.base_id ? format::pack_is_patch : 0),
             .file_size = end_ + index.size() + names.size(),
             .entry_count = items.size(),
@@ -138,7 +139,7 @@ std::uint64_t write_pack_file(const std::filesystem::path& path, std::span<const
 bool pack_has(const std::filesystem::path& path, std::span<const PackItem> items, const PackKind& kind) {
     const Result<Pack> pack = Pack::open(path.string());
     std::size_t index = 0;
-    return pack && pack->version() == format_version && pack->entry_count() == items.size() &&
+    return pack && pack->version() == format::first_version && pack->entry_count() == items.size() &&
            pack->id() == id_of(items, kind) && pack->is_compressed() == kind.compressed &&
            std::all_of(items.begin(), items.end(), [&](const PackItem& item) {
                const Result<PackEntry> entry = pack->entry(index++);

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "base/text.hpp"
+#include "format/texture_formats.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -11,7 +12,12 @@ namespace {
 using Value = SettingValue;
 
 TextureFormat to_format(const Value& value) {
-    return to_enum<TextureFormat>(value, {"rgba8", "bc1", "bc4", "bc5", "bc7"});
+    // R16 is only for heights, whose format cannot be set.
+    constexpr std::array choices = {TextureFormat::Rgba8, TextureFormat::Bc1, TextureFormat::Bc4, TextureFormat::Bc5,
+                                    TextureFormat::Bc7};
+    std::array<std::string_view, choices.size()> names;
+    std::ranges::transform(choices, names.begin(), [](TextureFormat choice) { return format::info_of(choice).name; });
+    return choices[to_choice(value, names)];
 }
 
 std::size_t to_influences(const Value& value) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/parallel.hpp"
+#include "format/texture_formats.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -28,23 +29,27 @@ format::TexelBlock block_at(const Image& image, std::size_t left, std::size_t to
     return texels;
 }
 
-BitWriter encode_block(const format::TexelBlock& texels, TextureFormat format) {
-    BitWriter bits;
-    if (format == TextureFormat::Bc1) {
-        encode_bc1(texels, bits);
-    } else if (format == TextureFormat::Bc7) {
-        encode_bc7(texels, bits);
-    } else {
-        encode_bc4(texels, 0, bits);
-        if (format == TextureFormat::Bc5) {
-            encode_bc4(texels, 1, bits);
-        }
-    }
-    return bits;
+void encode_red(const format::TexelBlock& texels, BitWriter& bits) {
+    encode_bc4(texels, 0, bits);
 }
 
-Bytes encode_blocks(const Image& image, TextureFormat format) {
-    const std::size_t block_size = mip_size(format, 1, 1);
+void encode_bc5(const format::TexelBlock& texels, BitWriter& bits) {
+    encode_bc4(texels, 0, bits);
+    encode_bc4(texels, 1, bits);
+}
+
+Bytes encode_r16(const Image& image) {
+    Bytes bytes;
+    for (std::size_t texel = 0; texel < image.texels.size(); ++texel) {
+        append(bytes, image.fine_red.empty() ? static_cast<std::uint16_t>(image.texels[texel][0] * 257)
+                                             : image.fine_red[texel]);
+    }
+    return bytes;
+}
+
+Bytes encode_blocks(const Image& image, TextureFormat format,
+                    void (*encode_block)(const format::TexelBlock&, BitWriter&)) {
+    const std::size_t block_size = format::info_of(format).block_bytes;
     const std::size_t columns = (image.width + block_side - 1) / block_side;
     Bytes bytes(mip_size(format, image.width, image.height));
     parallel_runs(bytes.size() / block_size, blocks_per_task, [&](std::size_t first, std::size_t end) {
@@ -54,7 +59,8 @@ Bytes encode_blocks(const Image& image, TextureFormat format) {
             // Palettes and atlases have long runs of equal blocks.
             if (const auto texels = block_at(image, block % columns * block_side, block / columns * block_side);
                 block == first || texels != previous) {
-                bits = encode_block(texels, format);
+                bits = {};
+                encode_block(texels, bits);
                 previous = texels;
             }
             std::memcpy(&bytes[block * block_size], bits.bytes().data(), block_size);
@@ -66,19 +72,22 @@ Bytes encode_blocks(const Image& image, TextureFormat format) {
 } // namespace
 
 Bytes encode_image(const Image& image, TextureFormat format) {
-    if (format == TextureFormat::Rgba8) {
-        const ByteSpan texels = std::as_bytes(std::span(image.texels));
-        return {texels.begin(), texels.end()};
+    const ByteSpan texels = std::as_bytes(std::span(image.texels));
+    switch (format) {
+        case TextureFormat::Rgba8:
+            return {texels.begin(), texels.end()};
+        case TextureFormat::Bc1:
+            return encode_blocks(image, format, encode_bc1);
+        case TextureFormat::Bc4:
+            return encode_blocks(image, format, encode_red);
+        case TextureFormat::Bc5:
+            return encode_blocks(image, format, encode_bc5);
+        case TextureFormat::Bc7:
+            return encode_blocks(image, format, encode_bc7);
+        case TextureFormat::R16:
+            return encode_r16(image);
     }
-    if (format != TextureFormat::R16) {
-        return encode_blocks(image, format);
-    }
-    Bytes bytes;
-    for (std::size_t texel = 0; texel < image.texels.size(); ++texel) {
-        append(bytes, image.fine_red.empty() ? static_cast<std::uint16_t>(image.texels[texel][0] * 257)
-                                             : image.fine_red[texel]);
-    }
-    return bytes;
+    fail(Code::Internal, "there is no encoder for texture format {}", static_cast<int>(format));
 }
 
 } // namespace kiln::pipeline

@@ -5,6 +5,7 @@
 #include "cook/texture/alpha.hpp"
 #include "cook/texture/block_encoding.hpp"
 #include "cook/texture/mips.hpp"
+#include "format/texture_formats.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -70,7 +71,7 @@ Bytes write_texture(std::span<const std::vector<Image>> faces, TextureFormat for
 
 /// No GPU has an sRGB form of the formats with one or two channels.
 bool is_srgb(TextureUse use, TextureFormat format) {
-    return is_color(use) && format != TextureFormat::Bc4 && format != TextureFormat::Bc5;
+    return is_color(use) && format::info_of(format).has_srgb();
 }
 
 std::vector<Image> with_mips(Image image, TextureUse use, TextureFormat format, const TextureSettings& settings) {

@@ -9,6 +9,7 @@
 
 #include <flatbuffers/flatbuffers.h>
 
+#include "format/versions.hpp"
 #include "kiln/cooked_file.hpp"
 #include "kiln/math.hpp"
 
@@ -22,14 +23,32 @@ struct Property;
 using Fault = const char*;
 
 [[nodiscard]] tl::unexpected<Error> damaged(const Blob& file, std::string_view fault);
-[[nodiscard]] tl::unexpected<Error> too_new(const Blob& file, std::uint32_t version);
+[[nodiscard]] tl::unexpected<Error> too_new(const Blob& file, const format::KindInfo& kind, std::uint32_t version);
+
+/// The first value of an enum in a file that is past the last one which this kiln knows. A newer kiln wrote it.
+struct UnknownValue {
+    /// The enum's meaning, such as "texture format". Null while all values are known.
+    const char* what = nullptr;
+    unsigned number = 0;
+
+    template <class Enum>
+    void check(const char* meaning, Enum value) {
+        if (what == nullptr && value > Enum::MAX) {
+            *this = {meaning, static_cast<unsigned>(value)};
+        }
+    }
+};
+
+[[nodiscard]] tl::unexpected<Error> unknown_value(const Blob& file, const UnknownValue& value);
 
 /// The FlatBuffer in `file`, once its trailer, its kind and, unless it is trusted, its hash are found right.
 [[nodiscard]] Result<std::span<const std::uint8_t>> checked_content(const Blob& file, FileKind kind, Trust trust);
 
-/// The root table of `file`, with every offset under it known to stay inside the file.
+/// Returns the root table of `file`, once every offset under it is known to stay inside the file, and `check_enums` has
+/// found no unknown value in it.
 template <class Root>
-[[nodiscard]] Result<const Root*> open_root(const Blob& file, FileKind kind, Trust trust) {
+[[nodiscard]] Result<const Root*> open_root(const Blob& file, FileKind kind, Trust trust,
+                                            void (*check_enums)(const Root&, UnknownValue&) = nullptr) {
     const auto content = checked_content(file, kind, trust);
     if (!content) {
         return tl::unexpected(content.error());
@@ -41,7 +60,12 @@ template <class Root>
     if (!verifier.VerifyBuffer<Root>(nullptr)) {
         return damaged(file, "its structure is broken");
     }
-    return flatbuffers::GetRoot<Root>(content->data());
+    const Root* root = flatbuffers::GetRoot<Root>(content->data());
+    UnknownValue unknown;
+    if (check_enums != nullptr) {
+        check_enums(*root, unknown);
+    }
+    return unknown.what == nullptr ? Result<const Root*>(root) : unknown_value(file, unknown);
 }
 
 /// A stored vector as a span of the public type with the same layout.

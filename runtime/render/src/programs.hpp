@@ -4,14 +4,15 @@
 #include <map>
 #include <optional>
 
+#include "format/texture_formats.hpp"
 #include "gl.hpp"
 #include "kiln/texture.hpp"
 
 namespace kiln::render {
 
-/// Whether colours in that format are, as OpenGL has no sRGB form of it.
+/// Returns whether the shaders must decode sRGB colours in this format, because OpenGL has no sRGB form of it.
 [[nodiscard]] inline bool is_decoded_in_shaders(TextureFormat format) {
-    return format == TextureFormat::Bc4 || format == TextureFormat::Bc5;
+    return format::info_of(format).is_compressed() && !format::info_of(format).has_srgb();
 }
 
 enum class Shader : std::uint8_t { Mesh, Sky, Overlay, Recode, Particle };

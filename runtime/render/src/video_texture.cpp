@@ -2,19 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include "format/texture_formats.hpp"
 
 namespace kiln::render {
 namespace {
 
 GLenum format_of(TextureFormat format, bool srgb) {
-    constexpr std::array<std::array<GLenum, 2>, 6> formats = {
-        {{GL_RGBA8, GL_SRGB8_ALPHA8},
-         {GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT1_EXT},
-         {GL_COMPRESSED_RED_RGTC1, GL_COMPRESSED_RED_RGTC1},
-         {GL_COMPRESSED_RG_RGTC2, GL_COMPRESSED_RG_RGTC2},
-         {GL_COMPRESSED_RGBA_BPTC_UNORM, GL_COMPRESSED_SRGB_ALPHA_BPTC_UNORM},
-         {GL_R16, GL_R16}}};
-    return formats[static_cast<std::size_t>(format)][srgb ? 1 : 0];
+    const format::TextureFormatInfo& info = format::info_of(format);
+    return srgb && info.has_srgb() ? info.gl_srgb_format : info.gl_format;
 }
 
 bool holds(const Region& outer, const Region& inner) {
@@ -49,10 +44,10 @@ bool VideoTexture::start_at(std::size_t top) {
 
 void VideoTexture::send(const Texture& texture, std::size_t mip, FrameStats& stats) const {
     const auto level = static_cast<GLint>(mip - top_);
-    const bool rgba = is_decoded_ || texture.format() == TextureFormat::Rgba8;
-    const bool plain = rgba || texture.format() == TextureFormat::R16;
-    const GLenum channels = rgba ? GL_RGBA : GL_RED;
-    const GLenum type = rgba ? GL_UNSIGNED_BYTE : GL_UNSIGNED_SHORT;
+    const format::TextureFormatInfo& info = format::info_of(is_decoded_ ? TextureFormat::Rgba8 : texture.format());
+    const bool plain = !info.is_compressed();
+    const GLenum channels = info.gl_pixel_format;
+    const GLenum type = info.gl_pixel_type;
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     for (GLint face = 0; face < static_cast<GLint>(texture.face_count()); ++face) {
         const Mip image = texture.mip(mip, face);
@@ -104,7 +99,7 @@ void VideoTexture::update(const Drawn<Texture>& texture, std::size_t top, bool d
         target_ = source.face_count() > 1 ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
         is_decoded_ = decodes && source.format() == TextureFormat::Bc7 && is_software_driver();
         format_ = format_of(is_decoded_ ? TextureFormat::Rgba8 : source.format(), source.srgb());
-        one_channel_ = source.format() == TextureFormat::Bc4 || source.format() == TextureFormat::R16;
+        one_channel_ = format::info_of(source.format()).channels == 1;
         size_ = {source.width(), source.height()};
         top_ = mip_count_ = source.mip_count();
     } else if (sent != revision_) {

@@ -76,11 +76,17 @@ Fault check_rooms(const schema::Level& level) {
     return sound ? nullptr : "a room or a portal has a value out of range";
 }
 
+void check_enums(const schema::Level& level, UnknownValue& unknown) {
+    for (const schema::Emitter* emitter : *level.emitters()) {
+        unknown.check("emitter shape", emitter->shape());
+        unknown.check("particle blend mode", emitter->blend());
+    }
+}
+
 Fault check_emitters(const schema::Level& level) {
     const bool sound = all(level.emitters(), [&level](const schema::Emitter* emitter) {
-        return is_index(emitter->placement(), level.placements()->size()) &&
-               emitter->shape() <= schema::EmitterShape::MAX && emitter->blend() <= schema::ParticleBlend::MAX &&
-               is_path_or_none(emitter->texture()) && emitter->capacity() <= EmitterSettings::largest_capacity &&
+        return is_index(emitter->placement(), level.placements()->size()) && is_path_or_none(emitter->texture()) &&
+               emitter->capacity() <= EmitterSettings::largest_capacity &&
                std::min(emitter->sizes()->size(), emitter->colors()->size()) >= 1 &&
                std::max(emitter->sizes()->size(), emitter->colors()->size()) <= EmitterSettings::most_keys;
     });
@@ -115,7 +121,7 @@ std::vector<Value> copy_of(const flatbuffers::Vector<Stored>* list) {
 } // namespace
 
 Result<Level> Level::open(const Blob& file, Trust trust) {
-    const auto root = open_root<schema::Level>(file, FileKind::Level, trust);
+    const auto root = open_root<schema::Level>(file, FileKind::Level, trust, check_enums);
     if (!root) {
         return tl::unexpected(root.error());
     }

@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include <set>
 #include "cook/sealing.hpp"
 #include "kiln/animation_set.hpp"
 #include "support/fixtures.hpp"
@@ -60,6 +61,38 @@ TEST_F(CookedFile, EveryFlippedBitIsRefused) {
             ASSERT_FALSE(open_as(blob_of(file), Trust::Checked)) << bit;
             file[bit / 8] = static_cast<char>(file[bit / 8] ^ 1 << bit % 8);
         }
+    });
+}
+
+/// Sets each byte of the file to 99 in turn, and returns the reports of that number as an unknown value.
+template <class Open>
+std::set<std::string> unknown_values_in(const std::string& file, Open open) {
+    std::set<std::string> causes;
+    for (std::size_t at = 0; at < file.size() - trailer_size; ++at) {
+        const auto changed = open(resealed(std::string(file).replace(at, 1, 1, 'c')), Trust::Checked);
+        if (!changed && changed.error().code == ErrorCode::NewerVersion &&
+            changed.error().cause.find(" 99,") != std::string::npos) {
+            causes.insert(changed.error().cause);
+        }
+    }
+    return causes;
+}
+
+TEST_F(CookedFile, AnUnknownEnumValueAsksForANewerKilnAndIsNotCalledDamage) {
+    EXPECT_THAT(unknown_values_in(read("out/skin.png.ktex"), Texture::open),
+                ElementsAre("it uses texture format 99, which this kiln does not know; update kiln"));
+    EXPECT_THAT(unknown_values_in(read("out/arm.fbx.0.kmesh"), Mesh::open),
+                ElementsAre(HasSubstr("vertex attribute 99"), HasSubstr("vertex format 99")));
+}
+
+TEST_F(CookedFile, EachKindIsWrittenAtVersionOneAndNamedWhenItIsNewer) {
+    for_each_kind([](const std::string& file, auto open_as) {
+        const FileInfo info = identify(blob_of(file)).value();
+        EXPECT_EQ(info.version, 1);
+        const Blob newer =
+            Blob::from_vector(format::seal(pipeline::as_bytes(file).first(file.size() - trailer_size), 2), "bytes");
+        EXPECT_THAT(open_as(newer, Trust::Checked).error().cause,
+                    HasSubstr(fmt::format("{} format version 2, and this kiln reads up to 1", to_string(info.kind))));
     });
 }
 

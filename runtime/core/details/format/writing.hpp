@@ -5,13 +5,14 @@
 #include <span>
 #include <vector>
 
+#include "format/versions.hpp"
 #include "kiln/mesh.hpp"
 #include "kiln/texture.hpp"
 
 namespace kiln::format {
 
-/// A finished FlatBuffer with its trailer.
-[[nodiscard]] std::vector<std::byte> seal(std::span<const std::byte> content);
+/// Returns a finished FlatBuffer with its trailer. `version` is the lowest of its kind that can read the content.
+[[nodiscard]] std::vector<std::byte> seal(std::span<const std::byte> content, std::uint32_t version = first_version);
 
 struct MeshContent {
     std::uint32_t vertex_count = 0;

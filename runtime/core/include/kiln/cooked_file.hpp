@@ -10,7 +10,7 @@
 
 namespace kiln {
 
-/// The format that this kiln writes, and the newest that it reads.
+/// The highest version that any kind of file has in this kiln. Each kind has a version of its own.
 inline constexpr std::uint32_t format_version = 1;
 
 /// The kinds of cooked file: `.kmodel`, `.kmesh`, `.kanim`, `.ktex` and `.klevel`.

@@ -6,6 +6,7 @@
 
 #include "format/bc7.hpp"
 #include "format/block_palettes.hpp"
+#include "format/texture_formats.hpp"
 #include "kiln/texture.hpp"
 
 namespace kiln {
@@ -113,28 +114,24 @@ void decode_bc7(const std::byte* block, TexelBlock& texels) {
     }
 }
 
-TexelBlock decode_block(TextureFormat format, const std::byte* block) {
-    TexelBlock texels;
-    texels.fill({0, 0, 0, 255});
-    if (format == TextureFormat::Bc1) {
-        decode_bc1(block, texels);
-    } else if (format == TextureFormat::Bc7) {
-        decode_bc7(block, texels);
-    } else {
-        decode_bc4(block, 0, texels);
-        if (format == TextureFormat::Bc5) {
-            decode_bc4(block + 8, 1, texels);
-        }
-    }
-    return texels;
+void decode_red(const std::byte* block, TexelBlock& texels) {
+    decode_bc4(block, 0, texels);
 }
 
-void decode_blocks(TextureFormat format, const Mip& mip, std::span<std::uint8_t> rgba) {
-    const std::size_t block_size = mip_size(format, 1, 1);
+void decode_bc5(const std::byte* block, TexelBlock& texels) {
+    decode_bc4(block, 0, texels);
+    decode_bc4(block + 8, 1, texels);
+}
+
+void decode_blocks(TextureFormat format, void (*decode_block)(const std::byte*, TexelBlock&), const Mip& mip,
+                   std::span<std::uint8_t> rgba) {
+    const std::size_t block_size = info_of(format).block_bytes;
     const std::byte* block = mip.data.data();
     for (std::size_t top = 0; top < mip.height; top += block_side) {
         for (std::size_t left = 0; left < mip.width; left += block_side, block += block_size) {
-            const TexelBlock texels = decode_block(format, block);
+            TexelBlock texels;
+            texels.fill({0, 0, 0, 255});
+            decode_block(block, texels);
             const std::size_t columns = std::min<std::size_t>(block_side, mip.width - left);
             for (std::size_t row = 0; row < block_side && top + row < mip.height; ++row) {
                 std::memcpy(&rgba[((top + row) * mip.width + left) * 4], &texels[row * block_side], columns * 4);
@@ -155,12 +152,25 @@ void decode_r16(const Mip& mip, std::span<std::uint8_t> rgba) {
 } // namespace
 
 void decode_mip(TextureFormat format, const Mip& mip, std::span<std::uint8_t> rgba) {
-    if (format == TextureFormat::Rgba8) {
-        std::memcpy(rgba.data(), mip.data.data(), mip.data.size());
-    } else if (format == TextureFormat::R16) {
-        decode_r16(mip, rgba);
-    } else {
-        decode_blocks(format, mip, rgba);
+    switch (format) {
+        case TextureFormat::Rgba8:
+            std::memcpy(rgba.data(), mip.data.data(), mip.data.size());
+            break;
+        case TextureFormat::Bc1:
+            decode_blocks(format, decode_bc1, mip, rgba);
+            break;
+        case TextureFormat::Bc4:
+            decode_blocks(format, decode_red, mip, rgba);
+            break;
+        case TextureFormat::Bc5:
+            decode_blocks(format, decode_bc5, mip, rgba);
+            break;
+        case TextureFormat::Bc7:
+            decode_blocks(format, decode_bc7, mip, rgba);
+            break;
+        case TextureFormat::R16:
+            decode_r16(mip, rgba);
+            break;
     }
 }
 

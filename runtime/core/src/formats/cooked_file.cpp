@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "format/trailer.hpp"
+#include "format/versions.hpp"
 #include "opening.hpp"
 
 namespace kiln {
@@ -14,18 +15,14 @@ namespace {
 constexpr std::size_t identifier_offset = 4;
 constexpr std::size_t identifier_size = 4;
 
-/// In the order of FileKind.
-constexpr std::array<std::string_view, 5> identifiers = {"KMDL", "KMSH", "KANM", "KTEX", "KLVL"};
-constexpr std::array<std::string_view, 5> kind_names = {"model", "mesh", "animation set", "texture", "level"};
-
 std::optional<FileKind> kind_of(std::span<const std::byte> bytes) {
     if (bytes.size() < identifier_offset + identifier_size) {
         return std::nullopt;
     }
     const std::string_view identifier(reinterpret_cast<const char*>(bytes.data()) + identifier_offset, identifier_size);
-    const auto* found = std::find(identifiers.begin(), identifiers.end(), identifier);
-    return found == identifiers.end() ? std::nullopt
-                                      : std::optional(static_cast<FileKind>(found - identifiers.begin()));
+    const auto& kinds = format::file_kinds;
+    const auto* found = std::ranges::find(kinds, identifier, &format::KindInfo::identifier);
+    return found == kinds.end() ? std::nullopt : std::optional(static_cast<FileKind>(found - kinds.begin()));
 }
 
 tl::unexpected<Error> refuse(ErrorCode code, const Blob& file, std::string cause) {
@@ -38,10 +35,16 @@ tl::unexpected<Error> damaged(const Blob& file, std::string_view fault) {
     return refuse(ErrorCode::Damaged, file, "the file is damaged: " + std::string(fault) + "; build or copy it again");
 }
 
-tl::unexpected<Error> too_new(const Blob& file, std::uint32_t version) {
+tl::unexpected<Error> too_new(const Blob& file, const format::KindInfo& kind, std::uint32_t version) {
     return refuse(ErrorCode::NewerVersion, file,
-                  "it has format version " + std::to_string(version) + ", and this kiln reads up to " +
-                      std::to_string(format_version) + "; update kiln");
+                  "it has " + std::string(kind.name) + " format version " + std::to_string(version) +
+                      ", and this kiln reads up to " + std::to_string(kind.newest_version) + "; update kiln");
+}
+
+tl::unexpected<Error> unknown_value(const Blob& file, const UnknownValue& value) {
+    return refuse(ErrorCode::NewerVersion, file,
+                  "it uses " + std::string(value.what) + " " + std::to_string(value.number) +
+                      ", which this kiln does not know; update kiln");
 }
 
 Result<FileInfo> identify(const Blob& file) {
@@ -60,8 +63,8 @@ Result<FileInfo> identify(const Blob& file) {
     if (trailer.magic != format::trailer_magic) {
         return damaged(file, "it is cut short, or its end was changed");
     }
-    if (trailer.version > format_version) {
-        return too_new(file, trailer.version);
+    if (trailer.version > format::info_of(*kind).newest_version) {
+        return too_new(file, format::info_of(*kind), trailer.version);
     }
     if (trailer.version == 0 || trailer.length != bytes.size() - sizeof trailer ||
         trailer.length >= FLATBUFFERS_MAX_BUFFER_SIZE) {
@@ -99,7 +102,7 @@ Fault check_parents(std::span<const std::int32_t> parents) {
 }
 
 std::string_view to_string(FileKind kind) {
-    return kind_names[static_cast<std::size_t>(kind)];
+    return format::info_of(kind).name;
 }
 
 std::string resolve_reference(std::string_view holder, std::string_view reference) {

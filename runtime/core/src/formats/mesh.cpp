@@ -18,10 +18,14 @@ bool holds_joints(const VertexStream& stream) {
     return stream.attribute == Attribute::Joints0 || stream.attribute == Attribute::Joints1;
 }
 
-Fault check_stream(const VertexStream& stream) {
-    if (stream.attribute > Attribute::Weights1 || stream.format > VertexFormat::Unorm1010102) {
-        return "a stream is of an unknown kind";
+void check_enums(const schema::Mesh& mesh, UnknownValue& unknown) {
+    for (const schema::Stream* stream : *mesh.streams()) {
+        unknown.check("vertex attribute", stream->attribute());
+        unknown.check("vertex format", stream->format());
     }
+}
+
+Fault check_stream(const VertexStream& stream) {
     if (stream.stride < size_of(stream.format) || stream.stride % 4 != 0) {
         return "a stream's stride does not fit its format";
     }
@@ -158,7 +162,7 @@ std::size_t MeshLod::triangle_count() const {
 }
 
 Result<Mesh> Mesh::open(const Blob& file, Trust trust) {
-    const auto root = open_root<schema::Mesh>(file, FileKind::Mesh, trust);
+    const auto root = open_root<schema::Mesh>(file, FileKind::Mesh, trust, check_enums);
     if (!root) {
         return tl::unexpected(root.error());
     }

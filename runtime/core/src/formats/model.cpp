@@ -15,6 +15,17 @@ bool all_below(std::span<const std::uint32_t> indices, std::size_t count) {
     return std::all_of(indices.begin(), indices.end(), [count](std::uint32_t index) { return index < count; });
 }
 
+void check_enums(const schema::Model& model, UnknownValue& unknown) {
+    for (const schema::Material* material : *model.materials()) {
+        unknown.check("alpha mode", material->alpha_mode());
+        for (const schema::MaterialTexture* texture : *material->textures()) {
+            unknown.check("texture role", texture->role());
+            unknown.check("wrap mode", texture->wrap_u());
+            unknown.check("wrap mode", texture->wrap_v());
+        }
+    }
+}
+
 Fault check_nodes(const schema::Model& model) {
     const std::size_t count = model.nodes()->size();
     if (model.parents()->size() != count || model.rest_pose()->size() != count ||
@@ -31,13 +42,11 @@ Fault check_nodes(const schema::Model& model) {
 
 Fault check_materials(const schema::Model& model) {
     for (const schema::Material* material : *model.materials()) {
-        if (material->alpha_mode() > schema::AlphaMode::MAX || !numbers_aligned(material->properties())) {
+        if (!numbers_aligned(material->properties())) {
             return "a material has a value out of range";
         }
         for (const schema::MaterialTexture* texture : *material->textures()) {
-            if (texture->role() > schema::TextureRole::MAX || texture->wrap_u() > schema::Wrap::MAX ||
-                texture->wrap_v() > schema::Wrap::MAX || texture->uv_set() > 1 || texture->channel() > 3 ||
-                !is_relative_path(view(texture->path()))) {
+            if (texture->uv_set() > 1 || texture->channel() > 3 || !is_relative_path(view(texture->path()))) {
                 return "a material's texture has a value out of range";
             }
         }
@@ -159,7 +168,7 @@ std::string_view to_string(AlphaMode mode) {
 }
 
 Result<Model> Model::open(const Blob& file, Trust trust) {
-    const auto root = open_root<schema::Model>(file, FileKind::Model, trust);
+    const auto root = open_root<schema::Model>(file, FileKind::Model, trust, check_enums);
     if (!root) {
         return tl::unexpected(root.error());
     }

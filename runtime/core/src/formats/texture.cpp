@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "format/texture_formats.hpp"
 #include "format/trailer.hpp"
 #include "opening.hpp"
 #include "schemas/texture_generated.h"
@@ -10,7 +11,7 @@
 namespace kiln {
 namespace {
 
-static_assert(static_cast<int>(TextureFormat::R16) == static_cast<int>(schema::TextureFormat::MAX));
+static_assert(format::texture_formats.size() == static_cast<std::size_t>(schema::TextureFormat::MAX) + 1);
 
 /// Far beyond what a file can hold; it keeps the arithmetic of sizes from overflowing.
 constexpr std::uint32_t max_side = 1U << 24U;
@@ -19,12 +20,15 @@ std::uint32_t side_at(std::uint32_t side, std::size_t mip) {
     return std::max(side >> mip, 1U);
 }
 
+void check_enums(const schema::Texture& texture, UnknownValue& unknown) {
+    unknown.check("texture format", texture.format());
+}
+
 Fault check_texture(const schema::Texture& texture) {
     const std::uint32_t longest = std::max(texture.width(), texture.height());
     const bool cube = texture.faces() == 6 && texture.width() == texture.height();
-    if (texture.format() > schema::TextureFormat::MAX || texture.width() == 0 || texture.height() == 0 ||
-        longest > max_side || (texture.faces() != 1 && !cube)) {
-        return "its format or size is out of range";
+    if (texture.width() == 0 || texture.height() == 0 || longest > max_side || (texture.faces() != 1 && !cube)) {
+        return "its size is out of range";
     }
     if (texture.mips()->size() == 0 || texture.mips()->size() > static_cast<std::uint32_t>(std::bit_width(longest))) {
         return "its count of mips does not fit its size";
@@ -44,7 +48,7 @@ Fault check_texture(const schema::Texture& texture) {
 } // namespace
 
 Result<Texture> Texture::open(const Blob& file, Trust trust) {
-    const auto root = open_root<schema::Texture>(file, FileKind::Texture, trust);
+    const auto root = open_root<schema::Texture>(file, FileKind::Texture, trust, check_enums);
     if (!root) {
         return tl::unexpected(root.error());
     }
@@ -85,26 +89,13 @@ Mip Texture::mip(std::size_t index, std::size_t face) const {
 }
 
 std::size_t mip_size(TextureFormat format, std::uint32_t width, std::uint32_t height) {
-    const std::size_t texels = std::size_t{width} * height;
-    const std::size_t blocks = ((std::size_t{width} + 3) / 4) * ((std::size_t{height} + 3) / 4);
-    switch (format) {
-        case TextureFormat::Rgba8:
-            return texels * 4;
-        case TextureFormat::R16:
-            return texels * 2;
-        case TextureFormat::Bc1:
-        case TextureFormat::Bc4:
-            return blocks * 8;
-        case TextureFormat::Bc5:
-        case TextureFormat::Bc7:
-            return blocks * 16;
-    }
-    return 0;
+    const format::TextureFormatInfo& info = format::info_of(format);
+    const auto blocks_in = [&info](std::size_t texels) { return (texels + info.block_side - 1) / info.block_side; };
+    return blocks_in(width) * blocks_in(height) * info.block_bytes;
 }
 
 std::string_view to_string(TextureFormat format) {
-    constexpr std::array<std::string_view, 6> names = {"rgba8", "bc1", "bc4", "bc5", "bc7", "r16"};
-    return names[static_cast<std::size_t>(format)];
+    return format::info_of(format).name;
 }
 
 } // namespace kiln

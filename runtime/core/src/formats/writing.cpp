@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "format/texture_formats.hpp"
 #include "format/trailer.hpp"
 #include "schemas/mesh_generated.h"
 #include "schemas/texture_generated.h"
@@ -25,14 +26,14 @@ Buffer add_buffer(flatbuffers::FlatBufferBuilder& builder, std::size_t size, Fil
     return buffer;
 }
 
-std::vector<std::byte> seal(const flatbuffers::FlatBufferBuilder& builder) {
-    return format::seal(std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())));
+std::vector<std::byte> seal(const flatbuffers::FlatBufferBuilder& builder, std::uint32_t version) {
+    return format::seal(std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())), version);
 }
 
 } // namespace
 
-std::vector<std::byte> seal(std::span<const std::byte> content) {
-    const Trailer trailer{.hash = hash_bytes(content), .length = content.size(), .version = format_version};
+std::vector<std::byte> seal(std::span<const std::byte> content, std::uint32_t version) {
+    const Trailer trailer{.hash = hash_bytes(content), .length = content.size(), .version = version};
     std::vector<std::byte> file(content.size() + sizeof trailer);
     std::copy_n(reinterpret_cast<const std::byte*>(&trailer), sizeof trailer,
                 std::copy(content.begin(), content.end(), file.begin()));
@@ -82,7 +83,7 @@ std::vector<std::byte> write_mesh(const MeshContent& mesh) {
         builder, schema::CreateMesh(builder, mesh.vertex_count, stream_list, static_cast<std::uint8_t>(mesh.index_size),
                                     starts.back(), lod_list, static_cast<std::uint32_t>(slots), mesh.joint_count,
                                     &bounds, data, bvh));
-    return seal(builder);
+    return seal(builder, first_version);
 }
 
 std::vector<std::byte> write_texture(const TextureContent& texture) {
@@ -104,7 +105,7 @@ std::vector<std::byte> write_texture(const TextureContent& texture) {
     schema::FinishTextureBuffer(
         builder, schema::CreateTexture(builder, static_cast<schema::TextureFormat>(texture.format), texture.srgb,
                                        texture.width, texture.height, texture.faces, list));
-    return seal(builder);
+    return seal(builder, info_of(texture.format).version);
 }
 
 } // namespace kiln::format

@@ -52,8 +52,8 @@ Result<PackHead> read_head(const os::File& file, const std::string& path) {
     if (head.magic != format::pack_magic) {
         return tl::unexpected(Error{ErrorCode::WrongKind, path, "it is not a pack"});
     }
-    if (head.version > format_version) {
-        return too_new(*start, head.version);
+    if (head.version > format::pack_kind.newest_version) {
+        return too_new(*start, format::pack_kind, head.version);
     }
     if (head.file_size != file.size()) {
         return damaged(*start, "it is cut short, or has grown");
@@ -120,8 +120,11 @@ Result<PackEntry> Pack::entry(std::size_t index) const {
     const std::string_view name = state_->name_of(index);
     const std::uint64_t end = state_->head.index_offset;
     const bool compressed = kiln::is_compressed(record.storage);
-    if (name.empty() || record.storage > Storage::Removed || record.offset % format::file_alignment != 0 ||
-        record.offset > end || record.stored_size > end - record.offset ||
+    if (!name.empty() && record.storage > Storage::Removed) {
+        return unknown_value(state_->index, {"storage method", static_cast<unsigned>(record.storage)});
+    }
+    if (name.empty() || record.offset % format::file_alignment != 0 || record.offset > end ||
+        record.stored_size > end - record.offset ||
         (compressed ? record.size > format::largest_compressed : record.size != record.stored_size)) {
         return damaged(state_->index, "its index is broken");
     }

@@ -1,0 +1,43 @@
+#pragma once
+
+// Each kind of file has its own version. A writer stamps a file with the lowest version that has all that the file
+// uses, so a new feature locks older readers out of only the files that need it.
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <string_view>
+#include "kiln/cooked_file.hpp"
+
+namespace kiln::format {
+
+/// The version of a file that uses nothing which was added later.
+inline constexpr std::uint32_t first_version = 1;
+
+struct KindInfo {
+    /// The FlatBuffers file identifier.
+    std::string_view identifier;
+    std::string_view name;
+    /// The newest version of this kind that kiln reads.
+    std::uint32_t newest_version = first_version;
+};
+
+/// In the order of FileKind.
+inline constexpr auto file_kinds = std::to_array<KindInfo>({
+    {"KMDL", "model", 1},
+    {"KMSH", "mesh", 1},
+    {"KANM", "animation set", 1},
+    {"KTEX", "texture", 1},
+    {"KLVL", "level", 1},
+});
+
+inline constexpr KindInfo pack_kind = {"KPAK", "pack", 1};
+
+static_assert(format_version == std::max(pack_kind.newest_version,
+                                         std::ranges::max(file_kinds, {}, &KindInfo::newest_version).newest_version));
+
+[[nodiscard]] constexpr const KindInfo& info_of(FileKind kind) {
+    return file_kinds[static_cast<std::size_t>(kind)];
+}
+
+} // namespace kiln::format
