@@ -11,7 +11,7 @@
 
 namespace kiln::pipeline {
 
-/// Who has which name in the output folder. One thread uses it at a time.
+/// Records which source has each name in the output folder, to find collisions. Not thread-safe.
 class OutputNames {
 public:
     struct Claim {

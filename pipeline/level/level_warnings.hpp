@@ -4,7 +4,7 @@
 
 namespace kiln::pipeline {
 
-/// Warns of what a level may have, but is hardly what was meant. It must have been read without an error.
+/// Warns of likely mistakes, such as a portal outside any wall. The level must have been parsed without an error.
 void warn_of_likely_mistakes(const SourceLevel& level, Diagnostics& diagnostics);
 
 } // namespace kiln::pipeline

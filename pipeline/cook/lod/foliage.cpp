@@ -1,3 +1,6 @@
+// Leaves are pruned, and those that remain are enlarged to keep the covered area, after Cook, Halstead, Planck and Ryu,
+// "Stochastic Simplification of Aggregate Detail", 2007.
+
 #include "cook/lod/foliage.hpp"
 
 #include <algorithm>

@@ -1,3 +1,6 @@
+// Edge collapse by quadric error, through meshoptimizer. Garland and Heckbert, "Surface Simplification Using Quadric
+// Error Metrics", 1997; Hoppe, "New Quadric Metric for Simplifying Meshes with Appearance Attributes", 1999.
+//
 // The only file that differs between meshoptimizer 1.0 and the older versions, which know no attributes.
 
 #include "cook/lod/patch_simplifier.hpp"

@@ -1,3 +1,6 @@
+// The one-sided Hausdorff distance from a set of points to a surface, as in Cignoni, Rocchini and Scopigno, "Metro:
+// Measuring Error on Simplified Surfaces", 1998.
+
 #include "cook/lod/surface_distance.hpp"
 
 #include <algorithm>

@@ -10,10 +10,10 @@ namespace kiln::pipeline {
 
 using TrianglePoints = std::array<glm::vec3, 3>;
 
-/// Triangles in a tree of boxes, to measure how far points are from them. It uses all threads.
+/// A BVH over triangles, for measuring how far points are from a surface. It uses all threads.
 class TriangleBvh {
 public:
-    /// There must be a triangle at least.
+    /// There must be at least one triangle.
     explicit TriangleBvh(std::vector<TrianglePoints> triangles);
 
     /// The largest distance from any of `points` to the surface, or `at_least` if that is more. It is quickest where

@@ -1,3 +1,6 @@
+// A linear BVH: the leaves are sorted by Morton code, and each node splits at the highest bit in which its codes
+// differ. Lauterbach et al., "Fast BVH Construction on GPUs", 2009.
+
 #include "cook/mesh/bvh.hpp"
 
 #include <algorithm>
@@ -9,8 +12,8 @@ namespace {
 constexpr std::uint32_t largest_leaf = (1U << (32 - TreeNode::count_shift)) - 1;
 
 struct Leaf {
-    /// The bits of its centre's x, y and z in turn, so that those of one cell of any size follow each other.
-    std::uint64_t place = 0;
+    /// The interleaved bits of its centre's x, y and z.
+    std::uint64_t morton_code = 0;
     TreeNode node;
 };
 
@@ -35,8 +38,8 @@ Leaf leaf_of(const Box& box, std::uint32_t first, std::uint32_t count, const Box
     for (int axis = 0; axis < 3; ++axis) {
         leaf.node.min[axis] = static_cast<std::uint16_t>(low[axis]);
         leaf.node.max[axis] = static_cast<std::uint16_t>(std::ceil(high[axis]));
-        leaf.place |= spread_bits(static_cast<std::uint64_t>((low[axis] + high[axis]) / 2 * (size[axis] / longest)))
-                      << axis;
+        leaf.morton_code |=
+            spread_bits(static_cast<std::uint64_t>((low[axis] + high[axis]) / 2 * (size[axis] / longest))) << axis;
     }
     return leaf;
 }
@@ -67,17 +70,17 @@ std::vector<Leaf> find_leaves(std::span<const glm::vec3> positions, std::span<co
     return leaves;
 }
 
-/// The leaves are in the order of their places. Returns the topmost node that it added.
+/// The leaves are sorted by Morton code. Returns the topmost node that it added.
 TreeNode add_nodes(std::span<const Leaf> leaves, std::vector<TreeNode>& nodes) {
     const std::size_t own = nodes.size();
     nodes.push_back(leaves.front().node);
     if (leaves.size() == 1) {
         return nodes[own];
     }
-    const std::uint64_t bit = std::bit_floor(leaves.front().place ^ leaves.back().place);
+    const std::uint64_t bit = std::bit_floor(leaves.front().morton_code ^ leaves.back().morton_code);
     const std::size_t half =
         bit == 0 ? leaves.size() / 2 : std::partition_point(leaves.begin(), leaves.end(), [bit](const Leaf& leaf) {
-                                           return (leaf.place & bit) == 0;
+                                           return (leaf.morton_code & bit) == 0;
                                        }) - leaves.begin();
     const TreeNode left = add_nodes(leaves.first(half), nodes);
     const TreeNode right = add_nodes(leaves.subspan(half), nodes);
@@ -99,7 +102,7 @@ std::vector<TreeNode> build_bvh(std::span<const glm::vec3> positions, std::span<
     }
     std::vector<Leaf> leaves = find_leaves(positions, indices, bounds);
     std::sort(leaves.begin(), leaves.end(), [](const Leaf& left, const Leaf& right) {
-        return std::pair(left.place, left.node.link) < std::pair(right.place, right.node.link);
+        return std::pair(left.morton_code, left.node.link) < std::pair(right.morton_code, right.node.link);
     });
     std::vector<TreeNode> nodes;
     nodes.reserve(2 * leaves.size());

@@ -7,9 +7,9 @@
 
 namespace kiln::pipeline {
 
-/// The tree of boxes that rays and collision search. It leaves the triangles in their order, which is that for the
-/// vertex cache and so keeps neighbours together. Empty where there are too few to gain from one, or too many to
-/// number.
+/// Builds the bounding volume hierarchy (BVH) that rays and collision search. It does not reorder the triangles: they
+/// are in vertex cache order, which already keeps neighbours together. The result is empty if there are too few
+/// triangles to gain from a BVH, or too many for its links.
 [[nodiscard]] std::vector<TreeNode> build_bvh(std::span<const glm::vec3> positions,
                                               std::span<const std::uint32_t> indices, const Box& bounds);
 

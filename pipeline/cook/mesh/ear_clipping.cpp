@@ -1,3 +1,5 @@
+// Triangulation by ear clipping. Meisters, "Polygons Have Ears", 1975.
+
 #include "cook/mesh/ear_clipping.hpp"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// Angle-weighted vertex normals. Thürmer and Wüthrich, "Computing Vertex Normals from Polygonal Facets", 1998.
+
 #include "cook/mesh/normals.hpp"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// MikkTSpace tangents. Mikkelsen, "Simulation of Wrinkled Surfaces Revisited", 2008.
+
 #include "cook/mesh/tangents.hpp"
 
 #include <algorithm>

@@ -1,5 +1,7 @@
 #pragma once
 
+// The ray test is that of Möller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection", 1997.
+
 #include <cstring>
 #include <vector>
 

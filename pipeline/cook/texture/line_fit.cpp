@@ -1,3 +1,5 @@
+// Block endpoints: the principal axis of the texels is found by power iteration, and refined by least squares.
+
 #include "cook/texture/line_fit.hpp"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// The mips of a cut-out keep its alpha-test coverage. Castaño, "Computing Alpha Mipmaps", 2010.
+
 #include "cook/texture/mips.hpp"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// TCB keys follow Kochanek and Bartels, "Interpolating Splines with Local Tension, Continuity, and Bias Control", 1984.
+
 #include "import/3ds/tracks.hpp"
 
 #include <algorithm>

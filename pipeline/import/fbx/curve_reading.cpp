@@ -1,3 +1,5 @@
+// TCB keys follow Kochanek and Bartels, "Interpolating Splines with Local Tension, Continuity, and Bias Control", 1984.
+//
 // Keys as the two generations of the format store them, and the tangents that they leave to be worked out.
 
 #include <algorithm>

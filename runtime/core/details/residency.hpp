@@ -1,5 +1,8 @@
 #pragma once
 
+// The eviction policy is related to W-TinyLFU: a window of recent items in front of a main part that is ranked by
+// frequency. Einziger, Friedman and Manes, "TinyLFU: A Highly Efficient Cache Admission Policy", 2017.
+
 #include <array>
 #include <cstdint>
 #include <optional>

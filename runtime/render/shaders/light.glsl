@@ -69,7 +69,8 @@ float sunlight(vec3 position, vec3 surface_normal) {
 #endif
 }
 
-// Lambert and GGX, times pi.
+// Lambert diffuse and GGX specular, times pi. Walter et al., "Microfacet Models for Refraction through Rough Surfaces",
+// 2007, with Schlick's approximation of the Fresnel term.
 vec3 reflected(Point point, vec3 to_light) {
     vec3 halfway = unit_or(to_light + point.to_eye, point.normal);
     float facing_light = max(dot(point.normal, to_light), 0.0);

@@ -1,3 +1,5 @@
+// Ramamoorthi and Hanrahan, "An Efficient Representation for Irradiance Environment Maps", 2001.
+//
 // Spherical harmonics up to the second order, each weighted by how much of it a matt surface passes on.
 
 #include "ambient.hpp"

@@ -1,3 +1,6 @@
+// Portal culling with screen-space rectangles. Luebke and Georges, "Portals and Mirrors: Simple, Fast Evaluation of
+// Potentially Visible Sets", 1995.
+//
 // Each zone is seen in one patch of the picture, which grows with each way to it. So the work stays small however many
 // ways there are.
 

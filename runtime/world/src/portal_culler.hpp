@@ -7,10 +7,11 @@
 
 namespace kiln::detail {
 
-/// Rooms and portals, and what a view sees through them. A zone is a room by its number, or the outside after the last.
+/// Finds what a view sees through the portals between rooms. A zone is a room's index, or the outside, which comes
+/// after the last room.
 class PortalCuller {
 public:
-    /// A part of the view, and what is seen in it: all that overlaps a box, or with none all that is outdoors.
+    /// A narrowed part of the view. It shows what overlaps the box `within`, or if there is none, what is outdoors.
     struct Window {
         View view;
         std::optional<Box> within;
@@ -27,13 +28,13 @@ public:
     /// Whether any of the box, or of its faces, is outside all rooms.
     [[nodiscard]] bool is_outdoors(const Box& box);
 
-    /// They last until the next call.
+    /// Returns the parts of the view through which each zone is seen. They are valid until the next call.
     std::span<const Window> look(const View& view);
-    /// By those.
+    /// Returns whether the box is in any window of the last `look`.
     [[nodiscard]] bool sees(const Box& box);
 
 private:
-    /// The least and the greatest share of the way across a view, and up it. It starts empty.
+    /// A rectangle in the view, as fractions of its width and height. It starts empty.
     struct Patch {
         glm::vec2 min{1.0F};
         glm::vec2 max{0.0F};

@@ -1,3 +1,5 @@
+// A loose quadtree, after Ulrich, "Loose Octrees", Game Programming Gems, 2000.
+
 #include "kiln/quadtree.hpp"
 
 #include <algorithm>

@@ -1,3 +1,5 @@
+// The separating axis test of Akenine-Möller, "Fast 3D Triangle-Box Overlap Testing", 2001, extended to a moving box.
+
 #include "triangle_tests.hpp"
 
 #include <algorithm>

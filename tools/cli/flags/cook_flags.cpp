@@ -97,13 +97,13 @@ void add_cache_flags(CLI::App& command, CookOptions& options) {
     CLI::Option* location = command
                                 .add_option_function<std::string>(
                                     "--cache", [cache](const std::string& text) { cache().location = text; },
-                                    "A shared cache; a server's token is taken from KILN_CACHE_TOKEN")
+                                    "Use a shared cache; a server's token is read from KILN_CACHE_TOKEN")
                                 ->check(refuse_empty)
                                 ->type_name("DIR|URL");
     command
         .add_flag_function(
             "--cache-read-only", [cache](std::int64_t count) { cache().read_only = count > 0; },
-            "Add nothing to the cache")
+            "Fetch from the cache, but add nothing to it")
         ->needs(location);
     const auto for_server = [location](std::string_view flag) {
         if (location->count() > 0 && !pipeline::is_url(location->results().back())) {
@@ -117,7 +117,7 @@ void add_cache_flags(CLI::App& command, CookOptions& options) {
                 for_server("--cache-timeout");
                 cache().timeout = std::chrono::seconds(seconds);
             },
-            "How long the server may take to connect, or stall (5)")
+            "How long the server may take to connect, or may stall (default 5)")
         ->check(CLI::Range(1, 3600).description(""))
         ->type_name("SECONDS")
         ->needs(location);
@@ -128,7 +128,7 @@ void add_cache_flags(CLI::App& command, CookOptions& options) {
                 for_server("--cache-retries");
                 cache().retries = retries;
             },
-            "Further tries of a request that failed (2)")
+            "How often to retry a failed request (default 2)")
         ->check(CLI::Range(0, 20).description(""))
         ->type_name("N")
         ->needs(location);
@@ -138,7 +138,8 @@ void add_cache_flags(CLI::App& command, CookOptions& options) {
 
 void add_texture_path_flag(CLI::App& command, CookOptions& options) {
     command
-        .add_option("--texture-path", options.plan.texture_paths, "A further folder to search for sources' textures")
+        .add_option("--texture-path", options.plan.texture_paths,
+                    "Another folder to search for textures; may be repeated")
         ->check(CLI::Validator(CLI::ExistingDirectory).description(""))
         ->allow_extra_args(false)
         ->type_name("DIR");
@@ -149,15 +150,15 @@ void add_cook_flags(CLI::App& command, CookOptions& options) {
         ->required()
         ->check(refuse_empty)
         ->type_name("DIR");
-    command.add_option("-j,--jobs", options.build.jobs, "Assets cooked at once (one a core)")
+    command.add_option("-j,--jobs", options.build.jobs, "How many assets to cook at once (default: one per core)")
         ->check(CLI::Range(1, 4096).description(""))
         ->type_name("N");
     add_texture_path_flag(command, options);
-    command.add_flag("--strict", options.plan.strict, "Make each warning about the art an error");
-    command.add_option("--report", options.report, "Write what became of each asset as JSON")
+    command.add_flag("--strict", options.plan.strict, "Treat warnings about the art as errors");
+    command.add_option("--report", options.report, "Write the result of each asset as JSON")
         ->check(refuse_empty)
         ->type_name("FILE");
-    command.add_option("--junit", options.junit, "Write the same as JUnit XML, a test an asset")
+    command.add_option("--junit", options.junit, "Write the results as JUnit XML, one test case per asset")
         ->check(refuse_empty)
         ->type_name("FILE");
     add_setting_flags(command, options);
@@ -167,31 +168,30 @@ void add_setting_flags(CLI::App& command, CookOptions& options) {
     for (const pipeline::PlainSetting& setting : pipeline::plain_settings()) {
         add_setting_flag(command, setting, options);
     }
-    add_table_flag(command, "--diagnostic", "CODE=LEVEL", "Report a warning's code as off, warning or error",
+    add_table_flag(command, "--diagnostic", "CODE=LEVEL", "Set a warning's level to off, warning or error",
                    pipeline::severity_change, options);
-    add_table_flag(command, "--budget", "NAME=N", "Fail assets over a budget, as in texture_size=2048",
+    add_table_flag(command, "--budget", "NAME=N", "Fail assets over a budget, such as texture_size=2048",
                    pipeline::budget_change, options);
-    add_table_flag(command, "--limit", "NAME=N", "Change a limit, as in triangles=100000", pipeline::limit_change,
+    add_table_flag(command, "--limit", "NAME=N", "Change a limit, such as triangles=100000", pipeline::limit_change,
                    options);
 }
 
 void add_build_flags(CLI::App& command, CookOptions& options) {
-    command.add_flag("--explain", options.explain, "Say why each asset was built, and what was removed");
+    command.add_flag("--explain", options.explain, "Print why each asset was built, and what was removed");
     CLI::Option* dry_run =
-        command.add_flag("-n,--dry-run", options.build.dry_run, "Say what would be done, and change nothing");
+        command.add_flag("-n,--dry-run", options.build.dry_run, "Print what would be done, and change nothing");
     command.add_flag("--watch", options.watch, "Build again whenever a source changes")->excludes(dry_run);
     CLI::Option* shard =
         command
             .add_option_function<std::string>(
                 "--shard", [&options](const std::string& text) { options.plan.shard = to_shard(text); },
-                "Build only part I of N, from 1, and remove nothing")
+                "Build only part I of N, counted from 1, and remove no files")
             ->type_name("I/N");
     add_cache_flags(command, options);
-    CLI::Option* pack =
-        command.add_option("--pack", options.pack.output, "Also write all that the build gives as a pack")
-            ->check(refuse_empty)
-            ->type_name("FILE")
-            ->excludes(shard);
+    CLI::Option* pack = command.add_option("--pack", options.pack.output, "Also write the build's outputs as a pack")
+                            ->check(refuse_empty)
+                            ->type_name("FILE")
+                            ->excludes(shard);
     for (CLI::Option* option : add_pack_flags(command, options.pack)) {
         option->needs(pack);
     }
@@ -199,11 +199,13 @@ void add_build_flags(CLI::App& command, CookOptions& options) {
 
 std::vector<CLI::Option*> add_pack_flags(CLI::App& command, pipeline::PackOptions& options) {
     return {
-        command.add_flag("--compress", options.compress, "Compress each entry; it is then unpacked when it is loaded"),
-        command.add_option("--root", options.roots, "Pack only what matches, and what that refers to")
+        command.add_flag("--compress", options.compress,
+                         "Compress each entry; it must then be decompressed on loading"),
+        command.add_option("--root", options.roots, "Pack only the matching files, and the files that they refer to")
             ->allow_extra_args(false)
             ->type_name("GLOB"),
-        command.add_option("--base", options.bases, "Write a patch for this pack; give earlier patches too, in order")
+        command
+            .add_option("--base", options.bases, "Write a patch for this pack; repeat it for earlier patches, in order")
             ->allow_extra_args(false)
             ->type_name("OLD")};
 }

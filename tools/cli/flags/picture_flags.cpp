@@ -84,14 +84,14 @@ void add_text(CLI::App& command, const std::string& name, const std::string& kin
 
 /// Those that `render`, `view` and `edit` have.
 void add_drawing_flags(CLI::App& command, PictureOptions& options, std::string_view size) {
-    add_text(command, "--size", "WxH", fmt::format("In pixels ({})", size),
+    add_text(command, "--size", "WxH", fmt::format("The size in pixels (default {})", size),
              [&options](const std::string& text) { options.size = to_picture_size(text); });
-    add_text(command, "--eye", "X,Y,Z", "For a level: where it is seen from",
+    add_text(command, "--eye", "X,Y,Z", "For a level: the camera's position",
              [&options](const std::string& text) { options.eye = to_point("--eye", text); });
-    add_text(command, "--target", "X,Y,Z", "For a level: the point in the middle of the picture",
+    add_text(command, "--target", "X,Y,Z", "For a level: the point that the camera looks at",
              [&options](const std::string& text) { options.target = to_point("--target", text); });
-    command.add_flag("--no-portals", options.no_portals, "For a level: draw also the rooms that no portal shows");
-    add_text(command, "--video-budget", "SIZE", "Video memory for meshes and textures, as in 64M (512M)",
+    command.add_flag("--no-portals", options.no_portals, "For a level: turn portal culling off");
+    add_text(command, "--video-budget", "SIZE", "Video memory for meshes and textures, such as 64M (default 512M)",
              [&options](const std::string& text) { options.video_budget = to_size("--video-budget", text); });
     add_texture_path_flag(command, options.cook);
 }
@@ -99,18 +99,18 @@ void add_drawing_flags(CLI::App& command, PictureOptions& options, std::string_v
 /// Those that `render` and `view` both have.
 void add_showing_flags(CLI::App& command, PictureOptions& options, std::string_view size) {
     add_drawing_flags(command, options, size);
-    command.add_option("--lod", options.lod, "The LOD, from 0 for the finest")
+    command.add_option("--lod", options.lod, "The LOD to show, where 0 is the finest")
         ->check(is_within(0, 1 << 16))
         ->type_name("N");
     add_pose_flags(command, options.pose);
-    command.add_option("--yaw", options.yaw, "Seen from this far to the right of its front, which is +Z")
+    command.add_option("--yaw", options.yaw, "The camera's angle around the model, from its front (+Z) towards +X")
         ->check(is_within(-360, 360))
         ->type_name("DEGREES");
-    command.add_option("--pitch", options.pitch, "Seen from this far above")
+    command.add_option("--pitch", options.pitch, "The camera's angle above the horizon")
         ->check(is_within(-90, 90))
         ->type_name("DEGREES");
-    command.add_option("--sky", options.sky, "A .cube.ktex that lights it and is seen behind it")->type_name("CUBE");
-    add_text(command, "--background", "RRGGBB", "A plain colour behind it, or transparent",
+    command.add_option("--sky", options.sky, "A .cube.ktex to use as the light and the background")->type_name("CUBE");
+    add_text(command, "--background", "RRGGBB", "A plain background colour, or transparent",
              [&options](const std::string& text) { options.background = to_background(text); });
     command.add_flag("--wireframe", options.wireframe, "Draw the triangles' edges");
     command.add_flag("--cpu-skinning", options.cpu_skinning, "Skin on the CPU");
@@ -120,11 +120,12 @@ void add_showing_flags(CLI::App& command, PictureOptions& options, std::string_v
 } // namespace
 
 void add_pose_flags(CLI::App& command, pipeline::PoseOptions& options) {
-    command.add_option("--anim", options.set, "The animation set to pose it with (the model's own)")->type_name("SET");
-    command.add_option("--clip", options.clip, "The clip (the set's only one)")->type_name("NAME");
+    command.add_option("--anim", options.set, "The animation set to play (default: the model's own)")->type_name("SET");
+    command.add_option("--clip", options.clip, "The clip to play (default: the set's only clip)")->type_name("NAME");
     command.add_flag("--retarget", options.retarget,
-                     "Take only rotations and the root's motion, for a rig of other proportions");
-    command.add_option("--time", options.seconds, "From the clip's start; it clamps (0)")->type_name("SECONDS");
+                     "Apply only rotations and root motion, for a skeleton with other proportions");
+    command.add_option("--time", options.seconds, "The time in the clip, clamped to its length (default 0)")
+        ->type_name("SECONDS");
 }
 
 void add_picture_commands(CLI::App& app, PictureOptions& options) {
@@ -142,7 +143,7 @@ void add_picture_commands(CLI::App& app, PictureOptions& options) {
             ->add_option_function<std::string>(
                 "--sheet",
                 [&options](const std::string& kind) { options.sheet = kind == "lods" ? Sheet::Lods : Sheet::Frames; },
-                "Side by side: all its LODs, or frames from a clip's start to its end")
+                "Draw a contact sheet of all LODs, or of frames through a clip")
             ->check(CLI::IsMember({"lods", "frames"}).description(""))
             ->type_name("lods|frames");
     render
@@ -155,20 +156,21 @@ void add_picture_commands(CLI::App& app, PictureOptions& options) {
                 options.frames = frames;
                 options.sheet = Sheet::Frames;
             },
-            "A sheet of this many frames (12)")
+            "Draw a contact sheet with this many frames (default 12)")
         ->check(is_within(1, 256))
         ->type_name("N");
     render->add_flag("--json", options.as_json, "Print the counts of draw calls, triangles and uploads");
     add_showing_flags(*render, options, "1024x768");
 
-    CLI::App* view = add("view", PictureCommand::View, "Look at models or a level in a window, and follow changes");
+    CLI::App* view =
+        add("view", PictureCommand::View, "View models or a level in a window, reloading them when they change");
     view->add_option("FILE", options.file,
                      "A .kmodel or .klevel, a pack, PACK:ENTRY, a source file, or a folder of either kind")
         ->required()
         ->type_name("");
     add_showing_flags(*view, options, "1280x800");
 
-    CLI::App* edit = add("edit", PictureCommand::Edit, "Edit a level in a window; a new file starts a flat one");
+    CLI::App* edit = add("edit", PictureCommand::Edit, "Edit a level in a window; a new file starts with flat terrain");
     edit->add_option("FILE", options.file, "A NAME.level.toml")
         ->required()
         ->type_name("")
@@ -180,14 +182,16 @@ void add_picture_commands(CLI::App& app, PictureOptions& options) {
             },
             ""));
     edit->add_option("-o,--output", options.output,
-                     "A build's output folder to cook the art into, so that the next start is quick (a temporary one)")
+                     "Cook the art into this build folder, so that the next start is quick (default: a temporary one)")
         ->type_name("DIR");
     add_drawing_flags(*edit, options, "1280x800");
 
-    CLI::App* report = add("report", PictureCommand::Report, "Write one HTML page of a build, with thumbnails");
+    CLI::App* report =
+        add("report", PictureCommand::Report, "Write an HTML page that lists a build's assets, with thumbnails");
     report->add_option("DIR", options.file, "The output folder of a build, or a pack")->required()->type_name("");
     add_output(*report, options, "html", "The page to write");
-    report->add_flag("--no-thumbnails", options.no_thumbnails, "Leave the pictures out, so that no driver is needed");
+    report->add_flag("--no-thumbnails", options.no_thumbnails,
+                     "Leave out the thumbnails, so that no OpenGL driver is needed");
 }
 
 } // namespace kiln::tool

@@ -28,13 +28,13 @@ void slider(const char* name, float& value, float least, float most, const char*
 
 void AssetBrowser::show_tools() {
     for (const auto& [tool, name] : {std::pair(Tool::Move, "1 Move"),
-                                     {Tool::Rotate, "2 Turn"},
+                                     {Tool::Rotate, "2 Rotate"},
                                      {Tool::Scale, "3 Scale"},
                                      {Tool::Add, "4 Place"},
                                      {Tool::Raise, "5 Raise"},
                                      {Tool::Lower, "6 Lower"},
                                      {Tool::Smooth, "7 Smooth"},
-                                     {Tool::Flatten, "8 Flat"}}) {
+                                     {Tool::Flatten, "8 Flatten"}}) {
         state_.tool = option(name, state_.tool == tool, tool == Tool::Move || tool == Tool::Raise) ? tool : state_.tool;
     }
     if (state_.is_sculpting()) {

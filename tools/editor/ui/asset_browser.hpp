@@ -5,7 +5,7 @@
 
 namespace kiln::tool {
 
-/// What there is to work with: the tools, and lists of the manifest's objects, of the built models and of all entries.
+/// The editor's left panel: the tools, and lists of the cooked models, the level's objects and its entries.
 class AssetBrowser {
 public:
     explicit AssetBrowser(EditorState& state) : state_(state) {}

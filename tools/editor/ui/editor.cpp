@@ -329,7 +329,7 @@ private:
         const bool has_place = !state_.selection_bounds().empty();
         if (button("Duplicate", has_place, true, "Ctrl+D")) {
             state_.duplicate();
-        } else if (button("Drop", has_place, false, "Onto what is under it (G)")) {
+        } else if (button("Drop", has_place, false, "Drop onto the surface below (G)")) {
             state_.drop_to_ground();
         } else if (button("Delete", selection.begin()->section != Section::Top, false, "Delete")) {
             state_.remove();
@@ -346,7 +346,8 @@ private:
         }
         errors.insert(errors.end(), notices_.begin(), notices_.end());
         if (has_conflict_) {
-            errors.emplace_back("Another program has changed what you have. Saving asks which version to use.");
+            errors.emplace_back(
+                "Another program has changed the same values as you. Saving asks which version to use.");
         }
         if (const std::string fault = recovery_.fault(); !fault.empty()) {
             errors.push_back("There is no recovery file: " + pipeline::printable(fault));
@@ -359,7 +360,7 @@ private:
             ImGui::SameLine();
             ImGui::Checkbox("Fog", &fog_);
             ImGui::SameLine();
-            ImGui::Checkbox("Marks", &gizmos_);
+            ImGui::Checkbox("Gizmos", &gizmos_);
             if (button("Make this the level's camera", true, true)) {
                 const Camera camera = fly_camera_.camera(input.size);
                 state_.draft.camera = {
@@ -368,8 +369,8 @@ private:
                 state_.drafted("Change camera");
             }
             ImGui::TextDisabled(
-                "Right drag looks round. W, A, S, D\nfly, Q and E sink and rise, Shift\nhurries. F goes to the "
-                "selection.\nCtrl+Q quits.");
+                "Right-drag: look. W, A, S, D: fly.\nQ, E: down, up. Shift: faster.\nF: go to the selection.\nCtrl+Q: "
+                "quit.");
         }
         messages(errors, state_.preview().listing().diagnostics);
         ImGui::End();

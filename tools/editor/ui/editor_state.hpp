@@ -19,8 +19,8 @@ struct Snapping {
     float angle = 15.0F;
 };
 
-/// What the editor's panels and its pointer share: the document, what is chosen in it, and a draft of a change that is
-/// still being dragged or typed.
+/// What the editor's panels and its pointer tool share: the document, the selection, and a draft of the change that is
+/// being dragged or typed.
 class EditorState {
 public:
     EditorState(const PictureOptions& options, const LevelPlace& place);

@@ -158,7 +158,7 @@ void PointerTool::drag(const Input& input, const Camera& camera) {
         factors[drag_->axis.value_or(0)] = factor;
         editing::scale(state_.draft, state_.selection, factors);
     }
-    state_.drafted(state_.tool == Tool::Move ? "Move" : state_.tool == Tool::Rotate ? "Turn" : "Scale");
+    state_.drafted(state_.tool == Tool::Move ? "Move" : state_.tool == Tool::Rotate ? "Rotate" : "Scale");
     state_.preview().show_moved(state_.draft, state_.selection);
 }
 

@@ -4,7 +4,7 @@
 
 namespace kiln::tool {
 
-/// What the left button does in the level, with each tool.
+/// Handles the left mouse button in the level, for whichever tool is selected.
 class PointerTool {
 public:
     explicit PointerTool(EditorState& state) : state_(state) {}

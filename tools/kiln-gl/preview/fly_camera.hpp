@@ -7,17 +7,17 @@
 
 namespace kiln::tool {
 
-/// A camera that flies through a level: a drag turns it, W, A, S and D move it, Q and E lower and raise it, Shift
-/// hurries, and the wheel takes it towards the pointer.
+/// A free camera for a level. A drag turns it; W, A, S and D move it; Q and E move it down and up; Shift makes it
+/// faster; and the wheel moves it towards the pointer.
 class FlyCamera {
 public:
-    /// As the options have it; else from the level's viewpoint; else from where all of it is seen.
+    /// Starts where the options say; else at the level's camera; else far enough away to see the whole level.
     FlyCamera(World& world, const PictureOptions& options, glm::uvec2 size);
 
-    /// Whether it started from where all is seen, which fog would hide.
+    /// Returns whether it started far away, where fog would hide the level.
     [[nodiscard]] bool began_far_off() const { return began_far_off_; }
 
-    /// With its bearing kept, so that the box is in the middle.
+    /// Moves the camera, without turning it, so that the box is in the middle of the picture.
     void face(const Box& box);
     /// A drag with that button counts if it began where `may_start`.
     void steer(const Input& input, Key button, bool may_start, bool has_keys);

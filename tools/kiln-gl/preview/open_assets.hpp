@@ -20,8 +20,8 @@ struct LevelPlace {
 
 [[nodiscard]] LevelPlace place_of_level(const std::filesystem::path& file);
 
-/// All that a command's arguments stand for, in one cache. Each argument's files are under a folder of their own there,
-/// so that none shadows another.
+/// The files that a command's arguments name, in one resource cache. Each argument is mounted under a folder of its
+/// own, so that none hides another.
 class OpenAssets {
 public:
     struct Opened {

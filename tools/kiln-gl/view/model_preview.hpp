@@ -8,7 +8,7 @@
 
 namespace kiln::tool {
 
-/// What the viewer shows: one model at a time, with the sets that are bound to it. It knows nothing of the window.
+/// The model that the viewer shows, with the animation sets that are bound to it. It does not depend on the window.
 class ModelPreview {
 public:
     struct ClipName {

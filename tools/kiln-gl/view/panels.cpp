@@ -33,8 +33,8 @@ std::optional<std::string> Panels::list_models(const Watcher::Listing& listing, 
         scrolls ? std::optional(current) : std::nullopt);
     ImGui::Separator();
     ImGui::TextDisabled(
-        "Drag turns, right-drag moves,\nthe wheel zooms, F frames.\nUp, Down: model. Left, Right: LOD.\nR cooks again. "
-        "Esc closes.");
+        "Drag: orbit. Right-drag: pan.\nWheel: zoom. F: frame the model.\nUp, Down: model. Left, Right: LOD.\nR: cook "
+        "again. Esc: close.");
     ImGui::End();
     return picked;
 }
@@ -80,7 +80,7 @@ void Panels::show_sets(const std::vector<std::string>& sets) {
             preview_.set_bound(sets[index], !bound);
         }
     });
-    if (bool retarget = preview_.retargets(); ImGui::Checkbox("Other proportions", &retarget)) {
+    if (bool retarget = preview_.retargets(); ImGui::Checkbox("Retarget", &retarget)) {
         preview_.set_retarget(retarget);
     }
 }
@@ -130,14 +130,14 @@ void Panels::show_model(const Watcher::Listing& listing, const Input& input) {
         show_lods();
         show_switches();
     }
-    if (preview_.model() && !listing.sets.empty() && section("Sets to bind")) {
+    if (preview_.model() && !listing.sets.empty() && section("Animation sets")) {
         show_sets(listing.sets);
     }
     if (!preview_.clips().empty() && section("Clips")) {
         show_clips();
         show_playback();
     }
-    if (section("Figures")) {
+    if (section("Statistics")) {
         statistics_.show(renderer_.stats(), cache_.stats(), input.seconds);
     }
     messages(preview_.errors(), listing.diagnostics);

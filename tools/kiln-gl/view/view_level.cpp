@@ -79,15 +79,15 @@ private:
         ImGui::Checkbox("Fog", &fog_);
         ImGui::SameLine();
         ImGui::Checkbox("Wireframe", &display_.renderer.settings().wireframe);
-        if (section("Figures")) {
+        if (section("Statistics")) {
             statistic("Instances", grouped(frame.instances));
             statistic("Triangles", grouped(frame.triangles));
             statistics_.show(frame, assets_.cache().stats(), input.seconds);
         }
         ImGui::Separator();
         ImGui::TextDisabled(
-            "Drag looks round. W, A, S, D fly,\nQ, E sink and rise, Shift hurries.\nF goes back. R cooks again.\nEsc "
-            "closes.");
+            "Drag: look. W, A, S, D: fly.\nQ, E: down, up. Shift: faster.\nF: reset the camera.\nR: cook again. Esc: "
+            "close.");
         messages(errors_, watcher_.listing().diagnostics);
         ImGui::End();
     }

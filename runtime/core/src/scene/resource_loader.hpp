@@ -6,13 +6,14 @@
 
 namespace kiln::detail {
 
-/// Gets a scene its meshes or its textures, and remembers those that are on their way or have failed.
+/// Loads a scene's meshes or textures, and remembers those that are still loading or have failed.
 template <class Resource>
 class ResourceLoader {
 public:
     explicit ResourceLoader(ResourceCache& cache) : cache_(cache) {}
 
-    /// Empty if it is not to be had now. Unless `streaming`, it is loaded; else it is asked for.
+    /// Returns the resource, or an empty handle if it is not available now. With `streaming`, a missing one is
+    /// requested; without, it is loaded at once.
     Handle<Resource> get(Ref<Resource> ref, bool streaming, std::vector<Error>& errors, std::size_t& pending) {
         Handle<Resource> handle = cache_.find(ref);
         if (handle) {
