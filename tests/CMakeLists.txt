@@ -41,9 +41,19 @@ target_include_directories(kiln_cache_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(kiln_cache_tests PRIVATE kiln::runtime GTest::gmock GTest::gtest_main)
 gtest_discover_tests(kiln_cache_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 
+add_test(NAME Layers.IncludesPointOneWay
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
+set(wrong ${CMAKE_CURRENT_BINARY_DIR}/wrong_layers)
+file(CONFIGURE OUTPUT ${wrong}/pipeline/settings/a.hpp CONTENT [[#include "import/b.hpp"]])
+file(CONFIGURE OUTPUT ${wrong}/pipeline/import/b.hpp CONTENT [[#include "settings/a.hpp"]])
+add_test(NAME Layers.AnIncludeTheOtherWayIsFound
+    COMMAND ${CMAKE_COMMAND} -DROOT=${wrong} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)
+set_tests_properties(Layers.AnIncludeTheOtherWayIsFound PROPERTIES
+    PASS_REGULAR_EXPRESSION "settings/a.hpp may not include" FAIL_REGULAR_EXPRESSION "b.hpp may not")
+
 # Cooking uses all of the runtime but its camera, and of the world what rays need.
 add_test(NAME Portability.CallsNoMathsThatDependsOnTheCpu
-    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DLIBRARIES=$<TARGET_FILE:kiln_pipeline>;$<FILTER:$<TARGET_OBJECTS:kiln_runtime>,EXCLUDE,camera>;$<FILTER:$<TARGET_OBJECTS:kiln_world>,INCLUDE,/(quadtree|terrain|triangle_tests).cpp>"
+    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DLIBRARIES=$<TARGET_FILE:kiln_pipeline>;$<FILTER:$<TARGET_OBJECTS:kiln_runtime>,EXCLUDE,camera>;$<TARGET_OBJECTS:kiln_runtime_small>;$<FILTER:$<TARGET_OBJECTS:kiln_world>,INCLUDE,geometry|/(quadtree|terrain|triangle_tests).cpp>"
         -P ${CMAKE_CURRENT_SOURCE_DIR}/pipeline/portable_calls.cmake)
 
 # The smallest game, with all of the runtime in it.

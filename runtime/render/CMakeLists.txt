@@ -11,6 +11,10 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/render/shaders.hpp CONTENT
 
 add_library(kiln_render STATIC)
 kiln_add_sources(kiln_render src)
+# These stay apart, so that a game which does not use them needs no GLFW, EGL or Dear ImGui.
+set_source_files_properties(src/input_queue.cpp src/window.cpp PROPERTIES UNITY_GROUP window)
+set_source_files_properties(src/offscreen.cpp PROPERTIES UNITY_GROUP offscreen)
+set_source_files_properties(src/imgui_versions.cpp src/overlay.cpp src/overlay_pass.cpp PROPERTIES UNITY_GROUP overlay)
 add_library(kiln::render ALIAS kiln_render)
 kiln_compile_options(kiln_render)
 target_include_directories(kiln_render PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
