@@ -70,7 +70,7 @@ public:
             if (placement.object.entry && level.objects[*placement.object.entry].shadows) {
                 Transform transform = transform_of(placement, &terrain);
                 transform.scale = placement.scale;
-                casters_.add(level.objects[*placement.object.entry] cooked_name(.model.file, model_suffix),
+                casters_.add(cooked_name(level.objects[*placement.object.entry].model.file, model_suffix),
                              to_matrix(transform));
             }
         }

@@ -12,8 +12,6 @@
 namespace kiln::tool {
 namespace {
 
-using namespace pipeline;
-
 constexpr float label_width = 102.0F;
 
 bool edit_text(const char* id, std::string& value) {
@@ -35,7 +33,7 @@ bool edit_color(std::span<float> channels) {
     }
     for (int channel = 0; channel < std::ssize(channels); ++channel) {
         const auto byte = static_cast<std::uint32_t>(std::lround(std::clamp(shown[channel], 0.0F, 1.0F) * 255));
-        channels[channel] = channel < 3 ? portable::from_srgb(byte) : static_cast<float>(byte) / 255;
+        channels[channel] = channel < 3 ? pipeline::portable::from_srgb(byte) : static_cast<float>(byte) / 255;
     }
     return true;
 }
@@ -52,12 +50,13 @@ std::optional<Section> section_named_by(std::string_view key) {
 /// Each call shows a member, and returns whether it was changed.
 struct Widget {
     const SourceLevel& level;
-    const Field& field;
+    const pipeline::Field& field;
 
     [[nodiscard]] bool numbers(std::span<float> values) const {
         const auto least = static_cast<float>(field.least);
         const auto most = static_cast<float>(field.most);
-        const float speed = field.form == Form::Rotation ? 0.5F : std::clamp(std::abs(values[0]) / 200, 0.01F, 0.25F);
+        const float speed =
+            field.form == pipeline::Form::Rotation ? 0.5F : std::clamp(std::abs(values[0]) / 200, 0.01F, 0.25F);
         const std::vector<float> before(values.begin(), values.end());
         const bool changed =
             ImGui::DragScalarN("##numbers", ImGuiDataType_Float, values.data(), static_cast<int>(values.size()), speed,
@@ -101,14 +100,14 @@ struct Widget {
     bool operator()(std::string* member) const { return edit_text("##text", *member); }
     bool operator()(glm::vec2* member) const { return numbers({&member->x, 2}); }
     bool operator()(glm::vec3* member) const {
-        return field.form == Form::Color ? edit_color({&member->x, 3}) : numbers({&member->x, 3});
+        return field.form == pipeline::Form::Color ? edit_color({&member->x, 3}) : numbers({&member->x, 3});
     }
 
     /// A list that drops down, of those names that are not empty.
     static std::optional<std::size_t> choose(std::string_view chosen, std::size_t count,
                                              const std::function<std::string(std::size_t)>& name_of) {
         std::optional<std::size_t> clicked;
-        if (ImGui::BeginCombo("##choice", printable(chosen).c_str())) {
+        if (ImGui::BeginCombo("##choice", pipeline::printable(chosen).c_str())) {
             for (std::size_t index = 0; index < count; ++index) {
                 const std::string name = name_of(index);
                 ImGui::PushID(static_cast<int>(index));
@@ -120,7 +119,7 @@ struct Widget {
         return clicked;
     }
 
-    bool operator()(NamedReference* member) const {
+    bool operator()(pipeline::NamedReference* member) const {
         const std::optional<Section> section = section_named_by(field.key);
         if (!section) {
             return edit_text("##text", member->text);
@@ -137,7 +136,7 @@ struct Widget {
         return line.has_value();
     }
 
-    bool operator()(const Choice& member) const {
+    bool operator()(const pipeline::Choice& member) const {
         const auto line = choose(member.names[*member.value], member.names.size(),
                                  [&member](std::size_t index) { return std::string(member.names[index]); });
         *member.value = static_cast<std::uint8_t>(line.value_or(*member.value));
@@ -163,20 +162,22 @@ struct Widget {
         });
     }
 
-    bool operator()(std::vector<SourceProperty>* member) const {
-        UniqueNames names;
-        std::for_each(member->begin(), member->end(), [&names](const SourceProperty& one) { names.reserve(one.name); });
-        return rows(*member, 0, SIZE_MAX, SourceProperty{names.claim("key")}, [](SourceProperty& property) {
-            ImGui::SetNextItemWidth(70.0F);
-            const bool renamed = edit_text("##key", property.name);
-            ImGui::SameLine();
-            std::string value = editing::to_typed(property);
-            if (!edit_text("##value", value)) {
-                return renamed;
-            }
-            property = editing::to_property(property.name, value);
-            return true;
-        });
+    bool operator()(std::vector<pipeline::SourceProperty>* member) const {
+        pipeline::UniqueNames names;
+        std::for_each(member->begin(), member->end(),
+                      [&names](const pipeline::SourceProperty& one) { names.reserve(one.name); });
+        return rows(*member, 0, SIZE_MAX, pipeline::SourceProperty{names.claim("key")},
+                    [](pipeline::SourceProperty& property) {
+                        ImGui::SetNextItemWidth(70.0F);
+                        const bool renamed = edit_text("##key", property.name);
+                        ImGui::SameLine();
+                        std::string value = editing::to_typed(property);
+                        if (!edit_text("##value", value)) {
+                            return renamed;
+                        }
+                        property = editing::to_property(property.name, value);
+                        return true;
+                    });
     }
 };
 
@@ -185,7 +186,7 @@ template <class Value>
 void carry_over(const Value& before, const Value& after, Value& other) {
     if constexpr (std::is_same_v<Value, glm::vec2> || std::is_same_v<Value, glm::vec3>) {
         other = glm::mix(other, after, glm::notEqual(before, after));
-    } else if constexpr (std::is_same_v<Value, std::vector<SourceProperty>>) {
+    } else if constexpr (std::is_same_v<Value, std::vector<pipeline::SourceProperty>>) {
         editing::PropertyChanges(before, after).apply_to(other);
     } else {
         other = after;
@@ -193,11 +194,12 @@ void carry_over(const Value& before, const Value& after, Value& other) {
 }
 
 /// Shows a field, and takes a change to it to the same field of others. Returns whether there was one.
-bool edit_field(const SourceLevel& level, const Field& field, const std::function<std::vector<Field>()>& others) {
+bool edit_field(const SourceLevel& level, const pipeline::Field& field,
+                const std::function<std::vector<pipeline::Field>()>& others) {
     return std::visit(
         [&]<class Member>(const Member& member) {
             const auto value_of = [](const Member& own) -> auto& {
-                if constexpr (std::is_same_v<Member, Choice>) {
+                if constexpr (std::is_same_v<Member, pipeline::Choice>) {
                     return *own.value;
                 } else {
                     return *own;
@@ -206,21 +208,21 @@ bool edit_field(const SourceLevel& level, const Field& field, const std::functio
             // As a copy, since the widget changes the member.
             const std::tuple before(value_of(member));
             const bool changed = Widget{level, field}(member);
-            for (const Field& other : changed ? others() : std::vector<Field>()) {
+            for (const pipeline::Field& other : changed ? others() : std::vector<pipeline::Field>()) {
                 auto& value = value_of(std::get<Member>(other.member));
-                field.form == Form::Color ? void(value = value_of(member))
-                                          : carry_over(std::get<0>(before), value_of(member), value);
+                field.form == pipeline::Form::Color ? void(value = value_of(member))
+                                                    : carry_over(std::get<0>(before), value_of(member), value);
             }
             return changed;
         },
         field.member);
 }
 
-void show_inherited(const SourceLevel& level, const SourcePlacement& placement) {
+void show_inherited(const SourceLevel& level, const pipeline::SourcePlacement& placement) {
     if (placement.object.entry && !level.objects[*placement.object.entry].properties.empty()) {
         ImGui::TextDisabled("From its object:");
-        for (const SourceProperty& property : level.objects[*placement.object.entry].properties) {
-            text(printable(fmt::format("  {} = {}", property.name, editing::to_text(property))));
+        for (const pipeline::SourceProperty& property : level.objects[*placement.object.entry].properties) {
+            text(pipeline::printable(fmt::format("  {} = {}", property.name, editing::to_text(property))));
         }
     }
 }
@@ -243,19 +245,19 @@ void show_inspector(EditorState& state) {
     // So that what is being typed for one entry never goes into the next.
     ImGui::PushID(static_cast<int>(id.index * 16 + static_cast<std::size_t>(id.section)));
     ImGui::PushItemWidth(-1.0F);
-    std::vector<Field> fields = fields_of(state.draft, id);
+    std::vector<pipeline::Field> fields = fields_of(state.draft, id);
     const std::size_t own = fields.size();
     if (id.section == Section::Object) {
         fields.push_back({"name", &state.draft.objects[id.index].name});
     }
     for (std::size_t index = 0; index < fields.size(); ++index) {
-        const Field& field = fields[index];
+        const pipeline::Field& field = fields[index];
         ImGui::PushID(static_cast<int>(index));
         ImGui::AlignTextToFramePadding();
         ImGui::TextDisabled("%s", std::string(field.key).c_str());
         ImGui::SameLine(label_width);
         const auto others = [&] {
-            std::vector<Field> found;
+            std::vector<pipeline::Field> found;
             for (const EntryId other : state.selection) {
                 if (other != id && other.section == id.section && index < own && field.key != "name") {
                     found.push_back(fields_of(state.draft, other)[index]);

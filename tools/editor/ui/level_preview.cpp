@@ -13,8 +13,6 @@
 
 namespace kiln::tool {
 
-using namespace pipeline;
-
 namespace {
 
 /// After the level's name, for a heightmap that stands in until the world is given the document's heights.
@@ -25,7 +23,7 @@ constexpr std::string_view stand_in_suffix = ".stand-in";
 /// Files that are only in memory.
 class LevelPreview::Made : public ByteSource {
 public:
-    void put(const std::string& name, Bytes bytes) {
+    void put(const std::string& name, pipeline::Bytes bytes) {
         const std::scoped_lock lock(mutex_);
         files_[name] = {Blob::from_vector(std::move(bytes), name), ++count_};
     }
@@ -58,8 +56,9 @@ LevelPreview::LevelPreview(const PictureOptions& options, const std::filesystem:
       assets_(options.cook),
       made_(std::make_shared<Made>()),
       folder_(open(options, root)) {
-    made_->put(fmt::format("{}{}{}{}", folder_, document.file().name, stand_in_suffix, suffix_for(TextureUse::Height)),
-               cook_texture({1, 1, {Texel()}}, TextureUse::Height, {}, {}));
+    made_->put(fmt::format("{}{}{}{}", folder_, document.file().name, stand_in_suffix,
+                           pipeline::suffix_for(pipeline::TextureUse::Height)),
+               pipeline::cook_texture({1, 1, {pipeline::Texel()}}, pipeline::TextureUse::Height, {}, {}));
     assets_.mounts().add(made_);
     show(document.level());
     bake();
@@ -68,8 +67,8 @@ LevelPreview::LevelPreview(const PictureOptions& options, const std::filesystem:
 std::string LevelPreview::open(const PictureOptions& options, const std::filesystem::path& root) {
     std::ignore = linked(document_.level());
     has_new_images_ = false;
-    const auto adjust = [this](Plan& plan) {
-        drop_levels(plan);
+    const auto adjust = [this](pipeline::Plan& plan) {
+        pipeline::drop_levels(plan);
         const std::scoped_lock lock(mutex_);
         for (const auto& [request, path] : images_) {
             plan.images.push_back({{path, request.first}, request.second});
@@ -78,64 +77,66 @@ std::string LevelPreview::open(const PictureOptions& options, const std::filesys
     return assets_.open_tree(root, adjust, options.output).folder;
 }
 
-SourceLevel LevelPreview::linked(SourceLevel level) {
-    const SourceFile& file = document_.file();
-    Diagnostics diagnostics(std::string(file_name_of(file.name)));
-    warn_of_doubts(level, diagnostics);
+pipeline::SourceLevel LevelPreview::linked(pipeline::SourceLevel level) {
+    const pipeline::SourceFile& file = document_.file();
+    pipeline::Diagnostics diagnostics(std::string(pipeline::file_name_of(file.name)));
+    warn_of_likely_mistakes(level, diagnostics);
     if (level.terrain) {
         level.terrain->heightmap = {.file = file.name + std::string(stand_in_suffix)};
     }
     std::map<std::string, std::string> paths;
     const auto find = [&](const std::string& path) {
-        const std::vector<SourceFile> found = search_.find_at(path, file);
-        std::for_each(found.begin(), found.end(), [&paths](const SourceFile& one) { paths[one.name] = one.path; });
-        return names_of(found);
+        const std::vector<pipeline::SourceFile> found = search_.find_at(path, file);
+        std::for_each(found.begin(), found.end(),
+                      [&paths](const pipeline::SourceFile& one) { paths[one.name] = one.path; });
+        return pipeline::names_of(found);
     };
-    const Links links = link_level(level, find, diagnostics);
+    const pipeline::Links links = link_level(level, find, diagnostics);
     errors_.resize(diagnostics.all().size());
     std::transform(diagnostics.all().begin(), diagnostics.all().end(), errors_.begin(),
-                   [](const Diagnostic& diagnostic) { return to_string(diagnostic); });
+                   [](const pipeline::Diagnostic& diagnostic) { return to_string(diagnostic); });
     const std::scoped_lock lock(mutex_);
-    for (const TextureRequest& request : links.textures) {
+    for (const pipeline::TextureRequest& request : links.textures) {
         has_new_images_ |= images_.emplace(std::pair(request.image, request.use), paths.at(request.image)).second;
     }
     return level;
 }
 
-void LevelPreview::leave_out_what_fails(SourceLevel& level) {
-    const auto load = [this]<class Resource>(const NamedReference& mention, std::string_view suffix,
+void LevelPreview::leave_out_what_fails(pipeline::SourceLevel& level) {
+    const auto load = [this]<class Resource>(const pipeline::NamedReference& mention, std::string_view suffix,
                                              Handle<Resource>& handle) {
         if (!mention.file.empty()) {
             const auto loaded = assets_.cache().load<Resource>(folder_ + mention.file + std::string(suffix));
             handle = loaded.value_or(Handle<Resource>());
             if (!loaded) {
-                errors_.push_back(printable(fmt::format("'{}' has not been cooked", mention.text)));
+                errors_.push_back(pipeline::printable(fmt::format("'{}' has not been cooked", mention.text)));
             }
         }
     };
     std::vector<Handle<Model>> models(level.objects.size());
     models_.clear();
     for (std::size_t index = 0; index < models.size(); ++index) {
-        NamedReference& model = level.objects[index].model;
+        pipeline::NamedReference& model = level.objects[index].model;
         load(model, pipeline::model_suffix, models[index]);
         model.file = models[index] ? model.file : "missing";
         models_[level.objects[index].name] = models[index];
     }
-    for (SourcePlacement& placement : level.placements) {
+    for (pipeline::SourcePlacement& placement : level.placements) {
         if (placement.object.entry && !models[*placement.object.entry]) {
             placement.object.entry.reset();
         }
     }
-    for (SourceEmitter& emitter : level.emitters) {
+    for (pipeline::SourceEmitter& emitter : level.emitters) {
         const auto object = emitter.on.entry ? level.placements[*emitter.on.entry].object.entry : std::nullopt;
         if (!emitter.tag.text.empty() && !(object && models[*object]->find_tag(emitter.tag.text))) {
-            errors_.push_back(printable(fmt::format("'{}' has no tag '{}'", emitter.on.text, emitter.tag.text)));
+            errors_.push_back(
+                pipeline::printable(fmt::format("'{}' has no tag '{}'", emitter.on.text, emitter.tag.text)));
             emitter.tag = {};
         }
     }
     Handle<Texture> cube;
-    load(level.sky.cube_name, cube_suffix, cube);
-    level.sky.cube_name = cube ? level.sky.cube_name : NamedReference();
+    load(level.sky.cube_name, pipeline::cube_suffix, cube);
+    level.sky.cube_name = cube ? level.sky.cube_name : pipeline::NamedReference();
 }
 
 Handle<Model> LevelPreview::model_of(const std::string& object) const {
@@ -143,22 +144,22 @@ Handle<Model> LevelPreview::model_of(const std::string& object) const {
     return found != models_.end() ? found->second : Handle<Model>();
 }
 
-void LevelPreview::show(const SourceLevel& level) {
+void LevelPreview::show(const pipeline::SourceLevel& level) {
     constexpr float emitters_head_start = 3.0F;
     const std::optional<Terrain> terrain = document_.terrain(level);
-    SourceLevel shown = linked(level);
+    pipeline::SourceLevel shown = linked(level);
     leave_out_what_fails(shown);
     if (std::exchange(has_new_images_, false)) {
         watcher_.force();
     }
-    const std::string name = folder_ + document_.file().name + std::string(level_suffix);
-    Bytes bytes = write_level(shown, document_.file().name, terrain ? &*terrain : nullptr,
-                              has_shadows_ && terrain && level.terrain->shadows, {});
+    const std::string name = folder_ + document_.file().name + std::string(pipeline::level_suffix);
+    pipeline::Bytes bytes = write_level(shown, document_.file().name, terrain ? &*terrain : nullptr,
+                                        has_shadows_ && terrain && level.terrain->shadows, {});
     Result<World> world = Level::open(Blob::from_vector(std::move(bytes), name)).and_then([&](const Level& cooked) {
         return World::load(assets_.cache(), cooked, name);
     });
     if (!world) {
-        errors_.push_back(printable(assets_.in_users_terms(world.error()).message()));
+        errors_.push_back(pipeline::printable(assets_.in_users_terms(world.error()).message()));
         return;
     }
     world_ = *std::move(world);
@@ -168,12 +169,13 @@ void LevelPreview::show(const SourceLevel& level) {
     world_.update(emitters_head_start);
 }
 
-void LevelPreview::show_moved(const SourceLevel& level, const editing::Selection& ids) {
-    if (std::any_of(ids.begin(), ids.end(), [](EntryId id) { return id.section != Section::Placement; })) {
+void LevelPreview::show_moved(const pipeline::SourceLevel& level, const editing::Selection& ids) {
+    if (std::any_of(ids.begin(), ids.end(),
+                    [](editing::EntryId id) { return id.section != editing::Section::Placement; })) {
         show(level);
         return;
     }
-    for (const EntryId id : ids) {
+    for (const editing::EntryId id : ids) {
         world_.scene().set_transform(world_.instance(id.index), editing::place_of(level, id, world_.terrain()).value());
     }
 }
@@ -182,11 +184,11 @@ bool LevelPreview::poll() {
     bool changed = !watcher_.poll().changed.empty();
     if (is_baking() && baking_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
         try {
-            made_->put(folder_ + document_.file().name + std::string(shadows_suffix), baking_.get());
+            made_->put(folder_ + document_.file().name + std::string(pipeline::shadows_suffix), baking_.get());
             assets_.cache().reload();
             changed = has_shadows_ = true;
-        } catch (const Failure& failure) {
-            errors_.push_back(printable(fmt::format("the shadows were not baked: {}", failure.what())));
+        } catch (const pipeline::Failure& failure) {
+            errors_.push_back(pipeline::printable(fmt::format("the shadows were not baked: {}", failure.what())));
             baked_revision_.reset();
         }
     }
@@ -198,14 +200,14 @@ void LevelPreview::bake() {
     if (is_baking() || !terrain || !document_.level().terrain->shadows) {
         return;
     }
-    SourceLevel level = linked(document_.level());
+    pipeline::SourceLevel level = linked(document_.level());
     leave_out_what_fails(level);
     baked_revision_ = document_.revision();
     baking_ = std::async(std::launch::async, [this, level = std::move(level), terrain] {
         const auto open = [this](const std::string& name) {
             return assets_.require(assets_.mounts().open(folder_ + name)).blob;
         };
-        return bake_shadows(level, *terrain, open, {}, stop_.get_token());
+        return pipeline::bake_shadows(level, *terrain, open, {}, stop_.get_token());
     });
 }
 

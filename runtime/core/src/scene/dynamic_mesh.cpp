@@ -15,10 +15,10 @@ struct DynamicMesh::State : Dynamic<Mesh> {
 
 namespace {
 
-constexpr const char* own_name = "dynamic mesh";
+constexpr const char* mesh_name = "dynamic mesh";
 
 tl::unexpected<Error> out_of_range(const char* cause) {
-    return tl::unexpected(Error{ErrorCode::OutOfRange, own_name, cause});
+    return tl::unexpected(Error{ErrorCode::OutOfRange, mesh_name, cause});
 }
 
 template <class Value>
@@ -56,7 +56,7 @@ Result<DynamicMesh> DynamicMesh::create(const DynamicMeshSettings& settings) {
     ranges.front().count = settings.indices;
     content.indices = std::as_bytes(std::span(indices));
     content.lods = {{0.0F, settings.vertices, ranges}};
-    return Mesh::open(Blob::from_vector(format::write_mesh(content), own_name), Trust::Trusted).map([](Mesh mesh) {
+    return Mesh::open(Blob::from_vector(format::write_mesh(content), mesh_name), Trust::Trusted).map([](Mesh mesh) {
         DynamicMesh made(std::make_shared<State>(std::move(mesh)));
         const std::span<glm::vec4> colors = made.edit_colors();
         std::fill(colors.begin(), colors.end(), glm::vec4(1.0F));

@@ -12,7 +12,7 @@ struct DynamicTexture::State : Dynamic<Texture> {
 
 namespace {
 
-constexpr const char* own_name = "dynamic texture";
+constexpr const char* texture_name = "dynamic texture";
 constexpr std::size_t texel_size = 4;
 
 } // namespace
@@ -20,11 +20,11 @@ constexpr std::size_t texel_size = 4;
 Result<DynamicTexture> DynamicTexture::create(std::uint32_t width, std::uint32_t height, bool srgb) {
     constexpr std::uint32_t longest_side = 16384;
     if (std::min(width, height) == 0 || std::max(width, height) > longest_side) {
-        return tl::unexpected(Error{ErrorCode::OutOfRange, own_name, "each side must be from 1 to 16384"});
+        return tl::unexpected(Error{ErrorCode::OutOfRange, texture_name, "each side must be from 1 to 16384"});
     }
     const std::vector<std::byte> texels(texel_size * width * height);
-    const Blob file =
-        Blob::from_vector(format::write_texture({TextureFormat::Rgba8, srgb, width, height, 1, {texels}}), own_name);
+    const Blob file = Blob::from_vector(format::write_texture({TextureFormat::Rgba8, srgb, width, height, 1, {texels}}),
+                                        texture_name);
     return Texture::open(file, Trust::Trusted).map([](Texture texture) {
         return DynamicTexture(std::make_shared<State>(std::move(texture)));
     });
@@ -40,7 +40,7 @@ Result<void> DynamicTexture::set_texels(const Region& region, std::span<const st
     if (std::uint64_t{region.x} + region.width > mip.width || std::uint64_t{region.y} + region.height > mip.height ||
         rgba.size() != row_size * region.height) {
         return tl::unexpected(
-            Error{ErrorCode::OutOfRange, own_name,
+            Error{ErrorCode::OutOfRange, texture_name,
                   "the region is not inside it, or the texels are not four bytes for each of the region's"});
     }
     for (std::size_t row = 0; row < region.height; ++row) {
