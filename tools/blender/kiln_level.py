@@ -5,7 +5,6 @@ import json
 import math
 import os
 import re
-from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -189,6 +188,22 @@ def owner_of(label: str) -> str:
     return found[0] if found else label
 
 
+def labelled(instances: dict[str, list[str]], base: dict[str, str]) -> dict[str, str]:
+    """Numbers the placements that share a label. One that is as it was last exported keeps its number."""
+    earlier = {(re.sub(r" \d+$", "", label), lines): label for label, lines in base.items()}
+    placements = {}
+    for label, group in instances.items():
+        changed = []
+        for lines in group:
+            if known := earlier.pop((label, lines), None):
+                placements[known] = lines
+            else:
+                changed.append(lines)
+        numbered = [label, *(f"{label} {number}" for number in range(2, len(group) + 1))]
+        placements.update(zip([free for free in numbered if free not in placements], changed, strict=False))
+    return placements
+
+
 class Merge:
     """Merges an export into a level, key by key, so that what was changed there since the last export stays."""
 
@@ -269,8 +284,7 @@ def export_level(context: Any, path: Path, selected_only: bool = False, force: b
     own_meshes = {*record.get("meshes", []), *OBJECTS.findall(level)}
     shapes = Shapes(own_objects(level) | {file.stem for file in folder.glob("*.fbx")} - own_meshes)
     owners = {quoted(chosen.name) for chosen in context.selected_objects} if selected_only else None
-    placements = {}
-    instances: Counter[str] = Counter()
+    instances: dict[str, list[str]] = {}
     models = {}
     try:
         for instance in context.evaluated_depsgraph_get().object_instances:
@@ -285,9 +299,7 @@ def export_level(context: Any, path: Path, selected_only: bool = False, force: b
             if (name or is_marker) and (owners is None or quoted(owner.name) in owners):
                 matrix = Matrix.Translation(matrix.translation) if shear else matrix
                 label = quoted(owner.name) + (f" {quoted(shown.original.name)}" if instance.is_instance else "")
-                instances[label] += 1
-                label += f" {instances[label]}" if instances[label] > 1 else ""
-                placements[label] = placement(name, shown.original, matrix, metres_a_unit)
+                instances.setdefault(label, []).append(placement(name, shown.original, matrix, metres_a_unit))
                 if name:
                     models[name] = f"{folder.name}/{name}.fbx"
         folder.mkdir(parents=True, exist_ok=True)
@@ -297,7 +309,9 @@ def export_level(context: Any, path: Path, selected_only: bool = False, force: b
         bpy.data.batch_remove(list(shapes.meshes.values()))
 
     # A level with nothing from Blender in it is a new one, whatever an earlier one of its name had.
-    merge = Merge(record.get("placements", {}) if MARK in level else {}, placements, owners, force)
+    base = record.get("placements", {}) if MARK in level else {}
+    placements = labelled(instances, base)
+    merge = Merge(base, placements, owners, force)
     text = with_objects(merge.apply(with_objects(level, models)), models)
     if merge.replaces_edits:
         merge.warnings.append(f"the level as it was is kept in {set_aside(path, old).name}")

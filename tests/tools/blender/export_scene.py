@@ -104,3 +104,10 @@ other.write_text("place = []\n")
 with contextlib.suppress(RuntimeError):
     export(other)
 assert other.read_text() == "place = []\n"
+
+# When one of several like instances goes, the others keep their labels, and so what was added to them in the level.
+labelled = sys.modules["kiln_level"].labelled
+assert labelled({'"a"': ["two", "new"]}, {'"a"': "one", '"a" 2': "two", '"a" 3': "three"}) == {
+    '"a"': "new",
+    '"a" 2': "two",
+}

@@ -31,6 +31,15 @@ TEST(Merging, OneKeyWithTwoValuesOrAChangeToWhatIsRemovedOverlaps) {
     EXPECT_FALSE(merge_texts(base, base + "scale = 2\n", manifest + place_at(9)));
 }
 
+TEST(Merging, AnEditDoesNotMoveToTheEntryThatReplacedItsOwn) {
+    const std::string chest = "\n[[place]]\nname = 'chest'\nobject = 'cube'\nposition = [1, 0, 0]\n";
+    const std::string lamp = "\n[[place]]\nname = 'lamp'\nobject = 'light'\nposition = [1, 0, 0]\n";
+    const std::string renamed = replaced(chest, "chest", "box");
+    EXPECT_FALSE(merge_texts(manifest + chest, manifest + chest + "rotation = 9\n", manifest + lamp));
+    EXPECT_EQ(merge_texts(manifest + chest, manifest + chest + "rotation = 9\n", manifest + renamed),
+              manifest + renamed + "rotation = 9\n");
+}
+
 /// Each placement is edited by one side at most, so the right result is known. A merge may give up, but not err.
 TEST(Merging, RandomEditsOfDifferentPlacementsGiveBothOrNothing) {
     Dice dice(11);

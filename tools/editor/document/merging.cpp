@@ -144,7 +144,12 @@ private:
         const auto shared = std::count_if(one.lines.begin(), one.lines.end(), [&other](const std::string& line) {
             return std::find(other.lines.begin(), other.lines.end(), line) != other.lines.end();
         });
-        return one.kind == other.kind ? 1 + static_cast<std::size_t>(shared) : 0;
+        // Two tables that share little besides their heading are different entries, not one that was edited.
+        const std::ptrdiff_t keys = std::max(std::ssize(one.lines), std::ssize(other.lines)) - 1;
+        const bool is_renamed = !one.name.empty() && !other.name.empty() && one.name != other.name;
+        const bool is_unrelated =
+            is_renamed ? 2 * (shared - 1) <= keys - 1 : one.name.empty() && keys > 1 && shared <= 1;
+        return one.kind == other.kind && !is_unrelated ? 1 + static_cast<std::size_t>(shared) : 0;
     }
 
     void match_runs(std::size_t start, std::size_t end, std::size_t side_start, std::size_t side_end) {
