@@ -145,7 +145,10 @@ std::string without_credentials(std::string_view text) {
         result += text.substr(0, at + separator.size());
         text.remove_prefix(at + separator.size());
         // With no @ this is npos + 1, which is 0.
-        text.remove_prefix(text.substr(0, text.find(' ')).rfind('@') + 1);
+        text.remove_prefix(text.substr(0, text.find(separator)).rfind('@') + 1);
+        const std::string_view address = text.substr(0, text.find(' '));
+        result += address.substr(0, address.find_first_of("?#"));
+        text.remove_prefix(address.size());
     }
     return result.append(text);
 }

@@ -43,7 +43,7 @@ private:
 /// UTF-8 with control characters written as escapes, so that a name cannot steer a terminal or start a line.
 [[nodiscard]] std::string printable(std::string_view text);
 
-/// `text` without the `user:password@` of any URL in it.
+/// Returns `text` without the `user:password@` and the query of any URL in it.
 [[nodiscard]] std::string without_credentials(std::string_view text);
 
 /// The start of `text`, short enough to quote in a message.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include <set>
+
 #include "base/hashing.hpp"
 #include "base/paths.hpp"
 #include "base/wire.hpp"
@@ -57,6 +59,37 @@ bool is_same_tree(const SourceTree& tree, const SourceRecord& last, OutputFolder
     return sources.empty() || 2 * kept > std::ssize(sources) || (was_moved && 2 * kept == std::ssize(sources));
 }
 
+/// Returns the number of models in the last build if the tree has none of them any more, under any name. Else 0.
+std::size_t vanished_models(const Plan& plan, OutputFolder& folder) {
+    std::set<Hash> contents;
+    for (const Entry& entry : folder.entries()) {
+        if (entry.id.kind == ActionKind::Model && plan.search->tree().listed(entry.id.source) != nullptr) {
+            return 0;
+        }
+        if (entry.id.kind == ActionKind::Model) {
+            contents.insert(entry.key.source);
+        }
+    }
+    const auto is_known = [&](const Source& source) {
+        try {
+            return source.kind == ActionKind::Model &&
+                   contents.contains(folder.sources().of(source.file.path, {}).hash);
+        } catch (const Failure&) {
+            return false;
+        }
+    };
+    return contents.empty() || std::ranges::any_of(plan.sources, is_known) ? 0 : contents.size();
+}
+
+/// Returns whether a tree at the same place as the last has lost all its models. If it has others instead, one or two
+/// may just have been replaced.
+bool has_lost_its_models(const Plan& plan, OutputFolder& folder) {
+    const bool only_copies = plan.images.empty() && std::ranges::all_of(plan.sources, [](const Source& source) {
+                                 return source.kind == ActionKind::Copy;
+                             });
+    return vanished_models(plan, folder) > (only_copies ? 0U : 2U);
+}
+
 void check_empty_folders(const Plan& plan, const SourceRecord& last, const OutputFolder& folder,
                          Diagnostics& diagnostics) {
     const std::vector<std::string>& empty_folders = plan.search->tree().listing().empty_folders;
@@ -99,6 +132,11 @@ void check_source(const Plan& plan, const SourceRecord& last, const SourceRecord
             fmt::format("it holds the build of {}, so nothing was built; give {} an output folder of its "
                         "own, or pass --force to replace that build",
                         last.absolute.empty() ? "another source folder" : last.absolute, plan.root.string()));
+    } else if (plan.coverage == Coverage::Whole && has_lost_its_models(plan, folder)) {
+        diagnostics.error(Code::WrongSource,
+                          fmt::format("{} has none of the models of the last build, so nothing was built; check that "
+                                      "it is the right folder, or pass --force to remove their outputs",
+                                      plan.root.string()));
     } else if (plan.coverage == Coverage::Whole) {
         check_empty_folders(plan, last, folder, diagnostics);
     }
@@ -162,7 +200,11 @@ void guard_output_folder(const Plan& plan, OutputFolder& folder, bool force, Dia
     }
     for (const Output& output : edited) {
         const std::string path = folder.path_of(output);
-        const std::string kept = folder.path_of({".kiln/replaced/" + output.name});
+        const std::string first = folder.path_of({".kiln/replaced/" + output.name});
+        std::string kept = first;
+        for (int number = 2; os::stamp_of(kept); ++number) {
+            kept = fmt::format("{}.{}", first, number);
+        }
         StagedFile(kept, read_source(path, {}).bytes()).commit_durably();
         diagnostics.warn(
             Code::State,

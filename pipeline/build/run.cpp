@@ -8,7 +8,9 @@
 #include <unordered_set>
 
 #include "base/cooked_names.hpp"
+#include "base/hashing.hpp"
 #include "base/parallel.hpp"
+#include "base/wire.hpp"
 #include "build/gates.hpp"
 #include "build/output_guard.hpp"
 #include "build/output_names.hpp"
@@ -37,6 +39,15 @@ std::string owner_name(const ActionId& id) {
     return id.source;
 }
 
+std::unordered_set<std::string> flat_model_names(const Plan& plan) {
+    std::unordered_set<std::string> names;
+    for (const Source& source :
+         plan.arrangement == Arrangement::Flat ? std::span(plan.sources) : std::span<const Source>()) {
+        names.insert(cooked_name(output_base(source.file.name, Arrangement::Flat), model_suffix));
+    }
+    return names;
+}
+
 /// Models are produced in any order, and claim their names in the plan's, so that who loses a name does not depend on
 /// timing. Each then waits for its textures, and is put in place after them.
 class Build {
@@ -50,7 +61,7 @@ public:
           observer_(observer),
           reporter_(reporter),
           claims_(plan.arrangement, plan.arrangement == Arrangement::Flat || folder.ignores_case(), folder.sources()),
-          owners_(folder.path_of({}), folder.sources()),
+          owners_(folder.path_of({}), flat_model_names(plan), folder.sources()),
           models_(plan.sources.size()) {}
 
     /// Returns the names of the sources that failed.
@@ -258,7 +269,7 @@ private:
     bool claim_in_flat_folder(Asset& model, const SourceFile& image, const TextureRequest& request) {
         const OutputNames::Claim claim{texture_name(image.name, request.use, Arrangement::Flat), image};
         const TextureOwners::User user{output_base(model.id.source, Arrangement::Flat).append(main_suffix(model.id)),
-                                       model.source->file.path, image.path};
+                                       model.source->file.path, image.path, settings_hash(image, request.use)};
         if (!request.referred_to) {
             // It is damaged, and is only there to fail.
             add_texture(image, request.use);
@@ -270,6 +281,10 @@ private:
         model.product.private_textures.push_back(request);
         model.produced = false;
         return false;
+    }
+
+    Hash settings_hash(const SourceFile& image, TextureUse use) {
+        return hash_text(encode(producer_.settings_for({image.name, ActionKind::Texture, use}).texture));
     }
 
     static void await(Asset& user, Asset& used) {
@@ -316,7 +331,8 @@ private:
             const std::string path = folder_.path_of({name});
             const std::optional<std::string> owner =
                 plan_.arrangement == Arrangement::Flat
-                    ? owners_.take(name, {name, image.file.path, image.file.path}, force_ || !os::stamp_of(path))
+                    ? owners_.take(name, {name, image.file.path, image.file.path, settings_hash(image.file, image.use)},
+                                   force_ || !os::stamp_of(path))
                     : std::nullopt;
             if (owner) {
                 fail(Code::Overwrite,

@@ -2,10 +2,15 @@
 
 #include <map>
 
+#include "base/cooked_names.hpp"
 #include "base/hashing.hpp"
+#include "base/results.hpp"
 #include "base/text.hpp"
 #include "base/wire.hpp"
+#include "files/cooked_tree.hpp"
+#include "kiln/names.hpp"
 #include "os/files.hpp"
+#include "verify/references.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -28,8 +33,33 @@ std::map<std::string, User> read_users(const std::string& path) {
 
 } // namespace
 
-bool TextureOwners::is_harmed(const User& earlier, const User& user) {
+std::optional<std::string> TextureOwners::unrecorded_user(const std::string& texture) {
+    if (!unrecorded_) {
+        unrecorded_.emplace();
+        for (const std::string& name : packable_files(folder_, {})) {
+            if (!name.ends_with(model_suffix) || own_outputs_.contains(name)) {
+                continue;
+            }
+            // A damaged model has no texture to lose.
+            Diagnostics(name).guard([&] {
+                for (const Reference& reference :
+                     check_cooked(require(Blob::from_file((folder_ / name).string())), FileKind::Model)) {
+                    unrecorded_->emplace(plain_name(resolve_reference(name, reference.path)).value_or(""), name);
+                }
+            });
+        }
+    }
+    const auto found = unrecorded_->find(texture);
+    return found == unrecorded_->end() ? std::nullopt : std::optional(found->second);
+}
+
+bool TextureOwners::is_harmed(const User& earlier, const User& user, const std::string& texture) {
     const auto exists = [this](const std::string& path) { return os::stamp_of((folder_ / path).string()).has_value(); };
+    // Settings that are given for an image by itself are meant for all its users.
+    if (earlier.settings != user.settings && user.output != texture && !own_outputs_.contains(earlier.output) &&
+        (exists(earlier.output) || exists(earlier.source))) {
+        return true;
+    }
     if (earlier.content == user.content) {
         return false;
     }
@@ -59,15 +89,30 @@ std::optional<std::string> TextureOwners::take(const std::string& texture, User 
             os::write_at(file, fs::file_size(path), as_bytes(framed(encode(user))));
             return std::nullopt;
         }
-        std::string record;
-        for (auto& [output, earlier] : read_users(path)) {
-            if (!force && is_harmed(earlier, user)) {
-                return output;
-            }
-            earlier.content = user.content;
-            record += output == user.output ? "" : framed(encode(earlier));
+        std::map<std::string, User> users = read_users(path);
+        std::optional<std::string> harmed;
+        if (!force && users.empty() && user.output != texture && os::stamp_of((folder_ / texture).string())) {
+            harmed = unrecorded_user(texture);
         }
-        StagedFile(path, as_bytes(record + framed(encode(user)))).commit();
+        for (const auto& [output, earlier] : users) {
+            harmed = !harmed && !force && is_harmed(earlier, user, texture) ? output : harmed;
+        }
+        // A model that is refused gets a texture of its own, and stops being a user of this one.
+        if (harmed && (harmed == user.output || users.erase(user.output) == 0)) {
+            return harmed;
+        }
+        if (!harmed) {
+            users[user.output] = user;
+        }
+        std::string record;
+        for (auto& [output, earlier] : users) {
+            earlier.content = harmed ? earlier.content : user.content;
+            record += framed(encode(earlier));
+        }
+        StagedFile(path, as_bytes(record)).commit();
+        if (harmed) {
+            return harmed;
+        }
     } catch (const std::system_error& error) {
         fail_writing(records.string(), error.code());
     }

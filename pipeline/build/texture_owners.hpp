@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 #include <unordered_set>
 
@@ -19,23 +20,32 @@ public:
         /// The paths of its source and of the image.
         std::string source;
         std::string image;
-        /// Of the image, when it was converted.
+        /// The hashes of the texture settings and of the image, when it was converted.
+        Hash settings;
         Hash content;
 
-        auto fields() { return std::tie(output, source, image, content); }
+        auto fields() { return std::tie(output, source, image, settings, content); }
     };
 
-    TextureOwners(std::filesystem::path folder, FileHashes& hashes) : folder_(std::move(folder)), hashes_(hashes) {}
+    /// `own_outputs` names the models that this call is about to write.
+    TextureOwners(std::filesystem::path folder, std::unordered_set<std::string> own_outputs, FileHashes& hashes)
+        : folder_(std::move(folder)), own_outputs_(std::move(own_outputs)), hashes_(hashes) {}
 
     /// Records that `user` takes the name `texture`, and returns nothing. If that would change the texture of another
     /// file it records nothing, unless `force`, and returns that file's output name. `user.content` is filled in here.
     [[nodiscard]] std::optional<std::string> take(const std::string& texture, User user, bool force);
 
 private:
-    [[nodiscard]] bool is_harmed(const User& earlier, const User& user);
+    [[nodiscard]] bool is_harmed(const User& earlier, const User& user, const std::string& texture);
+    /// Returns a model from outside this call that refers to the texture. It is for one that has no record, as after a
+    /// `build` or an older kiln.
+    [[nodiscard]] std::optional<std::string> unrecorded_user(const std::string& texture);
 
     std::filesystem::path folder_;
+    std::unordered_set<std::string> own_outputs_;
     FileHashes& hashes_;
+    /// From each texture to such a model. Filled on first use.
+    std::optional<std::map<std::string, std::string>> unrecorded_;
     /// The names that this call has taken, each for one content.
     std::unordered_set<std::string> taken_;
 };

@@ -41,6 +41,12 @@ bool is_earlier_output(const PlannedWrite& write, std::string_view content) {
     return false;
 }
 
+/// An MTL may have any name.
+bool is_material_library(std::string_view content) {
+    return content.starts_with("newmtl ") ||
+           content.substr(0, sniffed_bytes).find("\nnewmtl ") != std::string_view::npos;
+}
+
 bool has_source_name(const fs::path& path) {
     const std::string name = path.string();
     const std::string extension = extension_of(name);
@@ -61,7 +67,7 @@ std::string_view objection_to(const PlannedWrite& write, const OverwritePolicy& 
         return "";
     }
     const fs::path real = fs::canonical(write.path, ignored);
-    if (has_source_name(write.path) || has_source_name(real)) {
+    if (has_source_name(write.path) || has_source_name(real) || is_material_library(content)) {
         return "a source file that this command did not write";
     }
     if (!policy.source_folder.empty() && path_under(fs::canonical(policy.source_folder, ignored), real)) {
@@ -80,6 +86,12 @@ void OverwritePolicy::check(const PlannedWrite& write) const {
     const std::string path = write.path.string();
     if (std::error_code ignored; write.is_named && fs::is_directory(write.path, ignored)) {
         throw Failure(Code::Overwrite, "it is a folder; name a file to write", {path});
+    }
+    if (write.is_named && (write.kind == OutputKind::Pack || write.kind == OutputKind::Export) && os::is_stream(path)) {
+        throw Failure(Code::Overwrite, "it is a device or a pipe; name a file to write", {path});
+    }
+    if (!force && write.kind != OutputKind::Entry && kind_by_name(path)) {
+        throw Failure(Code::Overwrite, "that is the name of a cooked file; write elsewhere, or pass --force", {path});
     }
     const std::optional<os::Stamp> stamp = os::stamp_of(path);
     if (force || !stamp || stamp->size == 0 || (write.is_named && os::is_stream(path))) {

@@ -118,7 +118,8 @@ bool SourceTree::list_folder(const SourceFile& folder, std::unordered_set<std::s
     const auto holds = [&entries](std::string_view name) {
         return std::any_of(entries.begin(), entries.end(), [name](const auto& entry) { return entry.name == name; });
     };
-    if (entries.empty() && !error) {
+    // A placeholder such as .gitkeep is no content.
+    if (!error && std::ranges::all_of(entries, [](const auto& entry) { return entry.name.starts_with('.'); })) {
         listing.empty_folders.push_back(folder.name);
     } else if (holds(".git") || os::is_mount_point(path)) {
         listing.attached_folders.push_back(folder.name);

@@ -47,7 +47,7 @@ public:
         /// What is neither a file nor a folder of the tree: links that lead out of it, nowhere or to a folder; pipes
         /// and devices.
         std::vector<SourceFile> skipped;
-        /// The names of the folders that hold nothing at all, each with a closing slash.
+        /// The names of the folders that hold nothing but hidden files, each with a closing slash.
         std::vector<std::string> empty_folders;
         /// The same of those whose content comes from elsewhere: Git submodules and mount points.
         std::vector<std::string> attached_folders;

@@ -68,8 +68,10 @@ StagedFile::StagedFile(const std::filesystem::path& place, const std::function<v
     : place_(place.string()) {
     try {
         // What would stop the rename is found now, while an asset's other files can still be taken back.
-        if (std::filesystem::is_directory(std::filesystem::symlink_status(place))) {
-            throw std::system_error(std::make_error_code(std::errc::is_a_directory));
+        // A rename would also put a plain file in the place of a device or a pipe.
+        if (const auto there = std::filesystem::symlink_status(place); is_directory(there) || is_other(there)) {
+            throw std::system_error(
+                std::make_error_code(is_other(there) ? std::errc::file_exists : std::errc::is_a_directory));
         }
         const std::string where = folder.empty() ? parent_of(place_) : folder;
         auto [file, path] = making_folder(where, [&] { return os::open_temporary(where); });

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 #include <set>
 #include "base/paths.hpp"
+#include "base/text.hpp"
 #include "build/worker/protocol.hpp"
 #include "build/worker/worker.hpp"
 #include "cli/console.hpp"
@@ -71,7 +72,9 @@ Status run_command(const CommonOptions& options, std::vector<pipeline::PlannedWr
     if (!may_run) {
         return Status::Failed;
     }
-    pipeline::write_log("kiln {}: {}", KILN_VERSION, fmt::join(options.words, " "));
+    std::vector<std::string> words(options.words.size());
+    std::ranges::transform(options.words, words.begin(), pipeline::without_credentials);
+    pipeline::write_log("kiln {}: {}", KILN_VERSION, fmt::join(words, " "));
     const Status status = command();
     pipeline::write_log("ended with status {}", static_cast<int>(status));
     return status;

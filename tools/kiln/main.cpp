@@ -1,3 +1,5 @@
+#include "base/paths.hpp"
+#include "build/output_folder.hpp"
 #include "cli/program.hpp"
 #include "commands.hpp"
 
@@ -10,6 +12,18 @@ void note_inputs(Call& call) {
     policy.inputs.assign(call.paths.begin(), call.paths.end());
     policy.inputs.insert(policy.inputs.end(), call.cook.pack.bases.begin(), call.cook.pack.bases.end());
     policy.inputs.insert(policy.inputs.end(), {call.path, call.other_path, call.exporting.model});
+    // A report or a log must not take the place of a file that a build has copied.
+    const std::filesystem::path built =
+        call.command == Command::Pack ? std::filesystem::path(call.path) : call.cook.build.output;
+    for (const std::filesystem::path& written :
+         {call.cook.report, call.cook.junit, call.cook.depfile, call.common.log}) {
+        const auto name = built.empty() || written.empty()
+                              ? std::nullopt
+                              : pipeline::path_under(pipeline::normal_path(built), pipeline::normal_path(written));
+        if (name && std::ranges::count(pipeline::recorded_outputs(built), name->generic_string()) > 0) {
+            policy.inputs.push_back(written);
+        }
+    }
     std::erase(policy.inputs, std::filesystem::path());
     policy.source_folder = call.command == Command::Build    ? call.path
                            : call.command == Command::Verify ? call.other_path

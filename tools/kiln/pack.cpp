@@ -1,4 +1,5 @@
 #include "base/cooked_names.hpp"
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "build/output_folder.hpp"
 #include "cli/console.hpp"
@@ -7,6 +8,18 @@
 #include "files/cooked_tree.hpp"
 
 namespace kiln::tool {
+
+namespace {
+
+/// Returns whether `build` has written any file in `folder`, which is that folder or one inside it.
+bool has_outputs_in(const std::filesystem::path& build, const std::filesystem::path& folder) {
+    const std::filesystem::path real = canonical(folder);
+    return std::ranges::any_of(pipeline::recorded_outputs(build), [&](const std::string& name) {
+        return pipeline::path_under(real, build / name).has_value();
+    });
+}
+
+} // namespace
 
 std::vector<pipeline::Diagnostic> pack_files(const std::filesystem::path& folder,
                                              const std::function<std::vector<std::string>()>& names,
@@ -37,7 +50,8 @@ Status run_pack(const std::filesystem::path& folder, const pipeline::PackOptions
         const std::string_view fault =
             build && pipeline::is_unfinished(*build)
                 ? "its last build failed or was stopped, so some files may be old or missing; build it again"
-            : !build && !names.empty() && std::none_of(names.begin(), names.end(), pipeline::kind_by_name)
+            : !names.empty() && std::none_of(names.begin(), names.end(), pipeline::kind_by_name) &&
+                    !(build && has_outputs_in(*build, folder))
                 ? "it holds no cooked file; name the output folder of 'kiln build'"
                 : "";
         if (!fault.empty() && !options.force) {

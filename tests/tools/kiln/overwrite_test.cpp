@@ -1,5 +1,7 @@
 // No command replaces a file that a person has made, or a build that is not its own, unless it is forced to.
 
+#include <sys/stat.h>
+
 #include <fmt/core.h>
 
 #include "support/small_project.hpp"
@@ -209,6 +211,87 @@ TEST_F(Overwriting, SeparateConvertsKeepEachOthersTextures) {
     add_painted_model("bench", white);
     convert_model("bench");
     EXPECT_EQ(color_of("stool.obj"), red);
+}
+
+TEST_F(Overwriting, APipeIsNeverReplacedByAFile) {
+    rebuild();
+    for (const char* name : {"pipe.kpack", "pipe.obj", "beside.mtl"}) {
+        ASSERT_EQ(::mkfifo(path(name).c_str(), 0600), 0);
+    }
+    expect_refused({"pack", "out", "-o", "pipe.kpack", "--force"});
+    expect_refused({"export", "out/cube.obj.kmodel", "-o", "pipe.obj"});
+    expect_refused({"export", "out/cube.obj.kmodel", "-o", "beside.obj"}, "[write-failed]");
+    EXPECT_TRUE(fs::is_fifo(path("pipe.kpack")) && fs::is_fifo(path("pipe.obj")) && fs::is_fifo(path("beside.mtl")));
+}
+
+TEST_F(Overwriting, AReportTakesThePlaceOfNoLibraryCopyOrCookedFile) {
+    add_text_to_copy();
+    write("art/paints.mat", "# Of any name\nnewmtl paint\n");
+    rebuild();
+    expect_refused({"convert", "art/cube.obj", "-o", "out", "--report", "art/paints.mat"});
+    expect_refused({"build", "art", "-o", "out", "--report", "out/story.txt"});
+    expect_refused({"build", "art", "-o", "new", "--report", "new/cube.obj.kmodel"});
+    expect_refused({"pack", "out", "-o", "game.kpack", "--log", "out/story.txt"});
+}
+
+TEST_F(Overwriting, EachEditOfACopyIsKept) {
+    add_text_to_copy();
+    rebuild();
+    for (const char* edit : {"first", "second"}) {
+        write("out/story.txt", edit);
+        rebuild();
+    }
+    EXPECT_EQ(read("out/.kiln/replaced/story.txt") + read("out/.kiln/replaced/story.txt.2"), "firstsecond");
+}
+
+TEST_F(Overwriting, ATreeThatHasLostAllItsModelsIsRefusedButARenamedOneBuilds) {
+    add_text_to_copy();
+    write("art/props/b.obj", read("art/props/b.obj") + "# Unlike a.obj\n");
+    rebuild();
+    fs::rename(path("art/props"), path("art/things"));
+    fs::rename(path("art/cube.obj"), path("art/box.obj"));
+    EXPECT_EQ(rebuild().outcome.status, 0);
+    fs::remove_all(path("art/things"));
+    fs::remove(path("art/box.obj"));
+    expect_refused({"build", "art", "-o", "out"}, "[wrong-source]");
+    write("art/other.obj", "v 0 0 0\nv 3 0 0\nv 0 3 0\nf 1 2 3\n");
+    expect_refused({"build", "art", "-o", "out"}, "[wrong-source]");
+    EXPECT_EQ(rebuild({"--force"}).outcome.status, 0);
+}
+
+TEST_F(Overwriting, AFolderWithOnlyAPlaceholderCountsAsEmptied) {
+    rebuild();
+    fs::remove_all(path("art/props"));
+    write("art/props/.gitkeep", "");
+    EXPECT_THAT(rebuild().outcome.err, HasSubstr("[source-skipped]"));
+}
+
+TEST_F(Overwriting, SourcesBesideABuildAreNotPacked) {
+    ASSERT_EQ(kiln({"build", "art", "-o", "."}).status, 0);
+    expect_refused({"pack", "art", "-o", "game.kpack"}, "[pack-source]");
+}
+
+TEST_F(Overwriting, AConvertWithOtherSettingsOrNoRecordKeepsAnEarlierTexture) {
+    ASSERT_EQ(kiln({"convert", "art/props/a.obj", "-o", "out"}).status, 0);
+    const std::string first = read("out/wood.png.ktex");
+    ASSERT_EQ(kiln({"convert", "art/props/b.obj", "-o", "out", "--format", "bc1"}).status, 0);
+    EXPECT_TRUE(read("out/wood.png.ktex") == first);
+    EXPECT_THAT(names_in("out"), testing::Contains("b.obj.wood.png.ktex"));
+
+    fs::remove_all(path("out/.kiln"));
+    ASSERT_EQ(kiln({"convert", "art/props/b.obj", "-o", "out", "--format", "rgba8"}).status, 0);
+    EXPECT_TRUE(read("out/wood.png.ktex") == first);
+
+    ASSERT_EQ(kiln({"convert", "art/props/a.obj", "art/props/b.obj", "-o", "out", "--format", "rgba8"}).status, 0);
+    EXPECT_FALSE(read("out/wood.png.ktex") == first);
+}
+
+TEST_F(Overwriting, TheLogHasNoSecretOfARefusedUrl) {
+    EXPECT_EQ(kiln({"build", "art", "-o", "out", "--cache", "ftp://me:se cret@cache.invalid/a?token=secret", "--log",
+                    "log.txt"})
+                  .status,
+              2);
+    EXPECT_THAT(read("log.txt"), AllOf(HasSubstr("ftp://cache.invalid/a --log"), Not(HasSubstr("cret"))));
 }
 
 TEST_F(Overwriting, TwoImagesOfOneNameBothConvert) {
