@@ -37,8 +37,10 @@ int run_program(int count, char** arguments, Status (*run)(Call&)) {
 void hand_over_to_kiln_gl(std::vector<std::string> words) {
     const std::filesystem::path program = pipeline::os::own_program().replace_filename("kiln-gl");
     if (std::error_code ignored; !std::filesystem::exists(program, ignored)) {
-        pipeline::fail(Code::Graphics, "{} is missing; build or install kiln with KILN_BUILD_RENDER on",
-                       program.string());
+        pipeline::fail(
+            Code::Graphics,
+            "{} is missing; run this command through ./kilnw, which builds it, or build kiln with KILN_BUILD_RENDER on",
+            program.string());
     }
     if (!pipeline::os::succeeds({program.string(), "--version"})) {
         pipeline::fail(Code::Graphics,
