@@ -13,6 +13,7 @@
 
 #include "base/results.hpp"
 #include "benchmarks/turns.hpp"
+#include "files/cooked_tree.hpp"
 #include "fuzz/cooking.hpp"
 #include "kiln/scene.hpp"
 #include "make_art/obj_text.hpp"
