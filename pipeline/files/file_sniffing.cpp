@@ -98,7 +98,7 @@ void fail_wrong_kind(ByteSpan file, std::string_view expected) {
 void refuse_unmarked_wide_text(std::string_view text, const Place& place) {
     const std::string_view start = text.substr(0, 64);
     const auto zeros = std::count(start.begin(), start.end(), '\0');
-    const auto letters = std::count_if(start.begin(), start.end(), [](char letter) { return letter >= '\t'; });
+    const auto letters = std::count_if(start.begin(), start.end(), [](unsigned char letter) { return letter >= '\t'; });
     if (!start.empty() && 2 * zeros >= std::ssize(start) && 4 * letters >= std::ssize(start) &&
         zeros + letters >= std::ssize(start) * 7 / 8) {
         throw Failure(Code::FileKind,

@@ -34,6 +34,9 @@ constexpr std::size_t left_out<pipeline::Settings> = 3;
 /// `use` is part of the action's name.
 template <>
 constexpr std::size_t left_out<pipeline::TextureSettings> = 1;
+/// `is_flag` only tells the editor how a value was spelled.
+template <>
+constexpr std::size_t left_out<pipeline::SourceProperty> = 1;
 /// `seconds`.
 template <>
 constexpr std::size_t left_out<pipeline::Limits> = 1;

@@ -141,7 +141,7 @@ TEST_F(Playing, VerifyingGoesByTheSettingsAndNotByWhatTheFilesClaim) {
     build({"--tolerance", "0.05"});
     EXPECT_THAT(kiln({"verify", "out", "--source", "art"}).err, HasSubstr("art/arm.fbx: error: in clip 'Bend'"));
     write("art/kiln.toml", "tolerance = 0.05\n[[rule]]\nmatch = 'arm.fbx'\nclips = [{ match = '*', loop = true }]\n");
-    EXPECT_THAT(kiln({"verify", "out", "--source", "art"}).err, HasSubstr("has other frames, marks or travel"));
+    EXPECT_THAT(kiln({"verify", "out", "--source", "art"}).err, HasSubstr("has other frames, events or root motion"));
 }
 
 TEST_F(Playing, ALayerMovesOnlyItsJointsAndAnAdditiveOneAdds) {
