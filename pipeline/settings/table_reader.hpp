@@ -2,10 +2,9 @@
 
 #include <functional>
 
-#include <toml++/toml.h>
-
 #include "base/diagnostics.hpp"
 #include "settings/setting_value.hpp"
+#include "settings/toml.hpp"
 #include "source/source_material.hpp"
 
 namespace kiln::pipeline {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/cooked_names.hpp"
 #include "base/paths.hpp"
 #include "base/text.hpp"

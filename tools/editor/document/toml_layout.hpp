@@ -1,6 +1,6 @@
 #pragma once
 
-#include <toml++/toml.h>
+#include "settings/toml.hpp"
 
 #include "editor/document/toml_text.hpp"
 
