@@ -14,6 +14,10 @@ namespace kiln::format {
 /// The version of a file that uses nothing which was added later.
 inline constexpr std::uint32_t first_version = 1;
 
+/// The version of a model with hidden nodes, and of a set with key times.
+inline constexpr std::uint32_t hidden_nodes_version = 2;
+inline constexpr std::uint32_t key_times_version = 2;
+
 struct KindInfo {
     /// The FlatBuffers file identifier.
     std::string_view identifier;
@@ -24,9 +28,9 @@ struct KindInfo {
 
 /// In the order of FileKind.
 inline constexpr auto file_kinds = std::to_array<KindInfo>({
-    {"KMDL", "model", 1},
+    {"KMDL", "model", 2},
     {"KMSH", "mesh", 1},
-    {"KANM", "animation set", 1},
+    {"KANM", "animation set", 2},
     {"KTEX", "texture", 1},
     {"KLVL", "level", 1},
 });

@@ -88,7 +88,12 @@ struct Clip {
     std::span<const float> rest_components;
     /// The compressed motion.
     ClipData data;
+    /// Empty if the clip stores one pose for each frame. A clip with steps, or with keys between frames, stores more:
+    /// then this has the time of each stored pose, in frames from the first. Two equal times are a step.
+    std::span<const float> key_times;
 
+    /// Returns the number of poses that `data` and `travel` store.
+    [[nodiscard]] std::size_t key_count() const { return key_times.empty() ? frame_count() : key_times.size(); }
     /// Returns the number of frames, which is at least 1.
     [[nodiscard]] std::size_t frame_count() const {
         return static_cast<std::size_t>(std::int64_t{last_frame} - first_frame + 1);

@@ -11,7 +11,7 @@
 namespace kiln {
 
 /// The highest version that any kind of file has in this kiln. Each kind has a version of its own.
-inline constexpr std::uint32_t format_version = 1;
+inline constexpr std::uint32_t format_version = 2;
 
 /// The kinds of cooked file: `.kmodel`, `.kmesh`, `.kanim`, `.ktex` and `.klevel`.
 enum class FileKind { Model, Mesh, AnimationSet, Texture, Level };

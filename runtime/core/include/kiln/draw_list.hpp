@@ -43,6 +43,8 @@ struct DrawMaterial {
     const Surface* surface = nullptr;
     /// The textures, indexed by `TextureRole`.
     std::array<Drawn<Texture>, texture_role_count> textures;
+    /// The textures of the surface's extensions, indexed by `ExtensionRole`. Empty if it has no extensions.
+    std::span<const Drawn<Texture>> extension_textures;
 };
 
 /// All visible copies of one LOD of one mesh that have the same materials. Draw it with one instanced call for each

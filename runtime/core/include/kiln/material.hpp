@@ -61,6 +61,11 @@ enum class Wrap : std::uint8_t { Repeat, Clamp, Mirror };
 /// How a material uses its opacity: not at all, as an alpha test against `alpha_cutoff`, or for alpha blending.
 enum class AlphaMode : std::uint8_t { Opaque, Cutout, Blend };
 
+/// How texels are interpolated within one mipmap. `Nearest` keeps pixel art sharp.
+enum class TextureFilter : std::uint8_t { Linear, Nearest };
+/// How mipmaps are chosen: by blending two, by taking the nearest, or by always reading the largest.
+enum class MipFilter : std::uint8_t { Linear, Nearest, Off };
+
 /// How a material reads a texture.
 struct TextureSampling {
     /// The mesh's UV set to use: 0 or 1.
@@ -73,6 +78,13 @@ struct TextureSampling {
     /// The two rows of an affine transform that is applied to the UVs.
     glm::vec3 u_row{1.0F, 0.0F, 0.0F};
     glm::vec3 v_row{0.0F, 1.0F, 0.0F};
+    /// The filter where the texture is magnified, the filter where it is minified, and the one between mipmaps.
+    TextureFilter mag_filter = TextureFilter::Linear;
+    TextureFilter min_filter = TextureFilter::Linear;
+    MipFilter mip_filter = MipFilter::Linear;
+
+    /// Two are equal if all their members are.
+    friend bool operator==(const TextureSampling&, const TextureSampling&) = default;
 
     /// Returns the texture coordinates for a vertex's `uv`.
     [[nodiscard]] glm::vec2 transform(const glm::vec2& uv) const {
@@ -107,6 +119,8 @@ struct MaterialFactors {
     float alpha_cutoff = 0.5F;
     /// Whether back faces are drawn too.
     bool two_sided = false;
+    /// How much the occlusion texture darkens ambient light, from 0 for not at all to 1 for fully.
+    float occlusion_strength = 1.0F;
 };
 
 /// A material of a model. Its names and paths point into the model's bytes.

@@ -5,11 +5,13 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "kiln/cooked_file.hpp"
-#include "kiln/material.hpp"
+#include "kiln/material_extensions.hpp"
 #include "kiln/math.hpp"
 #include "kiln/mesh.hpp"
+#include "kiln/model_objects.hpp"
 
 namespace kiln {
 
@@ -45,9 +47,9 @@ struct Part {
 struct ModelLod {
     /// The distance between this LOD and the full model, in metres.
     float error = 0.0F;
-    /// The number of triangles in all parts.
+    /// The number of triangles in the parts that are not hidden.
     std::uint64_t triangles = 0;
-    /// What to draw for this LOD.
+    /// What to draw for this LOD. It includes the parts of hidden nodes; see `Model::hidden_nodes`.
     std::span<const Part> parts;
 };
 
@@ -70,6 +72,18 @@ struct Tag {
     glm::mat4 offset{1.0F};
 };
 
+/// Whether the artist hid a node. `Hidden` hides it with all its descendants. `HiddenAlone` hides only the node's own
+/// mesh and lights.
+enum class Visibility : std::uint8_t { Shown, Hidden, HiddenAlone };
+
+/// An alternative set of materials for a model, such as another colour scheme.
+struct MaterialVariant {
+    /// The variant's name.
+    std::string_view name;
+    /// For each of the model's materials, the index of the material that is drawn in its place.
+    std::span<const std::uint32_t> materials;
+};
+
 /// A view of a `.kmodel` file: nodes, materials, skins, LODs and references to meshes. Copies share the file's bytes,
 /// and the spans and names that it returns point into them. Every index must be less than the matching count.
 class Model {
@@ -80,8 +94,10 @@ public:
 
     /// Returns the bytes that this model views.
     [[nodiscard]] const Blob& file() const { return file_; }
-    /// Returns the box around the model in its rest pose, in model space.
+    /// Returns the box around the model in its rest pose, in model space. It leaves out hidden meshes.
     [[nodiscard]] Box bounds() const;
+    /// Returns the same box with the hidden meshes included.
+    [[nodiscard]] Box full_bounds() const;
     /// Returns the position that the origin of model space had in the source. It is zero unless the geometry was far
     /// from the origin, as survey data is, and was recentred.
     [[nodiscard]] glm::dvec3 origin() const;
@@ -92,6 +108,10 @@ public:
     [[nodiscard]] std::string_view node_name(std::size_t node) const;
     /// Returns a node's custom properties.
     [[nodiscard]] Properties node_properties(std::size_t node) const;
+    /// Returns whether the artist hid this node itself.
+    [[nodiscard]] Visibility node_visibility(std::size_t node) const;
+    /// Returns for each node whether its mesh and lights are hidden, by its own visibility or by an ancestor's.
+    [[nodiscard]] std::vector<bool> hidden_nodes() const;
     /// Returns the first node with this name, or nothing if there is none.
     [[nodiscard]] std::optional<std::size_t> find_node(std::string_view name) const;
     /// Returns the parent of each node, or -1 for a root. A parent comes before its children.
@@ -126,8 +146,26 @@ public:
     [[nodiscard]] std::size_t material_count() const;
     /// Returns a material.
     [[nodiscard]] Material material(std::size_t index) const;
+    /// Returns the extensions of a material, such as transmission or a clear coat, or nothing for a plain material.
+    [[nodiscard]] std::optional<MaterialExtensions> material_extensions(std::size_t index) const;
     /// Returns the index of the material for each slot of the part's mesh.
     [[nodiscard]] std::span<const std::uint32_t> slot_materials(const Part& part) const;
+
+    /// Returns the number of material variants.
+    [[nodiscard]] std::size_t variant_count() const;
+    /// Returns a material variant.
+    [[nodiscard]] MaterialVariant variant(std::size_t index) const;
+    /// Returns the variant with this name, or nothing if there is none.
+    [[nodiscard]] std::optional<MaterialVariant> find_variant(std::string_view name) const;
+
+    /// Returns the number of lights.
+    [[nodiscard]] std::size_t light_count() const;
+    /// Returns a light.
+    [[nodiscard]] ModelLight light(std::size_t index) const;
+    /// Returns the number of cameras.
+    [[nodiscard]] std::size_t camera_count() const;
+    /// Returns a camera.
+    [[nodiscard]] ModelCamera camera(std::size_t index) const;
 
     /// Returns the number of skins.
     [[nodiscard]] std::size_t skin_count() const;

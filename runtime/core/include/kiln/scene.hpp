@@ -129,8 +129,11 @@ public:
     [[nodiscard]] bool is_visible(InstanceId id) const;
     /// Returns whether the instance and all its ancestors are visible.
     [[nodiscard]] bool is_shown(InstanceId id) const;
-    /// Shows or hides the model's nodes with this name, and their descendants, in this instance only.
+    /// Shows or hides the model's nodes with this name, and their descendants, in this instance only. Nodes that
+    /// the artist hid start hidden. Showing a node does not show a descendant that is hidden itself.
     Result<void> set_node_visible(InstanceId id, std::string_view node, bool visible);
+    /// Draws this instance with one of its model's material variants. An empty name restores the default materials.
+    Result<void> set_variant(InstanceId id, std::string_view name);
     /// Returns a copy of a material as this instance draws it. Change it and pass it to `replace_material`.
     [[nodiscard]] Result<Surface> material(InstanceId id, std::string_view name) const;
     /// Replaces a material in this instance only. Null restores the model's own. Instances that are given the same

@@ -6,7 +6,7 @@
 
 #include "kiln/dynamic_texture.hpp"
 #include "kiln/handle.hpp"
-#include "kiln/material.hpp"
+#include "kiln/material_extensions.hpp"
 
 namespace kiln {
 
@@ -18,6 +18,12 @@ struct SurfaceTexture {
     std::optional<DynamicTexture> dynamic;
     /// How the texture is read.
     TextureSampling sampling;
+};
+
+/// The extensions of a `Surface`, such as transmission or a clear coat.
+struct SurfaceExtensions : ExtensionFactors {
+    /// The textures, indexed by `ExtensionRole`.
+    std::array<SurfaceTexture, extension_role_count> textures;
 };
 
 /// One texture layer of a terrain. Without a splat map, a layer covers the earlier ones wherever both the slope and the
@@ -63,6 +69,8 @@ struct Surface : MaterialFactors {
     std::array<SurfaceTexture, texture_role_count> textures;
     /// The terrain layers, or null for an ordinary material.
     std::shared_ptr<const Ground> ground;
+    /// The extensions, or null for a plain material.
+    std::shared_ptr<const SurfaceExtensions> extensions;
 
     /// Return the texture for a role.
     [[nodiscard]] SurfaceTexture& texture(TextureRole role) { return textures[static_cast<std::size_t>(role)]; }

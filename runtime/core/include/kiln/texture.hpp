@@ -64,8 +64,7 @@ private:
 [[nodiscard]] std::size_t mip_size(TextureFormat format, std::uint32_t width, std::uint32_t height);
 
 /// Decodes a mip on the CPU into `rgba`, which must have four bytes per texel. As on a GPU, colour channels that the
-/// format lacks are 0, and a missing alpha is 255. BC7's modes 0 and 2, which kiln never writes, decode to transparent
-/// black.
+/// format lacks are 0, and a missing alpha is 255.
 void decode_mip(TextureFormat format, const Mip& mip, std::span<std::uint8_t> rgba);
 
 /// Returns the format's name as `kiln.toml` spells it, such as "bc7".

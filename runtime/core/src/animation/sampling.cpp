@@ -9,12 +9,29 @@
 #include "kernels.hpp"
 
 namespace kiln {
+namespace {
+
+FramePair keys_around(std::span<const float> times, double position) {
+    // A time in seconds that is meant for a step may fall a rounding short of it.
+    constexpr double rounding = 2.5e-7;
+    const auto next = std::upper_bound(times.begin() + 1, times.end(), position * (1 + rounding));
+    const auto before = static_cast<std::size_t>(next - times.begin()) - 1;
+    if (next == times.end()) {
+        return {before, before, 0.0F};
+    }
+    return {before, before + 1, static_cast<float>(std::max(position - times[before], 0.0) / (*next - times[before]))};
+}
+
+} // namespace
 
 FramePair frames_at(const Clip& clip, float seconds) {
     const std::size_t last = clip.frame_count() - 1;
     // In this form a time that is not a number is the start.
     const double position =
         seconds > 0.0F ? std::min(double{seconds} * clip.frame_rate, static_cast<double>(last)) : 0.0;
+    if (!clip.key_times.empty()) {
+        return keys_around(clip.key_times, position);
+    }
     const auto frame = static_cast<std::size_t>(static_cast<std::int64_t>(position));
     return {frame, std::min(frame + 1, last), static_cast<float>(position - static_cast<double>(frame))};
 }

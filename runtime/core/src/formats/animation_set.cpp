@@ -19,6 +19,15 @@ Fault check_timing(const Clip& clip) {
                : "a clip's frames or frame rate are out of range";
 }
 
+Fault check_key_times(const Clip& clip) {
+    const std::span<const float> times = clip.key_times;
+    const auto is_out_of_order = [](float earlier, float later) { return !(earlier <= later); };
+    const bool sound =
+        times.empty() || (times.front() == 0.0F && std::isfinite(times.back()) &&
+                          std::adjacent_find(times.begin(), times.end(), is_out_of_order) == times.end());
+    return sound ? nullptr : "a clip's key times are out of order";
+}
+
 Fault check_targets(const Clip& clip) {
     const std::size_t components = clip.rest_components.size();
     for (const auto targets : {clip.data.constant_targets, clip.data.packed_targets, clip.data.float_targets}) {
@@ -35,13 +44,12 @@ Fault check_lengths(const Clip& clip) {
     const bool widths_valid = std::all_of(data.group_widths.begin(), data.group_widths.end(),
                                           [](int width) { return width >= 1 && width <= format::max_group_width; });
 
-    const bool fits =
-        widths_valid && data.constant_values.size() == data.constant_targets.size() &&
-        data.packed_minimums.size() == packed && data.packed_steps.size() == packed &&
-        data.group_widths.size() * format::group_size == packed &&
-        (clip.travel.empty() || clip.travel.size() == clip.frame_count()) &&
-        data.packed_frames.size() == data.frame_size * clip.frame_count() + format::packed_frames_padding &&
-        data.float_frames.size() == data.float_targets.size() * clip.frame_count();
+    const bool fits = widths_valid && data.constant_values.size() == data.constant_targets.size() &&
+                      data.packed_minimums.size() == packed && data.packed_steps.size() == packed &&
+                      data.group_widths.size() * format::group_size == packed &&
+                      (clip.travel.empty() || clip.travel.size() == clip.key_count()) &&
+                      data.packed_frames.size() == data.frame_size * clip.key_count() + format::packed_frames_padding &&
+                      data.float_frames.size() == data.float_targets.size() * clip.key_count();
     return fits ? nullptr : "a clip's lists do not fit one another";
 }
 
@@ -74,7 +82,7 @@ Result<AnimationSet> AnimationSet::open(const Blob& file, Trust trust) {
     }
     Fault fault = check_parents(set.parents());
     for (std::size_t index = 0; fault == nullptr && index < set.clip_count(); ++index) {
-        fault = first_fault(set.clip(index), {check_timing, check_targets, check_lengths});
+        fault = first_fault(set.clip(index), {check_timing, check_key_times, check_targets, check_lengths});
     }
     if (fault != nullptr) {
         return damaged(file, fault);
@@ -120,7 +128,8 @@ Clip AnimationSet::clip(std::size_t index) const {
                      .float_targets = view<std::uint16_t>(clip->float_targets()),
                      .float_frames = view<float>(clip->float_frames()),
                      .frame_size =
-                         std::accumulate(clip->group_widths()->begin(), clip->group_widths()->end(), std::size_t{0})}};
+                         std::accumulate(clip->group_widths()->begin(), clip->group_widths()->end(), std::size_t{0})},
+            .key_times = view<float>(clip->key_times())};
 }
 
 std::optional<Clip> AnimationSet::find_clip(std::string_view name) const {

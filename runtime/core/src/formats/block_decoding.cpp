@@ -51,8 +51,8 @@ void decode_bc4(const std::byte* block, std::size_t channel, TexelBlock& texels)
 }
 
 /// Two for each subset, with eight bits a channel.
-std::array<std::array<int, 4>, 4> read_bc7_endpoints(BitReader& bits, const Bc7Mode& mode) {
-    std::array<std::array<int, 4>, 4> endpoints{};
+std::array<std::array<int, 4>, 6> read_bc7_endpoints(BitReader& bits, const Bc7Mode& mode) {
+    std::array<std::array<int, 4>, 6> endpoints{};
     const auto width_of = [&mode](int channel) { return channel < 3 ? mode.color_bits : mode.alpha_bits; };
     for (int channel = 0; channel < 4; ++channel) {
         for (int endpoint = 0; endpoint < 2 * mode.subsets; ++endpoint) {
@@ -73,10 +73,10 @@ std::array<std::array<int, 4>, 4> read_bc7_endpoints(BitReader& bits, const Bc7M
     return endpoints;
 }
 
-std::array<int, block_texels> read_bc7_weights(BitReader& bits, int index_bits, int second_anchor) {
+std::array<int, block_texels> read_bc7_weights(BitReader& bits, int index_bits, int anchors) {
     std::array<int, block_texels> weights{};
     for (int texel = 0; texel < block_texels; ++texel) {
-        const bool anchor = texel == 0 || texel == second_anchor;
+        const bool anchor = texel == 0 || texel == (anchors & 15) || texel == anchors >> 4;
         weights[texel] = bc7_weight(bits.take(anchor ? index_bits - 1 : index_bits), index_bits);
     }
     return weights;
@@ -84,25 +84,30 @@ std::array<int, block_texels> read_bc7_weights(BitReader& bits, int index_bits, 
 
 void decode_bc7(const std::byte* block, TexelBlock& texels) {
     const auto number = static_cast<std::size_t>(std::countr_zero(std::to_integer<std::uint8_t>(block[0])));
-    if (number >= bc7_modes.size() || bc7_modes[number].subsets == 0) {
+    if (number >= bc7_modes.size()) {
         texels = {};
         return;
     }
     const Bc7Mode& mode = bc7_modes[number];
     BitReader bits(block);
     bits.take(static_cast<int>(number) + 1);
-    const bool split = mode.subsets == 2;
-    const int partition = split ? bits.take(bc7_partition_bits) : 0;
+    const int partition = mode.subsets > 1 ? bits.take(mode.partition_bits) : 0;
+    const int anchors = mode.subsets == 3   ? bc7_triple_anchors[partition]
+                        : mode.subsets == 2 ? bc7_anchors[partition]
+                                            : 0;
     const int rotation = bits.take(mode.rotation_bits);
     const bool lists_swapped = bits.take(mode.selector_bits) != 0;
     const auto endpoints = read_bc7_endpoints(bits, mode);
-    auto color_weights = read_bc7_weights(bits, mode.index_bits, split ? bc7_anchors[partition] : 0);
+    auto color_weights = read_bc7_weights(bits, mode.index_bits, anchors);
     auto alpha_weights = mode.alpha_index_bits > 0 ? read_bc7_weights(bits, mode.alpha_index_bits, 0) : color_weights;
     if (lists_swapped) {
         std::swap(color_weights, alpha_weights);
     }
     for (int texel = 0; texel < block_texels; ++texel) {
-        const int first = split ? 2 * (bc7_partitions[partition] >> texel & 1) : 0;
+        const std::size_t subset = mode.subsets == 3   ? bc7_triple_partitions[partition] >> 2 * texel & 3U
+                                   : mode.subsets == 2 ? bc7_partitions[partition] >> texel & 1U
+                                                       : 0;
+        const std::size_t first = 2 * subset;
         for (int channel = 0; channel < 4; ++channel) {
             const int weight = channel < 3 ? color_weights[texel] : alpha_weights[texel];
             texels[texel][channel] = static_cast<std::uint8_t>(

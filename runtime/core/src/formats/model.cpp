@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "format/extension_fields.hpp"
+#include "format/visibility.hpp"
 #include "kiln/binding.hpp"
 #include "opening.hpp"
 #include "schemas/model_generated.h"
@@ -11,6 +13,30 @@ namespace {
 
 static_assert(texture_role_count == static_cast<std::size_t>(schema::TextureRole::MAX) + 1);
 
+static_assert(extension_role_count == static_cast<std::size_t>(schema::ExtensionRole::MAX) + 1);
+
+/// Of a list that may be absent.
+template <class Stored>
+std::size_t count_of(const flatbuffers::Vector<Stored>* list) {
+    return list == nullptr ? 0 : list->size();
+}
+
+template <class Stored, class Holds>
+bool all_in(const flatbuffers::Vector<Stored>* list, Holds holds) {
+    return list == nullptr || std::all_of(list->begin(), list->end(), holds);
+}
+
+template <class Visit>
+void each_texture(const schema::Material& material, Visit visit) {
+    for (const schema::MaterialTexture* texture : *material.textures()) {
+        visit(*texture);
+    }
+    for (std::size_t index = 0; material.extensions() != nullptr && index < material.extensions()->textures()->size();
+         ++index) {
+        visit(*element(material.extensions()->textures(), index)->texture());
+    }
+}
+
 bool all_below(std::span<const std::uint32_t> indices, std::size_t count) {
     return std::all_of(indices.begin(), indices.end(), [count](std::uint32_t index) { return index < count; });
 }
@@ -18,11 +44,25 @@ bool all_below(std::span<const std::uint32_t> indices, std::size_t count) {
 void check_enums(const schema::Model& model, UnknownValue& unknown) {
     for (const schema::Material* material : *model.materials()) {
         unknown.check("alpha mode", material->alpha_mode());
-        for (const schema::MaterialTexture* texture : *material->textures()) {
-            unknown.check("texture role", texture->role());
-            unknown.check("wrap mode", texture->wrap_u());
-            unknown.check("wrap mode", texture->wrap_v());
+        each_texture(*material, [&unknown](const schema::MaterialTexture& texture) {
+            unknown.check("texture role", texture.role());
+            unknown.check("wrap mode", texture.wrap_u());
+            unknown.check("wrap mode", texture.wrap_v());
+            unknown.check("texture filter", texture.mag_filter());
+            unknown.check("texture filter", texture.min_filter());
+            unknown.check("mip filter", texture.mip_filter());
+        });
+        if (material->extensions() != nullptr) {
+            for (const schema::ExtensionTexture* texture : *material->extensions()->textures()) {
+                unknown.check("extension texture role", texture->role());
+            }
         }
+    }
+    for (const schema::Node* node : *model.nodes()) {
+        unknown.check("visibility", node->visibility());
+    }
+    for (std::size_t light = 0; light < count_of(model.lights()); ++light) {
+        unknown.check("light kind", element(model.lights(), light)->kind());
     }
 }
 
@@ -45,22 +85,30 @@ Fault check_materials(const schema::Model& model) {
         if (!numbers_aligned(material->properties())) {
             return "a material has a value out of range";
         }
-        for (const schema::MaterialTexture* texture : *material->textures()) {
-            if (texture->uv_set() > 1 || texture->channel() > 3 || !is_relative_path(view(texture->path()))) {
-                return "a material's texture has a value out of range";
-            }
+        bool sound = true;
+        each_texture(*material, [&sound](const schema::MaterialTexture& texture) {
+            sound = sound && texture.uv_set() <= 1 && texture.channel() <= 3 && is_relative_path(view(texture.path()));
+        });
+        if (!sound) {
+            return "a material's texture has a value out of range";
         }
+    }
+    const auto fits = [count = model.materials()->size()](const schema::Variant* variant) {
+        return variant->materials()->size() == count && all_below(view<std::uint32_t>(variant->materials()), count);
+    };
+    if (!all_in(model.variants(), fits)) {
+        return "a variant does not fit the materials";
     }
     return all_below(view<std::uint32_t>(model.slot_materials()), model.materials()->size())
                ? nullptr
                : "a slot has a material that is not there";
 }
 
-Fault check_tags(const schema::Model& model) {
-    const bool sound = model.tags() == nullptr ||
-                       std::all_of(model.tags()->begin(), model.tags()->end(),
-                                   [&model](const schema::Tag* tag) { return tag->node() < model.nodes()->size(); });
-    return sound ? nullptr : "a tag is on a node that is not there";
+Fault check_attachments(const schema::Model& model) {
+    const auto has_node = [&model](const auto* attached) { return attached->node() < model.nodes()->size(); };
+    return all_in(model.tags(), has_node) && all_in(model.lights(), has_node) && all_in(model.cameras(), has_node)
+               ? nullptr
+               : "a tag, a light or a camera is on a node that is not there";
 }
 
 Tag tag_at(const Model& model, std::string_view name, std::size_t node, const Transform& offset) {
@@ -120,7 +168,10 @@ MaterialTexture to_public(const schema::MaterialTexture& texture) {
                          .wrap_u = static_cast<Wrap>(texture.wrap_u()),
                          .wrap_v = static_cast<Wrap>(texture.wrap_v()),
                          .u_row = std::bit_cast<glm::vec3>(*texture.u_row()),
-                         .v_row = std::bit_cast<glm::vec3>(*texture.v_row())}};
+                         .v_row = std::bit_cast<glm::vec3>(*texture.v_row()),
+                         .mag_filter = static_cast<TextureFilter>(texture.mag_filter()),
+                         .min_filter = static_cast<TextureFilter>(texture.min_filter()),
+                         .mip_filter = static_cast<MipFilter>(texture.mip_filter())}};
 }
 
 std::string describe_counts(std::size_t lods, std::size_t slots, std::size_t joints) {
@@ -162,6 +213,15 @@ std::string_view to_string(TextureRole role) {
     return names[static_cast<std::size_t>(role)];
 }
 
+std::string_view to_string(ExtensionRole role) {
+    return format::info_of(role).name;
+}
+
+std::string_view to_string(LightKind kind) {
+    constexpr std::array<std::string_view, 3> names = {"point", "spot", "directional"};
+    return names[static_cast<std::size_t>(kind)];
+}
+
 std::string_view to_string(AlphaMode mode) {
     constexpr std::array<std::string_view, 3> names = {"opaque", "cutout", "blend"};
     return names[static_cast<std::size_t>(mode)];
@@ -172,7 +232,8 @@ Result<Model> Model::open(const Blob& file, Trust trust) {
     if (!root) {
         return tl::unexpected(root.error());
     }
-    if (const Fault fault = first_fault(**root, {check_nodes, check_materials, check_tags, check_skins, check_parts})) {
+    if (const Fault fault =
+            first_fault(**root, {check_nodes, check_materials, check_attachments, check_skins, check_parts})) {
         return damaged(file, fault);
     }
     return Model(file, *root);
@@ -180,6 +241,10 @@ Result<Model> Model::open(const Blob& file, Trust trust) {
 
 Box Model::bounds() const {
     return std::bit_cast<Box>(*root_->bounds());
+}
+
+Box Model::full_bounds() const {
+    return root_->full_bounds() == nullptr ? bounds() : std::bit_cast<Box>(*root_->full_bounds());
 }
 
 glm::dvec3 Model::origin() const {
@@ -192,6 +257,16 @@ std::string_view Model::node_name(std::size_t node) const {
 
 Properties Model::node_properties(std::size_t node) const {
     return Properties(element(root_->nodes(), node)->properties());
+}
+
+Visibility Model::node_visibility(std::size_t node) const {
+    return static_cast<Visibility>(element(root_->nodes(), node)->visibility());
+}
+
+std::vector<bool> Model::hidden_nodes() const {
+    return format::hidden_nodes(
+        node_count(), [this](std::size_t node) { return parents()[node]; },
+        [this](std::size_t node) { return node_visibility(node); });
 }
 
 std::optional<std::size_t> Model::find_node(std::string_view name) const {
@@ -216,7 +291,7 @@ std::span<const Box> Model::joint_bounds() const {
 }
 
 std::size_t Model::tag_count() const {
-    return root_->tags() == nullptr ? 0 : root_->tags()->size();
+    return count_of(root_->tags());
 }
 
 Tag Model::tag(std::size_t index) const {
@@ -285,11 +360,90 @@ Material Model::material(std::size_t index) const {
     material.alpha_mode = static_cast<AlphaMode>(stored->alpha_mode());
     material.alpha_cutoff = stored->alpha_cutoff();
     material.two_sided = stored->two_sided();
+    material.occlusion_strength = stored->occlusion_strength();
     material.properties = Properties(stored->properties());
     for (const schema::MaterialTexture* texture : *stored->textures()) {
         material.textures[static_cast<std::size_t>(texture->role())] = to_public(*texture);
     }
     return material;
+}
+
+std::optional<MaterialExtensions> Model::material_extensions(std::size_t index) const {
+    const schema::MaterialExtensions* stored = element(root_->materials(), index)->extensions();
+    if (stored == nullptr) {
+        return std::nullopt;
+    }
+    MaterialExtensions extensions{{.unlit = stored->unlit(),
+                                   .ior = stored->ior(),
+                                   .specular_strength = stored->specular_strength(),
+                                   .specular_tint = std::bit_cast<glm::vec3>(*stored->specular_tint()),
+                                   .transmission = stored->transmission(),
+                                   .thickness = stored->thickness(),
+                                   .attenuation_distance = stored->attenuation_distance(),
+                                   .attenuation_color = std::bit_cast<glm::vec3>(*stored->attenuation_color()),
+                                   .dispersion = stored->dispersion(),
+                                   .clearcoat = stored->clearcoat(),
+                                   .clearcoat_roughness = stored->clearcoat_roughness(),
+                                   .clearcoat_normal_scale = stored->clearcoat_normal_scale(),
+                                   .sheen_color = std::bit_cast<glm::vec3>(*stored->sheen_color()),
+                                   .sheen_roughness = stored->sheen_roughness(),
+                                   .iridescence = stored->iridescence(),
+                                   .iridescence_ior = stored->iridescence_ior(),
+                                   .iridescence_thickness_min = stored->iridescence_thickness_min(),
+                                   .iridescence_thickness_max = stored->iridescence_thickness_max(),
+                                   .anisotropy = stored->anisotropy(),
+                                   .anisotropy_rotation = stored->anisotropy_rotation()},
+                                  {}};
+    for (const schema::ExtensionTexture* texture : *stored->textures()) {
+        extensions.textures[static_cast<std::size_t>(texture->role())] = to_public(*texture->texture());
+    }
+    return extensions;
+}
+
+std::size_t Model::variant_count() const {
+    return count_of(root_->variants());
+}
+
+MaterialVariant Model::variant(std::size_t index) const {
+    const schema::Variant* variant = element(root_->variants(), index);
+    return {view(variant->name()), view<std::uint32_t>(variant->materials())};
+}
+
+std::optional<MaterialVariant> Model::find_variant(std::string_view name) const {
+    for (std::size_t index = 0; index < variant_count(); ++index) {
+        if (variant(index).name == name) {
+            return variant(index);
+        }
+    }
+    return std::nullopt;
+}
+
+std::size_t Model::light_count() const {
+    return count_of(root_->lights());
+}
+
+ModelLight Model::light(std::size_t index) const {
+    const schema::ModelLight* light = element(root_->lights(), index);
+    return {light->node(),
+            std::bit_cast<Aim>(*light->aim()),
+            static_cast<LightKind>(light->kind()),
+            std::bit_cast<glm::vec3>(*light->color()),
+            light->intensity(),
+            light->range(),
+            light->inner_angle(),
+            light->outer_angle()};
+}
+
+std::size_t Model::camera_count() const {
+    return count_of(root_->cameras());
+}
+
+ModelCamera Model::camera(std::size_t index) const {
+    const schema::ModelCamera* camera = element(root_->cameras(), index);
+    return {camera->node(),          std::bit_cast<Aim>(*camera->aim()),
+            camera->field_of_view(), camera->parallel_height(),
+            camera->aspect(),        camera->near_distance(),
+            camera->far_distance()};
 }
 
 std::span<const std::uint32_t> Model::slot_materials(const Part& part) const {

@@ -245,10 +245,20 @@ private:
         list_.slot_materials.reserve(surfaces.size());
         std::sort(surfaces.begin(), surfaces.end());
         surfaces.erase(std::unique(surfaces.begin(), surfaces.end()), surfaces.end());
+        const auto is_extended = [](const std::shared_ptr<const Surface>& surface) { return !!surface->extensions; };
+        list_.extension_textures.resize(extension_role_count *
+                                        std::count_if(surfaces.begin(), surfaces.end(), is_extended));
+        auto next_extension_texture = list_.extension_textures.begin();
         for (const std::shared_ptr<const Surface>& surface : surfaces) {
             DrawMaterial& material = list_.materials.emplace_back(DrawMaterial{surface.get()});
             std::transform(surface->textures.begin(), surface->textures.end(), material.textures.begin(),
                            [this](const SurfaceTexture& texture) { return texture_of(texture); });
+            if (surface->extensions) {
+                material.extension_textures = {next_extension_texture, extension_role_count};
+                for (const SurfaceTexture& texture : surface->extensions->textures) {
+                    *next_extension_texture++ = texture_of(texture);
+                }
+            }
         }
     }
 

@@ -54,6 +54,7 @@ struct DrawList::Storage {
 
     std::vector<DrawBatch> batches;
     std::vector<DrawMaterial> materials;
+    std::vector<Drawn<Texture>> extension_textures;
     std::vector<std::uint32_t> slot_materials;
     Scratch<glm::mat4> matrices;
     Scratch<InstanceId> instances;

@@ -134,6 +134,7 @@ Box Instances::own_bounds(std::uint32_t index) const {
     }
     return nodes[index].animator  ? nodes[index].animator->bounds()
            : look->shape->dynamic ? look->shape->dynamic->mesh().bounds()
+           : look->shows_more     ? look->shape->model->full_bounds()
                                   : look->shape->bounds;
 }
 

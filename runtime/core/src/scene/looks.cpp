@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "format/visibility.hpp"
 #include "kiln/pose.hpp"
 
 namespace kiln::detail {
@@ -37,15 +38,21 @@ void add_mesh_parts(Look& look) {
 void add_model_parts(Look& look) {
     const Shape& shape = *look.shape;
     const Model& model = *shape.model;
-    std::vector<bool> hidden(model.node_count());
-    for (std::size_t node = 0; node < hidden.size(); ++node) {
-        const std::int32_t parent = model.parents()[node];
-        hidden[node] = (parent >= 0 && hidden[parent]) || look.variation.hidden_nodes.contains(model.node_name(node));
-    }
-    Scene::Surfaces surfaces = shape.surfaces;
+    const auto& changed = look.variation.nodes;
+    const std::vector<bool> hidden = format::hidden_nodes(
+        model.node_count(), [&](std::size_t node) { return model.parents()[node]; },
+        [&](std::size_t node) {
+            const auto found = changed.find(model.node_name(node));
+            return found == changed.end() ? model.node_visibility(node)
+                   : found->second        ? Visibility::Shown
+                                          : Visibility::Hidden;
+        });
+    look.shows_more = std::any_of(changed.begin(), changed.end(), [](const auto& node) { return node.second; });
+    const std::optional<MaterialVariant> variant =
+        look.variation.variant.empty() ? std::nullopt : model.find_variant(look.variation.variant);
+    Scene::Surfaces surfaces(shape.surfaces.size());
     for (std::size_t material = 0; material < surfaces.size(); ++material) {
-        const auto other = look.variation.materials.find(model.material(material).name);
-        surfaces[material] = other == look.variation.materials.end() ? surfaces[material] : other->second;
+        surfaces[material] = surface_of(look, variant ? variant->materials[material] : material);
     }
     for (std::size_t lod = 0; lod < look.lods.size(); ++lod) {
         for (const Part& part : model.lod(lod).parts) {
@@ -69,6 +76,11 @@ void find_parts(Look& look) {
 }
 
 } // namespace
+
+const std::shared_ptr<const Surface>& surface_of(const Look& look, std::size_t material) {
+    const auto other = look.variation.materials.find(look.shape->model->material(material).name);
+    return other == look.variation.materials.end() ? look.shape->surfaces[material] : other->second;
+}
 
 std::shared_ptr<Shape> Looks::shape_at(const ShapeKey& key, bool& is_new) {
     std::weak_ptr<Shape>& known = shapes_[key];
@@ -94,14 +106,22 @@ void Looks::describe(const Handle<Model>& model, Shape& shape) {
         shape.skin_starts.push_back(shape.skin_starts.back() +
                                     static_cast<std::uint32_t>(model->skin(skin).joints.size()));
     }
+    const auto resolve = [&](std::span<const std::optional<MaterialTexture>> textures, SurfaceTexture* resolved) {
+        for (std::size_t role = 0; role < textures.size(); ++role) {
+            if (const std::optional<MaterialTexture>& texture = textures[role]) {
+                resolved[role] = {.cached = cache_.ref<Texture>(model, texture->path), .sampling = texture->sampling};
+            }
+        }
+    };
     for (std::size_t index = 0; index < model->material_count(); ++index) {
         const Material material = model->material(index);
         Surface surface{static_cast<const MaterialFactors&>(material), material.alpha_mode};
-        for (std::size_t role = 0; role < texture_role_count; ++role) {
-            if (const std::optional<MaterialTexture>& texture = material.textures[role]) {
-                surface.textures[role] = {.cached = cache_.ref<Texture>(model, texture->path),
-                                          .sampling = texture->sampling};
-            }
+        resolve(material.textures, surface.textures.data());
+        if (const std::optional<MaterialExtensions> stored = model->material_extensions(index)) {
+            const auto extensions = std::make_shared<SurfaceExtensions>();
+            static_cast<ExtensionFactors&>(*extensions) = *stored;
+            resolve(stored->textures, extensions->textures.data());
+            surface.extensions = extensions;
         }
         shape.surfaces.push_back(std::make_shared<const Surface>(std::move(surface)));
     }

@@ -36,7 +36,10 @@ struct LookPart {
 
 /// By names, which still hold when the model is reloaded.
 struct Variation {
-    std::set<std::string, std::less<>> hidden_nodes;
+    /// The nodes that the game has shown or hidden against the model's own setting, and whether each is visible.
+    std::map<std::string, bool, std::less<>> nodes;
+    /// The model's material variant, or empty.
+    std::string variant;
     std::map<std::string, std::shared_ptr<const Surface>, std::less<>> materials;
 
     friend auto operator<=>(const Variation&, const Variation&) = default;
@@ -47,11 +50,16 @@ struct Look {
     Variation variation;
     /// What is not hidden, for each LOD.
     std::vector<std::vector<LookPart>> lods;
+    /// Whether it shows a mesh that the model hides, and so may reach outside the shape's bounds.
+    bool shows_more = false;
     std::size_t users = 0;
     /// Where its buckets start in the collection of that number.
     std::uint64_t collection = 0;
     std::uint32_t first_bucket = 0;
 };
+
+/// Returns the surface that a model's look draws for one of the model's materials.
+[[nodiscard]] const std::shared_ptr<const Surface>& surface_of(const Look& look, std::size_t material);
 
 class Looks {
 public:

@@ -70,6 +70,7 @@ Result<Handle<Mesh>> fitting_mesh(Scene::State& state, const detail::Shape& shap
 void vary(Scene::State& state, InstanceId id, detail::Variation variation) {
     Look*& look = state.instances.drawings[id.index].look;
     state.looks.release(std::exchange(look, state.looks.varied(look->shape, std::move(variation))));
+    state.instances.mark_dirty(id.index);
 }
 
 } // namespace
@@ -319,10 +320,18 @@ Result<void> Scene::set_node_visible(InstanceId id, std::string_view node, bool 
             return lacks(model.file(), "node", node, model.node_count(),
                          [&](std::size_t index) { return model.node_name(index); });
         }
-        if (look->variation.hidden_nodes.contains(node) == visible) {
+        // Instances that agree with the model record nothing, so that they are batched with the untouched ones.
+        bool is_as_saved = true;
+        for (std::size_t index = 0; index < model.node_count(); ++index) {
+            is_as_saved =
+                is_as_saved && (model.node_name(index) != node ||
+                                model.node_visibility(index) == (visible ? Visibility::Shown : Visibility::Hidden));
+        }
+        const auto known = look->variation.nodes.find(node);
+        if (known == look->variation.nodes.end() ? !is_as_saved : known->second != visible) {
             detail::Variation variation = look->variation;
-            if (const auto [entry, is_new] = variation.hidden_nodes.emplace(node); !is_new) {
-                variation.hidden_nodes.erase(entry);
+            if (const auto entry = variation.nodes.insert_or_assign(std::string(node), visible).first; is_as_saved) {
+                variation.nodes.erase(entry);
             }
             vary(*state_, id, std::move(variation));
         }
@@ -330,11 +339,24 @@ Result<void> Scene::set_node_visible(InstanceId id, std::string_view node, bool 
     });
 }
 
+Result<void> Scene::set_variant(InstanceId id, std::string_view name) {
+    return model_look(state_->instances, id).and_then([&](const Look* look) -> Result<void> {
+        const Model& model = *look->shape->model;
+        if (!name.empty() && !model.find_variant(name)) {
+            return lacks(model.file(), "variant", name, model.variant_count(),
+                         [&](std::size_t index) { return model.variant(index).name; });
+        }
+        detail::Variation variation = look->variation;
+        variation.variant = name;
+        vary(*state_, id, std::move(variation));
+        return {};
+    });
+}
+
 Result<Surface> Scene::material(InstanceId id, std::string_view name) const {
     return model_look(state_->instances, id).and_then([name](const Look* look) {
         return find_material(*look->shape->model, name).map([&](std::size_t index) {
-            const auto other = look->variation.materials.find(name);
-            return other != look->variation.materials.end() ? *other->second : *look->shape->surfaces[index];
+            return *surface_of(*look, index);
         });
     });
 }
