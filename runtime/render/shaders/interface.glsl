@@ -5,6 +5,9 @@ const int position_attribute = 0, normal_attribute = 1, tangent_attribute = 2, u
           weights1_attribute = 9;
 const int base_color_role = 0, opacity_role = 1, normal_role = 2, metallic_role = 3, roughness_role = 4,
           specular_role = 5, emissive_role = 6, occlusion_role = 7;
+const int specular_strength_role = 0, specular_tint_role = 1, transmission_role = 2, thickness_role = 3,
+          clearcoat_role = 4, clearcoat_roughness_role = 5, clearcoat_normal_role = 6, sheen_color_role = 7,
+          sheen_roughness_role = 8;
 const int light_tiles = 16, light_words = 8;
 const float room_fade = 0.3;
 
@@ -40,10 +43,28 @@ layout(std140, binding = 2) uniform Material {
     float normal_scale;
     float metallic;
     float roughness;
+    float occlusion_strength;
     Sampling samplings[8];
     vec4 ground_area;
     Layer layers[4];
 } material;
+
+#if EXTENDED
+layout(std140, binding = 5) uniform Extensions {
+    vec3 reflectance;
+    float specular_strength;
+    vec3 absorption;
+    float transmission;
+    vec3 sheen_color;
+    float sheen_roughness;
+    float thickness;
+    float ior;
+    float clearcoat;
+    float clearcoat_roughness;
+    float clearcoat_normal_scale;
+    Sampling samplings[9];
+} extensions;
+#endif
 
 layout(std140, binding = 3) uniform Lighting {
     mat4 shadow_matrices[4];
@@ -81,9 +102,13 @@ vec3 from_srgb(vec3 color) {
     return mix(color / 12.92, pow((color + 0.055) / 1.055, vec3(2.4)), greaterThan(color, vec3(0.04045)));
 }
 
-// A texel of the material's texture of that number.
+// Makes a texel of a colour texture linear.
+vec4 decoded(vec4 color, Sampling sampling) {
+    return DECODES_SRGB != 0 && sampling.channel > 0.5 ? vec4(from_srgb(color.rgb), color.a) : color;
+}
+
 vec4 decoded(vec4 color, int role) {
-    return DECODES_SRGB != 0 && material.samplings[role].channel > 0.5 ? vec4(from_srgb(color.rgb), color.a) : color;
+    return decoded(color, material.samplings[role]);
 }
 
 vec3 to_srgb(vec3 color) {

@@ -27,8 +27,39 @@ struct Point {
     vec3 diffuse;
     // The share that is mirrored when it is seen from straight above.
     vec3 gloss;
+    // The share that is mirrored at a grazing angle.
+    float edge_gloss;
     float roughness;
+    vec3 sheen_color;
+    float sheen_roughness;
+    vec3 coat_normal;
+    float coat;
+    float coat_roughness;
 };
+
+const float coat_gloss = 0.04;
+
+// The weight of the grazing reflectance, by Schlick's approximation of the Fresnel term.
+float grazing(float cosine) {
+    return pow(clamp(1.0 - cosine, 1e-4, 1.0), 5.0);
+}
+
+// The share of the light that the clear coat mirrors, and so keeps from the layers under it.
+float coat_share(Point point) {
+    return CLEARCOAT != 0 ? point.coat * mix(coat_gloss, 1.0, grazing(dot(point.coat_normal, point.to_eye))) : 0.0;
+}
+
+// The share of uniform light that white sheen reflects. It is a rough fit to the integral of `sheen_lobe`.
+float sheen_albedo(Point point) {
+    float slant = 1.0 - clamp(dot(point.normal, point.to_eye), 0.0, 1.0);
+    return mix(pow(max(slant, 1e-4), 6.0), 0.12 + 0.45 * slant * sqrt(slant), min(1.4 * point.sheen_roughness, 1.0));
+}
+
+// The share of the light that reaches the layers under the sheen.
+float under_sheen(Point point) {
+    vec3 color = point.sheen_color;
+    return SHEEN != 0 ? 1.0 - max(max(color.r, color.g), color.b) * sheen_albedo(point) : 1.0;
+}
 
 // `ambient.cpp` has the same gradient.
 vec3 sky_color(vec3 direction, float blur) {
@@ -69,18 +100,43 @@ float sunlight(vec3 position, vec3 surface_normal) {
 #endif
 }
 
-// Lambert diffuse and GGX specular, times pi. Walter et al., "Microfacet Models for Refraction through Rough Surfaces",
-// 2007, with Schlick's approximation of the Fresnel term.
-vec3 reflected(Point point, vec3 to_light) {
-    vec3 halfway = unit_or(to_light + point.to_eye, point.normal);
-    float facing_light = max(dot(point.normal, to_light), 0.0);
-    float facing_eye = max(dot(point.normal, point.to_eye), 1e-3);
-    float aligned = max(dot(point.normal, halfway), 0.0);
-    float width = max(point.roughness * point.roughness, 0.01);
+// GGX specular without its Fresnel term, times pi and the cosine of the light. Walter et al., "Microfacet Models for
+// Refraction through Rough Surfaces", 2007.
+float specular_lobe(vec3 normal, float roughness, vec3 to_eye, vec3 to_light, vec3 halfway) {
+    float facing_light = max(dot(normal, to_light), 0.0);
+    float facing_eye = max(dot(normal, to_eye), 1e-3);
+    float aligned = max(dot(normal, halfway), 0.0);
+    float width = max(roughness * roughness, 0.01);
     float spread = width / (aligned * aligned * (width * width - 1.0) + 1.0);
     float unhidden = 0.5 / mix(2.0 * facing_light * facing_eye, facing_light + facing_eye, width);
-    float grazing = pow(clamp(1.0 - dot(halfway, point.to_eye), 1e-4, 1.0), 5.0);
-    return (point.diffuse + spread * spread * unhidden * mix(point.gloss, vec3(1.0), grazing)) * facing_light;
+    return spread * spread * unhidden * facing_light;
+}
+
+// The same for sheen. Estevez and Kulla, "Production Friendly Microfacet Sheen BRDF", 2017, with the visibility term of
+// Neubelt and Pettineo, "Crafting a Next-Gen Material Pipeline for The Order: 1886", 2013.
+float sheen_lobe(Point point, vec3 to_light, vec3 halfway) {
+    float facing_light = max(dot(point.normal, to_light), 0.0);
+    float facing_eye = max(dot(point.normal, point.to_eye), 1e-3);
+    float aligned = dot(point.normal, halfway);
+    float sharpness = 1.0 / max(point.sheen_roughness * point.sheen_roughness, 0.005);
+    float spread = (2.0 + sharpness) * pow(max(1.0 - aligned * aligned, 1e-6), sharpness / 2.0) / 2.0;
+    return spread * facing_light / (4.0 * (facing_light + facing_eye - facing_light * facing_eye));
+}
+
+// The light that a point sends to the eye from a white light in one direction, times pi.
+vec3 reflected(Point point, vec3 to_light) {
+    vec3 halfway = unit_or(to_light + point.to_eye, point.normal);
+    vec3 light = point.diffuse * max(dot(point.normal, to_light), 0.0) +
+                 specular_lobe(point.normal, point.roughness, point.to_eye, to_light, halfway) *
+                     mix(point.gloss, vec3(point.edge_gloss), grazing(dot(halfway, point.to_eye)));
+#if SHEEN
+    light = light * under_sheen(point) + point.sheen_color * sheen_lobe(point, to_light, halfway);
+#endif
+#if CLEARCOAT
+    light = mix(light, vec3(specular_lobe(point.coat_normal, point.coat_roughness, point.to_eye, to_light, halfway)),
+                coat_share(point));
+#endif
+    return light;
 }
 
 // `outside` is the share that arrives of the lights which are confined to the outside.
@@ -105,18 +161,34 @@ vec3 from_point_lights(Point point, vec3 surface_normal, float outside) {
     return sum;
 }
 
-vec3 from_sky(Point point) {
-    vec3 mirrored = reflect(-point.to_eye, point.normal);
-    vec3 seen = mix(sky_color(mirrored, point.roughness), ambient_light(mirrored), point.roughness * point.roughness);
+vec3 mirrored_sky(vec3 normal, float roughness, vec3 to_eye) {
+    vec3 mirrored = reflect(-to_eye, normal);
+    return mix(sky_color(mirrored, roughness), ambient_light(mirrored), roughness * roughness);
+}
+
+// The share of its surroundings that a point mirrors.
+vec3 mirror_share(Point point) {
     float smoothness = 1.0 - point.roughness;
-    float grazing = pow(clamp(1.0 - dot(point.normal, point.to_eye), 1e-4, 1.0), 5.0);
-    vec3 share = mix(point.gloss, max(point.gloss, vec3(smoothness * smoothness)), grazing);
-    return (point.diffuse * ambient_light(point.normal) + share * seen) * lighting.sky_share;
+    return mix(point.gloss, max(point.gloss, vec3(smoothness * smoothness * point.edge_gloss)),
+               grazing(dot(point.normal, point.to_eye)));
+}
+
+vec3 from_sky(Point point) {
+    vec3 light = point.diffuse * ambient_light(point.normal) +
+                 mirror_share(point) * mirrored_sky(point.normal, point.roughness, point.to_eye);
+#if SHEEN
+    light = light * under_sheen(point) + point.sheen_color * sheen_albedo(point) * ambient_light(point.normal);
+#endif
+#if CLEARCOAT
+    light = mix(light, mirrored_sky(point.coat_normal, point.coat_roughness, point.to_eye), coat_share(point));
+#endif
+    return light * lighting.sky_share;
 }
 
 // A little more from above, so that shapes show.
 vec3 from_room(Point point, vec3 ambient) {
-    return (point.diffuse + point.gloss) * ambient * (1.0 + 0.3 * point.normal.y);
+    vec3 albedo = (point.diffuse + point.gloss) * under_sheen(point) + point.sheen_color * sheen_albedo(point);
+    return mix(albedo, vec3(1.0), coat_share(point)) * ambient * (1.0 + 0.3 * point.normal.y);
 }
 
 // Colours up to 0.8 stay as they are. Brighter ones keep their hue, and whiten slowly, where they would be cut off.

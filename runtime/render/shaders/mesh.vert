@@ -15,6 +15,7 @@ out Vertex {
     vec4 uvs;
     vec4 color;
     flat int side;
+    flat float scale;
 } vertex;
 
 #define READ(index) (stored[index] * scales[index] + offsets[index])
@@ -54,5 +55,6 @@ void main() {
     vertex.uvs = vec4(READ(uv0_attribute).xy, READ(uv1_attribute).xy);
     vertex.color = READ(color_attribute);
     vertex.side = gl_InstanceID & 1;
+    vertex.scale = TRANSMISSION == 2 ? (length(matrix[0]) + length(matrix[1]) + length(matrix[2])) / 3.0 : 1.0;
     gl_Position = to_clip * vec4(vertex.position, 1.0);
 }

@@ -151,7 +151,7 @@ void reset_state() {
     glUseProgram(0);
     glBindTextures(0, unit_count, nullptr);
     glBindSamplers(0, unit_count, nullptr);
-    glBindBuffersBase(GL_UNIFORM_BUFFER, 0, emitter_block + 1, nullptr);
+    glBindBuffersBase(GL_UNIFORM_BUFFER, 0, extensions_block + 1, nullptr);
     glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, rooms_storage + 1, nullptr);
 }
 

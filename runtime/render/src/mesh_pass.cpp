@@ -14,7 +14,7 @@ constexpr Attributes skin_attributes =
 
 Attributes attributes_for(const Variant& variant) {
     constexpr Attributes for_opacity = bits_of({Attribute::Uv0, Attribute::Uv1, Attribute::Color});
-    return variant.depth_only ? bits_of({Attribute::Position}) | (variant.cutout ? for_opacity : 0)
+    return variant.depth_only ? bits_of({Attribute::Position}) | (variant.cutout || variant.extended ? for_opacity : 0)
                               : moved_by_skin | for_opacity;
 }
 
@@ -124,7 +124,7 @@ void MeshPass::draw_solid(std::span<const PreparedView> views) {
         std::sort(draws_.begin(), draws_.end(),
                   [key](const Draw& left, const Draw& right) { return key(left) < key(right); });
     };
-    const auto blends = [](const Draw& draw) { return draw.material->variant.blended; };
+    const auto blends = [](const Draw& draw) { return draw.material->variant.is_transparent(); };
     sort();
     // Meshes with blended slots come last, since they must stay in the stream until those are drawn.
     for (std::size_t start = 0; start < draws_.size();) {
@@ -154,7 +154,7 @@ void MeshPass::draw_blended(const Camera& camera) {
     const glm::vec3 forward = camera.rotation * glm::vec3(0.0F, 0.0F, -1.0F);
     blended_.clear();
     for (const Draw& draw : draws_) {
-        const Box bounds = draw.material->variant.blended ? draw.batch->mesh.resource->bounds() : Box();
+        const Box bounds = draw.material->variant.is_transparent() ? draw.batch->mesh.resource->bounds() : Box();
         for (std::uint32_t copy = draw.first; !bounds.empty() && copy < draw.first + draw.count; ++copy) {
             glm::vec4 centre((bounds.min + bounds.max) / 2.0F, 1.0F);
             centre = draw.batch->skinned ? bones_of(draw.view->list, *draw.batch, copy).front() * centre : centre;
@@ -186,6 +186,7 @@ void MeshPass::draw_blended(const Camera& camera) {
         }
         submit(*draw, copies);
     }
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     detach_buffers(vertex_array_);
     device_.stream.release();
 }
@@ -207,8 +208,15 @@ void MeshPass::bind(const Draw& draw, const Copies& copies) {
         glBindTextures(0, texture_role_count, material.textures.data());
         glBindSamplers(0, texture_role_count, material.samplers.data());
         set_enabled(GL_CULL_FACE, !material.two_sided);
-        set_enabled(GL_BLEND, material.variant.blended);
-        glDepthMask(material.variant.blended ? GL_FALSE : GL_TRUE);
+        if (material.variant.extended) {
+            bind_slice(GL_UNIFORM_BUFFER, extensions_block, material.extensions);
+            glBindTextures(first_extension_unit, drawn_extension_count, material.extension_textures.data());
+            glBindSamplers(first_extension_unit, drawn_extension_count, material.extension_samplers.data());
+        }
+        const bool is_clear = material.variant.transmission == Transmission::Clear && !material.variant.depth_only;
+        set_enabled(GL_BLEND, material.variant.blended || is_clear);
+        glBlendFunc(GL_ONE, is_clear ? GL_SRC1_COLOR : GL_ONE_MINUS_SRC_ALPHA);
+        glDepthMask(material.variant.blended || is_clear ? GL_FALSE : GL_TRUE);
         for (const GLuint location : {matrix_location, first_bone_location}) {
             glVertexArrayBindingDivisor(vertex_array_, location, material.variant.both_sides ? 2 : 1);
         }
@@ -245,6 +253,7 @@ void MeshPass::submit(const Draw& draw, const Copies& copies) {
     if (device_.settings.wireframe && !variant.depth_only) {
         glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
         glEnable(GL_BLEND);
+        glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
         glDepthMask(GL_FALSE);
         call(draw, {.influences = variant.influences, .edges = true}, copies.first, count);
         glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);

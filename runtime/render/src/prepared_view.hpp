@@ -9,6 +9,10 @@ struct PreparedMaterial {
     Slice block;
     std::array<GLuint, texture_role_count> textures{};
     std::array<GLuint, texture_role_count> samplers{};
+    /// These three are used only if the variant is extended.
+    Slice extensions;
+    std::array<GLuint, drawn_extension_count> extension_textures{};
+    std::array<GLuint, drawn_extension_count> extension_samplers{};
     Variant variant;
     bool two_sided = false;
 };
@@ -30,6 +34,8 @@ struct PreparedView {
     void want(VideoMemory& memory, const Variant& pass) const;
     /// Once that has settled.
     void prepare(Device& device, const Variant& pass);
+    /// Returns whether a material needs a copy of the opaque scene.
+    [[nodiscard]] bool refracts() const;
 };
 
 } // namespace kiln::render

@@ -9,20 +9,27 @@ namespace kiln::render {
 namespace {
 
 std::string preamble(const Variant& variant) {
-    const std::initializer_list<std::pair<const char*, int>> macros = {{"ROLES", variant.roles},
-                                                                       {"INFLUENCES", variant.influences},
-                                                                       {"CUTOUT", variant.cutout},
-                                                                       {"BLENDED", variant.blended},
-                                                                       {"BOTH_SIDES", variant.both_sides},
-                                                                       {"DECODES_SRGB", variant.decodes_srgb},
-                                                                       {"ENCODES_SRGB", variant.encodes_srgb},
-                                                                       {"DEPTH_ONLY", variant.depth_only},
-                                                                       {"EDGES", variant.edges},
-                                                                       {"SHADOWS", variant.shadows},
-                                                                       {"POINT_LIGHTS", variant.point_lights},
-                                                                       {"ROOMS", variant.rooms},
-                                                                       {"GROUND", variant.ground},
-                                                                       {"SKY_CUBE", variant.sky_cube}};
+    const std::initializer_list<std::pair<const char*, int>> macros = {
+        {"ROLES", variant.roles},
+        {"INFLUENCES", variant.influences},
+        {"CUTOUT", variant.cutout},
+        {"BLENDED", variant.blended},
+        {"BOTH_SIDES", variant.both_sides},
+        {"DECODES_SRGB", variant.decodes_srgb},
+        {"ENCODES_SRGB", variant.encodes_srgb},
+        {"DEPTH_ONLY", variant.depth_only},
+        {"EDGES", variant.edges},
+        {"SHADOWS", variant.shadows},
+        {"POINT_LIGHTS", variant.point_lights},
+        {"ROOMS", variant.rooms},
+        {"GROUND", variant.ground},
+        {"SKY_CUBE", variant.sky_cube},
+        {"EXTENDED", variant.extended},
+        {"EXTENSION_ROLES", variant.extension_roles},
+        {"UNLIT", variant.unlit},
+        {"CLEARCOAT", variant.clearcoat},
+        {"SHEEN", variant.sheen},
+        {"TRANSMISSION", static_cast<int>(variant.transmission)}};
     std::string text = "#version 450 core\n";
     for (const auto& [name, value] : macros) {
         text.append("#define ").append(name).append(" ").append(std::to_string(value)).append("\n");
@@ -53,7 +60,8 @@ Result<Program> compile(const Variant& variant) {
     Program program(glCreateProgram());
     std::string said = attach(program, GL_VERTEX_SHADER, start + vertex_stages[shader]);
     said += attach(program, GL_FRAGMENT_SHADER,
-                   start + shaders::rooms_glsl + shaders::light_glsl + shaders::ground_glsl + fragment_stages[shader]);
+                   start + shaders::rooms_glsl + shaders::light_glsl + shaders::ground_glsl +
+                       (variant.shader == Shader::Mesh ? shaders::material_glsl : "") + fragment_stages[shader]);
     glLinkProgram(program);
     GLint linked = GL_FALSE;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);

@@ -17,6 +17,15 @@ namespace kiln::render {
 
 enum class Shader : std::uint8_t { Mesh, Sky, Overlay, Recode, Particle };
 
+/// How light passes through a surface.
+enum class Transmission : std::uint8_t {
+    Opaque,
+    /// A smooth, thin wall. Dual-source blending tints whatever has been drawn behind it.
+    Clear,
+    /// Rough, or around a volume. It shows a blurred and displaced copy of the opaque scene.
+    Refracting,
+};
+
 /// What a program is compiled for. Each member is a macro of the shaders, by its name in capitals.
 struct Variant {
     Shader shader = Shader::Mesh;
@@ -37,6 +46,18 @@ struct Variant {
     bool point_lights = false;
     bool rooms = false;
     bool sky_cube = false;
+    /// Whether the material has extensions, and a bit for each of their roles that has a texture.
+    bool extended = false;
+    std::uint16_t extension_roles = 0;
+    bool unlit = false;
+    bool clearcoat = false;
+    bool sheen = false;
+    Transmission transmission = Transmission::Opaque;
+
+    /// Returns whether it is drawn after the opaque surfaces, from far to near.
+    [[nodiscard]] bool is_transparent() const {
+        return blended || (transmission != Transmission::Opaque && !depth_only);
+    }
 
     friend auto operator<=>(const Variant&, const Variant&) = default;
 };

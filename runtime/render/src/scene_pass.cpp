@@ -136,6 +136,10 @@ void ScenePass::draw(const Stage& stage, const Camera& camera, const Environment
     if (!environment.backdrop) {
         cover_picture({.shader = Shader::Sky, .sky_cube = lit.sky_cube});
     }
+    if (view_.refracts()) {
+        glBindTextureUnit(background_unit, target.copy_background());
+        glBindSampler(background_unit, device_.samplers.clamping());
+    }
     meshes_.draw_blended(camera);
     particles_.draw(stage.emitters(), view_, camera, lit.rooms);
     target.end_scene();

@@ -18,13 +18,19 @@ inline constexpr std::uint32_t first_bone_location = matrix_location + 4;
 /// A texture's unit is its role's number. These follow.
 inline constexpr std::uint32_t shadow_unit = texture_role_count;
 inline constexpr std::uint32_t sky_unit = shadow_unit + 1;
-inline constexpr int unit_count = sky_unit + 1;
+/// A copy of the picture before anything transparent was drawn.
+inline constexpr std::uint32_t background_unit = sky_unit + 1;
+/// The extensions' textures are drawn up to the sheen's. Each has this unit plus its role's number.
+inline constexpr std::uint32_t first_extension_unit = background_unit + 1;
+inline constexpr std::size_t drawn_extension_count = static_cast<std::size_t>(ExtensionRole::SheenRoughness) + 1;
+inline constexpr int unit_count = first_extension_unit + drawn_extension_count;
 
 inline constexpr std::uint32_t view_block = 0;
 inline constexpr std::uint32_t mesh_block = 1;
 inline constexpr std::uint32_t material_block = 2;
 inline constexpr std::uint32_t lighting_block = 3;
 inline constexpr std::uint32_t emitter_block = 4;
+inline constexpr std::uint32_t extensions_block = 5;
 inline constexpr std::uint32_t bones_storage = 0;
 inline constexpr std::uint32_t lights_storage = 1;
 inline constexpr std::uint32_t rooms_storage = 2;
@@ -68,11 +74,30 @@ struct MaterialBlock {
     float normal_scale;
     float metallic;
     float roughness;
-    glm::vec2 padding{0.0F};
+    float occlusion_strength;
+    float padding = 0.0F;
     std::array<Sampling, texture_role_count> samplings{};
     /// The least x and z, and one over the size in each.
     glm::vec4 ground_area{0.0F};
     std::array<Layer, Ground::most_layers> layers{};
+};
+
+struct ExtensionsBlock {
+    /// The reflectance of the dielectric when it faces the camera, before its texture and its strength.
+    glm::vec3 reflectance;
+    float specular_strength;
+    /// The fraction of each colour that is absorbed in a metre of the volume, as an exponent.
+    glm::vec3 absorption;
+    float transmission;
+    glm::vec3 sheen_color;
+    float sheen_roughness;
+    float thickness;
+    float ior;
+    float clearcoat;
+    float clearcoat_roughness;
+    float clearcoat_normal_scale;
+    glm::vec3 padding{0.0F};
+    std::array<MaterialBlock::Sampling, drawn_extension_count> samplings{};
 };
 
 struct LightingBlock {

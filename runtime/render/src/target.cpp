@@ -1,6 +1,7 @@
 #include "target.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <string>
 
 namespace kiln::render {
@@ -67,6 +68,19 @@ void Target::begin_scene(const glm::vec4& color) const {
     glDepthMask(GL_TRUE);
     glClearNamedFramebufferfv(scene_, GL_COLOR, 0, &color.x);
     glClearNamedFramebufferfv(scene_, GL_DEPTH, 0, &farthest);
+}
+
+GLuint Target::copy_background() const {
+    const glm::ivec2 size(size_);
+    if (background_ == 0) {
+        background_ = make_texture(GL_TEXTURE_2D);
+        glTextureStorage2D(background_, std::bit_width(std::max(size_.x, size_.y)), GL_SRGB8_ALPHA8, size.x, size.y);
+        background_framebuffer_ = make_framebuffer(background_, 0);
+    }
+    glBlitNamedFramebuffer(scene_, background_framebuffer_, 0, 0, size.x, size.y, 0, 0, size.x, size.y,
+                           GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glGenerateTextureMipmap(background_);
+    return background_;
 }
 
 void Target::end_scene() const {

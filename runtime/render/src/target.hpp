@@ -16,6 +16,8 @@ public:
 
     /// Binds and clears what a scene is drawn into. The colour is linear.
     void begin_scene(const glm::vec4& color) const;
+    /// Returns a texture with mipmaps that holds what has been drawn of the scene so far.
+    [[nodiscard]] GLuint copy_background() const;
     void end_scene() const;
     /// Binds what `end_scene` gave.
     void begin_overlay() const;
@@ -33,6 +35,9 @@ private:
     TextureObject depth_;
     Framebuffer scene_;
     Framebuffer finished_;
+    /// Made when a scene first needs them.
+    mutable TextureObject background_;
+    mutable Framebuffer background_framebuffer_;
 };
 
 } // namespace kiln::render
