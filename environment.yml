@@ -18,6 +18,10 @@ dependencies:
   - icu=78.3
   - libpng=1.6.59
   - libjpeg-turbo=3.2.0
+  - libtiff=4.7.2
+  - libwebp-base=1.6.0
+  - draco=1.5.7
+  - pugixml=1.15
   - glm=1.0.3
   - cpp-expected=1.3.1
   - xxhash=0.8.3

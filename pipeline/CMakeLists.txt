@@ -1,5 +1,5 @@
 add_library(kiln_pipeline STATIC)
-kiln_add_sources(kiln_pipeline .)
+kiln_add_sources(kiln_pipeline base os source settings files image import level cook export diff verify pack build)
 # It compiles xxHash into itself, which must be that header's first use.
 set_source_files_properties(os/hash_file.cpp import/fbx/arrays.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 kiln_compile_options(kiln_pipeline)
@@ -9,8 +9,22 @@ target_link_libraries(kiln_pipeline
     PUBLIC kiln::world kiln_format_details kiln_world_details fmt::fmt nlohmann_json::nlohmann_json
     PRIVATE
         assimp::assimp CURL::libcurl FastFloat::fast_float ICU::uc JPEG::JPEG meshoptimizer::meshoptimizer
-        PkgConfig::utf8proc PNG::PNG spdlog::spdlog TBB::tbb tomlplusplus::tomlplusplus ZLIB::ZLIB zstd::libzstd_shared)
-target_include_directories(kiln_pipeline SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
+        PkgConfig::utf8proc PNG::PNG pugixml::pugixml spdlog::spdlog TBB::tbb ZLIB::ZLIB
+        zstd::libzstd_shared ${CMAKE_DL_LIBS})
+target_include_directories(kiln_pipeline SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS}
+    # Only its headers; see settings/toml.hpp.
+    PUBLIC $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
+
+# The decoders that few files need. They are loaded on first use, from beside the program; see os/codec_module.hpp.
+add_library(kiln_codecs MODULE)
+kiln_add_sources(kiln_codecs codecs)
+kiln_compile_options(kiln_codecs)
+set_target_properties(kiln_codecs PROPERTIES
+    OUTPUT_NAME kiln-codecs PREFIX "" SUFFIX .so LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+target_include_directories(kiln_codecs PRIVATE $<TARGET_PROPERTY:kiln_pipeline,INTERFACE_INCLUDE_DIRECTORIES>)
+target_compile_definitions(kiln_codecs PRIVATE $<TARGET_PROPERTY:kiln_pipeline,INTERFACE_COMPILE_DEFINITIONS>)
+target_link_libraries(kiln_codecs PRIVATE draco::draco fmt::fmt PkgConfig::webp TIFF::TIFF)
+target_link_options(kiln_codecs PRIVATE $<$<AND:$<PLATFORM_ID:Linux>,$<NOT:$<BOOL:${KILN_SANITIZERS}>>>:LINKER:--no-undefined>)
 
 # The part of kiln's fingerprint that is known before it runs: all code that can change a cooked byte, and how it is built.
 file(GLOB_RECURSE code CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
@@ -23,7 +37,7 @@ file(CONFIGURE OUTPUT ${digest}.list CONTENT "${names}")
 add_custom_command(
     OUTPUT ${digest}
     COMMAND ${CMAKE_COMMAND} -DOUTPUT=${digest} -DLIST=${digest}.list -DROOT=${PROJECT_SOURCE_DIR}
-        "-DFACTS=${CMAKE_SYSTEM_PROCESSOR} ${JPEG_VERSION} ${FastFloat_VERSION}"
+        "-DFACTS=${CMAKE_SYSTEM_PROCESSOR} ${JPEG_VERSION} ${FastFloat_VERSION} ${draco_VERSION} ${pugixml_VERSION} ${TIFF_VERSION_STRING} ${webp_VERSION}"
         -P ${PROJECT_SOURCE_DIR}/cmake/code_digest.cmake
     DEPENDS ${code} ${digest}.list ${PROJECT_SOURCE_DIR}/cmake/code_digest.cmake
     COMMENT "Taking the code's fingerprint"

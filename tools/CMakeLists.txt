@@ -11,13 +11,14 @@ add_executable(kiln::kiln ALIAS kiln)
 kiln_add_sources(kiln kiln)
 kiln_compile_options(kiln)
 target_link_libraries(kiln PRIVATE kiln_cli)
+add_dependencies(kiln kiln_codecs)
 
 # The editor's document, which knows nothing of windows.
 add_library(kiln_editing STATIC)
 kiln_add_sources(kiln_editing editor/document)
 kiln_compile_options(kiln_editing)
 target_include_directories(kiln_editing PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(kiln_editing PUBLIC kiln_pipeline PRIVATE tomlplusplus::tomlplusplus)
+target_link_libraries(kiln_editing PUBLIC kiln_pipeline)
 
 if(KILN_BUILD_RENDER)
     add_executable(kiln-gl)

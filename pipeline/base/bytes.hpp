@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstring>
 #include <span>
@@ -26,6 +29,22 @@ template <class Value>
 void append(Bytes& bytes, const Value& value) {
     bytes.resize(bytes.size() + sizeof value);
     std::memcpy(bytes.data() + bytes.size() - sizeof value, &value, sizeof value);
+}
+
+/// Returns a number with its bytes in the opposite order.
+template <class Number>
+[[nodiscard]] Number byte_swapped(Number number) {
+    auto bytes = std::bit_cast<std::array<std::byte, sizeof number>>(number);
+    std::reverse(bytes.begin(), bytes.end());
+    return std::bit_cast<Number>(bytes);
+}
+
+/// Returns the value that starts at `bytes`, which need not be aligned.
+template <class Value>
+[[nodiscard]] Value load(const std::byte* bytes) {
+    Value value{};
+    std::memcpy(&value, bytes, sizeof value);
+    return value;
 }
 
 [[noreturn]] inline void fail_truncated(std::size_t size) {
@@ -59,9 +78,12 @@ public:
 
     template <class Value>
     Value read() {
-        Value value{};
-        std::memcpy(&value, take(sizeof value).data(), sizeof value);
-        return value;
+        return load<Value>(take(sizeof(Value)).data());
+    }
+
+    template <class Number>
+    Number read_big_endian() {
+        return byte_swapped(read<Number>());
     }
 
 private:

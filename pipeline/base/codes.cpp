@@ -65,6 +65,8 @@ constexpr auto names = std::to_array<std::string_view>({"file-unreadable",
                                                         "file-incomplete",
                                                         "source-skipped",
                                                         "flag-unused",
+                                                        "feature-dropped",
+                                                        "invisible",
                                                         "rule-unused"});
 static_assert(names.size() == static_cast<std::size_t>(Code::RuleUnused) + 1);
 

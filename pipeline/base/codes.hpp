@@ -68,6 +68,8 @@ enum class Code {
     FileIncomplete,
     SourceSkipped,
     FlagUnused,
+    FeatureDropped,
+    Invisible,
     RuleUnused,
 };
 

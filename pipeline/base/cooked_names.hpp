@@ -18,8 +18,9 @@ inline constexpr std::string_view level_suffix = ".klevel";
 inline constexpr std::string_view pack_suffix = ".kpack";
 
 /// The suffix of an image's texture for each use, in the order of TextureUse.
-inline constexpr std::array<std::string_view, 6> texture_suffixes = {texture_suffix, ".normal.ktex",  ".data.ktex",
-                                                                     ".height.ktex", ".opacity.ktex", ".cutout.ktex"};
+inline constexpr std::array<std::string_view, 8> texture_suffixes = {texture_suffix, ".normal.ktex",  ".data.ktex",
+                                                                     ".height.ktex", ".opacity.ktex", ".cutout.ktex",
+                                                                     ".opaque.ktex", ".bump.ktex"};
 inline constexpr std::string_view cube_suffix = ".cube.ktex";
 inline constexpr std::string_view shadows_suffix = ".shadows.ktex";
 

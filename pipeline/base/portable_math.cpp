@@ -85,6 +85,10 @@ double power(double base, double exponent) {
     return std::ldexp(sum, static_cast<int>(twos));
 }
 
+double to_srgb(double linear) {
+    return linear <= 0.0031308 || !std::isfinite(linear) ? linear * 12.92 : 1.055 * power(linear, 1 / 2.4) - 0.055;
+}
+
 float from_srgb(double code) {
     const double value = code / 255.0;
     return static_cast<float>(value <= 0.04045 ? value / 12.92 : power((value + 0.055) / 1.055, 2.4));

@@ -27,6 +27,9 @@ struct SineCosine {
 /// The light that an sRGB code from 0 to 255 stands for.
 [[nodiscard]] float from_srgb(double code);
 
+/// Returns the sRGB value of a linear one. Both run from 0 to 1.
+[[nodiscard]] double to_srgb(double linear);
+
 /// For a value above -0.5. Unlike std::lround it is one instruction, which matters for each texel.
 [[nodiscard]] inline int nearest_whole(float value) {
     return static_cast<int>(value + 0.5F); // NOLINT(bugprone-incorrect-roundings)

@@ -4,6 +4,7 @@
 
 #include "files/file_sniffing.hpp"
 #include "image/readers.hpp"
+#include "os/codec_module.hpp"
 
 namespace kiln::pipeline {
 
@@ -18,14 +19,31 @@ Image read_image(ByteSpan file, const Limits& limits) {
     if (start.starts_with("BM")) {
         return read_bmp(file, limits);
     }
+    if (start.starts_with("DDS ")) {
+        return read_dds(file, limits);
+    }
+    if (start.starts_with("8BPS")) {
+        return read_psd(file, limits);
+    }
+    using namespace std::string_view_literals;
+    const bool is_webp = start.starts_with("RIFF") && start.substr(0, 12).ends_with("WEBP");
+    if (is_webp || start.starts_with("II*\0"sv) || start.starts_with("MM\0*"sv) || start.starts_with("II+\0"sv) ||
+        start.starts_with("MM\0+"sv)) {
+        Image image;
+        (is_webp ? KILN_CODEC(kiln_read_webp) : KILN_CODEC(kiln_read_tiff))(
+            file, [&limits](std::uint64_t width, std::uint64_t height) { check_image_size(width, height, limits); },
+            image);
+        ignore_unused_alpha(image);
+        return image;
+    }
     if (looks_like_tga(file)) {
         return read_tga(file, limits);
     }
     refuse_wrong_content(file);
     if (const std::string_view content = describe_content(file); content.find("image") != std::string_view::npos) {
-        fail(Code::TextureUnusable, "it is {}, which kiln does not read; save it as PNG, JPEG, TGA or BMP", content);
+        fail(Code::TextureUnusable, "it is {}, which kiln does not read; save it as PNG", content);
     }
-    fail_wrong_kind(file, "a PNG, JPEG, TGA or BMP image");
+    fail_wrong_kind(file, "an image that kiln reads (PNG, JPEG, TGA, BMP, TIFF, WebP, DDS or PSD)");
 }
 
 void check_image_size(std::uint64_t width, std::uint64_t height, const Limits& limits) {

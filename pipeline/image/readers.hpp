@@ -2,6 +2,8 @@
 
 // The reader of each kind of image, and what they share.
 
+#include <functional>
+
 #include "image/image.hpp"
 
 namespace kiln::pipeline {
@@ -10,6 +12,25 @@ namespace kiln::pipeline {
 [[nodiscard]] Image read_jpeg(ByteSpan file, const Limits& limits);
 [[nodiscard]] Image read_bmp(ByteSpan file, const Limits& limits);
 [[nodiscard]] Image read_tga(ByteSpan file, const Limits& limits);
+
+[[nodiscard]] Image read_dds(ByteSpan file, const Limits& limits);
+[[nodiscard]] Image read_psd(ByteSpan file, const Limits& limits);
+
+/// Is called with an image's width and height before its pixels are allocated, and fails if they are too many.
+using SizeCheck = std::function<void(std::uint64_t, std::uint64_t)>;
+
+// These are in the module of codecs; see os/codec_module.hpp.
+extern "C" void kiln_read_tiff(ByteSpan file, const SizeCheck& check_size, Image& image);
+extern "C" void kiln_read_webp(ByteSpan file, const SizeCheck& check_size, Image& image);
+
+/// Converts premultiplied alpha to straight alpha.
+inline void divide_by_alpha(Image& image) {
+    for (Texel& texel : image.texels) {
+        for (std::size_t channel = 0; channel < 3 && texel[3] > 0; ++channel) {
+            texel[channel] = static_cast<std::uint8_t>(std::min((255 * texel[channel] + texel[3] / 2) / texel[3], 255));
+        }
+    }
+}
 
 /// TGA has no signature; this says whether the header's fields make sense.
 [[nodiscard]] bool looks_like_tga(ByteSpan file);

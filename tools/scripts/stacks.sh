@@ -6,6 +6,7 @@ system_packages=(
     libassimp-dev libmeshoptimizer-dev libflatbuffers-dev flatbuffers-compiler flatbuffers-compiler-dev
     libcli11-dev libfmt-dev libspdlog-dev libicu-dev libpng-dev libjpeg-dev libglm-dev libexpected-dev libxxhash-dev zlib1g-dev libzstd-dev
     libfast-float-dev libutf8proc-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev libcurl4-openssl-dev
+    libtiff-dev libwebp-dev libdraco-dev libpugixml-dev
     libepoxy-dev libegl-dev libglfw3-dev libimgui-dev
     libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
 )
