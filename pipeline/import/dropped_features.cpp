@@ -3,8 +3,9 @@
 namespace kiln::pipeline {
 
 void warn_blend_shapes(Diagnostics& diagnostics, std::string_view mesh) {
-    diagnostics.warn(Code::BlendShape,
-                     fmt::format("mesh '{}' has blend shapes, which are dropped; apply them, or use joints", mesh));
+    diagnostics.warn(Code::BlendShape, fmt::format("mesh '{}' has blend shapes, which are dropped after their saved "
+                                                   "weights are applied; use joints to animate it",
+                                                   mesh));
 }
 
 void warn_lines_and_points(Diagnostics& diagnostics, Place place) {
@@ -18,9 +19,16 @@ void warn_nurbs(Diagnostics& diagnostics, std::string_view what, Place place) {
                      std::move(place));
 }
 
-void warn_extra_uv_sets(Diagnostics& diagnostics, std::string_view mesh) {
-    diagnostics.warn(Code::AttributeDropped,
-                     fmt::format("mesh '{}' has more than two UV sets; all but the first two are dropped", mesh));
+void warn_feature_dropped(Diagnostics& diagnostics, std::string_view what, std::string_view advice, Place place) {
+    diagnostics.warn(Code::FeatureDropped, fmt::format("{} is dropped; {}", what, advice), std::move(place));
+}
+
+void warn_zero_opacity(Diagnostics& diagnostics, std::string_view material, Place place) {
+    diagnostics.warn(Code::Invisible,
+                     fmt::format("material '{}' has an opacity of 0, which some exporters write for solid, so it is "
+                                 "cooked as opaque; to make it invisible, give it opacity = 0 in a rule",
+                                 material),
+                     std::move(place));
 }
 
 void warn_texture_dropped(Diagnostics& diagnostics, std::string_view material, std::string_view kind, Place place) {

@@ -7,8 +7,12 @@
 #include "files/source_kinds.hpp"
 #include "import/3ds/3ds_import.hpp"
 #include "import/assimp/assimp_import.hpp"
+#include "import/collada/collada_import.hpp"
 #include "import/fbx/fbx_import.hpp"
+#include "import/gltf/gltf_import.hpp"
 #include "import/obj/obj_import.hpp"
+#include "import/scan/scan_import.hpp"
+#include "import/uv_sets.hpp"
 #include "os/files.hpp"
 
 namespace kiln::pipeline {
@@ -32,19 +36,29 @@ std::string format_of(ByteSpan file, std::string_view name) {
     fail_wrong_kind(file, "a model that kiln reads (FBX, OBJ, 3DS, glTF, Collada, PLY or STL)");
 }
 
+SourceScene read_scene(ByteSpan file, const std::string& format, const ImportContext& context) {
+    if (format == "fbx" || format == "obj") {
+        return context.settings.importer == Importer::Assimp ? import_with_assimp(file, format, context)
+               : format == "fbx"                             ? import_fbx(file, context)
+                                                             : import_obj(file, context);
+    }
+    if (format == "gltf" || format == "glb") {
+        return import_gltf(file, context);
+    }
+    return (format == "3ds"   ? import_3ds
+            : format == "dae" ? import_collada
+            : format == "ply" ? import_ply
+                              : import_stl)(file, context);
+}
+
 } // namespace
 
 SourceScene import_scene(ByteSpan file, const ImportContext& context) {
     refuse_wrong_content(file);
-    const std::string format = format_of(file, context.name);
-    const bool own_readers = context.settings.importer == Importer::Auto;
-    if (format == "fbx" && own_readers) {
-        return import_fbx(file, context);
-    }
-    if (format == "obj" && own_readers) {
-        return import_obj(file, context);
-    }
-    return format == "3ds" ? import_3ds(file, context) : import_with_assimp(file, format, context);
+    SourceScene scene = read_scene(file, format_of(file, context.name), context);
+    select_uv_sets(scene, context.diagnostics);
+    split_udim_tiles(scene, context);
+    return scene;
 }
 
 SourceScene import_file(const std::string& path, ImportContext context) {

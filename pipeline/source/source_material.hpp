@@ -1,12 +1,13 @@
 #pragma once
 
 #include <array>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/diagnostics.hpp"
-#include "kiln/material.hpp"
+#include "kiln/material_extensions.hpp"
 
 namespace kiln::pipeline {
 
@@ -32,6 +33,12 @@ struct SourceTexture {
     bool may_be_heights = false;
     /// Where it is named, if not in the model's own file. The search starts from that file's folder.
     Place place;
+    /// The name of the mesh's UV set that it reads. `select_uv_sets` turns this into `sampling.uv_set`.
+    std::string uv_set;
+    /// Set for a roughness map whose image holds glossiness instead. It is the factor that multiplies the image.
+    std::optional<float> glossiness;
+    /// What its factor becomes if it replaces that.
+    glm::vec3 strength{1.0F};
 };
 
 struct SourceMaterial : MaterialFactors {
@@ -43,6 +50,23 @@ struct SourceMaterial : MaterialFactors {
     bool textures_replace_factors = false;
     std::array<std::optional<SourceTexture>, texture_role_count> textures;
     std::vector<SourceProperty> properties;
+    ExtensionFactors extensions;
+    std::map<ExtensionRole, SourceTexture> extension_textures;
+    /// For each of the scene's variants, the material that is drawn in its place, or `no_index`. It may be empty.
+    std::vector<std::uint32_t> variants;
+
+    /// Calls `visit` with each texture, in the order of the roles.
+    template <class Visit>
+    void each_texture(Visit visit) {
+        for (std::optional<SourceTexture>& one : textures) {
+            if (one) {
+                visit(*one);
+            }
+        }
+        for (auto& [role, one] : extension_textures) {
+            visit(one);
+        }
+    }
 
     std::optional<SourceTexture>& texture(TextureRole role) { return textures[static_cast<std::size_t>(role)]; }
     [[nodiscard]] const std::optional<SourceTexture>& texture(TextureRole role) const {
@@ -52,6 +76,12 @@ struct SourceMaterial : MaterialFactors {
 
 /// The roughness whose highlight is as wide as that of a Blinn-Phong exponent.
 [[nodiscard]] float roughness_of_exponent(double exponent);
+
+/// Sets a material's reflectance from Blender's Specular input, of which 0.5 is the usual 4%.
+void set_blender_specular(SourceMaterial& material, double specular);
+
+/// Converts the rows of `sampling` between UVs that start at the bottom left and UVs that start at the top left.
+void flip_v(TextureSampling& sampling);
 
 /// Sets the rows of `sampling` to scale, then turn counter-clockwise, then move.
 void set_uv_transform(TextureSampling& sampling, glm::dvec2 scale, double degrees, glm::dvec2 offset);

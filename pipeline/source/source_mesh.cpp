@@ -37,10 +37,19 @@ void transform_mesh(SourceMesh& mesh, const glm::dmat4& matrix) {
     }
 }
 
+std::vector<std::vector<std::uint32_t>*> corner_lists(SourceMesh& mesh) {
+    std::vector lists = {&mesh.corners,        &mesh.normals.indices, &mesh.tangents.indices, &mesh.uvs[0].indices,
+                         &mesh.uvs[1].indices, &mesh.colors.indices,  &mesh.smoothing_numbers};
+    for (NamedUvSet& set : mesh.named_uv_sets) {
+        lists.push_back(&set.uvs.indices);
+    }
+    std::erase_if(lists, [](const auto* list) { return list->empty(); });
+    return lists;
+}
+
 void reverse_faces(SourceMesh& mesh) {
-    for (auto* per_corner : {&mesh.corners, &mesh.normals.indices, &mesh.tangents.indices, &mesh.uvs[0].indices,
-                             &mesh.uvs[1].indices, &mesh.colors.indices, &mesh.smoothing_numbers}) {
-        for (std::size_t face = 0; !per_corner->empty() && face < mesh.face_count(); ++face) {
+    for (auto* per_corner : corner_lists(mesh)) {
+        for (std::size_t face = 0; face < mesh.face_count(); ++face) {
             // The first corner stays first, so a quad is split along the same diagonal.
             std::reverse(per_corner->begin() + mesh.face_starts[face] + 1,
                          per_corner->begin() + mesh.face_starts[face + 1]);

@@ -25,6 +25,11 @@ struct CornerValues {
     }
 };
 
+struct NamedUvSet {
+    std::string name;
+    CornerValues<glm::vec2> uvs;
+};
+
 struct Influence {
     std::uint32_t position = 0;
     /// Into the joints of the skin that the mesh is drawn with.
@@ -58,6 +63,8 @@ struct SourceMesh {
     CornerValues<glm::vec4> tangents;
     /// From the bottom left, as all the source formats' readers give them.
     std::array<CornerValues<glm::vec2>, uv_set_count> uvs;
+    /// A reader of a format with any number of UV sets puts them here, and `select_uv_sets` moves two to `uvs`.
+    std::vector<NamedUvSet> named_uv_sets;
     CornerValues<glm::vec4> colors;
 
     Smoothing smoothing = Smoothing::Unknown;
@@ -79,6 +86,9 @@ struct SourceMesh {
 
 /// Moves the mesh through `matrix`. Under one that mirrors, the faces are reversed so that their fronts stay outside.
 void transform_mesh(SourceMesh& mesh, const glm::dmat4& matrix);
+
+/// Returns the indices of the corner attributes that the mesh has.
+[[nodiscard]] std::vector<std::vector<std::uint32_t>*> corner_lists(SourceMesh& mesh);
 
 /// Reverses the order of each face's corners.
 void reverse_faces(SourceMesh& mesh);

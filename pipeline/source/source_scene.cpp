@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "format/visibility.hpp"
+
 namespace kiln::pipeline {
 
 std::vector<glm::dmat4> rest_matrices(const SourceScene& scene) {
@@ -53,6 +55,30 @@ std::vector<bool> skin_joints(const SourceScene& scene) {
     return marks;
 }
 
+std::vector<bool> hidden_nodes(const SourceScene& scene) {
+    return format::hidden_nodes(
+        scene.nodes.size(), [&](std::size_t node) { return scene.nodes[node].parent; },
+        [&](std::size_t node) { return scene.nodes[node].visibility; });
+}
+
+bool has_model_without_mesh(const SourceScene& scene) {
+    // The skeleton of a file of clips is in its set already.
+    return std::any_of(scene.nodes.begin(), scene.nodes.end(), [&scene](const SourceNode& node) {
+        return (node.is_bone && scene.clips.empty()) || !node.lights.empty() || !node.cameras.empty();
+    });
+}
+
+std::uint32_t add_node(SourceScene& scene, SourceNode node, const glm::dmat4& matrix) {
+    const auto [outer, inner] = decompose(matrix);
+    if (inner) {
+        scene.nodes.push_back({.name = helper_name(node.name), .parent = node.parent, .transform = outer});
+        node.parent = static_cast<std::uint32_t>(scene.nodes.size() - 1);
+    }
+    node.transform = inner.value_or(outer);
+    scene.nodes.push_back(std::move(node));
+    return static_cast<std::uint32_t>(scene.nodes.size() - 1);
+}
+
 void mark_ancestors(const SourceScene& scene, std::vector<bool>& marks) {
     for (std::size_t node = scene.nodes.size(); node-- > 0;) {
         if (marks[node] && scene.nodes[node].parent != no_index) {
@@ -84,6 +110,12 @@ SourceClip ClipBudget::start_clip(std::string name, double start, double end, do
     bytes_ += frame_count * node_count * sizeof(SourceTransform);
     limits_.memory_bytes.check(bytes_, "bytes of baked frames");
     return {std::move(name), static_cast<std::int32_t>(first), frame_count, frame_rate, {}};
+}
+
+void ClipBudget::add_keys(const SourceClip& clip, std::size_t node_count) {
+    limits_.frames.check(clip.key_count(), fmt::format("keys in take '{}'", clip.name));
+    bytes_ += (clip.key_count() - clip.frame_count) * node_count * sizeof(SourceTransform);
+    limits_.memory_bytes.check(bytes_, "bytes of baked frames");
 }
 
 SourceTrack make_track(std::uint32_t node, std::vector<SourceTransform> frames) {

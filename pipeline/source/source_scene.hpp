@@ -9,6 +9,7 @@
 #include "base/bytes.hpp"
 #include "base/limits.hpp"
 #include "format/components.hpp"
+#include "kiln/model.hpp"
 #include "source/source_material.hpp"
 #include "source/source_mesh.hpp"
 #include "source/source_transform.hpp"
@@ -37,6 +38,12 @@ struct SourceNode {
     /// Whether the node's children are the LODs of one thing, finest first.
     bool lod_group = false;
     std::vector<SourceProperty> properties;
+    Visibility visibility = Visibility::Shown;
+    /// Whether the file marks it as part of a skeleton.
+    bool is_bone = false;
+    /// Their lengths are in the scene's units until the space is converted. Their `node` is not used.
+    std::vector<ModelLight> lights;
+    std::vector<ModelCamera> cameras;
 
     [[nodiscard]] std::uint32_t material_of(std::uint32_t slot) const {
         return slot < materials.size() ? materials[slot] : no_index;
@@ -45,7 +52,7 @@ struct SourceNode {
 
 struct SourceTrack {
     std::uint32_t node = 0;
-    /// One for each of the clip's frames, or just one if the node keeps still.
+    /// One for each of the clip's keys, or just one if the node keeps still.
     std::vector<SourceTransform> frames;
 };
 
@@ -72,8 +79,13 @@ struct SourceClip {
     std::vector<SourceEvent> events;
     RootMotion root_motion = RootMotion::Keep;
     std::string root;
-    /// None, or one a frame, as schemas/animation.fbs has it.
+    /// None, or one for each key, as schemas/animation.fbs has it.
     std::vector<glm::dvec4> travel;
+    /// Empty if there is one key for each frame. Otherwise each key's time in frames from the first. Every whole frame
+    /// is among them, and a step has two keys at one time.
+    std::vector<double> key_times;
+
+    [[nodiscard]] std::size_t key_count() const { return key_times.empty() ? frame_count : key_times.size(); }
 };
 
 struct EmbeddedImage {
@@ -93,6 +105,10 @@ struct SourceScene {
     std::vector<SourceMaterial> materials;
     std::vector<EmbeddedImage> images;
     std::vector<SourceClip> clips;
+    /// The names of the material variants.
+    std::vector<std::string> variants;
+    /// Whether the meshes' vertex colours are sRGB, and not linear.
+    bool has_srgb_colors = false;
     /// Which patterns of the settings have matched a name in it so far, as `pattern_key` gives them.
     std::set<std::string> matched_patterns;
 };
@@ -123,6 +139,15 @@ struct SourceScene {
 /// Whether each node is a joint of some skin.
 [[nodiscard]] std::vector<bool> skin_joints(const SourceScene& scene);
 
+/// Returns for each node whether its mesh is hidden, by its own visibility or by an ancestor's.
+[[nodiscard]] std::vector<bool> hidden_nodes(const SourceScene& scene);
+
+/// Returns whether the scene has a skeleton, a light or a camera, which make it worth a model even without a mesh.
+[[nodiscard]] bool has_model_without_mesh(const SourceScene& scene);
+
+/// Adds a node that has this matrix, under a helper if the matrix has shear. Returns the node's index.
+std::uint32_t add_node(SourceScene& scene, SourceNode node, const glm::dmat4& matrix);
+
 /// Marks also every node above, or below, one that is marked.
 void mark_ancestors(const SourceScene& scene, std::vector<bool>& marks);
 void mark_descendants(const SourceScene& scene, std::vector<bool>& marks);
@@ -135,6 +160,8 @@ public:
     /// A clip with no tracks yet, for `node_count` nodes, whose frames cover the seconds from `start` to `end`.
     [[nodiscard]] SourceClip start_clip(std::string name, double start, double end, double frame_rate,
                                         std::size_t node_count);
+    /// Counts the keys that a clip has beyond one for each frame.
+    void add_keys(const SourceClip& clip, std::size_t node_count);
 
 private:
     const Limits& limits_;

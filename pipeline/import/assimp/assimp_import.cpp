@@ -1,7 +1,6 @@
 #include "import/assimp/assimp_import.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 
 #include <assimp/config.h>
@@ -9,7 +8,7 @@
 
 #include "base/paths.hpp"
 #include "import/assimp/conversion.hpp"
-#include "import/assimp/screening.hpp"
+#include "import/dropped_features.hpp"
 #include "import/fbx/space.hpp"
 
 namespace kiln::pipeline {
@@ -60,45 +59,30 @@ void read_fbx_space(const aiScene& source, SourceScene& scene) {
     set_fbx_space(scene, number);
 }
 
-/// Assimp puts a Collada file's unit and up axis into the root's matrix.
-void read_collada_space(const aiScene& source, SourceScene& scene) {
-    const glm::dmat4 root = to_glm(source.mRootNode->mTransformation);
-    if (const double unit = largest_scale(root); unit > 0.0) {
-        scene.metres_per_unit = unit;
-        for (int axis = 0; axis < 3; ++axis) {
-            scene.axes[axis] = glm::round(glm::dvec3(root[axis]) / unit);
-        }
-    }
-}
-
 class SceneConverter {
 public:
-    SceneConverter(const aiScene& source, std::string_view format, std::span<const std::string> numbered_names,
-                   const ImportContext& context)
-        : source_(source), format_(format), numbered_names_(numbered_names), context_(context) {}
+    SceneConverter(const aiScene& source, std::string_view format, const ImportContext& context)
+        : source_(source), format_(format), context_(context), scene_{.has_srgb_colors = format == "obj"} {}
 
     SourceScene convert() && {
         if (format_ == "fbx") {
             read_fbx_space(source_, scene_);
-        } else if (format_ == "dae") {
-            read_collada_space(source_, scene_);
+        }
+        if (source_.HasLights() || source_.HasCameras()) {
+            warn_feature_dropped(context_.diagnostics, "each light and camera", "kiln's own importer reads them");
         }
         add_root(*source_.mRootNode);
         add_meshes();
-        convert_materials(source_, format_, context_, scene_);
+        convert_materials(source_, context_, scene_);
         if (!context_.settings.drop_clips) {
-            convert_clips(source_, format_, nodes_by_name_, context_, scene_);
+            convert_clips(source_, nodes_by_name_, context_, scene_);
         }
         return std::move(scene_);
     }
 
 private:
-    /// Only in glTF can the root be one of the file's own nodes. Elsewhere it holds Assimp's conversion of axes.
+    /// The root is not one of the file's nodes. It holds Assimp's conversion of axes.
     void add_root(const aiNode& root) {
-        if (format_.starts_with("gl") && to_name(root.mName) != "ROOT") {
-            add_node(root, no_index, 1);
-            return;
-        }
         if (root.mNumMeshes > 0) {
             mesh_holders_.emplace_back(scene_.nodes.size(), &root);
             scene_.nodes.push_back({.name = to_utf8(stem_of(context_.name))});
@@ -110,9 +94,7 @@ private:
 
     void add_node(const aiNode& source, std::uint32_t parent, std::size_t depth) {
         context_.limits.nesting.check(depth, "nodes one inside another");
-        std::size_t number = numbered_names_.size();
-        std::from_chars(source.mName.data, source.mName.data + source.mName.length, number);
-        const std::string name = number < numbered_names_.size() ? numbered_names_[number] : to_name(source.mName);
+        const std::string name = to_name(source.mName);
         const auto [outer, inner] = decompose(to_glm(source.mTransformation));
         const bool sheared = inner && !is_animated(source);
         if (sheared) {
@@ -163,8 +145,6 @@ private:
 
     const aiScene& source_;
     std::string_view format_;
-    /// The true names of nodes that Assimp knows by their numbers.
-    std::span<const std::string> numbered_names_;
     const ImportContext& context_;
     SourceScene scene_;
     NodesByName nodes_by_name_;
@@ -174,17 +154,6 @@ private:
 } // namespace
 
 SourceScene import_with_assimp(ByteSpan file, std::string_view format, const ImportContext& context) {
-    NumberedGltf gltf;
-    if (format.starts_with("gl")) {
-        gltf = number_gltf_nodes(file, context.limits);
-        file = gltf.file;
-    } else if (format == "dae") {
-        screen_collada(as_text(file), context.limits);
-    } else if (format == "ply") {
-        screen_ply(as_text(file));
-    } else if (format == "stl") {
-        screen_stl(as_text(file));
-    }
     // Assimp chooses its reader by the extension, and looks for a missing material library by the stem.
     const std::string name = fmt::format("{}.{}", stem_of(context.name), format);
     Assimp::Importer importer;
@@ -192,13 +161,12 @@ SourceScene import_with_assimp(ByteSpan file, std::string_view format, const Imp
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_FBX_OPTIMIZE_EMPTY_ANIMATION_CURVES, false);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-    importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, format == "dae");
     const aiScene* source = importer.ReadFile(name, 0);
     if (source == nullptr || source->mRootNode == nullptr) {
         fail(Code::FileMalformed, "it cannot be read as {}: {}; export it again", format,
              trim(importer.GetErrorString()));
     }
-    return SceneConverter(*source, format, gltf.node_names, context).convert();
+    return SceneConverter(*source, format, context).convert();
 }
 
 } // namespace kiln::pipeline

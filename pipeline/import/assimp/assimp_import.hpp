@@ -6,7 +6,7 @@
 
 namespace kiln::pipeline {
 
-/// `format` is the file's usual extension, in lower case.
+/// `format` is "fbx", "obj" or "3ds".
 [[nodiscard]] SourceScene import_with_assimp(ByteSpan file, std::string_view format, const ImportContext& context);
 
 } // namespace kiln::pipeline

@@ -32,11 +32,9 @@ struct ConvertedMesh {
                                          const NodesByName& nodes, const ImportContext& context);
 
 /// Fills the scene's materials and embedded images.
-void convert_materials(const aiScene& source, std::string_view format, const ImportContext& context,
-                       SourceScene& scene);
+void convert_materials(const aiScene& source, const ImportContext& context, SourceScene& scene);
 
-void convert_clips(const aiScene& source, std::string_view format, const NodesByName& nodes,
-                   const ImportContext& context, SourceScene& scene);
+void convert_clips(const aiScene& source, const NodesByName& nodes, const ImportContext& context, SourceScene& scene);
 
 [[nodiscard]] inline std::string to_name(const aiString& name) {
     return to_utf8(name.C_Str());

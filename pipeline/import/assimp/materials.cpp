@@ -1,4 +1,3 @@
-#include <assimp/GltfMaterial.h>
 #include <assimp/material.h>
 
 #include "base/paths.hpp"
@@ -89,24 +88,7 @@ void read_factors(const aiMaterial& source, SourceMaterial& material) {
     material.two_sided = get<int>(source, AI_MATKEY_TWOSIDED).value_or(0) != 0;
 }
 
-void read_gltf_extras(const aiMaterial& source, SourceMaterial& material) {
-    const std::string mode = to_name(get<aiString>(source, AI_MATKEY_GLTF_ALPHAMODE).value_or(aiString()));
-    material.alpha_mode = mode == "MASK" ? AlphaMode::Cutout : mode == "BLEND" ? AlphaMode::Blend : AlphaMode::Opaque;
-    material.alpha_cutoff = get<float>(source, AI_MATKEY_GLTF_ALPHACUTOFF).value_or(material.alpha_cutoff);
-    material.normal_scale = get<float>(source, AI_MATKEY_GLTF_TEXTURE_SCALE(aiTextureType_NORMALS, 0)).value_or(1.0F);
-    if (const auto glossiness = get<float>(source, AI_MATKEY_GLOSSINESS_FACTOR)) {
-        material.metallic = 0.0F;
-        material.roughness = 1.0F - *glossiness;
-    }
-    // glTF packs roughness into green and metalness into blue.
-    for (const TextureRole role : {TextureRole::Roughness, TextureRole::Metallic}) {
-        if (auto& texture = material.texture(role)) {
-            texture->sampling.channel = role == TextureRole::Roughness ? 1 : 2;
-        }
-    }
-}
-
-SourceMaterial read_material(const aiScene& source, const aiMaterial& stored, bool gltf, Diagnostics& diagnostics) {
+SourceMaterial read_material(const aiScene& source, const aiMaterial& stored, Diagnostics& diagnostics) {
     SourceMaterial material;
     material.name = to_name(get<aiString>(stored, AI_MATKEY_NAME).value_or(aiString()));
     if (material.name == AI_DEFAULT_MATERIAL_NAME || material.name == "%%%DEFAULT") {
@@ -119,13 +101,14 @@ SourceMaterial read_material(const aiScene& source, const aiMaterial& stored, bo
             material.texture(role) = read_texture(source, stored, type);
         }
     }
-    if (stored.GetTextureCount(aiTextureType_DISPLACEMENT) > 0) {
-        warn_texture_dropped(diagnostics, material.name, "displacement map");
+    for (const auto& [type, kind] :
+         {std::pair(aiTextureType_DISPLACEMENT, "displacement map"), std::pair(aiTextureType_SHININESS, "gloss map"),
+          std::pair(aiTextureType_REFLECTION, "reflection map")}) {
+        if (stored.GetTextureCount(type) > 0) {
+            warn_texture_dropped(diagnostics, material.name, kind);
+        }
     }
-    material.textures_replace_factors = !gltf;
-    if (gltf) {
-        read_gltf_extras(stored, material);
-    }
+    material.textures_replace_factors = true;
     return material;
 }
 
@@ -147,13 +130,12 @@ EmbeddedImage read_embedded(const aiTexture& texture, const Limits& limits) {
 
 } // namespace
 
-void convert_materials(const aiScene& source, std::string_view format, const ImportContext& context,
-                       SourceScene& scene) {
+void convert_materials(const aiScene& source, const ImportContext& context, SourceScene& scene) {
     for (const aiTexture* texture : std::span(source.mTextures, source.mNumTextures)) {
         scene.images.push_back(read_embedded(*texture, context.limits));
     }
     for (const aiMaterial* material : std::span(source.mMaterials, source.mNumMaterials)) {
-        scene.materials.push_back(read_material(source, *material, format.starts_with("gl"), context.diagnostics));
+        scene.materials.push_back(read_material(source, *material, context.diagnostics));
     }
 }
 

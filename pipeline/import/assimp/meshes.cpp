@@ -144,10 +144,15 @@ ConvertedMesh convert_mesh(const aiScene& source, std::span<const unsigned> piec
         add_attributes(piece, first_corner, first_vertex, mesh);
         add_bones(piece, first_vertex, nodes, converted);
         if (piece.mNumAnimMeshes > 0) {
-            warn_blend_shapes(context.diagnostics, mesh.name);
+            warn_feature_dropped(context.diagnostics, fmt::format("each blend shape of mesh '{}'", mesh.name),
+                                 "kiln's own importer applies their saved weights");
         }
         if (piece.HasTextureCoords(uv_set_count)) {
-            warn_extra_uv_sets(context.diagnostics, mesh.name);
+            context.diagnostics.warn(
+                Code::AttributeDropped,
+                fmt::format("mesh '{}' has more than two UV sets, and only the first two are kept; "
+                            "kiln's own importer keeps those that its textures read",
+                            mesh.name));
         }
     }
     join_equal_joints(converted);
