@@ -48,6 +48,17 @@ struct AsText {
 };
 
 struct AsBytes {
+    std::endian order;
+
+    template <class... Numbers>
+    [[nodiscard]] std::string raw(Numbers... numbers) const {
+        std::string bytes;
+        for (const std::string& one : {art::raw(numbers)...}) {
+            bytes += order == std::endian::native ? one : std::string(one.rbegin(), one.rend());
+        }
+        return bytes;
+    }
+
     std::string operator()(std::int32_t number) const { return "I" + raw(number); }
     std::string operator()(std::int64_t number) const { return "L" + raw(number); }
     std::string operator()(double number) const { return "D" + raw(number); }
@@ -60,7 +71,7 @@ struct AsBytes {
     std::string operator()(const std::vector<Number>& numbers) const {
         const char code = (std::is_integral_v<Number> ? "il" : "fd")[sizeof(Number) / 8];
         std::string bytes;
-        std::for_each(numbers.begin(), numbers.end(), [&bytes](Number number) { bytes += raw(number); });
+        std::for_each(numbers.begin(), numbers.end(), [&](Number number) { bytes += raw(number); });
         const bool deflated = bytes.size() >= 64;
         if (deflated) {
             uLongf size = compressBound(bytes.size());
@@ -102,17 +113,19 @@ void write_ascii(const FbxRecord& record, std::size_t depth, std::string& text) 
 }
 
 /// `width` is the bytes of a record's offsets.
-void write_binary(const FbxRecord& record, std::size_t width, std::string& bytes) {
-    const auto offset = [width](std::uint64_t number) { return raw(number).substr(0, width); };
+void write_binary(const FbxRecord& record, std::size_t width, const AsBytes& as_bytes, std::string& bytes) {
+    const auto offset = [&](std::uint64_t number) {
+        return width == 8 ? as_bytes.raw(number) : as_bytes.raw(static_cast<std::uint32_t>(number));
+    };
     std::string values;
     for (const FbxValue& value : record.values) {
-        values += std::visit(AsBytes(), value);
+        values += std::visit(as_bytes, value);
     }
     const std::size_t start = bytes.size();
     bytes += offset(0) + offset(record.values.size()) + offset(values.size()) + static_cast<char>(record.name.size()) +
              record.name + values;
     for (const FbxRecord& child : record.children) {
-        write_binary(child, width, bytes);
+        write_binary(child, width, as_bytes, bytes);
     }
     bytes.append(record.children.empty() && !record.values.empty() ? 0 : 3 * width + 1, '\0');
     bytes.replace(start, width, offset(bytes.size()));
@@ -138,11 +151,12 @@ std::string fbx_ascii(const FbxRecord& root, int version) {
     return text;
 }
 
-std::string fbx_binary(const FbxRecord& root, int version) {
+std::string fbx_binary(const FbxRecord& root, int version, std::endian order) {
+    const AsBytes as_bytes{order};
     const std::size_t width = version >= 7500 ? 8 : 4;
-    std::string bytes = "Kaydara FBX Binary  \0\x1A\0"s + raw(version);
+    std::string bytes = "Kaydara FBX Binary  \0\x1A"s + as_bytes.raw(order == std::endian::big, version);
     for (const FbxRecord& record : root.children) {
-        write_binary(record, width, bytes);
+        write_binary(record, width, as_bytes, bytes);
     }
     return bytes.append(3 * width + 1, '\0');
 }

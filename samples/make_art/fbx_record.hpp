@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <list>
 #include <string>
@@ -36,6 +37,6 @@ struct FbxRecord {
 /// The children of `root` as a file.
 [[nodiscard]] std::string fbx_ascii(const FbxRecord& root, int version);
 /// Arrays of 64 bytes or more are deflated.
-[[nodiscard]] std::string fbx_binary(const FbxRecord& root, int version);
+[[nodiscard]] std::string fbx_binary(const FbxRecord& root, int version, std::endian order = std::endian::little);
 
 } // namespace kiln::art

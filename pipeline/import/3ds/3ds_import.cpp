@@ -5,6 +5,7 @@
 #include <map>
 
 #include "import/3ds/keyframer.hpp"
+#include "import/3ds/lights_and_cameras.hpp"
 #include "import/3ds/objects.hpp"
 #include "import/dropped_features.hpp"
 
@@ -73,11 +74,13 @@ void attach_objects(std::vector<Object> objects, const Keyframer& keyframer, con
     for (std::size_t index = 0; index < objects.size(); ++index) {
         Object& object = objects[index];
         const std::vector<SourceProperty> properties(object.hidden ? 1 : 0, {.name = "Visibility", .numbers = {0.0}});
+        const Visibility visibility = object.hidden ? Visibility::HiddenAlone : Visibility::Shown;
         if (all_nodes[index].empty()) {
             scene.nodes.push_back({.name = object.name,
                                    .mesh = static_cast<std::uint32_t>(scene.meshes.size()),
                                    .materials = object.materials,
-                                   .properties = properties});
+                                   .properties = properties,
+                                   .visibility = visibility});
             scene.meshes.push_back(std::move(object.mesh));
             continue;
         }
@@ -98,6 +101,7 @@ void attach_objects(std::vector<Object> objects, const Keyframer& keyframer, con
             scene.nodes[node].mesh = entry->second;
             scene.nodes[node].materials = object.materials;
             scene.nodes[node].properties = properties;
+            scene.nodes[node].visibility = visibility;
         }
     }
 }
@@ -130,11 +134,13 @@ SourceScene import_3ds(ByteSpan file, const ImportContext& context) {
     SourceScene scene{.axes = z_up_axes()};
     std::vector<Object> objects;
     Keyframer keyframer;
+    std::optional<Chunk> editor;
     for (const Chunk& chunk : Chunk::main_of(file).children()) {
         if (chunk.id() == Id::Editor) {
             if (!objects.empty()) {
                 chunk.fail_here("is a second scene");
             }
+            editor = chunk;
             objects = read_objects(chunk, context, scene);
         } else if (chunk.id() == Id::Keyframer) {
             keyframer = read_keyframer(chunk, context.limits);
@@ -148,6 +154,9 @@ SourceScene import_3ds(ByteSpan file, const ImportContext& context) {
         }
     }
     attach_objects(std::move(objects), keyframer, context.limits, scene);
+    if (editor) {
+        attach_lights_and_cameras(*editor, scene);
+    }
     bake_timeline(keyframer, context, scene);
     return scene;
 }

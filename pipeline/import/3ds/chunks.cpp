@@ -41,13 +41,19 @@ std::string Chunk::text() {
 
 std::vector<Chunk> Chunk::children() const {
     std::vector<Chunk> children;
-    // Some exporters pad a chunk with zeros.
-    const auto is_padding = [this](std::size_t start) {
-        return end_ - start < chunk_header_size ||
-               as_text(file_.subspan(start, chunk_header_size)).find_first_not_of('\0') == std::string_view::npos;
-    };
-    for (std::size_t start = at_; !is_padding(start); start = children.back().end_) {
+    // Some exporters pad a chunk with zeros, or write chunks whose headers are all zeros.
+    for (std::size_t start = at_; end_ - start >= chunk_header_size;) {
+        const ByteSpan rest = file_.subspan(start, end_ - start);
+        const std::size_t zeros = as_text(rest).find_first_not_of('\0');
+        if (zeros == std::string_view::npos) {
+            break;
+        }
+        if (zeros >= chunk_header_size) {
+            start += zeros / chunk_header_size * chunk_header_size;
+            continue;
+        }
         children.push_back(Chunk(file_, start, end_));
+        start = children.back().end_;
     }
     return children;
 }

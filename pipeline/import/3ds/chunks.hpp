@@ -11,6 +11,8 @@ namespace kiln::pipeline::three_ds {
 /// The chunks of a 3DS file that kiln reads itself.
 enum class Id : std::uint16_t {
     Null = 0x0000,
+    FloatColor = 0x0010,
+    ByteColor = 0x0011,
     Editor = 0x3D3D,
     Object = 0x4000,
     Hidden = 0x4010,
@@ -21,6 +23,13 @@ enum class Id : std::uint16_t {
     Uvs = 0x4140,
     Smoothing = 0x4150,
     Matrix = 0x4160,
+    Light = 0x4600,
+    Spotlight = 0x4610,
+    LightOff = 0x4620,
+    LightFades = 0x4625,
+    LightRange = 0x465A,
+    LightMultiplier = 0x465B,
+    Camera = 0x4700,
     Main = 0x4D4D,
     MaterialName = 0xA000,
     TwoSided = 0xA081,

@@ -77,6 +77,9 @@ std::vector<Stored> read_stored(const Record& record, const Value& array) {
     } else if (!inflater.inflate_into(array.bytes, std::as_writable_bytes(std::span(stored)))) {
         record.fail_here("has a compressed array that does not unpack to its stated size");
     }
+    if (array.is_big_endian) {
+        std::ranges::transform(stored, stored.begin(), byte_swapped<Stored>);
+    }
     return stored;
 }
 
@@ -129,7 +132,8 @@ std::vector<Number> read_text(const Record& record, const Value& array) {
         rest.remove_prefix(length);
     }
     if (numbers.size() != array.count) {
-        record.fail_here(fmt::format("should have {} numbers, and has {}", array.count, numbers.size()));
+        record.fail_here(fmt::format("should have {} numbers, and has {}{}", array.count, numbers.size(),
+                                     numbers.size() > array.count ? ", perhaps because of decimal commas" : ""));
     }
     return numbers;
 }

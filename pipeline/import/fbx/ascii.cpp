@@ -33,6 +33,26 @@ std::int64_t version_in_comment(std::string_view text) {
                : 0;
 }
 
+/// An exporter that follows its machine's locale writes 1.5 as 1,5, which reads as two whole numbers.
+void refuse_decimal_commas(Record property) {
+    const std::size_t flags = property.name() == "P" ? 3 : 2;
+    if (property.values().size() <= flags || property.text(flags).find('U') != std::string_view::npos) {
+        return;
+    }
+    const std::span<const Value> values = property.values().subspan(flags + 1);
+    const std::string_view type = property.text(1);
+    const bool has_too_many = type.starts_with("Lcl ") || type == "Vector3D" || type == "Vector" ? values.size() > 3
+                              : type == "Color" || type == "ColorRGB"
+                                  ? values.size() > 4 || (values.size() == 4 && values[3].real() > 1)
+                                  : (type == "double" || type == "Number") && values.size() == 2;
+    if (has_too_many &&
+        std::ranges::all_of(values, [](const Value& value) { return value.type == Value::Type::Integer; })) {
+        property.fail_here(
+            fmt::format("named '{}' has {} values, which is too many, as if it were written with decimal commas",
+                        excerpt(property.text()), values.size()));
+    }
+}
+
 class AsciiParser {
 public:
     AsciiParser(std::string_view text, const Limits& limits) : rest_(text), limits_(limits), tree_{.file = text} {}
@@ -106,6 +126,9 @@ private:
         limits_.nesting.check(depth, "records one inside another");
         const std::uint32_t entry = tree_.open(take_until(':'));
         read_values();
+        if (const Record record(tree_, entry); record.name() == "P" || record.name() == "Property") {
+            refuse_decimal_commas(record);
+        }
         if (take('{')) {
             while (!take('}')) {
                 read_record(depth + 1);

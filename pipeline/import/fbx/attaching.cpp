@@ -9,6 +9,7 @@
 #include "import/dropped_features.hpp"
 #include "import/fbx/materials.hpp"
 #include "import/fbx/meshes.hpp"
+#include "import/fbx/shapes.hpp"
 #include "import/fbx/skins.hpp"
 
 namespace kiln::pipeline::fbx {
@@ -16,8 +17,7 @@ namespace {
 
 class MeshAssembler {
 public:
-    MeshAssembler(const Document& document, const Hierarchy& hierarchy, const ImportContext& context,
-                  SourceScene& scene)
+    MeshAssembler(const Document& document, Hierarchy& hierarchy, const ImportContext& context, SourceScene& scene)
         : document_(document),
           hierarchy_(hierarchy),
           context_(context),
@@ -38,7 +38,12 @@ public:
         });
         const std::vector<glm::dmat4> matrices = rest_matrices(scene_);
         for (Shared& shared : all) {
-            warn_about(shared);
+            if (apply_blend_shapes(*shared.object, shared.geometry.mesh)) {
+                warn_blend_shapes(context_.diagnostics, scene_.nodes[shared.nodes[0]].name);
+            }
+            if (shared.geometry.has_lines_or_points) {
+                warn_lines_and_points(context_.diagnostics);
+            }
             const SourceSkin skin =
                 read_skin(*shared.object, hierarchy_, matrices[shared.nodes[0]], context_, shared.geometry.mesh);
             for (const std::uint32_t node : shared.nodes) {
@@ -57,43 +62,46 @@ private:
         Geometry geometry;
     };
 
-    [[nodiscard]] std::vector<Shared> gather() const {
+    [[nodiscard]] std::vector<Shared> gather() {
         std::vector<Shared> all;
         std::map<const Object*, std::size_t> places;
-        for (std::uint32_t node = 0; node < hierarchy_.models.size(); ++node) {
-            if (const Object* object = geometry_of(*hierarchy_.models[node])) {
-                const auto [place, is_new] = places.emplace(object, all.size());
-                all.resize(all.size() + (is_new ? 1 : 0), {object});
-                all[place->second].nodes.push_back(node);
+        for (std::size_t node = 0, count = hierarchy_.models.size(); node < count; ++node) {
+            const std::vector<const Object*> objects = geometries_of(*hierarchy_.models[node]);
+            for (std::size_t index = 0; index < objects.size(); ++index) {
+                const auto [place, is_new] = places.emplace(objects[index], all.size());
+                all.resize(all.size() + (is_new ? 1 : 0), {objects[index]});
+                const auto holder = static_cast<std::uint32_t>(node);
+                all[place->second].nodes.push_back(index == 0 ? holder : add_child(holder, index));
             }
         }
         return all;
     }
 
-    /// In FBX 6 a model holds its mesh itself; an instance has only the name that the holder gives it.
-    [[nodiscard]] const Object* geometry_of(const Object& model) const {
-        if (const Object* geometry = model.child("Geometry", "Mesh"); geometry != nullptr || !document_.is_old()) {
-            return geometry;
-        }
-        if (model.record["PolygonVertexIndex"]) {
-            return &model;
-        }
-        const auto holder = holders_.find(model.record["NodeAttributeName"].text());
-        return holder == holders_.end() ? nullptr : holder->second;
+    std::uint32_t add_child(std::uint32_t parent, std::size_t number) {
+        scene_.nodes.push_back({.name = fmt::format("{}.{}", scene_.nodes[parent].name, number),
+                                .parent = parent,
+                                .visibility = scene_.nodes[parent].visibility});
+        hierarchy_.models.push_back(hierarchy_.models[parent]);
+        hierarchy_.transforms.emplace_back();
+        hierarchy_.inheritance.push_back(Inheritance::Plain);
+        return static_cast<std::uint32_t>(scene_.nodes.size() - 1);
     }
 
-    void warn_about(const Shared& shared) const {
-        const std::string& name = scene_.nodes[shared.nodes[0]].name;
-        if (shared.object->child("Deformer", "BlendShape") != nullptr ||
-            shared.object->child("Deformer", "VertexCacheDeformer") != nullptr || shared.object->record["Shape"]) {
-            warn_blend_shapes(context_.diagnostics, name);
+    /// In FBX 6 a model holds its mesh itself; an instance has only the name that the holder gives it.
+    [[nodiscard]] std::vector<const Object*> geometries_of(const Object& model) const {
+        std::vector<const Object*> geometries;
+        // Some exporters write a connection twice.
+        std::set<const Object*> seen;
+        std::ranges::copy_if(model.children_of("Geometry", "Mesh"), std::back_inserter(geometries),
+                             [&seen](const Object* geometry) { return seen.insert(geometry).second; });
+        if (!geometries.empty() || !document_.is_old()) {
+            return geometries;
         }
-        if (shared.geometry.has_lines_or_points) {
-            warn_lines_and_points(context_.diagnostics);
+        if (model.record["PolygonVertexIndex"]) {
+            return {&model};
         }
-        if (shared.geometry.uv_set_names.size() > uv_set_count) {
-            warn_extra_uv_sets(context_.diagnostics, name);
-        }
+        const auto holder = holders_.find(model.record["NodeAttributeName"].text());
+        return holder == holders_.end() ? geometries : std::vector{holder->second};
     }
 
     /// Nodes share a mesh if they have the same geometric transform, which is applied to it.
@@ -131,8 +139,7 @@ private:
         for (const Object* object : model.children_of("Material")) {
             const auto [entry, is_new] = materials_.emplace(object, scene_.materials.size());
             if (is_new) {
-                scene_.materials.push_back(
-                    read_material(document_, *object, geometry.uv_set_names, textures_, context_.diagnostics));
+                scene_.materials.push_back(read_material(document_, *object, textures_, context_.diagnostics));
             }
             materials.push_back(entry->second);
         }
@@ -140,14 +147,13 @@ private:
         for (const Geometry::SlotTexture& given : geometry.slot_textures) {
             if (given.texture < textures.size()) {
                 materials.resize(std::max<std::size_t>(materials.size(), given.slot + 1), no_index);
-                materials[given.slot] =
-                    with_texture(materials[given.slot], given.role, *textures[given.texture], geometry);
+                materials[given.slot] = with_texture(materials[given.slot], given.role, *textures[given.texture]);
             }
         }
     }
 
     /// In FBX 6 one material may have other textures on other meshes, so each such pair is a material of its own.
-    std::uint32_t with_texture(std::uint32_t base, TextureRole role, const Object& texture, const Geometry& geometry) {
+    std::uint32_t with_texture(std::uint32_t base, TextureRole role, const Object& texture) {
         if (base != no_index && scene_.materials[base].texture(role)) {
             return base;
         }
@@ -155,7 +161,7 @@ private:
         if (is_new) {
             SourceMaterial material = base == no_index ? SourceMaterial() : scene_.materials[base];
             material.name = base == no_index ? document_.name_of(texture) : material.name;
-            material.texture(role) = textures_.read(texture, material.name, geometry.uv_set_names);
+            material.texture(role) = textures_.read(texture, material.name);
             if (material.texture(role)) {
                 material.texture(role)->may_be_heights = role == TextureRole::Normal;
             }
@@ -165,7 +171,7 @@ private:
     }
 
     const Document& document_;
-    const Hierarchy& hierarchy_;
+    Hierarchy& hierarchy_;
     const ImportContext& context_;
     SourceScene& scene_;
     TextureReader textures_;
@@ -177,8 +183,7 @@ private:
 
 } // namespace
 
-void attach_meshes(const Document& document, const Hierarchy& hierarchy, const ImportContext& context,
-                   SourceScene& scene) {
+void attach_meshes(const Document& document, Hierarchy& hierarchy, const ImportContext& context, SourceScene& scene) {
     MeshAssembler(document, hierarchy, context, scene).assemble();
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/parallel.hpp"
 #include "base/portable_math.hpp"
 
 namespace kiln::pipeline::fbx {
@@ -57,37 +56,58 @@ private:
     std::optional<glm::dquat> composed_;
 };
 
-class NodeBaker {
+/// Evaluates the layers of one take for one node.
+class NodeEvaluator {
 public:
-    NodeBaker(const Animation& animation, const Take& take, const std::vector<LayerChannel>& channels)
-        : curves_(animation.curves), take_(take), channels_(channels) {
+    NodeEvaluator(const Animation& animation, const Take& take, const std::vector<LayerChannel>& channels,
+                  const NodeTransform& rest)
+        : curves_(animation.curves), take_(take), channels_(channels), rest_(rest) {
         // Most curves of a baked rig never change, and are read just once.
         for (LayerChannel& channel : channels_) {
             for (Driver& driver : channel.axes) {
                 if (driver.curve && curves_[*driver.curve].is_constant()) {
                     driver = {.value = curves_[*driver.curve].keys[0].value};
                 }
-                moves_ = moves_ || driver.curve || take.layers[channel.layer].weight.curve;
             }
         }
     }
 
-    [[nodiscard]] std::vector<SourceTransform> bake(const NodeTransform& rest, const SourceClip& clip) const {
-        std::vector<SourceTransform> frames(moves_ ? clip.frame_count : 1);
-        for (std::size_t frame = 0; frame < frames.size(); ++frame) {
-            frames[frame] =
-                evaluate(rest, std::min(take_.start + static_cast<double>(frame) / clip.frame_rate, take_.end));
+    void list_keys(NodeMotion& motion) const {
+        for (const LayerChannel& channel : channels_) {
+            for (const Driver& driver :
+                 {channel.axes[0], channel.axes[1], channel.axes[2], take_.layers[channel.layer].weight}) {
+                if (driver.curve) {
+                    list_keys(curves_[*driver.curve].keys, motion);
+                }
+            }
         }
-        return frames;
     }
 
+    SourceTransform operator()(double seconds) const { return evaluate(seconds); }
+
 private:
+    static void list_keys(const std::vector<Key>& keys, NodeMotion& motion) {
+        // The curves of a baked node all have the same times.
+        if (!std::ranges::equal(keys, motion.keys, {}, &Key::seconds)) {
+            std::ranges::transform(keys, std::back_inserter(motion.keys), &Key::seconds);
+        }
+        for (std::size_t next = 1; next < keys.size(); ++next) {
+            const Key& key = keys[next - 1];
+            const bool jumps = key.interpolation == Interpolation::Hold ||
+                               key.interpolation == Interpolation::HoldNext || key.seconds == keys[next].seconds;
+            if (jumps && key.value != keys[next].value) {
+                motion.steps.push_back(key.interpolation == Interpolation::HoldNext ? key.seconds + hold_next_delay
+                                                                                    : keys[next].seconds);
+            }
+        }
+    }
+
     [[nodiscard]] double drive(const Driver& driver, double seconds, double fallback) const {
         return driver.curve ? curves_[*driver.curve].evaluate(seconds) : driver.value.value_or(fallback);
     }
 
-    [[nodiscard]] SourceTransform evaluate(const NodeTransform& rest, double seconds) const {
-        LayeredTransform transform(rest);
+    [[nodiscard]] SourceTransform evaluate(double seconds) const {
+        LayeredTransform transform(rest_);
         for (const LayerChannel& channel : channels_) {
             const Layer& layer = take_.layers[channel.layer];
             // An axis that a layer leaves alone stays as the layers below have it.
@@ -109,37 +129,25 @@ private:
     const std::vector<Curve>& curves_;
     const Take& take_;
     std::vector<LayerChannel> channels_;
-    bool moves_ = false;
+    const NodeTransform& rest_;
 };
 
 } // namespace
 
-void bake_takes(const Animation& animation, const Hierarchy& hierarchy, const ImportContext& context,
-                SourceScene& scene) {
-    const double rate = context.settings.frame_rate.value_or(animation.frame_rate);
-    std::vector<std::function<void()>> tasks;
-    ClipBudget budget(context.limits);
-    scene.clips.reserve(animation.takes.size());
+std::vector<SourceTake> to_source_takes(const Animation& animation, const Hierarchy& hierarchy) {
+    std::vector<SourceTake> takes;
     for (const Take& take : animation.takes) {
-        SourceClip& clip =
-            scene.clips.emplace_back(budget.start_clip(take.name, take.start, take.end, rate, take.models.size()));
-        for (const auto& model : take.models) {
-            if (const std::uint32_t node = hierarchy.nodes[model.first]; node != no_index) {
-                tasks.emplace_back([&, node, track = clip.tracks.size()] {
-                    clip.tracks[track] = make_track(
-                        node, NodeBaker(animation, take, model.second).bake(hierarchy.transforms[node], clip));
-                });
-                clip.tracks.emplace_back();
+        SourceTake& result = takes.emplace_back(SourceTake{take.name, take.start, take.end, animation.frame_rate, {}});
+        for (const auto& [model, channels] : take.models) {
+            if (const std::uint32_t node = hierarchy.nodes[model]; node != no_index) {
+                NodeEvaluator evaluator(animation, take, channels, hierarchy.transforms[node]);
+                NodeMotion& motion = result.motions.emplace_back(NodeMotion{.node = node});
+                evaluator.list_keys(motion);
+                motion.at = std::move(evaluator);
             }
         }
     }
-    constexpr std::size_t tracks_per_task = 8;
-    parallel_runs(tasks.size(), tracks_per_task, [&](std::size_t first, std::size_t end) {
-        for (const auto& task : std::span(tasks).subspan(first, end - first)) {
-            task();
-        }
-    });
-    std::erase_if(scene.clips, [](const SourceClip& clip) { return clip.tracks.empty(); });
+    return takes;
 }
 
 } // namespace kiln::pipeline::fbx

@@ -1,13 +1,13 @@
 #pragma once
 
+#include "import/clip_baking.hpp"
 #include "import/fbx/hierarchy.hpp"
 #include "import/fbx/takes.hpp"
-#include "import/import.hpp"
 
 namespace kiln::pipeline::fbx {
 
-/// Adds a clip for each take, with its layers combined and the pivots folded in, on all threads.
-void bake_takes(const Animation& animation, const Hierarchy& hierarchy, const ImportContext& context,
-                SourceScene& scene);
+/// Returns each take as the motions of nodes, with its layers combined and the pivots folded in. The result refers to
+/// both arguments.
+[[nodiscard]] std::vector<SourceTake> to_source_takes(const Animation& animation, const Hierarchy& hierarchy);
 
 } // namespace kiln::pipeline::fbx

@@ -18,10 +18,8 @@ public:
 
     RecordTree parse() && {
         reader_.seek(byte_order_offset);
-        if (reader_.read<std::uint8_t>() != 0) {
-            fail(Code::FbxVersion, "this FBX is big-endian, which kiln does not read; export it again");
-        }
-        tree_.version = reader_.read<std::uint32_t>();
+        is_big_endian_ = reader_.read<std::uint8_t>() != 0;
+        tree_.version = native(reader_.read<std::uint32_t>());
         check_version(tree_.version);
         // About what files have; it saves copying the lists as they grow.
         tree_.entries.reserve(tree_.file.size() / 48);
@@ -39,8 +37,14 @@ private:
         tree_.fail_at(tree_.file.substr(offset), fault);
     }
 
+    template <class Number>
+    [[nodiscard]] Number native(Number stored) const {
+        return is_big_endian_ ? byte_swapped(stored) : stored;
+    }
+
     std::uint64_t read_count() {
-        return tree_.version >= first_wide_version ? reader_.read<std::uint64_t>() : reader_.read<std::uint32_t>();
+        return tree_.version >= first_wide_version ? native(reader_.read<std::uint64_t>())
+                                                   : native(reader_.read<std::uint32_t>());
     }
 
     /// Returns false for the empty record that ends a list.
@@ -83,9 +87,7 @@ private:
 
     template <class Stored>
     Value read_number(std::size_t end) {
-        Stored number{};
-        const std::string_view bytes = take_within(sizeof number, end);
-        std::memcpy(&number, bytes.data(), bytes.size());
+        const Stored number = native(load<Stored>(as_bytes(take_within(sizeof(Stored), end)).data()));
         if constexpr (std::is_integral_v<Stored>) {
             return {.type = Value::Type::Integer, .bits = number};
         } else {
@@ -136,12 +138,14 @@ private:
         }
         unpacked_ += size;
         limits_.memory_bytes.check(unpacked_, "bytes of arrays, once inflated,");
-        return {encoding == 0 ? Value::Type::Array : Value::Type::DeflatedArray, letter, count, 0, bytes};
+        return {
+            encoding == 0 ? Value::Type::Array : Value::Type::DeflatedArray, letter, is_big_endian_, count, 0, bytes};
     }
 
     ByteReader reader_;
     const Limits& limits_;
     RecordTree tree_;
+    bool is_big_endian_ = false;
     std::uint64_t unpacked_ = 0;
 };
 

@@ -56,7 +56,7 @@ double between_keys(const std::vector<Key>& keys, double seconds) {
         case Interpolation::Hold:
             return from.value;
         case Interpolation::HoldNext:
-            return next->value;
+            return seconds < from.seconds + hold_next_delay ? from.value : next->value;
         case Interpolation::Linear:
             return from.value + (double{next->value} - from.value) * share;
         case Interpolation::Cubic:

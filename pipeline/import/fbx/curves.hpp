@@ -9,6 +9,10 @@ namespace kiln::pipeline::fbx {
 
 enum class Interpolation : std::uint8_t { Hold, HoldNext, Linear, Cubic };
 
+/// A `HoldNext` key has its own value for only an instant. It keeps it for this many seconds, so that a clip has that
+/// value at the key's frame.
+inline constexpr double hold_next_delay = 1e-3;
+
 /// One side of a key. The weight is the share of the time to the neighbouring key over which the slope has its say.
 struct Tangent {
     float slope = 0.0F;

@@ -38,6 +38,14 @@ std::string without_ascii_codes(std::string_view name) {
     return result;
 }
 
+Exporter exporter_of(Record header) {
+    if (header["Creator"].text().starts_with("Blender (stable")) {
+        return Exporter::Blender;
+    }
+    return Properties(header["SceneInfo"], {}).text("Original|ApplicationName") == "3ds Max" ? Exporter::Max
+                                                                                             : Exporter::Other;
+}
+
 } // namespace
 
 std::vector<const Object*> Object::children_of(std::string_view wanted_kind, std::string_view wanted_subtype) const {
@@ -56,7 +64,7 @@ const Object* Object::child(std::string_view wanted_kind, std::string_view wante
     return found == children.end() ? nullptr : found->object;
 }
 
-Document::Document(const RecordTree& tree) : tree_(tree) {
+Document::Document(const RecordTree& tree) : tree_(tree), exporter_(exporter_of(tree.root()["FBXHeaderExtension"])) {
     const Record settings = tree.root()["GlobalSettings"];
     settings_ = {settings ? settings : tree.root()["Objects"]["GlobalSettings"], {}};
     read_objects();

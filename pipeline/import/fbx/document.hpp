@@ -30,6 +30,8 @@ public:
     [[nodiscard]] glm::dvec3 vector(std::string_view name, const glm::dvec3& fallback) const;
     [[nodiscard]] std::string_view text(std::string_view name) const;
 
+    /// The record whose children are the object's own properties.
+    [[nodiscard]] Record own() const { return own_; }
     /// Those that the artist added.
     [[nodiscard]] std::vector<Record> of_user() const;
     [[nodiscard]] static std::span<const Value> values_of(Record property);
@@ -73,6 +75,9 @@ struct Object {
     [[nodiscard]] const Object* child(std::string_view wanted_kind, std::string_view wanted_subtype = "") const;
 };
 
+/// The programs that give some of the format's fields meanings of their own.
+enum class Exporter { Blender, Max, Other };
+
 /// It points into the tree, which must outlive it.
 class Document {
 public:
@@ -82,6 +87,7 @@ public:
     [[nodiscard]] const RecordTree& tree() const { return tree_; }
     /// FBX 6, which has meshes inside their models, names for ids, and takes in place of curve objects.
     [[nodiscard]] bool is_old() const { return tree_.version < 7000; }
+    [[nodiscard]] Exporter exporter() const { return exporter_; }
     [[nodiscard]] const std::vector<Object>& objects() const { return objects_; }
     [[nodiscard]] const Properties& settings() const { return settings_; }
     /// The objects that a connection ties to one which the file does not have.
@@ -101,6 +107,7 @@ private:
     [[nodiscard]] Object* find(const Value& id);
 
     const RecordTree& tree_;
+    Exporter exporter_;
     Properties settings_;
     std::vector<Object> objects_;
     std::vector<const Object*> loose_ends_;

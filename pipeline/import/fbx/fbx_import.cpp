@@ -3,9 +3,10 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "files/file_sniffing.hpp"
-#include "import/dropped_features.hpp"
+#include "import/fbx/accounting.hpp"
 #include "import/fbx/attaching.hpp"
 #include "import/fbx/baking.hpp"
+#include "import/fbx/lights_and_cameras.hpp"
 #include "import/fbx/space.hpp"
 
 namespace kiln::pipeline {
@@ -34,41 +35,6 @@ RecordTree parse_records(ByteSpan file, std::string& storage, const Limits& limi
     return tree;
 }
 
-void warn_of_missing_parts(const Document& document, const ImportContext& context) {
-    if (document.is_old() && !document.tree().binary && !document.tree().root()["Takes"] &&
-        !context.settings.drop_clips) {
-        context.diagnostics.warn(Code::FileIncomplete,
-                                 "the file ends before its takes, so any animation is lost; copy or export it again");
-    }
-    for (const Object* object : document.loose_ends()) {
-        if (object->is("Model") || object->is("Geometry") || object->is("Deformer") || object->is("Material") ||
-            object->is("AnimationCurveNode")) {
-            context.diagnostics.warn(
-                Code::FileIncomplete,
-                fmt::format("{} '{}' is connected to an object that the file lacks, so a mesh, joint, texture or curve "
-                            "may be lost; export the file again",
-                            object->kind, document.name_of(*object)));
-        }
-    }
-}
-
-void warn_of_what_is_dropped(const Document& document, Diagnostics& diagnostics) {
-    for (const Object& object : document.objects()) {
-        const bool has_shape = object.is("Geometry") || (document.is_old() && object.is("Model"));
-        if (has_shape && (object.subtype.find("Nurb") != std::string_view::npos || object.subtype == "Patch")) {
-            const Object& named = object.is("Geometry") && !object.parents.empty() ? *object.parents[0].object : object;
-            warn_nurbs(diagnostics, fmt::format("{} '{}'", object.subtype == "NurbsCurve" ? "curve" : "surface",
-                                                document.name_of(named)));
-        } else if (has_shape && object.subtype == "Line") {
-            warn_lines_and_points(diagnostics);
-        } else if (object.is("Constraint") && object.subtype != "Character") {
-            diagnostics.warn(Code::Constraint,
-                             fmt::format("constraint '{}' is not evaluated; bake the animation when exporting",
-                                         document.name_of(object)));
-        }
-    }
-}
-
 } // namespace
 
 SourceScene import_fbx(ByteSpan file, const ImportContext& context) {
@@ -76,12 +42,13 @@ SourceScene import_fbx(ByteSpan file, const ImportContext& context) {
     const RecordTree tree = parse_records(file, storage, context.limits);
     const Document document(tree);
     warn_of_missing_parts(document, context);
-    warn_of_what_is_dropped(document, context.diagnostics);
+    warn_of_dropped_objects(document, context.diagnostics);
 
-    SourceScene scene;
+    SourceScene scene{.has_srgb_colors = document.exporter() == Exporter::Blender};
     set_fbx_space(scene,
                   [&](std::string_view name, double fallback) { return document.settings().real(name, fallback); });
-    const Hierarchy hierarchy = read_hierarchy(document, context.limits, scene);
+    Hierarchy hierarchy = read_hierarchy(document, context.limits, scene);
+    attach_lights_and_cameras(document, hierarchy, context.diagnostics, scene);
     // Both are mostly inflating, and reading the animation touches neither the scene nor the diagnostics.
     std::optional<Animation> animation;
     parallel_for(context.settings.drop_clips ? 1 : 2, [&](std::size_t part) {
@@ -92,7 +59,8 @@ SourceScene import_fbx(ByteSpan file, const ImportContext& context) {
         }
     });
     if (animation) {
-        bake_takes(*animation, hierarchy, context, scene);
+        warn_of_dropped_curves(document, hierarchy, *animation, context.diagnostics);
+        bake_takes(to_source_takes(*animation, hierarchy), context, scene);
     }
     resolve_inheritance(scene, hierarchy.inheritance, context.limits);
     return scene;

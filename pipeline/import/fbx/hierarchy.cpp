@@ -18,6 +18,10 @@ bool is_stock_camera(const Object& model, const std::string& name) {
            (model.subtype == "CameraSwitcher" || (model.subtype == "Camera" && name.starts_with("Producer ")));
 }
 
+bool inherits_visibility(const Object* model) {
+    return model->properties.integer("Visibility Inheritance", 1) != 0;
+}
+
 class HierarchyReader {
 public:
     HierarchyReader(const Document& document, const Limits& limits, SourceScene& scene)
@@ -34,7 +38,7 @@ public:
         for (const Object& object : document_.objects()) {
             if (object.is("Model") && parents_[object.index] == nullptr &&
                 !is_stock_camera(object, document_.name_of(object))) {
-                add(object, no_index, 1);
+                add(object, no_index, 1, false);
             }
         }
         for (const Object& object : document_.objects()) {
@@ -47,13 +51,21 @@ public:
     }
 
 private:
-    void add(const Object& model, std::uint32_t parent, std::size_t depth) {
+    void add(const Object& model, std::uint32_t parent, std::size_t depth, bool is_hidden_by_parent) {
         limits_.nesting.check(depth, "nodes one inside another");
         const auto node = static_cast<std::uint32_t>(scene_.nodes.size());
         add_node(model, parent);
+        // In Blender and 3ds Max, hiding a node leaves its children shown. So does MotionBuilder's `Show`.
+        const bool is_hidden = model.properties.real("Visibility", 1.0) == 0.0 || is_hidden_by_parent;
+        const bool hides_children = is_hidden && document_.exporter() == Exporter::Other;
+        const bool hides_all = hides_children && std::ranges::all_of(model.children_of("Model"), inherits_visibility);
+        scene_.nodes[node].visibility = hides_all ? Visibility::Hidden
+                                        : is_hidden || model.properties.integer("Show", 1) == 0
+                                            ? Visibility::HiddenAlone
+                                            : Visibility::Shown;
         for (const Link& link : model.children) {
             if (parents_[link.object->index] == &model && hierarchy_.nodes[link.object->index] == no_index) {
-                add(*link.object, node, depth + 1);
+                add(*link.object, node, depth + 1, hides_children && !hides_all && inherits_visibility(link.object));
             }
         }
     }
@@ -69,7 +81,8 @@ private:
              .parent = parent,
              .transform = hierarchy_.transforms.back().fold(),
              .lod_group = model.subtype == "LodGroup" || model.child("NodeAttribute", "LodGroup") != nullptr,
-             .properties = document_.user_properties(model)});
+             .properties = document_.user_properties(model),
+             .is_bone = model.subtype == "LimbNode" || model.subtype == "Limb" || model.subtype == "Root"});
         if (model.properties.real("Visibility", 1.0) == 0.0) {
             scene_.nodes.back().properties.push_back({.name = "Visibility", .numbers = {0.0}});
         }

@@ -57,7 +57,7 @@ public:
         find_helpers(rest);
         std::size_t frames = 0;
         for (const SourceClip& clip : scene_.clips) {
-            frames += clip.frame_count;
+            frames += clip.key_count();
             limits.memory_bytes.check(frames * scene_.nodes.size() * sizeof(SourceTransform), "bytes of baked frames");
             find_helpers(clip);
         }
@@ -140,7 +140,7 @@ private:
     void rewrite(SourceClip& clip) const {
         const Pose pose = pose_of(clip);
         const std::vector<glm::dvec3> one = {glm::dvec3(1.0)};
-        SourceClip result{clip.name, clip.first_frame, clip.frame_count, clip.frame_rate, {}};
+        std::vector<SourceTrack> tracks;
         for (std::size_t node = 0; node < rest_.size(); ++node) {
             const std::vector<glm::dvec3>& above = special_[node] ? pose.scales[parents_[node]] : one;
             if (!pose.tracked[node] && (!special_[node] || above == rest_scales_[parents_[node]])) {
@@ -160,11 +160,11 @@ private:
                 }
             }
             if (needs_helper_[node]) {
-                result.tracks.push_back(make_track(numbers_[node] - 1, std::move(helpers)));
+                tracks.push_back(make_track(numbers_[node] - 1, std::move(helpers)));
             }
-            result.tracks.push_back(make_track(numbers_[node], std::move(locals)));
+            tracks.push_back(make_track(numbers_[node], std::move(locals)));
         }
-        clip = std::move(result);
+        clip.tracks = std::move(tracks);
     }
 
     SourceScene& scene_;

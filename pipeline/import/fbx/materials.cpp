@@ -2,21 +2,26 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "base/text.hpp"
 #include "import/dropped_features.hpp"
+#include "import/fbx/material_hints.hpp"
+#include "import/fbx/shader.hpp"
 
 namespace kiln::pipeline::fbx {
 namespace {
 
 using Role = TextureRole;
 
-struct TextureSlot {
+template <class AnyRole>
+struct Slot {
     std::string_view property;
-    Role role = Role::BaseColor;
+    AnyRole role{};
     /// A property that switches the texture off when it is zero.
     std::string_view toggle;
 };
+using TextureSlot = Slot<Role>;
 
 /// The first of a role's slots that has a texture is taken. Names are without their `Maya|` or `3dsMax|...|`.
 constexpr auto texture_slots = std::to_array<TextureSlot>({
@@ -45,13 +50,14 @@ constexpr auto texture_slots = std::to_array<TextureSlot>({
     {"metalness_map", Role::Metallic, "metalness_map_on"},
     {"metalness", Role::Metallic},
     {"baseMetalness", Role::Metallic},
+    {"base_metalness_map", Role::Metallic, "base_metalness_map_on"},
     {"metalnessMap", Role::Metallic},
     {"TEX_roughness_map", Role::Roughness, "use_roughness_map"},
     {"roughness_map", Role::Roughness, "roughness_map_on"},
     {"specularRoughness", Role::Roughness},
+    {"specular_roughness_map", Role::Roughness, "specular_roughness_map_on"},
     {"roughnessMap", Role::Roughness},
-    {"specularColor", Role::Specular},
-    {"specular_map", Role::Specular},
+    {"glossiness_map", Role::Roughness},
     {"SpecularColor", Role::Specular},
     {"SpecularFactor", Role::Specular},
     {"TEX_emissive_map", Role::Emissive, "use_emissive_map"},
@@ -69,91 +75,155 @@ constexpr auto texture_slots = std::to_array<TextureSlot>({
 constexpr auto blender_slots =
     std::to_array<TextureSlot>({{"ReflectionFactor", Role::Metallic}, {"ShininessExponent", Role::Roughness}});
 
-constexpr auto dropped_slots =
-    std::to_array<std::pair<std::string_view, std::string_view>>({{"DisplacementColor", "displacement map"},
-                                                                  {"VectorDisplacementColor", "displacement map"},
-                                                                  {"displacement_map", "displacement map"},
-                                                                  {"ShininessExponent", "gloss map"},
-                                                                  {"glossiness_map", "gloss map"},
-                                                                  {"transparency_map", "transmission map"}});
+constexpr auto extension_slots = std::to_array<Slot<ExtensionRole>>({
+    {"specular", ExtensionRole::SpecularStrength},
+    {"specularWeight", ExtensionRole::SpecularStrength},
+    {"reflectivity_map", ExtensionRole::SpecularStrength, "reflectivity_map_on"},
+    {"specularMap", ExtensionRole::SpecularStrength, "enableSpecular"},
+    {"specularColor", ExtensionRole::SpecularTint},
+    {"specular_map", ExtensionRole::SpecularTint},
+    {"refl_color_map", ExtensionRole::SpecularTint, "refl_color_map_on"},
+    {"specularColorMap", ExtensionRole::SpecularTint, "enableSpecular"},
+    {"transmission", ExtensionRole::Transmission},
+    {"transmissionWeight", ExtensionRole::Transmission},
+    {"transparency_map", ExtensionRole::Transmission, "transparency_map_on"},
+    {"transmissionMap", ExtensionRole::Transmission, "enableTransmission"},
+    {"volumeThicknessMap", ExtensionRole::Thickness, "enableVolume"},
+    {"coat", ExtensionRole::Clearcoat},
+    {"coatWeight", ExtensionRole::Clearcoat},
+    {"coat_map", ExtensionRole::Clearcoat, "coat_map_on"},
+    {"clearcoatMap", ExtensionRole::Clearcoat, "enableClearCoat"},
+    {"coatRoughness", ExtensionRole::ClearcoatRoughness},
+    {"coat_rough_map", ExtensionRole::ClearcoatRoughness, "coat_rough_map_on"},
+    {"clearcoatRoughnessMap", ExtensionRole::ClearcoatRoughness, "enableClearCoat"},
+    {"coatNormal", ExtensionRole::ClearcoatNormal},
+    {"geometryCoatNormal", ExtensionRole::ClearcoatNormal},
+    {"coat_bump_map", ExtensionRole::ClearcoatNormal, "coat_bump_map_on"},
+    {"clearcoatNormalMap", ExtensionRole::ClearcoatNormal, "enableClearCoat"},
+    {"sheenColor", ExtensionRole::SheenColor, "sheen"},
+    {"fuzzColor", ExtensionRole::SheenColor, "fuzzWeight"},
+    {"sheen_color_map", ExtensionRole::SheenColor, "sheen"},
+    {"sheenColorMap", ExtensionRole::SheenColor, "enableSheen"},
+    {"sheenRoughness", ExtensionRole::SheenRoughness},
+    {"fuzzRoughness", ExtensionRole::SheenRoughness},
+    {"sheen_rough_map", ExtensionRole::SheenRoughness},
+    {"sheenRoughnessMap", ExtensionRole::SheenRoughness, "enableSheen"},
+});
 
-constexpr auto shader_prefixes = std::to_array<std::string_view>({"Maya|", "3dsMax|Parameters|", "3dsMax|main|"});
+/// Maya connects the lighting of its viewport to every Stingray material.
+constexpr auto viewport_slots =
+    std::to_array<std::string_view>({"TEX_global_diffuse_cube", "TEX_global_specular_cube", "TEX_brdf_lut"});
 
 std::string_view without_prefix(std::string_view property) {
     return property.substr(property.rfind('|') + 1);
 }
 
+bool is_texture(const Link& link) {
+    return link.object->is("Texture") || link.object->is("LayeredTexture") || link.object->is("ProceduralTexture");
+}
+
 class MaterialReader {
 public:
-    MaterialReader(const Document& document, const Object& object)
-        : object_(object),
+    MaterialReader(const Document& document, const Object& object, TextureReader& textures)
+        : document_(document),
+          object_(object),
           properties_(object.properties),
-          from_blender_(document.tree().root()["FBXHeaderExtension"]["Creator"].text().starts_with("Blender (stable")) {
+          shader_(object.properties),
+          textures_(textures),
+          from_blender_(document.exporter() == Exporter::Blender) {
         material_.name = document.name_of(object);
         material_.properties = document.user_properties(object);
         material_.textures_replace_factors = true;
     }
 
-    SourceMaterial read(std::span<const std::string> uv_set_names, TextureReader& textures,
-                        Diagnostics& diagnostics) && {
+    SourceMaterial read(Diagnostics& diagnostics) && {
         read_phong();
-        read_physical();
+        const bool is_physical = shader_.read_factors(material_);
+        read_extension_textures();
         std::vector<TextureSlot> slots(texture_slots.begin(), texture_slots.end());
         slots.insert(slots.end(), blender_slots.begin(), from_blender_ ? blender_slots.end() : blender_slots.begin());
         for (const TextureSlot& slot : slots) {
             std::optional<SourceTexture>& texture = material_.texture(slot.role);
-            const Object* connected =
-                texture || shader_number({slot.toggle}) == 0.0 ? nullptr : connected_to(slot.property);
-            if (connected == nullptr) {
+            // A physical material repeats its transmission and specular maps in Phong's fields.
+            if (texture || (is_physical && is_repeated(slot))) {
                 continue;
             }
-            texture = textures.read(*connected, material_.name, uv_set_names);
-            if (texture) {
-                // Maya and 3ds Max have one slot for bump and normal maps.
-                texture->may_be_heights = slot.role == Role::Normal;
+            texture = read_slot(slot);
+            if (!texture) {
+                continue;
+            }
+            // Maya and 3ds Max have one slot for bump and normal maps.
+            texture->may_be_heights = slot.role == Role::Normal;
+            if (slot.role == Role::Roughness && shader_.has_glossiness()) {
+                texture->glossiness = 1.0F;
+            } else if (slot.role == Role::Emissive && from_blender_) {
+                texture->strength = properties_.vector(
+                    slot.property == "EmissiveColor" ? "EmissiveFactor" : "EmissiveColor", glm::dvec3(1.0));
+            } else if (slot.role == Role::Emissive && is_physical && shader_.glow() > 0.0) {
+                texture->strength = glm::dvec3(shader_.glow());
             }
         }
-        if (material_.texture(Role::Roughness) && is_glossiness()) {
-            material_.texture(Role::Roughness).reset();
-            warn_texture_dropped(diagnostics, material_.name, "gloss map");
-        }
-        for (const auto& [property, kind] : dropped_slots) {
-            if (connected_to(property) != nullptr && !(kind == "gloss map" && material_.texture(Role::Roughness))) {
-                warn_texture_dropped(diagnostics, material_.name, kind);
-            }
-        }
+        warn_of_unused_textures(diagnostics);
+        apply_material_hints(material_);
         return std::move(material_);
     }
 
 private:
     [[nodiscard]] const Object* connected_to(std::string_view property) const {
-        const auto found = std::find_if(object_.children.begin(), object_.children.end(), [&](const Link& link) {
-            return without_prefix(link.property) == property &&
-                   (link.object->is("Texture") || link.object->is("LayeredTexture"));
+        const auto found = std::ranges::find_if(object_.children, [&](const Link& link) {
+            return without_prefix(link.property) == property && is_texture(link);
         });
         return found == object_.children.end() ? nullptr : found->object;
     }
 
-    /// The first of the named properties that the material's shader has.
-    [[nodiscard]] std::optional<glm::dvec3> shader_color(std::initializer_list<std::string_view> names) const {
-        for (const std::string_view name : names) {
-            for (const std::string_view prefix : shader_prefixes) {
-                if (const std::string full = std::string(prefix).append(name);
-                    !name.empty() && properties_.has_own(full)) {
-                    return properties_.vector(full, {});
-                }
+    [[nodiscard]] bool is_repeated(const TextureSlot& slot) const {
+        const auto has = [this](ExtensionRole role) { return material_.extension_textures.contains(role); };
+        return slot.role == Role::Specular
+                   ? has(ExtensionRole::SpecularTint) || has(ExtensionRole::SpecularStrength)
+                   : slot.property.starts_with("Transparen") && has(ExtensionRole::Transmission);
+    }
+
+    template <class AnyRole>
+    std::optional<SourceTexture> read_slot(const Slot<AnyRole>& slot) {
+        const Object* connected = connected_to(slot.property);
+        if (connected == nullptr) {
+            return std::nullopt;
+        }
+        const bool is_off = shader_.is_off(slot.toggle);
+        std::optional<SourceTexture> texture = is_off ? std::nullopt : textures_.read(*connected, material_.name);
+        if (texture || is_off) {
+            accounted_.insert(connected);
+            accounted_files_.insert(textures_.file_of(*connected, material_.name));
+        }
+        return texture;
+    }
+
+    void read_extension_textures() {
+        for (const Slot<ExtensionRole>& slot : extension_slots) {
+            if (std::optional<SourceTexture> texture =
+                    material_.extension_textures.contains(slot.role) ? std::nullopt : read_slot(slot)) {
+                texture->may_be_heights = slot.role == ExtensionRole::ClearcoatNormal;
+                material_.extension_textures.emplace(slot.role, *std::move(texture));
             }
         }
-        return std::nullopt;
     }
 
-    [[nodiscard]] std::optional<double> shader_number(std::initializer_list<std::string_view> names) const {
-        const std::optional<glm::dvec3> color = shader_color(names);
-        return color ? std::optional((color->r + color->g + color->b) / 3) : std::nullopt;
-    }
-
-    [[nodiscard]] bool is_glossiness() const {
-        return shader_number({"roughness_inv"}).value_or(0) != 0 || shader_number({"useGlossiness"}) == 1.0;
+    void warn_of_unused_textures(Diagnostics& diagnostics) {
+        for (const Link& link : object_.children) {
+            const std::string_view property = without_prefix(link.property);
+            if (!is_texture(link) || accounted_.contains(link.object) ||
+                std::ranges::count(viewport_slots, property) > 0) {
+                continue;
+            }
+            // Exporters connect one image to a shader's input and again to the nearest field of Phong's.
+            const std::string file = textures_.file_of(*link.object, material_.name);
+            if (file.empty() || !accounted_files_.contains(file)) {
+                warn_texture_dropped(
+                    diagnostics, material_.name,
+                    fmt::format("{} on '{}'", file.empty() ? "texture without an image file" : "texture",
+                                document_.to_text(property)));
+            }
+        }
     }
 
     /// Old files have only the product, under the bare name.
@@ -187,49 +257,40 @@ private:
         material_.specular = phong_color("Specular", 0.0);
         material_.roughness = roughness_of_exponent(exponent);
         if (from_blender_) {
-            material_.roughness = static_cast<float>(std::max(1.0 - std::sqrt(std::max(exponent, 0.0)) / 10.0, 0.0));
-            material_.metallic = properties_.has_own("ReflectionFactor")
-                                     ? static_cast<float>(properties_.real("ReflectionFactor", 0.0))
-                                     : 0.0F;
-            material_.normal_scale = static_cast<float>(properties_.real("BumpFactor", 1.0));
-            // It writes a strength of zero where there is no map.
-            material_.normal_scale = material_.normal_scale == 0.0F ? 1.0F : material_.normal_scale;
+            read_principled(exponent);
         }
     }
 
-    void read_physical() {
-        const std::optional<glm::dvec3> color = shader_color({"baseColor", "base_color", "basecolor"});
-        if (!color) {
-            return;
+    /// Blender writes its Principled BSDF into Phong's fields, and leaves out those that equal the template's.
+    void read_principled(double exponent) {
+        material_.roughness = static_cast<float>(std::max(1.0 - std::sqrt(std::max(exponent, 0.0)) / 10.0, 0.0));
+        material_.metallic = static_cast<float>(properties_.real("ReflectionFactor", 0.0));
+        set_blender_specular(
+            material_, connected_to("SpecularFactor") != nullptr ? 1.0 : 2 * properties_.real("SpecularFactor", 0.25));
+        material_.normal_scale = static_cast<float>(properties_.real("BumpFactor", 1.0));
+        // It writes a strength of zero where there is no map.
+        if (material_.normal_scale == 0.0F && connected_to("NormalMap") == nullptr) {
+            material_.normal_scale = 1.0F;
         }
-        const double opacity =
-            shader_number({"opacity", "geometryOpacity"}).value_or(1.0) *
-            (1.0 - shader_number({"transparency", "transmission", "transmissionWeight"}).value_or(0.0));
-        material_.base_color =
-            glm::dvec4(*color * shader_number({"base", "base_weight", "baseWeight"}).value_or(1.0), opacity);
-        material_.metallic =
-            static_cast<float>(shader_number({"metalness", "metallic", "baseMetalness"}).value_or(0.0));
-        const double roughness = shader_number({"specularRoughness", "roughness"}).value_or(1.0);
-        material_.roughness = static_cast<float>(is_glossiness() ? 1.0 - roughness : roughness);
-        // OpenPBR gives its glow in nits, and shows a thousand as white.
-        const double glow = shader_number({"emission", "emissive_intensity"})
-                                .value_or(shader_number({"emissionLuminance"}).value_or(1000.0) / 1000.0);
-        material_.emissive = shader_color({"emissionColor", "emit_color", "emissive"}).value_or(glm::dvec3(0.0)) * glow;
-        material_.specular = glm::vec3(0.0F);
-        material_.two_sided = shader_number({"DoubleSided"}).value_or(0.0) != 0.0;
     }
 
+    const Document& document_;
     const Object& object_;
     const Properties& properties_;
+    Shader shader_;
+    TextureReader& textures_;
     bool from_blender_;
     SourceMaterial material_;
+    /// The textures that are used or switched off, and their files.
+    std::set<const Object*> accounted_;
+    std::set<std::string> accounted_files_;
 };
 
 } // namespace
 
-SourceMaterial read_material(const Document& document, const Object& object, std::span<const std::string> uv_set_names,
-                             TextureReader& textures, Diagnostics& diagnostics) {
-    return MaterialReader(document, object).read(uv_set_names, textures, diagnostics);
+SourceMaterial read_material(const Document& document, const Object& object, TextureReader& textures,
+                             Diagnostics& diagnostics) {
+    return MaterialReader(document, object, textures).read(diagnostics);
 }
 
 } // namespace kiln::pipeline::fbx

@@ -196,12 +196,8 @@ private:
 
     void read_uvs() {
         for (const Record element : elements("LayerElementUV")) {
-            const std::size_t set = geometry_.uv_set_names.size();
-            if (set < uv_set_count) {
-                mesh_.uvs[set] = read_attribute<glm::vec2>(element, "UV", "UVIndex");
-            }
-            if (set >= uv_set_count || !mesh_.uvs[set].empty()) {
-                geometry_.uv_set_names.push_back(document_.to_text(element["Name"].text()));
+            if (CornerValues<glm::vec2> uvs = read_attribute<glm::vec2>(element, "UV", "UVIndex"); !uvs.empty()) {
+                mesh_.named_uv_sets.push_back({document_.to_text(element["Name"].text()), std::move(uvs)});
             }
         }
     }

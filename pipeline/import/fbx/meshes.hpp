@@ -10,8 +10,6 @@ namespace kiln::pipeline::fbx {
 
 struct Geometry {
     SourceMesh mesh;
-    /// Textures choose their set by these.
-    std::vector<std::string> uv_set_names;
     /// In FBX 6, which of its model's textures each slot has.
     struct SlotTexture {
         std::uint32_t slot = 0;

@@ -20,6 +20,8 @@ struct Value {
     Type type = Type::Integer;
     /// Of a binary array, the format's letter for its elements.
     char element = 0;
+    /// Whether a binary array's elements are big-endian.
+    bool is_big_endian = false;
     /// Of an array.
     std::uint32_t count = 0;
     /// An integer, or the bits of a real.

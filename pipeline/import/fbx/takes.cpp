@@ -94,7 +94,22 @@ private:
         return driver;
     }
 
-    void read_layer(const Object& object, Take& take) const {
+    [[nodiscard]] bool changes(const Object& curve_node) const {
+        return std::ranges::any_of(curve_node.children, [this](const Link& link) {
+            return !animation_.curves[link.object->index].is_constant();
+        });
+    }
+
+    [[nodiscard]] bool changes(Record old_channel) const {
+        for (const Record part : old_channel) {
+            if (part.name() == "Channel" && changes(part)) {
+                return true;
+            }
+        }
+        return !read_old_curve(old_channel, ticks_per_second_).is_constant();
+    }
+
+    void read_layer(const Object& object, Take& take) {
         const Properties& properties = object.properties;
         Layer layer{static_cast<Layer::Blend>(properties.integer("BlendMode", 0) & 3),
                     {.value = properties.real("Weight", 100.0)},
@@ -114,6 +129,8 @@ private:
                         take.models[target.object->index].emplace_back(LayerChannel{take.layers.size(), *channel});
                     std::transform(axis_properties.begin(), axis_properties.end(), added.axes.begin(),
                                    [&](std::string_view axis) { return driver_of(curve_node, axis); });
+                } else if (!target.object->is("AnimationLayer") && changes(curve_node)) {
+                    animation_.other_properties.emplace(target.object->index, target.property);
                 }
             }
         }
@@ -164,6 +181,8 @@ private:
             for (const Record group : model == nullptr ? Record() : animated) {
                 if (const std::optional<Channel> channel = channel_named(group.text())) {
                     read_old_channel(group, *channel, take.models[model->index]);
+                } else if (group.name() == "Channel" && group.text() != "Transform" && changes(group)) {
+                    animation_.other_properties.emplace(model->index, group.text());
                 }
                 for (const Record part : group.text() == "Transform" ? group : Record()) {
                     if (const std::size_t channel = short_names.find(part.text());

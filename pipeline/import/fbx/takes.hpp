@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -52,6 +53,8 @@ struct Animation {
     std::vector<Curve> curves;
     /// Only those that have a key for some node.
     std::vector<Take> takes;
+    /// The properties besides transforms that change in some take, with the index of their object.
+    std::set<std::pair<std::uint32_t, std::string_view>> other_properties;
 };
 
 [[nodiscard]] Animation read_animation(const Document& document);

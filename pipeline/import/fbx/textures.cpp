@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "base/base64.hpp"
 #include "base/paths.hpp"
+#include "base/portable_math.hpp"
 #include "base/text.hpp"
 #include "import/dropped_features.hpp"
 
@@ -15,46 +17,15 @@ bool has_content(const Object& video) {
                        [](const Value& value) { return value.is_text() && !value.bytes.empty(); });
 }
 
-/// A long image is several texts, each with its own padding.
-void append_base64(std::string_view text, Bytes& bytes) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::array<int, 256> values{};
-    values.fill(-1);
-    for (std::size_t digit = 0; digit < digits.size(); ++digit) {
-        values[static_cast<unsigned char>(digits[digit])] = static_cast<int>(digit);
-    }
-    unsigned pending = 0;
-    unsigned pending_bits = 0;
-    for (const char letter : text) {
-        if (const int value = values[static_cast<unsigned char>(letter)]; value >= 0) {
-            pending = pending << 6U | static_cast<unsigned>(value);
-            pending_bits += 6;
-        } else if (letter == '=') {
-            pending_bits = 0;
-        }
-        if (pending_bits >= 8) {
-            pending_bits -= 8;
-            bytes.push_back(static_cast<std::byte>(pending >> pending_bits));
-        }
-    }
-}
-
 Bytes content_of(const Object& video, bool binary) {
     std::string joined;
     for (const Value& value : video.record["Content"].values()) {
         joined += value.is_text() ? value.bytes : "";
     }
-    Bytes bytes;
-    if (binary) {
-        bytes.assign(as_bytes(joined).begin(), as_bytes(joined).end());
-    } else {
-        append_base64(joined, bytes);
-    }
-    return bytes;
+    return binary ? Bytes(as_bytes(joined).begin(), as_bytes(joined).end()) : decode_base64(joined);
 }
 
-TextureSampling sampling_of(const Document& document, const Object& texture,
-                            std::span<const std::string> uv_set_names) {
+TextureSampling sampling_of(const Document& document, const Object& texture) {
     const Properties& properties = texture.properties;
     const Record old_scale = texture.record["ModelUVScaling"];
     const Record old_offset = texture.record["ModelUVTranslation"];
@@ -64,13 +35,17 @@ TextureSampling sampling_of(const Document& document, const Object& texture,
     };
     TextureSampling sampling;
     // Some exporters write a scale of zero where none was set.
-    const glm::dvec2 scale = vector("Scaling", old_scale, 1.0);
-    set_uv_transform(sampling, scale == glm::dvec2(0.0) ? glm::dvec2(1.0) : scale,
-                     properties.vector("Rotation", glm::dvec3(0.0)).z, vector("Translation", old_offset, 0.0));
+    glm::dvec2 scale = vector("Scaling", old_scale, 1.0);
+    scale = scale == glm::dvec2(0.0) ? glm::dvec2(1.0) : scale;
+    double degrees = properties.vector("Rotation", glm::dvec3(0.0)).z;
+    // Blender writes its Mapping node with the reciprocal scale and the opposite angle, in radians.
+    if (document.exporter() == Exporter::Blender) {
+        scale = 1.0 / scale;
+        degrees *= -180 / portable::pi;
+    }
+    set_uv_transform(sampling, scale, degrees, vector("Translation", old_offset, 0.0));
     sampling.wrap_u = properties.integer("WrapModeU", 0) == 1 ? Wrap::Clamp : Wrap::Repeat;
     sampling.wrap_v = properties.integer("WrapModeV", 0) == 1 ? Wrap::Clamp : Wrap::Repeat;
-    const std::string set = document.to_text(properties.text("UVSet"));
-    sampling.uv_set = uv_set_names.size() > 1 && set == uv_set_names[1] && set != uv_set_names[0] ? 1 : 0;
     return sampling;
 }
 
@@ -140,14 +115,29 @@ std::optional<std::size_t> TextureReader::embed(const Object* video, std::span<c
     return entry->second;
 }
 
-std::optional<SourceTexture> TextureReader::read(const Object& object, const std::string& material,
-                                                 std::span<const std::string> uv_set_names) {
+std::string TextureReader::file_of(const Object& object, const std::string& material) {
+    const Object* image = find_image(object, material);
+    std::vector<std::string> references = image == nullptr ? std::vector<std::string>() : references_of(*image);
+    if (const Object* video = image == nullptr ? nullptr : image->child("Video");
+        video != nullptr && references.empty()) {
+        references = references_of(*video);
+    }
+    return references.empty() ? "" : references.front();
+}
+
+std::optional<SourceTexture> TextureReader::read(const Object& object, const std::string& material) {
     const Object* image = find_image(object, material);
     if (image == nullptr) {
         return std::nullopt;
     }
     SourceTexture texture{.references = references_of(*image),
-                          .sampling = sampling_of(document_, *image, uv_set_names)};
+                          .sampling = sampling_of(document_, *image),
+                          .uv_set = document_.to_text(image->properties.text("UVSet"))};
+    // The format's numbers for planar, spherical, cylindrical and box projection.
+    if (const std::int64_t mapping = image->properties.integer("CurrentMappingType", 0); mapping >= 1 && mapping <= 4) {
+        warn_feature_dropped(diagnostics_, fmt::format("the projection of a texture of material '{}'", material),
+                             "it is mapped by the UVs, so bake the projection into them");
+    }
     const Object* video = image->child("Video");
     if (video != nullptr) {
         const std::vector<std::string> more = references_of(*video);

@@ -16,8 +16,9 @@ public:
     TextureReader(const Document& document, SourceScene& scene, Diagnostics& diagnostics);
 
     /// `object` may also be a layered texture or a shader's node, in which the first image is looked for.
-    [[nodiscard]] std::optional<SourceTexture> read(const Object& object, const std::string& material,
-                                                    std::span<const std::string> uv_set_names);
+    [[nodiscard]] std::optional<SourceTexture> read(const Object& object, const std::string& material);
+    /// Returns the name of the file that `read` would find, or nothing.
+    [[nodiscard]] std::string file_of(const Object& object, const std::string& material);
 
 private:
     [[nodiscard]] std::vector<std::string> references_of(const Object& object) const;

@@ -138,6 +138,10 @@ std::optional<double> parse_number(std::string_view word) {
     // A comma at the end separates numbers; one inside is a decimal comma. A `d` is Fortran's exponent.
     const bool suffixed = text.ends_with(',') || (text.ends_with('f') && !text.ends_with("inf"));
     text.resize(text.size() - (suffixed ? 1 : 0));
+    // Of a point and a comma in one number, the first kind separates thousands.
+    if (const std::size_t point = text.find('.'), comma = text.find(','); std::max(point, comma) != std::string::npos) {
+        std::erase(text, point < comma ? '.' : ',');
+    }
     std::replace(text.begin(), text.end(), ',', '.');
     std::replace(text.begin(), text.end(), 'd', 'e');
     return parses(text) ? std::optional(value) : std::nullopt;

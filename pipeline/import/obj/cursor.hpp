@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -51,15 +52,16 @@ public:
         return found;
     }
 
-    /// Takes the digits that are next, with their sign. A number too large for any index comes out as one that is.
+    /// Takes the digits that are next, with their sign and any commas between thousands. A number too large for any
+    /// index comes out as one that is.
     std::optional<std::int64_t> integer() {
         constexpr std::int64_t too_large = std::int64_t{1} << 40;
         const char* start = at_;
         const bool negative = !take('+') && take('-');
         const char* digits = at_;
         std::int64_t value = 0;
-        for (; at_ != end_ && *at_ >= '0' && *at_ <= '9'; ++at_) {
-            value = value < too_large ? 10 * value + (*at_ - '0') : value;
+        for (; at_ != end_ && (is_digit(*at_) || (at_ != digits && at_thousands_separator())); ++at_) {
+            value = value < too_large && is_digit(*at_) ? 10 * value + (*at_ - '0') : value;
         }
         at_ = at_ == digits ? start : at_;
         return at_ == start ? std::nullopt : std::optional(negative ? -value : value);
@@ -90,6 +92,13 @@ public:
 private:
     /// True for nearly all that files hold, and false for all that may be a blank or an end.
     static bool is_plain(char letter) { return static_cast<signed char>(letter) > '#' && letter != '\\'; }
+
+    static bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+    /// Whether a comma, point or apostrophe is next, and then exactly three digits.
+    [[nodiscard]] bool at_thousands_separator() const {
+        return (*at_ == ',' || *at_ == '.' || *at_ == '\'') && std::find_if_not(at_ + 1, end_, is_digit) - at_ == 4;
+    }
 
     /// Bytes of the blank that is next, which may be a backslash and the line end that it hides.
     [[nodiscard]] std::size_t blank_size() const;

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
+
+#include <glm/gtc/constants.hpp>
 
 #include "base/text.hpp"
 #include "files/file_sniffing.hpp"
@@ -89,8 +92,10 @@ private:
 /// Reads the statements of one material.
 class MaterialParser {
 public:
-    MaterialParser(std::string name, const std::string& path) : result_{{}, Diagnostics(path)} {
+    MaterialParser(std::string name, const std::string& path, bool from_blender)
+        : result_{{}, Diagnostics(path)}, from_blender_(from_blender) {
         result_.material.name = std::move(name);
+        result_.material.textures_replace_factors = from_blender;
     }
 
     void read(const std::string& keyword, Cursor& cursor, const Place& place) {
@@ -103,41 +108,119 @@ public:
             {"map_pr", TextureRole::Roughness},    {"map_ks", TextureRole::Specular},
             {"map_ke", TextureRole::Emissive},     {"map_emissive", TextureRole::Emissive},
             {"map_ao", TextureRole::Occlusion}};
+        static const std::map<std::string_view, ExtensionRole> extension_roles = {
+            {"map_ps", ExtensionRole::SheenColor},
+            {"map_pc", ExtensionRole::Clearcoat},
+            {"map_pcr", ExtensionRole::ClearcoatRoughness}};
+        constexpr auto factor_names =
+            std::to_array<std::string_view>({"kd", "ks", "ke", "ka", "tf", "d", "tr", "ns", "ni", "illum", "pr", "pm",
+                                             "ps", "pc", "pcr", "aniso", "anisor"});
         if (const auto role = roles.find(keyword); role != roles.end()) {
             read_map(role->second, keyword.ends_with("bump"), cursor, place);
-        } else if (keyword == "disp" || keyword == "map_disp" || keyword == "decal" || keyword == "map_ns" ||
-                   keyword == "map_refl") {
-            warn_texture_dropped(result_.warnings, result_.material.name, keyword + " texture", place);
-        } else if (keyword == "kd" || keyword == "ks" || keyword == "ke" || keyword == "d" || keyword == "tr" ||
-                   keyword == "ns" || keyword == "pr" || keyword == "pm") {
+        } else if (from_blender_ && (keyword == "map_ns" || keyword == "map_refl" || keyword == "refl")) {
+            read_map(keyword == "map_ns" ? TextureRole::Roughness : TextureRole::Metallic, false, cursor, place);
+        } else if (keyword.starts_with("map_") || keyword == "disp" || keyword == "decal" || keyword == "refl") {
+            std::optional<SourceTexture> texture = MapParser(cursor.name()).texture();
+            const auto extension = extension_roles.find(keyword);
+            if (texture && extension != extension_roles.end()) {
+                texture->place = place;
+                result_.material.extension_textures[extension->second] = *std::move(texture);
+            } else if (texture) {
+                unused_maps_.push_back({keyword, texture->references.front(), place});
+            }
+        } else if (std::ranges::count(factor_names, keyword) > 0) {
             read_factor(keyword, cursor, place);
         }
     }
 
-    LibraryMaterial finish() && {
+    LibraryMaterial finish(const Place& place) && {
         SourceMaterial& material = result_.material;
         // Some exporters write Tr for opacity, so a Tr of 1 means solid far more often than unseen.
-        const float transparency = factor("tr", TextureRole::Opacity, 0.0F, false).x;
-        const float opacity = factor("d", TextureRole::Opacity, transparency < 1.0F ? 1.0F - transparency : 1.0F).x;
+        const float transparency = stated("tr", 0.0F).x;
+        float opacity = factor("d", TextureRole::Opacity, transparency < 1.0F ? 1.0F - transparency : 1.0F).x;
+        if (opacity <= 0.0F && !from_blender_) {
+            warn_zero_opacity(result_.warnings, material.name, place);
+            opacity = 1.0F;
+        }
         material.base_color = {factor("kd", TextureRole::BaseColor, 1.0F), opacity};
         material.specular = factor("ks", TextureRole::Specular, 0.0F);
         material.emissive = factor("ke", TextureRole::Emissive, 0.0F);
         material.metallic = factor("pm", TextureRole::Metallic, 0.0F).x;
-        const float of_exponent = roughness_of_exponent(factor("ns", TextureRole::Roughness, 0.0F, false).x);
-        material.roughness = factor("pr", TextureRole::Roughness, of_exponent).x;
+        material.roughness = factor("pr", TextureRole::Roughness, roughness_of_exponent(stated("ns", 0.0F).x)).x;
+        read_extensions();
+        if (from_blender_) {
+            read_principled();
+        }
+        warn_of_unused_maps();
         return std::move(result_);
     }
 
 private:
-    /// A factor multiplies its map. One that is missing or zero, as Maya writes it, is not meant to hide the map.
-    [[nodiscard]] glm::vec3 factor(const std::string& keyword, TextureRole role, float fallback,
-                                   bool multiplies = true) const {
+    struct UnusedMap {
+        std::string keyword;
+        std::string file;
+        Place place;
+    };
+
+    [[nodiscard]] glm::vec3 stated(const std::string& keyword, float fallback) const {
         const auto found = factors_.find(keyword);
-        if (multiplies && result_.material.texture(role) &&
-            (found == factors_.end() || found->second == glm::vec3(0.0F))) {
-            return glm::vec3(1.0F);
-        }
         return found == factors_.end() ? glm::vec3(fallback) : found->second;
+    }
+
+    /// Reads the keywords of the format's physically based extension.
+    void read_extensions() {
+        SourceMaterial& material = result_.material;
+        const auto scaling = [&](const std::string& keyword, ExtensionRole role) {
+            return stated(keyword, material.extension_textures.contains(role) ? 1.0F : 0.0F);
+        };
+        material.extensions.sheen_color = scaling("ps", ExtensionRole::SheenColor);
+        material.extensions.sheen_roughness = material.extensions.sheen_color == glm::vec3(0.0F) ? 0.0F : 0.5F;
+        material.extensions.clearcoat = scaling("pc", ExtensionRole::Clearcoat).x;
+        material.extensions.clearcoat_roughness =
+            material.extensions.clearcoat > 0.0F ? scaling("pcr", ExtensionRole::ClearcoatRoughness).x : 0.0F;
+        material.extensions.anisotropy = stated("aniso", 0.0F).x;
+        material.extensions.anisotropy_rotation =
+            material.extensions.anisotropy > 0.0F ? glm::two_pi<float>() * stated("anisor", 0.0F).x : 0.0F;
+    }
+
+    /// Blender writes its Principled BSDF into the classic keywords.
+    void read_principled() {
+        SourceMaterial& material = result_.material;
+        if (!factors_.contains("pr") && factors_.contains("ns")) {
+            material.roughness = 1.0F - std::sqrt(std::clamp(stated("ns", 0.0F).x / 1000.0F, 0.0F, 1.0F));
+        }
+        // The ambient colour holds the metalness, or 1 for none. The models that reflect, 3 and 6, tell the two apart.
+        const float model = stated("illum", 2.0F).x;
+        if (const float ambient = stated("ka", 1.0F).x;
+            !factors_.contains("pm") && (model == 3.0F || model == 6.0F || (model == 1.0F && ambient < 1.0F))) {
+            material.metallic = ambient;
+        }
+        if (!material.texture(TextureRole::Specular) && factors_.contains("ks") &&
+            material.specular == glm::vec3(0.0F)) {
+            set_blender_specular(material, 0.0);
+        }
+        material.extensions.transmission = stated("tf", 0.0F).x;
+        if (material.extensions.transmission > 0.0F) {
+            material.extensions.ior = stated("ni", material.extensions.ior).x;
+        }
+    }
+
+    /// An ambient map is nearly always the base colour's image again.
+    void warn_of_unused_maps() {
+        std::set<std::string> used;
+        result_.material.each_texture(
+            [&used](const SourceTexture& texture) { used.insert(texture.references.front()); });
+        for (const UnusedMap& map : unused_maps_) {
+            if (map.keyword != "map_ka" || !used.contains(map.file)) {
+                warn_texture_dropped(result_.warnings, result_.material.name, map.keyword + " texture", map.place);
+            }
+        }
+    }
+
+    /// A factor multiplies its map. One that is missing or zero, as Maya writes it, is not meant to hide the map.
+    [[nodiscard]] glm::vec3 factor(const std::string& keyword, TextureRole role, float fallback) const {
+        return result_.material.texture(role) && stated(keyword, 0.0F) == glm::vec3(0.0F) ? glm::vec3(1.0F)
+                                                                                          : stated(keyword, fallback);
     }
 
     void read_factor(const std::string& keyword, Cursor& cursor, const Place& place) {
@@ -153,7 +236,7 @@ private:
         }
         if (numbers.size() == 3 && std::isfinite(numbers[0] + numbers[1] + numbers[2])) {
             factors_[keyword] = {numbers[0], numbers[1], numbers[2]};
-        } else {
+        } else if (keyword != "ka" && keyword != "tf" && keyword != "ni" && keyword != "illum") {
             result_.warnings.warn(Code::LineIgnored,
                                   fmt::format("'{}' of material '{}' needs one number or three, and is ignored",
                                               keyword, result_.material.name),
@@ -178,7 +261,9 @@ private:
     }
 
     LibraryMaterial result_;
+    bool from_blender_;
     std::map<std::string, glm::vec3> factors_;
+    std::vector<UnusedMap> unused_maps_;
 };
 
 } // namespace
@@ -190,19 +275,22 @@ std::vector<LibraryMaterial> parse_library(ByteSpan file, const std::string& pat
     LineCounter lines(text);
     std::vector<LibraryMaterial> materials;
     std::optional<MaterialParser> current;
+    Place start;
+    const bool from_blender = text.starts_with("# Blender ");
     const auto finish = [&] {
         if (current) {
-            materials.push_back(std::move(*current).finish());
+            materials.push_back(std::move(*current).finish(start));
         }
     };
     for (Cursor cursor(text); !cursor.at_end(); cursor.next_line()) {
         const std::string keyword = fold(cursor.word());
+        const Place place{path, lines.line_at(static_cast<std::size_t>(cursor.position() - text.data()))};
         if (keyword == "newmtl") {
             finish();
-            current.emplace(cursor.name(), path);
+            start = place;
+            current.emplace(cursor.name(), path, from_blender);
         } else if (current) {
-            current->read(keyword, cursor,
-                          {path, lines.line_at(static_cast<std::size_t>(cursor.position() - text.data()))});
+            current->read(keyword, cursor, place);
         }
     }
     finish();

@@ -178,7 +178,7 @@ private:
     Libraries libraries_;
     LineCounter lines_;
     bool has_smoothing_ = false;
-    SourceScene scene_;
+    SourceScene scene_{.has_srgb_colors = true};
     /// For each node.
     std::vector<std::vector<Run>> runs_;
     std::unordered_map<std::string, std::uint32_t> nodes_by_name_;
