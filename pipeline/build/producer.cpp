@@ -21,8 +21,10 @@ Settings settings_read_by(const ActionId& id, Settings settings) {
          {&Limits::source_bytes, &Limits::cooked_bytes, &Limits::image_side, &Limits::memory_bytes, &Limits::seconds}) {
         read.limits.*limit = settings.limits.*limit;
     }
-    if (id.use != TextureUse::Normal) {
+    if (id.use != TextureUse::Normal && id.use != TextureUse::Bump) {
         settings.texture.normal_format.reset();
+    }
+    if (id.use != TextureUse::Normal) {
         settings.texture.flip_green = false;
     }
     if (id.kind != ActionKind::Copy && id.kind != ActionKind::Level) {

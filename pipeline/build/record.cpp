@@ -10,7 +10,7 @@ namespace kiln::pipeline {
 namespace {
 
 bool is_known(TextureUse use) {
-    return use >= TextureUse::Color && use <= TextureUse::Cutout;
+    return use >= TextureUse::Color && use <= TextureUse::Bump;
 }
 
 bool is_output_of(std::string_view name, const ActionId& id) {

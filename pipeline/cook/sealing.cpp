@@ -12,8 +12,8 @@ flatbuffers::FlatBufferBuilder start_file(std::size_t payload, const Limits& lim
     return flatbuffers::FlatBufferBuilder(check_file_size(payload, limits));
 }
 
-Bytes seal(const flatbuffers::FlatBufferBuilder& builder) {
-    return format::seal(std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())));
+Bytes seal(const flatbuffers::FlatBufferBuilder& builder, std::uint32_t version) {
+    return format::seal(std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())), version);
 }
 
 } // namespace kiln::pipeline

@@ -20,14 +20,14 @@ std::size_t check_file_size(std::size_t payload, const Limits& limits);
 [[nodiscard]] flatbuffers::FlatBufferBuilder start_file(std::size_t payload, const Limits& limits);
 
 /// The finished FlatBuffer with its trailer.
-[[nodiscard]] Bytes seal(const flatbuffers::FlatBufferBuilder& builder);
+[[nodiscard]] Bytes seal(const flatbuffers::FlatBufferBuilder& builder, std::uint32_t version = format::first_version);
 
 /// Adds a table for each item, and then the list of them.
-template <class Item, class Add>
-[[nodiscard]] auto add_tables(flatbuffers::FlatBufferBuilder& builder, const std::vector<Item>& items, Add add) {
-    std::vector<decltype(add(builder, items[0]))> tables;
+template <class Items, class Add>
+[[nodiscard]] auto add_tables(flatbuffers::FlatBufferBuilder& builder, const Items& items, Add add) {
+    std::vector<decltype(add(builder, *items.begin()))> tables;
     tables.reserve(items.size());
-    for (const Item& item : items) {
+    for (const auto& item : items) {
         tables.push_back(add(builder, item));
     }
     return builder.CreateVector(tables);

@@ -84,9 +84,9 @@ void add_set_facts(const CookedAsset& asset, Json& facts) {
     for (std::size_t index = 0; index < set.clip_count(); ++index) {
         const ClipData data = set.clip(index).data;
         std::string digest;
-        for (const auto values :
-             {std::as_bytes(data.constant_values), std::as_bytes(data.packed_minimums),
-              std::as_bytes(data.packed_steps), std::as_bytes(data.packed_frames), std::as_bytes(data.float_frames)}) {
+        for (const auto values : {std::as_bytes(data.constant_values), std::as_bytes(data.packed_minimums),
+                                  std::as_bytes(data.packed_steps), std::as_bytes(data.packed_frames),
+                                  std::as_bytes(data.float_frames), std::as_bytes(set.clip(index).key_times)}) {
             digest += to_hex(hash_bytes(values));
         }
         facts["clips"][index]["motion"] = to_hex(hash_text(digest));
@@ -125,6 +125,9 @@ public:
             named("nodes", "node");
             named("materials", "material");
             named("tags", "tag");
+            named("lights", "light");
+            named("cameras", "camera");
+            value("variants", "variants");
         } else if (kind == "set") {
             named("clips", "clip");
             named("joints", "joint");

@@ -5,6 +5,7 @@
 #include "base/diagnostics.hpp"
 #include "base/hashing.hpp"
 #include "base/results.hpp"
+#include "format/extension_fields.hpp"
 #include "kiln/animation_set.hpp"
 #include "kiln/level.hpp"
 #include "kiln/model.hpp"
@@ -68,12 +69,84 @@ Json describe_node(std::string_view name, std::int32_t parent, const Transform& 
     return with_transform({{"name", name}, {"parent", parent}}, transform);
 }
 
-Json describe_material(const Material& material) {
-    Json textures = Json::object();
-    for (std::size_t role = 0; role < texture_role_count; ++role) {
-        if (material.textures[role]) {
-            textures[std::string(to_string(static_cast<TextureRole>(role)))] = material.textures[role]->path;
+/// Lists only what differs from a plain material.
+Json describe_extensions(const MaterialExtensions& extensions) {
+    const ExtensionFactors plain;
+    Json json = Json::object();
+    if (extensions.unlit) {
+        json["unlit"] = true;
+    }
+    for (const auto& field : format::extension_numbers) {
+        if (extensions.*field.member != plain.*field.member) {
+            json[std::string(field.name)] = number(extensions.*field.member);
         }
+    }
+    for (const auto& field : format::extension_colors) {
+        if (extensions.*field.member != plain.*field.member) {
+            json[std::string(field.name)] = numbers(extensions.*field.member);
+        }
+    }
+    return json;
+}
+
+void add_lights_and_cameras(const Model& model, Json& json) {
+    const auto placed = [&model](std::uint32_t node, const Aim& aim, const Json& more) {
+        Json all = {
+            {"name", model.node_name(node)}, {"position", numbers(aim.position)}, {"forward", numbers(aim.forward)}};
+        all.update(more);
+        return all;
+    };
+    json["lights"] = list_of(model.light_count(), [&](std::size_t index) {
+        const ModelLight light = model.light(index);
+        const bool is_spot = light.kind == LightKind::Spot;
+        return placed(light.node, light.aim,
+                      {{"kind", to_string(light.kind)},
+                       {"color", numbers(light.color)},
+                       {"intensity", number(light.intensity)},
+                       {"unit", light.kind == LightKind::Directional ? "lux" : "candela"},
+                       {"range", number(light.range)},
+                       {"inner_angle", is_spot ? Json(number(light.inner_angle)) : Json()},
+                       {"outer_angle", is_spot ? Json(number(light.outer_angle)) : Json()}});
+    });
+    json["cameras"] = list_of(model.camera_count(), [&](std::size_t index) {
+        const ModelCamera camera = model.camera(index);
+        return placed(camera.node, camera.aim,
+                      {{"up", numbers(camera.aim.up)},
+                       {"field_of_view", number(camera.field_of_view)},
+                       {"parallel_height", number(camera.parallel_height)},
+                       {"aspect", number(camera.aspect)},
+                       {"near", number(camera.near_distance)},
+                       {"far", number(camera.far_distance)}});
+    });
+}
+
+Json describe_sampling(const TextureSampling& sampling) {
+    constexpr std::array wraps = {"repeat", "clamp", "mirror"};
+    constexpr std::array filters = {"linear", "nearest", "off"};
+    const auto name = [](const auto& names, auto value) { return names[static_cast<std::size_t>(value)]; };
+    return {
+        {"uv_set", sampling.uv_set},
+        {"channel", sampling.channel},
+        {"wrap", Json::array({name(wraps, sampling.wrap_u), name(wraps, sampling.wrap_v)})},
+        {"filters",
+         {name(filters, sampling.mag_filter), name(filters, sampling.min_filter), name(filters, sampling.mip_filter)}},
+        {"transform", {numbers(sampling.u_row), numbers(sampling.v_row)}}};
+}
+
+Json describe_material(const Material& material, const MaterialExtensions& extensions) {
+    Json textures = Json::object();
+    Json samplings = Json::object();
+    const auto add = [&](auto role, const std::optional<MaterialTexture>& texture) {
+        if (texture) {
+            textures[std::string(to_string(role))] = texture->path;
+            samplings[std::string(to_string(role))] = describe_sampling(texture->sampling);
+        }
+    };
+    for (std::size_t role = 0; role < texture_role_count; ++role) {
+        add(static_cast<TextureRole>(role), material.textures[role]);
+    }
+    for (std::size_t role = 0; role < extension_role_count; ++role) {
+        add(static_cast<ExtensionRole>(role), extensions.textures[role]);
     }
     return {{"name", material.name},
             {"base_color", numbers(material.base_color)},
@@ -83,7 +156,12 @@ Json describe_material(const Material& material) {
             {"emissive", numbers(material.emissive)},
             {"alpha", to_string(material.alpha_mode)},
             {"two_sided", material.two_sided},
+            {"normal_scale", number(material.normal_scale)},
+            {"occlusion_strength", number(material.occlusion_strength)},
+            {"extensions", describe_extensions(extensions)},
             {"textures", textures},
+            {"samplings", samplings},
+            {"alpha_cutoff", number(material.alpha_cutoff)},
             {"properties", describe_properties(material.properties)}};
 }
 
@@ -98,8 +176,18 @@ void add(const Model& model, Json& json) {
         return Json{
             {"path", mesh.path}, {"lods", mesh.lod_count}, {"slots", mesh.slot_count}, {"joints", mesh.joint_count}};
     });
-    json["materials"] =
-        list_of(model.material_count(), [&](std::size_t index) { return describe_material(model.material(index)); });
+    json["materials"] = list_of(model.material_count(), [&](std::size_t index) {
+        return describe_material(model.material(index),
+                                 model.material_extensions(index).value_or(MaterialExtensions()));
+    });
+    json["variants"] = list_of(model.variant_count(), [&](std::size_t index) {
+        const MaterialVariant variant = model.variant(index);
+        return Json{
+            {"name", variant.name},
+            {"materials", list_of(variant.materials.size(), [&](std::size_t at) { return variant.materials[at]; })}};
+    });
+    add_lights_and_cameras(model, json);
+    const std::vector<bool> hidden = model.hidden_nodes();
     json["tags"] = list_of(model.tag_count(), [&](std::size_t index) {
         const Tag tag = model.tag(index);
         return Json{
@@ -108,6 +196,7 @@ void add(const Model& model, Json& json) {
     json["nodes"] = list_of(model.node_count(), [&](std::size_t node) {
         Json described = describe_node(model.node_name(node), model.parents()[node], model.rest_pose()[node]);
         described["mesh"] = nullptr;
+        described["hidden"] = static_cast<bool>(hidden[node]);
         described["properties"] = describe_properties(model.node_properties(node));
         return described;
     });
@@ -146,7 +235,8 @@ void add(const AnimationSet& set, Json& json) {
             {"first_frame", clip.first_frame},
             {"last_frame", clip.last_frame},
             {"frame_rate", number(clip.frame_rate)},
-            {"bytes", clip.data.size_bytes()},
+            {"keys", clip.key_count()},
+            {"bytes", clip.data.size_bytes() + clip.key_times.size_bytes()},
             {"error", number(clip.error)},
             {"loop", clip.loop},
             {"travel", clip.travel.empty() ? Json() : numbers(sample_travel(clip, clip.duration()).translation)},

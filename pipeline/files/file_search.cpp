@@ -139,9 +139,11 @@ const FileSearch::Index& FileSearch::index(Form form) const {
             };
             if (form == Form::FileName) {
                 add(name);
-            } else if (is_image_name(name) && form == Form::Stem) {
-                add(std::string(stem_of(name)));
-            } else if (is_image_name(name)) {
+            } else if (form == Form::Stem || form == Form::RareStem) {
+                if (is_image_name(name) && is_common_image_name(name) == (form == Form::Stem)) {
+                    add(std::string(stem_of(name)));
+                }
+            } else if (form == Form::ShortName ? is_image_name(name) : is_common_image_name(name)) {
                 const std::string extension = extension_of(name).substr(0, dos_extension_length);
                 for (const std::string& stem : short_stems(std::string(stem_of(name)))) {
                     add(form == Form::ShortName ? fmt::format("{}.{}", stem, extension) : stem);
@@ -216,8 +218,8 @@ FileSearch::Result FileSearch::find_named(Form form, std::string_view reference,
     for (const std::string& path : spellings(reference)) {
         const std::string name = fold(file_name_of(path));
         const std::string_view stem = stem_of(name);
-        const std::array<std::string, 4> keys = {name, without_dos_number(stem).append(name.substr(stem.size())),
-                                                 std::string(stem), without_dos_number(stem)};
+        const std::array<std::string, 5> keys = {name, without_dos_number(stem).append(name.substr(stem.size())),
+                                                 std::string(stem), without_dos_number(stem), std::string(stem)};
         // Any name of eight letters could be a longer one cut, so only those that look it are taken for that.
         const bool shortened =
             stem.find('~') != std::string_view::npos || extension_of(holder.name) == "3ds" ||
@@ -254,20 +256,24 @@ FileSearch::Result FileSearch::find_file(std::string_view reference, const Sourc
 }
 
 FileSearch::Result FileSearch::find_image(std::span<const std::string> references, const SourceFile& holder) const {
-    // A file of a kind that kiln does not read is the last resort, so that a PNG saved beside a PSD is taken.
-    Result unreadable;
-    constexpr std::array<std::optional<Form>, 5> steps = {std::nullopt, Form::FileName, Form::ShortName, Form::Stem,
-                                                          Form::ShortStem};
+    // A PSD, or a kind of file that kiln does not read, is a last resort, so that a PNG saved beside it is taken.
+    Result last_resort;
+    constexpr std::array<std::optional<Form>, 6> steps = {std::nullopt, Form::FileName,  Form::ShortName,
+                                                          Form::Stem,   Form::ShortStem, Form::RareStem};
     for (const std::optional<Form> form : steps) {
+        if (form == Form::RareStem && last_resort && is_image_name(last_resort->files.front().name)) {
+            break;
+        }
         for (const std::string& reference : references) {
             Result found = form ? find_named(*form, reference, holder) : as_candidates(find_at(reference, holder));
-            if (found && is_image_name(found->files.front().name)) {
+            const std::string_view name = found ? std::string_view(found->files.front().name) : "";
+            if (is_image_name(name) && !extension_of(name).starts_with("ps")) {
                 return found;
             }
-            unreadable = unreadable ? unreadable : found;
+            last_resort = last_resort ? last_resort : found;
         }
     }
-    return unreadable;
+    return last_resort;
 }
 
 const FileSearch::Models& FileSearch::models_under(const std::string& folder) const {
@@ -297,7 +303,9 @@ const SourceFile* FileSearch::owner_of(const SourceFile& file, std::span<const s
         return nullptr;
     }
     // The folder at which the way to the file leaves the way to the model.
-    const Models& models = models_under(file.name.substr(0, slash + 1));
+    const std::string branch = file.name.substr(0, slash + 1);
+    const FileSearch& lister = shared_ && tree_.listed(file.name) == nullptr ? *shared_ : *this;
+    const Models& models = lister.models_under(branch);
     const std::string stem = fold(stem_of(model.name));
     const bool is_named_for_format = is_model_name("." + file.name.substr(fork, slash - fork));
     const bool has_it_in_other_format = models.stems.contains(stem) &&
@@ -306,7 +314,7 @@ const SourceFile* FileSearch::owner_of(const SourceFile& file, std::span<const s
     if (models.first == nullptr || has_it_in_other_format) {
         return nullptr;
     }
-    const SourceFile* neighbour = models_under(std::string(folder_of(file.name))).first;
+    const SourceFile* neighbour = lister.models_under(std::string(folder_of(file.name))).first;
     return neighbour != nullptr ? neighbour : models.first;
 }
 

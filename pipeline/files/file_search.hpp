@@ -66,7 +66,8 @@ private:
     using Files = std::vector<const SourceFile*>;
     /// From a form of a name to the files that have it.
     using Index = std::unordered_map<std::string, Files>;
-    enum class Form { FileName, ShortName, Stem, ShortStem };
+    /// The two stems are those of common images, and the last is that of any other image.
+    enum class Form { FileName, ShortName, Stem, ShortStem, RareStem };
 
     /// Of the files of one name under one folder, those that are least deep.
     struct Shallowest {

@@ -12,6 +12,12 @@ bool is_model_name(std::string_view name) {
 }
 
 bool is_image_name(std::string_view name) {
+    constexpr std::array<std::string_view, 6> extensions = {"tif", "tiff", "webp", "dds", "psd", "psb"};
+    return is_common_image_name(name) ||
+           std::find(extensions.begin(), extensions.end(), extension_of(name)) != extensions.end();
+}
+
+bool is_common_image_name(std::string_view name) {
     constexpr std::array<std::string_view, 6> extensions = {"png", "jpg", "jpeg", "jpe", "tga", "bmp"};
     return std::find(extensions.begin(), extensions.end(), extension_of(name)) != extensions.end();
 }

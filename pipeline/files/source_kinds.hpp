@@ -11,8 +11,10 @@ inline constexpr std::string_view level_ending = ".level.toml";
 
 /// Returns whether a name is that of a model that kiln reads: FBX, OBJ, 3DS, glTF, Collada, PLY or STL.
 [[nodiscard]] bool is_model_name(std::string_view name);
-/// Returns whether a name is that of an image that kiln reads: PNG, JPEG, TGA or BMP.
+/// Returns whether a name is that of an image that kiln reads: PNG, JPEG, TGA, BMP, TIFF, WebP, DDS or PSD.
 [[nodiscard]] bool is_image_name(std::string_view name);
+/// Returns whether it is one of the first four, which artists export beside an image in one of the others.
+[[nodiscard]] bool is_common_image_name(std::string_view name);
 /// Returns whether a name is that of a level's source.
 [[nodiscard]] bool is_level_name(std::string_view name);
 

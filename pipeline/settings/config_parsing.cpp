@@ -293,6 +293,11 @@ private:
                 rule.textures[role] = to_text(value_of(node));
             });
         }
+        for (std::size_t role = 0; role < extension_role_count; ++role) {
+            textures.emplace_back(format::extension_textures[role].name, [&rule, role](const toml::node& node) {
+                rule.extension_textures[role] = to_text(value_of(node));
+            });
+        }
         const auto read_base_color = [&](const toml::node& node) {
             const std::vector<double> color = to_color(node, 4, 1);
             rule.base_color = to_rgb(color);
@@ -301,21 +306,35 @@ private:
         const auto read_property = [&](std::string_view name, const toml::node& node) {
             rule.properties.push_back(to_property(name, value_of(node)));
         };
-        read_keys(table,
-                  {{"match", [&](const toml::node& node) { rule.match = read_name_globs(node); }},
-                   {"base_color", read_base_color},
-                   {"opacity", [&](const toml::node& node) { rule.opacity = to_factor(node); }},
-                   {"emissive", [&](const toml::node& node) { rule.emissive = to_rgb(to_color(node, 3, brightest)); }},
-                   {"specular", [&](const toml::node& node) { rule.specular = to_rgb(to_color(node, 3, 1)); }},
-                   {"metallic", [&](const toml::node& node) { rule.metallic = to_factor(node); }},
-                   {"roughness", [&](const toml::node& node) { rule.roughness = to_factor(node); }},
-                   {"normal_scale", [&](const toml::node& node) { rule.normal_scale = to_factor(node, -100, 100); }},
-                   {"alpha", [&](const toml::node& node) { rule.alpha = to_alpha_mode(value_of(node)); }},
-                   {"alpha_cutoff", [&](const toml::node& node) { rule.alpha_cutoff = to_factor(node); }},
-                   {"two_sided", [&](const toml::node& node) { rule.two_sided = to_bool(value_of(node)); }},
-                   {"textures", [&](const toml::node& node) { read_keys(node, textures); }},
-                   {"properties", [&](const toml::node& node) { each_key(node, read_property); }}},
-                  {"match"});
+        Keys keys = {
+            {"match", [&](const toml::node& node) { rule.match = read_name_globs(node); }},
+            {"base_color", read_base_color},
+            {"occlusion_strength", [&](const toml::node& node) { rule.occlusion_strength = to_factor(node); }},
+            {"unlit", [&](const toml::node& node) { rule.unlit = to_bool(value_of(node)); }},
+            {"opacity", [&](const toml::node& node) { rule.opacity = to_factor(node); }},
+            {"emissive", [&](const toml::node& node) { rule.emissive = to_rgb(to_color(node, 3, brightest)); }},
+            {"specular", [&](const toml::node& node) { rule.specular = to_rgb(to_color(node, 3, 1)); }},
+            {"metallic", [&](const toml::node& node) { rule.metallic = to_factor(node); }},
+            {"roughness", [&](const toml::node& node) { rule.roughness = to_factor(node); }},
+            {"normal_scale", [&](const toml::node& node) { rule.normal_scale = to_factor(node, -100, 100); }},
+            {"alpha", [&](const toml::node& node) { rule.alpha = to_alpha_mode(value_of(node)); }},
+            {"alpha_cutoff", [&](const toml::node& node) { rule.alpha_cutoff = to_factor(node); }},
+            {"two_sided", [&](const toml::node& node) { rule.two_sided = to_bool(value_of(node)); }},
+            {"textures", [&](const toml::node& node) { read_keys(node, textures); }},
+            {"properties", [&](const toml::node& node) { each_key(node, read_property); }}};
+        for (std::size_t index = 0; index < format::extension_numbers.size(); ++index) {
+            const auto& field = format::extension_numbers[index];
+            keys.emplace_back(field.name, [&rule, &field, index](const toml::node& node) {
+                rule.extension_numbers[index] = to_factor(node, field.least, field.most);
+            });
+        }
+        for (std::size_t index = 0; index < format::extension_colors.size(); ++index) {
+            const auto& field = format::extension_colors[index];
+            keys.emplace_back(field.name, [&rule, &field, index](const toml::node& node) {
+                rule.extension_colors[index] = to_rgb(to_color(node, 3, field.most));
+            });
+        }
+        read_keys(table, keys, {"match"});
         return rule;
     }
 };

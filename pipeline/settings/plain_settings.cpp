@@ -42,6 +42,11 @@ constexpr auto all_settings = std::to_array<PlainSetting>({
      [](Settings& s, const Value& v) { s.import.drop_clips = to_bool(v); }},
     {"merge", ValueKind::Switch, "Merge all static meshes into one",
      [](Settings& s, const Value& v) { s.scene.merge = to_bool(v); }},
+    {"vertex_colors", ValueKind::Text,
+     "How the file's vertex colours are encoded: auto, srgb, or linear to keep them unchanged",
+     [](Settings& s, const Value& v) {
+         s.scene.vertex_colors = to_enum<ColorEncoding>(v, {"auto", "srgb", "linear"});
+     }},
     {"lods", ValueKind::Number, "Maximum number of LODs; 1 keeps only the original (default 16)",
      [](Settings& s, const Value& v) { s.mesh.lods.max_count = static_cast<std::size_t>(to_integer(v, 1, 64)); }},
     {"lod_ratio", ValueKind::Number, "Fraction of a LOD's triangles that the next LOD keeps (default 0.5)",

@@ -10,6 +10,7 @@
 #include "base/diagnostics.hpp"
 #include "base/glob.hpp"
 #include "base/limits.hpp"
+#include "format/extension_fields.hpp"
 #include "kiln/texture.hpp"
 #include "source/source_scene.hpp"
 
@@ -23,6 +24,7 @@ namespace kiln::pipeline {
 enum class Importer { Auto, Assimp };
 enum class UpAxis { X, Y, Z, MinusX, MinusY, MinusZ };
 enum class VertexLayout { Compact, Float };
+enum class ColorEncoding { Auto, Srgb, Linear };
 
 struct ImportSettings {
     Importer importer = Importer::Auto;
@@ -141,10 +143,17 @@ struct MaterialRule {
     /// By role; searched for like the file's own references. An empty name takes the texture away.
     std::array<std::optional<std::string>, texture_role_count> textures;
     std::vector<SourceProperty> properties;
+    std::optional<float> occlusion_strength;
+    std::optional<bool> unlit;
+    /// In the order of the tables in format/extension_fields.hpp.
+    std::array<std::optional<float>, format::extension_numbers.size()> extension_numbers;
+    std::array<std::optional<glm::vec3>, format::extension_colors.size()> extension_colors;
+    std::array<std::optional<std::string>, extension_role_count> extension_textures;
 
     auto fields() {
         return std::tie(match, base_color, opacity, emissive, specular, metallic, roughness, normal_scale, alpha,
-                        alpha_cutoff, two_sided, textures, properties);
+                        alpha_cutoff, two_sided, textures, properties, occlusion_strength, unlit, extension_numbers,
+                        extension_colors, extension_textures);
     }
 };
 
@@ -162,8 +171,10 @@ struct SourceSceneSettings {
     /// Applied in order.
     std::vector<MaterialRule> materials;
     std::vector<TagRule> tags;
+    /// How the file's vertex colours are encoded. With Auto, the format decides.
+    ColorEncoding vertex_colors = ColorEncoding::Auto;
 
-    auto fields() { return std::tie(scale, up, drop_mesh, drop_nodes, merge, materials, tags); }
+    auto fields() { return std::tie(scale, up, drop_mesh, drop_nodes, merge, materials, tags, vertex_colors); }
 };
 
 /// What an image is cooked as. Each use is a file of its own.
@@ -176,6 +187,10 @@ enum class TextureUse {
     Opacity,
     /// Colour, for a cut-out material whose image would not be taken for one; its mips keep their coverage.
     Cutout,
+    /// Colour without the image's alpha, for a material that ignores it.
+    Opaque,
+    /// A normal map that is computed from a grey bump map.
+    Bump,
 };
 
 struct TextureSettings {

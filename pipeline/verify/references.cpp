@@ -26,12 +26,16 @@ std::vector<Reference> references_of(const Model& model) {
                               }});
     }
     std::set<std::string_view> paths;
-    for (std::size_t material = 0; material < model.material_count(); ++material) {
-        for (const std::optional<MaterialTexture>& texture : model.material(material).textures) {
+    const auto add = [&](std::span<const std::optional<MaterialTexture>> textures) {
+        for (const std::optional<MaterialTexture>& texture : textures) {
             if (texture && paths.insert(texture->path).second) {
                 references.push_back({std::string(texture->path), FileKind::Texture, check_opens<Texture>});
             }
         }
+    };
+    for (std::size_t material = 0; material < model.material_count(); ++material) {
+        add(model.material(material).textures);
+        add(model.material_extensions(material).value_or(MaterialExtensions()).textures);
     }
     return references;
 }

@@ -74,7 +74,7 @@ SourceScene load(const SourceAsset& source, const SourceFile& file, const Settin
     return scene;
 }
 
-/// At a frame, or halfway to the next.
+/// At a key, or halfway to the next.
 std::vector<glm::dmat4> source_matrices(const SourceScene& scene, const SourceClip& clip, std::size_t half_frame) {
     std::vector<SourceTransform> pose(scene.nodes.size());
     std::transform(scene.nodes.begin(), scene.nodes.end(), pose.begin(),
@@ -94,8 +94,8 @@ std::vector<glm::dmat4> source_matrices(const SourceScene& scene, const SourceCl
 }
 
 bool has_same_marks(const Clip& clip, const SourceClip& source) {
-    bool same = clip.frame_count() == source.frame_count && clip.loop == source.loop &&
-                clip.events.size() == source.events.size() &&
+    bool same = clip.frame_count() == source.frame_count && clip.key_count() == source.key_count() &&
+                clip.loop == source.loop && clip.events.size() == source.events.size() &&
                 std::equal(clip.travel.begin(), clip.travel.end(), source.travel.begin(), source.travel.end(),
                            [](const glm::vec4& cooked, const glm::dvec4& exact) { return cooked == glm::vec4(exact); });
     for (std::size_t index = 0; same && index < source.events.size(); ++index) {
@@ -133,12 +133,21 @@ std::vector<Deviation> through_clips(const SourceScene& scene, const AnimationSe
                  "{} lacks the clip '{}', or has other frames, events or root motion in it; build it again",
                  set.file().name(), source.name);
         }
-        std::vector<double> errors(2 * source.frame_count - 1);
+        std::vector<double> errors(2 * source.key_count() - 1);
+        const auto time_of = [&source](std::size_t key) {
+            return source.key_times.empty() ? static_cast<double>(key) : source.key_times[key];
+        };
         parallel_for(errors.size(), [&](std::size_t half_frame) {
+            // No time shows the earlier key of a step, or anything between the two.
+            const std::size_t key = half_frame / 2;
+            if (key + 1 < source.key_count() && time_of(key) == time_of(key + 1)) {
+                return;
+            }
             std::vector<float> scratch(sample_scratch_size(set.joint_count()));
             std::vector<Transform> pose(set.joint_count());
-            sample_clip(*clip, static_cast<float>(static_cast<double>(half_frame) / 2 / clip->frame_rate), scratch,
-                        pose);
+            sample_clip(*clip,
+                        static_cast<float>((time_of(key) + time_of((half_frame + 1) / 2)) / 2 / clip->frame_rate),
+                        scratch, pose);
             errors[half_frame] = measure(source_matrices(scene, source, half_frame), pose);
         });
         const double tolerance = settings.tolerance.value_or(usual_tolerance) + float_rounding(source);

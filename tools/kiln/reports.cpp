@@ -21,7 +21,8 @@ using pipeline::Origin;
 using pipeline::Severity;
 
 std::string_view name_of(pipeline::TextureUse use) {
-    constexpr std::array<std::string_view, 6> names = {"color", "normal", "data", "height", "opacity", "cutout"};
+    constexpr std::array<std::string_view, 8> names = {"color",   "normal", "data",   "height",
+                                                       "opacity", "cutout", "opaque", "bump"};
     return names[static_cast<std::size_t>(use)];
 }
 

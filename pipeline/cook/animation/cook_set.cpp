@@ -64,7 +64,7 @@ ClipCurves to_curves(const SourceClip& clip, const Rig& rig, const std::vector<s
     for (const SourceTrack& track : clip.tracks) {
         tracks[joints[track.node]] = &track;
     }
-    ClipCurves curves{clip.frame_count, {}};
+    ClipCurves curves{clip.key_count(), {}};
     for (std::size_t joint = 0; joint < rig.size(); ++joint) {
         std::vector<Transform> frames = {rig.rest_pose[joint]};
         if (tracks[joint] != nullptr) {
@@ -111,7 +111,7 @@ Bytes cook_set(const SourceScene& scene, std::span<const float> radii, float mod
     const std::vector<std::int32_t> joints = number_joints(scene);
     const Rig rig = make_rig(scene, joints, radii, settings.reach);
     for (const SourceClip& clip : scene.clips) {
-        limits.memory_bytes.check(clip.frame_count * rig.size() * ErrorMeter::bytes_per_joint_and_frame,
+        limits.memory_bytes.check(clip.key_count() * rig.size() * ErrorMeter::bytes_per_joint_and_frame,
                                   fmt::format("bytes to compress clip '{}'", clip.name));
     }
 
@@ -129,7 +129,8 @@ Bytes cook_set(const SourceScene& scene, std::span<const float> radii, float mod
                         .error = choose_widths(curves, rig, tolerances[index]),
                         .loop = source.loop,
                         .events = source.events,
-                        .travel = {source.travel.begin(), source.travel.end()}};
+                        .travel = {source.travel.begin(), source.travel.end()},
+                        .key_times = {source.key_times.begin(), source.key_times.end()}};
         pack_curves(curves, clips[index]);
     });
     for (std::size_t index = 0; index < clips.size(); ++index) {

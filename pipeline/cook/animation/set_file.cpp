@@ -40,7 +40,8 @@ flatbuffers::Offset<schema::Clip> add_clip(flatbuffers::FlatBufferBuilder& build
                                     clip.error, &clip.constant_targets, &clip.constant_values, &clip.packed_targets,
                                     &clip.packed_minimums, &clip.packed_steps, &clip.group_widths, &clip.packed_frames,
                                     &clip.float_targets, &clip.float_frames, clip.loop,
-                                    events.empty() ? nullptr : &events, travel.empty() ? nullptr : &travel);
+                                    events.empty() ? nullptr : &events, travel.empty() ? nullptr : &travel,
+                                    clip.key_times.empty() ? nullptr : &clip.key_times);
 }
 
 std::vector<float> rest_components(const Rig& rig) {
@@ -94,7 +95,7 @@ Bytes write_set(const Rig& rig, const std::vector<PackedClip>& clips, const Limi
     constexpr std::size_t most_per_joint = 10 * format::components_per_joint;
     std::size_t payload = 0;
     for (const PackedClip& clip : clips) {
-        payload += clip.packed_frames.size() + clip.float_frames.size() * sizeof(float) +
+        payload += clip.packed_frames.size() + (clip.float_frames.size() + clip.key_times.size()) * sizeof(float) +
                    clip.travel.size() * sizeof(glm::vec4) + rig.size() * most_per_joint;
     }
     flatbuffers::FlatBufferBuilder builder = start_file(payload, limits);
@@ -110,7 +111,9 @@ Bytes write_set(const Rig& rig, const std::vector<PackedClip>& clips, const Limi
     const auto components = builder.CreateVector(rest_components(rig));
     schema::FinishAnimationSetBuffer(
         builder, schema::CreateAnimationSet(builder, names, parents, rest_pose, components, clip_list));
-    return seal(builder);
+    const bool is_uniform =
+        std::all_of(clips.begin(), clips.end(), [](const PackedClip& clip) { return clip.key_times.empty(); });
+    return seal(builder, is_uniform ? format::first_version : format::key_times_version);
 }
 
 } // namespace kiln::pipeline

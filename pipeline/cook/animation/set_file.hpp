@@ -20,6 +20,7 @@ struct PackedClip {
     bool loop = false;
     std::vector<SourceEvent> events;
     std::vector<glm::vec4> travel;
+    std::vector<float> key_times;
     std::vector<std::uint16_t> constant_targets;
     std::vector<float> constant_values;
     std::vector<std::uint16_t> packed_targets;

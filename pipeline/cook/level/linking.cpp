@@ -16,8 +16,8 @@ bool link(NamedReference& mention, bool is_image, const FindPath& find, Diagnost
     };
     if (!(is_image ? is_image_name(mention.text) : is_model_name(mention.text))) {
         return refuse(kind_by_name(mention.text) ? "is a cooked file; name its source"
-                      : is_image                 ? "is not an image that kiln reads; name a PNG, JPEG, TGA or BMP"
-                                                 : "is not a model that kiln reads; name an FBX, OBJ or 3DS file");
+                      : is_image ? "is not an image that kiln reads; name a PNG, JPEG, TGA, BMP, TIFF, WebP, DDS or PSD"
+                                 : "is not a model that kiln reads; name an FBX, OBJ or 3DS file");
     }
     const std::vector<std::string> names = find(mention.text);
     if (names.empty()) {

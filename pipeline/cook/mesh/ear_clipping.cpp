@@ -15,9 +15,11 @@ double turn(const glm::dvec2& a, const glm::dvec2& b, const glm::dvec2& c) {
     return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-/// Whether the triangle, with its edges, may reach into the box. It is exact for a box that is a point.
-bool may_touch(const Triangle& triangle, const glm::dvec2& low, const glm::dvec2& high) {
+/// Whether the triangle may come within `margin` of the box. With no margin it is exact for a box that is a point.
+bool may_touch(const Triangle& triangle, glm::dvec2 low, glm::dvec2 high, double margin) {
     const auto& [a, b, c] = triangle;
+    low -= margin;
+    high += margin;
     if (glm::any(glm::lessThan(glm::max(a, glm::max(b, c)), low)) ||
         glm::any(glm::greaterThan(glm::min(a, glm::min(b, c)), high))) {
         return false;
@@ -45,7 +47,13 @@ public:
     }
 
     std::vector<std::array<std::uint32_t, 3>> run() && {
-        clip_while([this](std::uint32_t point) { return is_convex(point) && !blocked(blockers_, corner_at(point)); });
+        // Points that are meant to be in line are off it by a file's rounding. Clipping between them would leave
+        // slivers, so exact tests are used only for what is left.
+        for (const double slack : {rounding_slack, 0.0}) {
+            slack_ = slack;
+            clip_while(
+                [this](std::uint32_t point) { return is_convex(point) && !blocked(blockers_, corner_at(point)); });
+        }
         // What is left crosses itself or has no area, and has no right answer.
         clip_while([this](std::uint32_t point) { return is_convex(point); });
         clip_while([](std::uint32_t) { return true; });
@@ -62,6 +70,8 @@ private:
     };
 
     static constexpr std::uint32_t clipped = 0xFFFFFFFF;
+    /// The sine of an angle, or a distance as a fraction of an ear's open side.
+    static constexpr double rounding_slack = 1e-4;
 
     [[nodiscard]] Triangle corner_at(std::uint32_t point) const {
         return {points_[before_[point]], points_[point], points_[after_[point]]};
@@ -69,10 +79,8 @@ private:
 
     [[nodiscard]] bool is_convex(std::uint32_t point) const {
         const auto [a, b, c] = corner_at(point);
-        // Points along a straight edge are off it by rounding, and must not become slivers.
-        constexpr double least_sine = 1e-6;
         const double area = turn(a, b, c);
-        return area > 0.0 && area * area > least_sine * least_sine * glm::dot(b - a, b - a) * glm::dot(c - b, c - b);
+        return area > 0.0 && area * area > slack_ * slack_ * glm::dot(b - a, b - a) * glm::dot(c - b, c - b);
     }
 
     void build_bvh(std::span<Blocker> run) {
@@ -99,7 +107,7 @@ private:
 
     [[nodiscard]] bool blocked(std::span<const Blocker> run, const Triangle& ear) const {
         const std::size_t middle = run.size() / 2;
-        if (run.empty() || !may_touch(ear, run[middle].low, run[middle].high)) {
+        if (run.empty() || !may_touch(ear, run[middle].low, run[middle].high, slack_ * glm::distance(ear[0], ear[2]))) {
             return false;
         }
         const std::uint32_t point = run[middle].point;
@@ -112,10 +120,10 @@ private:
     }
 
     /// A point within rounding of the ear's open side counts, or the side would pass it by and leave a sliver.
-    static bool lies_in(const Triangle& ear, const glm::dvec2& place) {
+    [[nodiscard]] bool lies_in(const Triangle& ear, const glm::dvec2& place) const {
         const auto& [a, b, c] = ear;
         return turn(a, b, place) >= 0.0 && turn(b, c, place) >= 0.0 &&
-               turn(c, a, place) >= -1e-9 * glm::dot(c - a, c - a);
+               turn(c, a, place) >= -slack_ * glm::dot(c - a, c - a);
     }
 
     /// Clipping an ear changes only whether its two neighbours are ears, so only they are tried again. They go to
@@ -148,6 +156,7 @@ private:
 
     std::span<const glm::dvec2> points_;
     std::size_t remaining_;
+    double slack_ = rounding_slack;
     std::vector<std::uint32_t> before_;
     std::vector<std::uint32_t> after_;
     std::vector<Blocker> blockers_;

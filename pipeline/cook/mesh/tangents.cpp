@@ -60,13 +60,23 @@ void adopt_sides(std::vector<Corner>& corners) {
     }
 }
 
+TangentSpace space_of(std::uint32_t slot, const TangentSpaces& spaces) {
+    const auto found = spaces.find(slot);
+    return found == spaces.end() ? TangentSpace() : found->second;
+}
+
 /// Returns a tangent for each of the triangles' corners.
-CornerValues<glm::vec4> make_tangents(const SourceMesh& mesh, const Triangles& triangles, std::size_t uv_set) {
+CornerValues<glm::vec4> make_tangents(const SourceMesh& mesh, const Triangles& triangles, const TangentSpaces& spaces) {
     std::vector<Corner> corners;
     corners.reserve(triangles.corners.size());
-    for (const std::uint32_t corner : triangles.corners) {
-        corners.push_back({glm::vec3(mesh.positions[mesh.corners[corner]]) + 0.0F, mesh.normals.at(corner, {}) + 0.0F,
-                           mesh.uvs[uv_set].at(corner, {}) + 0.0F});
+    for (std::size_t triangle = 0; triangle < triangles.slots.size(); ++triangle) {
+        const auto [uv_set, turn] = space_of(triangles.slots[triangle], spaces);
+        for (const std::uint32_t corner : std::span(triangles.corners).subspan(3 * triangle, 3)) {
+            const glm::vec2 uv = mesh.uvs[uv_set].at(corner, {});
+            corners.push_back({glm::vec3(mesh.positions[mesh.corners[corner]]) + 0.0F,
+                               mesh.normals.at(corner, {}) + 0.0F,
+                               glm::vec2(turn[0] * uv.x + turn[1] * uv.y, turn[2] * uv.x + turn[3] * uv.y) + 0.0F});
+        }
     }
     std::vector<glm::vec3> along_u;
     for (std::size_t first = 0; first < corners.size(); first += 3) {
@@ -95,17 +105,22 @@ CornerValues<glm::vec4> make_tangents(const SourceMesh& mesh, const Triangles& t
 
 } // namespace
 
-void complete_tangents(SourceMesh& mesh, const Triangles& triangles, std::size_t uv_set) {
+void complete_tangents(SourceMesh& mesh, const Triangles& triangles, const TangentSpaces& spaces) {
     CornerValues<glm::vec4>& tangents = mesh.tangents;
     for (glm::vec4& tangent : tangents.values) {
         tangent = {unit_or_zero(glm::vec3(tangent)), tangent.w < 0.0F ? -1.0F : 1.0F};
     }
     tangents.indices.resize(mesh.corners.size(), no_index);
+    for (std::size_t index = 0; !tangents.values.empty() && index < triangles.corners.size(); ++index) {
+        if (space_of(triangles.slots[index / 3], spaces).is_turned()) {
+            tangents.indices[triangles.corners[index]] = no_index;
+        }
+    }
     const auto is_missing = [&](std::uint32_t corner) { return glm::vec3(tangents.at(corner, {})) == glm::vec3(0.0F); };
     if (std::none_of(triangles.corners.begin(), triangles.corners.end(), is_missing)) {
         return;
     }
-    const CornerValues<glm::vec4> made = make_tangents(mesh, triangles, uv_set);
+    const CornerValues<glm::vec4> made = make_tangents(mesh, triangles, spaces);
     const auto first_made = static_cast<std::uint32_t>(tangents.values.size());
     tangents.values.insert(tangents.values.end(), made.values.begin(), made.values.end());
     for (std::size_t index = 0; index < triangles.corners.size(); ++index) {

@@ -14,8 +14,8 @@ namespace {
 CookedMesh index_mesh(SourceMesh source, const MeshNeeds& needs, const MeshSettings& settings) {
     complete_normals(source, settings.crease);
     const Triangles triangles = triangulate(source);
-    if (needs.tangent_uv_set || settings.layout == VertexLayout::Float) {
-        complete_tangents(source, triangles, needs.tangent_uv_set.value_or(0));
+    if (!needs.tangent_spaces.empty() || settings.layout == VertexLayout::Float) {
+        complete_tangents(source, triangles, needs.tangent_spaces);
     } else {
         source.tangents = {};
     }

@@ -5,6 +5,7 @@
 
 #include "base/bytes.hpp"
 #include "cook/mesh/indexed_mesh.hpp"
+#include "cook/mesh/tangents.hpp"
 #include "settings/settings.hpp"
 
 namespace kiln::pipeline {
@@ -13,8 +14,8 @@ namespace kiln::pipeline {
 struct MeshNeeds {
     /// The most that a node enlarges it.
     double scale = 1.0;
-    /// The UV set of its normal map, if it is drawn with one.
-    std::optional<std::size_t> tangent_uv_set;
+    /// An entry for each slot that is drawn with a normal map.
+    TangentSpaces tangent_spaces;
     /// Off for one of the artist's own LODs.
     bool generate_lods = true;
 };

@@ -1,6 +1,7 @@
 #include "cook/model/cook_model.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <set>
 #include <utility>
 
@@ -11,6 +12,7 @@
 #include "cook/lod/lods.hpp"
 #include "cook/model/parts.hpp"
 #include "cook/model/tags.hpp"
+#include "cook/model/visibility.hpp"
 #include "cook/scene/prepare.hpp"
 
 namespace kiln::pipeline {
@@ -36,6 +38,14 @@ std::vector<std::set<std::uint32_t>> slots_in_use(const SourceScene& scene) {
     return slots;
 }
 
+TangentSpace tangent_space_of(TextureSampling sampling) {
+    flip_v(sampling);
+    const glm::vec3& u = sampling.u_row;
+    const glm::vec3& v = sampling.v_row;
+    const bool is_plain = (u.y == 0.0F && v.x == 0.0F && u.x > 0.0F && v.y > 0.0F) || u.x * v.y == u.y * v.x;
+    return is_plain ? TangentSpace{sampling.uv_set} : TangentSpace{sampling.uv_set, {u.x, u.y, v.x, v.y}};
+}
+
 class ModelCooker {
 public:
     ModelCooker(SourceScene scene, const ModelJob& job)
@@ -49,20 +59,22 @@ public:
         if (wants_model) {
             job_.begin_step("cooking materials");
             cook_materials();
+            separate_tangent_spaces();
         }
         job_.begin_step("cooking meshes");
         std::vector<CookedMesh> meshes = cook_meshes();
         const PlacedMeshes model(scene_, meshes);
         const std::vector<LodChain> chains = make_chains(model, groups_, job_.diagnostics);
-        const bool has_model = wants_model && !chains.empty();
+        const bool has_model = wants_model && (!chains.empty() || has_model_without_mesh(scene_));
         require_something(has_model);
 
         const Extents extents = model.extents(all_placed(chains));
         if (!scene_.clips.empty()) {
             job_.begin_step("compressing clips");
             output_.files.push_back(
-                {cooked_name(base_, set_suffix), cook_set(scene_, extents.radii, longest_side(extents.model),
-                                                          settings_.animation, settings_.limits, job_.diagnostics)});
+                {cooked_name(base_, set_suffix),
+                 cook_set(scene_, extents.radii, chains.empty() ? 0.0F : longest_side(extents.model),
+                          settings_.animation, settings_.limits, job_.diagnostics)});
         }
         if (has_model) {
             job_.begin_step("assembling the model");
@@ -82,6 +94,9 @@ private:
         prepare_source(scene_, job_.name, settings_, job_.diagnostics);
         prepare_skins(scene_);
         groups_ = find_artist_lods(scene_);
+        if (!settings_.scene.drop_mesh) {
+            resolve_visibility(scene_, groups_, job_.diagnostics);
+        }
         if (settings_.scene.merge) {
             merge_static_meshes(scene_, outside_groups(scene_, groups_), std::string(stem_of(job_.name)),
                                 settings_.mesh.crease, settings_.limits);
@@ -110,32 +125,86 @@ private:
         const GlobIndex& patterns = job_.material_patterns != nullptr
                                         ? *job_.material_patterns
                                         : own_patterns.emplace(settings_.scene.materials, &MaterialRule::match);
+        const auto number_of = [&](std::uint32_t source) {
+            const auto [entry, is_new] = material_numbers_.emplace(source, tables_.materials.size());
+            if (is_new) {
+                SourceMaterial plain;
+                plain.name = "default";
+                const SourceMaterial& material = source == no_index ? plain : scene_.materials[source];
+                tables_.materials.push_back(cook_material(material, rules_for(material.name, patterns), job_, linker));
+            }
+            return entry->second;
+        };
         for (const SourceNode& node : scene_.nodes) {
             for (const std::uint32_t slot : node.mesh == no_index ? std::set<std::uint32_t>() : slots_[node.mesh]) {
-                const std::uint32_t source = node.material_of(slot);
-                if (material_numbers_.emplace(source, tables_.materials.size()).second) {
-                    SourceMaterial plain;
-                    plain.name = "default";
-                    const SourceMaterial& material = source == no_index ? plain : scene_.materials[source];
-                    tables_.materials.push_back(
-                        cook_material(material, rules_for(material.name, patterns), job_, linker));
-                }
+                number_of(node.material_of(slot));
             }
+        }
+        const MaterialNumbers defaults = material_numbers_;
+        for (const auto& [source, number] : defaults) {
+            std::ranges::for_each(with_variants(source), number_of);
+        }
+        for (std::size_t variant = 0; variant < scene_.variants.size(); ++variant) {
+            std::vector<std::uint32_t> materials(tables_.materials.size());
+            std::iota(materials.begin(), materials.end(), 0);
+            for (const auto& [source, number] : defaults) {
+                materials[number] = number_of(in_variant(source, variant));
+            }
+            tables_.variants.push_back({scene_.variants[variant], std::move(materials)});
         }
     }
 
-    /// The UV set of a normal map on the node's mesh, if the mesh has that set.
-    [[nodiscard]] std::optional<std::size_t> normal_map_uv_set(const SourceNode& node) const {
+    [[nodiscard]] std::uint32_t in_variant(std::uint32_t material, std::size_t variant) const {
+        const bool differs = material != no_index && variant < scene_.materials[material].variants.size() &&
+                             scene_.materials[material].variants[variant] != no_index;
+        return differs ? scene_.materials[material].variants[variant] : material;
+    }
+
+    /// Returns a source material, and then those that replace it in each variant.
+    [[nodiscard]] std::vector<std::uint32_t> with_variants(std::uint32_t material) const {
+        std::vector<std::uint32_t> all = {material};
+        for (std::size_t variant = 0; variant < scene_.variants.size(); ++variant) {
+            all.push_back(in_variant(material, variant));
+        }
+        return all;
+    }
+
+    /// Has an entry for each slot whose material needs tangents, if the mesh has the UVs for them.
+    [[nodiscard]] TangentSpaces tangent_spaces(const SourceNode& node) const {
+        TangentSpaces spaces;
         for (const std::uint32_t slot : slots_[node.mesh]) {
-            for (const CookedTexture& texture :
-                 tables_.materials[material_numbers_.at(node.material_of(slot))].textures) {
-                if (texture.role == TextureRole::Normal &&
-                    !scene_.meshes[node.mesh].uvs[texture.sampling.uv_set].empty()) {
-                    return texture.sampling.uv_set;
+            for (const std::uint32_t material : with_variants(node.material_of(slot))) {
+                const auto sampling = tables_.materials[material_numbers_.at(material)].tangent_sampling();
+                if (sampling && !scene_.meshes[node.mesh].uvs[sampling->uv_set].empty()) {
+                    spaces.emplace(slot, tangent_space_of(*sampling));
                 }
             }
         }
-        return std::nullopt;
+        return spaces;
+    }
+
+    /// Nodes that share a mesh, but whose normal maps need different tangents, get a copy of it for each.
+    void separate_tangent_spaces() {
+        constexpr std::size_t bytes_per_corner = 100;
+        std::map<std::pair<std::uint32_t, TangentSpaces>, std::uint32_t> copies;
+        std::set<std::uint32_t> taken;
+        std::size_t bytes = 0;
+        for (SourceNode& node : scene_.nodes) {
+            TangentSpaces spaces = node.mesh == no_index ? TangentSpaces() : tangent_spaces(node);
+            if (spaces.empty()) {
+                continue;
+            }
+            std::erase_if(spaces, [](const auto& entry) { return entry.second == TangentSpace(); });
+            const auto [entry, is_new] = copies.try_emplace({node.mesh, std::move(spaces)}, node.mesh);
+            if (is_new && !taken.insert(node.mesh).second) {
+                bytes += scene_.meshes[node.mesh].corners.size() * bytes_per_corner;
+                settings_.limits.memory_bytes.check(bytes, "bytes for instances with tangents of their own");
+                entry->second = static_cast<std::uint32_t>(scene_.meshes.size());
+                scene_.meshes.push_back(SourceMesh(scene_.meshes[node.mesh]));
+                slots_.push_back(std::set(slots_[node.mesh]));
+            }
+            node.mesh = entry->second;
+        }
     }
 
     /// For each mesh; unset for one that no node draws.
@@ -148,14 +217,13 @@ private:
             if (node.mesh == no_index) {
                 continue;
             }
-            MeshNeeds& needs =
-                all[node.mesh] ? *all[node.mesh] : all[node.mesh].emplace(MeshNeeds{0.0, std::nullopt, false});
+            MeshNeeds& needs = all[node.mesh] ? *all[node.mesh] : all[node.mesh].emplace(MeshNeeds{0.0, {}, false});
             // A node that is scaled to nothing at rest is there to be scaled up by a clip.
             const double scale = mesh_scale(scene_, index, matrices);
             needs.scale = std::max(needs.scale, scale > 0.0 ? scale : 1.0);
             if (!settings_.scene.drop_mesh) {
                 needs.generate_lods = needs.generate_lods || generated[index];
-                needs.tangent_uv_set = needs.tangent_uv_set ? needs.tangent_uv_set : normal_map_uv_set(node);
+                needs.tangent_spaces.merge(tangent_spaces(node));
             }
         }
         return all;

@@ -9,7 +9,6 @@
 namespace kiln::pipeline {
 
 struct CookedTexture {
-    TextureRole role = TextureRole::BaseColor;
     /// From the model.
     std::string path;
     /// With UVs from the top left.
@@ -19,8 +18,16 @@ struct CookedTexture {
 struct CookedMaterial : MaterialFactors {
     std::string name;
     AlphaMode alpha_mode = AlphaMode::Opaque;
-    std::vector<CookedTexture> textures;
+    std::map<TextureRole, CookedTexture> textures;
     std::vector<SourceProperty> properties;
+    ExtensionFactors extensions;
+    std::map<ExtensionRole, CookedTexture> extension_textures;
+
+    [[nodiscard]] bool has_extensions() const {
+        return extensions != ExtensionFactors() || !extension_textures.empty();
+    }
+    /// Returns how the texture that needs tangents is read, or nothing if the material needs no tangents.
+    [[nodiscard]] std::optional<TextureSampling> tangent_sampling() const;
 };
 
 /// Applies `rules` in order, finds the textures, and settles how the material treats alpha.

@@ -10,9 +10,10 @@ namespace {
 
 using flatbuffers::FlatBufferBuilder;
 
-auto add_node(FlatBufferBuilder& builder, const SourceNode& node) {
+auto add_node_table(FlatBufferBuilder& builder, const SourceNode& node) {
     const auto name = builder.CreateString(node.name);
-    return schema::CreateNode(builder, name, add_properties(builder, node.properties));
+    return schema::CreateNode(builder, name, add_properties(builder, node.properties),
+                              static_cast<schema::Visibility>(node.visibility));
 }
 
 auto add_mesh(FlatBufferBuilder& builder, const ModelTables::MeshEntry& mesh) {
@@ -34,19 +35,79 @@ auto add_tag(FlatBufferBuilder& builder, const ModelTables::TagEntry& tag) {
     return schema::CreateTagDirect(builder, tag.name.c_str(), tag.node, &offset);
 }
 
-auto add_texture(FlatBufferBuilder& builder, const CookedTexture& texture) {
+auto add_variant(FlatBufferBuilder& builder, const ModelTables::VariantEntry& variant) {
+    return schema::CreateVariantDirect(builder, variant.name.c_str(), &variant.materials);
+}
+
+/// Adding zero turns -0 into 0, so that equal values have equal bytes.
+schema::Aim to_stored(const Aim& aim) {
+    return std::bit_cast<schema::Aim>(Aim{aim.position + 0.0F, aim.forward + 0.0F, aim.up + 0.0F});
+}
+
+auto add_light(FlatBufferBuilder& builder, const ModelLight& light) {
+    const schema::Aim aim = to_stored(light.aim);
+    const auto color = std::bit_cast<schema::Vec3>(light.color);
+    return schema::CreateModelLight(builder, light.node, &aim, static_cast<schema::LightKind>(light.kind), &color,
+                                    light.intensity, light.range, light.inner_angle, light.outer_angle);
+}
+
+auto add_camera(FlatBufferBuilder& builder, const ModelCamera& camera) {
+    const schema::Aim aim = to_stored(camera.aim);
+    return schema::CreateModelCamera(builder, camera.node, &aim, camera.field_of_view, camera.parallel_height,
+                                     camera.aspect, camera.near_distance, camera.far_distance);
+}
+
+/// Returns the lights or the cameras of all nodes.
+template <class Object>
+std::vector<Object> gather(const SourceScene& scene, std::vector<Object> SourceNode::* member) {
+    std::vector<Object> all;
+    for (std::uint32_t node = 0; node < scene.nodes.size(); ++node) {
+        for (const Object& object : scene.nodes[node].*member) {
+            all.emplace_back(object).node = node;
+        }
+    }
+    return all;
+}
+
+auto add_texture(FlatBufferBuilder& builder, TextureRole role, const CookedTexture& texture) {
     const TextureSampling& sampling = texture.sampling;
     const auto u_row = std::bit_cast<schema::Vec3>(sampling.u_row);
     const auto v_row = std::bit_cast<schema::Vec3>(sampling.v_row);
-    return schema::CreateMaterialTexture(builder, static_cast<schema::TextureRole>(texture.role),
-                                         builder.CreateSharedString(texture.path), sampling.uv_set, sampling.channel,
-                                         static_cast<schema::Wrap>(sampling.wrap_u),
-                                         static_cast<schema::Wrap>(sampling.wrap_v), &u_row, &v_row);
+    return schema::CreateMaterialTexture(
+        builder, static_cast<schema::TextureRole>(role), builder.CreateSharedString(texture.path), sampling.uv_set,
+        sampling.channel, static_cast<schema::Wrap>(sampling.wrap_u), static_cast<schema::Wrap>(sampling.wrap_v),
+        &u_row, &v_row, static_cast<schema::Filter>(sampling.mag_filter),
+        static_cast<schema::Filter>(sampling.min_filter), static_cast<schema::MipFilter>(sampling.mip_filter));
+}
+
+flatbuffers::Offset<schema::MaterialExtensions> add_extensions(FlatBufferBuilder& builder,
+                                                               const CookedMaterial& material) {
+    if (!material.has_extensions()) {
+        return {};
+    }
+    const auto textures =
+        add_tables(builder, material.extension_textures, [](FlatBufferBuilder& to, const auto& entry) {
+            return schema::CreateExtensionTexture(to, static_cast<schema::ExtensionRole>(entry.first),
+                                                  add_texture(to, TextureRole::BaseColor, entry.second));
+        });
+    const ExtensionFactors& own = material.extensions;
+    const auto tint = std::bit_cast<schema::Vec3>(own.specular_tint);
+    const auto attenuation = std::bit_cast<schema::Vec3>(own.attenuation_color);
+    const auto sheen = std::bit_cast<schema::Vec3>(own.sheen_color);
+    return schema::CreateMaterialExtensions(builder, own.unlit, own.ior, own.specular_strength, &tint, own.transmission,
+                                            own.thickness, own.attenuation_distance, &attenuation, own.dispersion,
+                                            own.clearcoat, own.clearcoat_roughness, own.clearcoat_normal_scale, &sheen,
+                                            own.sheen_roughness, own.iridescence, own.iridescence_ior,
+                                            own.iridescence_thickness_min, own.iridescence_thickness_max,
+                                            own.anisotropy, own.anisotropy_rotation, textures);
 }
 
 auto add_material(FlatBufferBuilder& builder, const CookedMaterial& material) {
     const auto name = builder.CreateString(material.name);
-    const auto textures = add_tables(builder, material.textures, add_texture);
+    const auto textures = add_tables(builder, material.textures, [](FlatBufferBuilder& to, const auto& entry) {
+        return add_texture(to, entry.first, entry.second);
+    });
+    const auto extensions = add_extensions(builder, material);
     const auto properties = add_properties(builder, material.properties);
     const auto base_color = std::bit_cast<schema::Vec4>(material.base_color);
     const auto emissive = std::bit_cast<schema::Vec3>(material.emissive);
@@ -54,15 +115,16 @@ auto add_material(FlatBufferBuilder& builder, const CookedMaterial& material) {
     return schema::CreateMaterial(builder, name, &base_color, &emissive, &specular, material.metallic,
                                   material.roughness, material.normal_scale,
                                   static_cast<schema::AlphaMode>(material.alpha_mode), material.alpha_cutoff,
-                                  material.two_sided, textures, properties);
+                                  material.two_sided, textures, properties, material.occlusion_strength, extensions);
 }
 
 std::size_t payload_size(const SourceScene& scene, const ModelTables& tables) {
     constexpr std::size_t per_entry = 128;
-    std::size_t size = tables.slot_materials.size() * sizeof(std::uint32_t) +
-                       (tables.materials.size() + tables.meshes.size()) * per_entry;
+    std::size_t size =
+        (tables.slot_materials.size() + tables.variants.size() * tables.materials.size()) * sizeof(std::uint32_t) +
+        (tables.materials.size() + tables.meshes.size()) * per_entry;
     for (const SourceNode& node : scene.nodes) {
-        size += per_entry + node.name.size();
+        size += per_entry * (1 + node.lights.size() + node.cameras.size()) + node.name.size();
         for (const SourceProperty& property : node.properties) {
             size += per_entry + property.name.size() + property.text.size() + property.numbers.size() * sizeof(double);
         }
@@ -88,7 +150,7 @@ Bytes write_model(const SourceScene& scene, const ModelTables& tables, const Ext
     }
     // A statement each, since compilers differ in the order in which they evaluate arguments.
     FlatBufferBuilder builder = start_file(payload_size(scene, tables), limits);
-    const auto nodes = add_tables(builder, scene.nodes, add_node);
+    const auto nodes = add_tables(builder, scene.nodes, add_node_table);
     const auto parent_list = builder.CreateVector(parents);
     const auto rest_pose = add_structs<schema::Transform>(builder, transforms);
     const auto joint_bounds = add_structs<schema::Box>(builder, extents.boxes);
@@ -98,12 +160,22 @@ Bytes write_model(const SourceScene& scene, const ModelTables& tables, const Ext
     const auto materials = add_tables(builder, tables.materials, add_material);
     const auto skins = add_tables(builder, tables.skins, add_skin);
     const auto tags = add_tables(builder, tables.tags, add_tag);
-    const auto bounds = std::bit_cast<schema::Box>(extents.model);
+    const auto add_if_any = [&builder](const auto& items, auto add) {
+        return items.empty() ? 0 : add_tables(builder, items, add);
+    };
+    const auto variants = add_if_any(tables.variants, add_variant);
+    const auto lights = add_if_any(gather(scene, &SourceNode::lights), add_light);
+    const auto cameras = add_if_any(gather(scene, &SourceNode::cameras), add_camera);
+    const bool hides = std::any_of(scene.nodes.begin(), scene.nodes.end(),
+                                   [](const SourceNode& node) { return node.visibility != Visibility::Shown; });
+    const auto bounds = std::bit_cast<schema::Box>(extents.shown);
+    const auto full_bounds = std::bit_cast<schema::Box>(extents.model);
     const auto stored_origin = std::bit_cast<schema::Origin>(origin);
     schema::FinishModelBuffer(
         builder, schema::CreateModel(builder, nodes, parent_list, rest_pose, joint_bounds, meshes, lods, slot_materials,
-                                     materials, skins, &bounds, &stored_origin, tags));
-    return seal(builder);
+                                     materials, skins, &bounds, &stored_origin, tags, variants, lights, cameras,
+                                     hides ? &full_bounds : nullptr));
+    return seal(builder, hides ? format::hidden_nodes_version : format::first_version);
 }
 
 } // namespace kiln::pipeline

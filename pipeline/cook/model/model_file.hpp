@@ -33,12 +33,18 @@ struct ModelTables {
         Transform offset;
     };
 
+    struct VariantEntry {
+        std::string name;
+        std::vector<std::uint32_t> materials;
+    };
+
     std::vector<MeshEntry> meshes;
     std::vector<LodEntry> lods;
     std::vector<std::uint32_t> slot_materials;
     std::vector<CookedMaterial> materials;
     std::vector<SkinEntry> skins;
     std::vector<TagEntry> tags;
+    std::vector<VariantEntry> variants;
 };
 
 /// The bytes of a `.kmodel`.

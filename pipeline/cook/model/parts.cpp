@@ -81,13 +81,17 @@ std::vector<MeshFile> add_parts(const PlacedMeshes& model, const std::vector<Lod
     PartMaker maker(model, materials, base, tables, files);
     for (const LodChoice& lod : lods) {
         std::vector<Part> parts;
+        std::uint64_t triangles = 0;
         for (std::size_t chain = 0; chain < chains.size(); ++chain) {
             const ChainStep& step = chains[chain].steps[lod.steps[chain]];
             for (const Placed& placed : step.meshes) {
                 parts.push_back(maker.part(placed, step.mesh_lod));
+                triangles += model.is_hidden(placed) ? 0 : model.mesh_of(placed.owner).lods[step.mesh_lod].triangles;
             }
         }
-        tables.lods.push_back({lod.error, lod.triangles, std::move(parts)});
+        if (tables.lods.empty() || triangles < tables.lods.back().triangles) {
+            tables.lods.push_back({lod.error, triangles, std::move(parts)});
+        }
     }
     return files;
 }

@@ -54,7 +54,18 @@ Extents PlacedMeshes::extents(const std::vector<Placed>& all) const {
     };
     Extents extents{.boxes = std::vector<Box>(scene_.nodes.size()), .radii = std::vector<float>(scene_.nodes.size())};
     std::vector<Seen> seen(meshes_.size());
+    const auto add_point = [&extents](const glm::vec3& point, bool is_shown) {
+        extents.model.add(point);
+        if (is_shown) {
+            extents.shown.add(point);
+        }
+    };
+    // A model without a mesh reaches as far as its nodes.
+    for (std::size_t node = 0; all.empty() && node < rest_.size(); ++node) {
+        add_point(glm::vec3(rest_[node][3]), true);
+    }
     for (const Placed& placed : all) {
+        const bool is_shown = !is_hidden(placed);
         const IndexedMesh& mesh = mesh_of(placed.owner).geometry;
         Seen& own = seen[scene_.nodes[placed.owner].mesh];
         for (std::size_t vertex = 0; own.instances == 0 && vertex < mesh.positions.size(); ++vertex) {
@@ -63,7 +74,7 @@ Extents PlacedMeshes::extents(const std::vector<Placed>& all) const {
         }
         const bool exact = own.instances++ < most_exact_instances || !mesh.skins.empty();
         for (const glm::vec3& point : exact ? points(placed) : std::vector<glm::vec3>()) {
-            extents.model.add(point);
+            add_point(point, is_shown);
         }
         if (!mesh.skins.empty()) {
             add_skinned(placed, extents);
@@ -74,7 +85,7 @@ Extents PlacedMeshes::extents(const std::vector<Placed>& all) const {
             const glm::vec3 corner = own.box.corner(number);
             extents.boxes[placed.node].add(corner);
             if (!exact) {
-                extents.model.add(transform_point(rest_[placed.node], corner));
+                add_point(transform_point(rest_[placed.node], corner), is_shown);
             }
         }
     }

@@ -17,6 +17,8 @@ struct Placed {
 struct Extents {
     /// At rest, in model space.
     Box model;
+    /// The same without hidden meshes.
+    Box shown;
     /// For each node, in its own space, around the vertices that it moves.
     std::vector<Box> boxes;
     /// For each node, the distance to the farthest of those.
@@ -27,10 +29,11 @@ struct Extents {
 class PlacedMeshes {
 public:
     PlacedMeshes(const SourceScene& scene, const std::vector<CookedMesh>& meshes)
-        : scene_(scene), meshes_(meshes), rest_(rest_matrices(scene)) {}
+        : scene_(scene), meshes_(meshes), rest_(rest_matrices(scene)), hidden_(hidden_nodes(scene)) {}
 
     [[nodiscard]] const SourceScene& scene() const { return scene_; }
     [[nodiscard]] const glm::dmat4& matrix(std::uint32_t node) const { return rest_[node]; }
+    [[nodiscard]] bool is_hidden(const Placed& placed) const { return hidden_[placed.node]; }
     [[nodiscard]] const CookedMesh& mesh_of(std::uint32_t owner) const { return meshes_[scene_.nodes[owner].mesh]; }
     [[nodiscard]] double scale_of(std::uint32_t owner) const { return mesh_scale(scene_, owner, rest_); }
 
@@ -45,6 +48,7 @@ private:
     const SourceScene& scene_;
     const std::vector<CookedMesh>& meshes_;
     std::vector<glm::dmat4> rest_;
+    std::vector<bool> hidden_;
 };
 
 } // namespace kiln::pipeline

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/paths.hpp"
+#include "base/portable_math.hpp"
 #include "base/text.hpp"
 
 namespace kiln::pipeline {
@@ -89,6 +90,24 @@ std::string TextureLinker::cook_own(Image image, const std::string& name, Textur
     output_.files.push_back(
         {file, cook_texture(std::move(image), use, job_.sources.image_settings(), job_.settings.limits)});
     return std::filesystem::path(file).filename().string();
+}
+
+std::string TextureLinker::link_roughness(const FoundImage& image, std::size_t channel, float factor) {
+    factor = factor >= 0.0F ? std::min(factor, 1.0F) : 0.0F;
+    const std::string& name = image.file ? *image.file : embedded_.at(*image.embedded).name;
+    std::string& path = roughness_paths_[{name, channel, factor}];
+    if (path.empty()) {
+        Image pixels = image.file ? read_image(job_.sources.read(name).bytes(), job_.settings.limits)
+                                  : embedded_.at(*image.embedded).image;
+        for (Texel& texel : pixels.texels) {
+            const auto roughness =
+                static_cast<std::uint8_t>(255 - portable::nearest_whole(factor * static_cast<float>(texel[channel])));
+            texel = {roughness, roughness, roughness, 255};
+        }
+        path = cook_own(std::move(pixels), unique_name(safe_file_name(file_name_of(name)) + ".roughness"),
+                        TextureUse::Data);
+    }
+    return path;
 }
 
 std::string TextureLinker::link(const FoundImage& image, TextureUse use) {

@@ -38,6 +38,9 @@ public:
     /// Cooks an embedded image, or asks for a file to be cooked. Returns the texture's path from the model.
     [[nodiscard]] std::string link(const FoundImage& image, TextureUse use);
 
+    /// Cooks a roughness map from the glossiness in one channel of an image, times `factor`. Returns its path.
+    [[nodiscard]] std::string link_roughness(const FoundImage& image, std::size_t channel, float factor);
+
 private:
     struct Embedded {
         std::optional<FoundImage> found;
@@ -62,6 +65,8 @@ private:
     /// The job's private textures, with their paths once they are cooked.
     std::map<std::pair<std::string, TextureUse>, std::string> private_paths_;
     std::set<std::pair<std::string, TextureUse>> requested_;
+    /// By the image's name, the channel and the factor.
+    std::map<std::tuple<std::string, std::size_t, float>, std::string> roughness_paths_;
 };
 
 } // namespace kiln::pipeline

@@ -23,6 +23,21 @@ bool in_range(const SourceTransform& transform) {
            std::abs(glm::length(transform.rotation) - 1.0) < 0.01;
 }
 
+bool in_range(const Aim& aim) {
+    return in_range(glm::dvec3(aim.position)) && in_range(glm::dvec3(aim.forward)) && in_range(glm::dvec3(aim.up));
+}
+
+bool in_range(const ModelLight& light) {
+    return in_range(light.aim) && in_range(glm::dvec4(light.color, light.intensity)) &&
+           in_range(glm::dvec3(light.range, light.inner_angle, light.outer_angle));
+}
+
+/// A far plane may be any distance away.
+bool in_range(const ModelCamera& camera) {
+    return in_range(camera.aim) && std::isfinite(camera.far_distance) &&
+           in_range(glm::dvec4(camera.field_of_view, camera.parallel_height, camera.aspect, camera.near_distance));
+}
+
 template <class Values>
 void require_in_range(const Values& values, std::string_view what, std::string_view name) {
     if (!std::all_of(values.begin(), values.end(), [](const auto& value) { return in_range(value); })) {
@@ -43,6 +58,8 @@ void check_scene(const SourceScene& scene, const Limits& limits) {
     for (const SourceNode& node : scene.nodes) {
         require_in_range(std::array{node.transform}, "the transform of node", node.name);
         require_in_range(std::array{matrices[depths.size()]}, "the transform of node", node.name);
+        require_in_range(node.lights, "a value of light", node.name);
+        require_in_range(node.cameras, "a value of camera", node.name);
         require_in_range(node.skin.inverse_binds, "a bind matrix of node", node.name);
         if (node.skin.joints.size() > limits.joints.value) {
             limits.joints.check(node.skin.joints.size(), fmt::format("joints in the skin of '{}'", node.name));

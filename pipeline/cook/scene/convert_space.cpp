@@ -23,6 +23,10 @@ void convert(SourceTransform& transform, const glm::dmat3& axes, double unit) {
     transform.scale = glm::dmat3(glm::abs(axes[0]), glm::abs(axes[1]), glm::abs(axes[2])) * transform.scale;
 }
 
+void convert(Aim& aim, const glm::mat3& axes, double unit) {
+    aim = {axes * aim.position * static_cast<float>(unit), axes * aim.forward, axes * aim.up};
+}
+
 } // namespace
 
 void convert_space(SourceScene& scene, const SourceSceneSettings& settings) {
@@ -35,6 +39,16 @@ void convert_space(SourceScene& scene, const SourceSceneSettings& settings) {
     }
     for (SourceNode& node : scene.nodes) {
         convert(node.transform, axes, unit);
+        for (ModelLight& light : node.lights) {
+            convert(light.aim, axes, unit);
+            light.range *= static_cast<float>(unit);
+        }
+        for (ModelCamera& camera : node.cameras) {
+            convert(camera.aim, axes, unit);
+            for (float* length : {&camera.parallel_height, &camera.near_distance, &camera.far_distance}) {
+                *length *= static_cast<float>(unit);
+            }
+        }
         for (glm::dmat4& inverse_bind : node.skin.inverse_binds) {
             inverse_bind = forward * inverse_bind * backward;
         }

@@ -50,6 +50,8 @@ void drop_nodes(SourceScene& scene, std::span<const Glob> patterns) {
         if (dropped[node]) {
             scene.nodes[node].mesh = no_index;
             scene.nodes[node].skin = {};
+            scene.nodes[node].lights.clear();
+            scene.nodes[node].cameras.clear();
         }
     }
     std::vector<bool> kept = skin_joints(scene);

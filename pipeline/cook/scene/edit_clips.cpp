@@ -26,7 +26,7 @@ public:
         const std::uint32_t parent = scene_.nodes[root].parent;
         const glm::dvec3 start = glm::dvec3(matrix(root, 0)[3]) * level;
         std::vector<SourceTransform> frames;
-        for (std::size_t frame = 0; frame < clip_.frame_count; ++frame) {
+        for (std::size_t frame = 0; frame < clip_.key_count(); ++frame) {
             const glm::dquat whole = rotation(root, frame) * glm::conjugate(rotation(root, 0));
             const bool turns =
                 clip_.root_motion == RootMotion::TravelAndTurn && whole.w * whole.w + whole.y * whole.y > 1e-12;

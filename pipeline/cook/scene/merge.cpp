@@ -50,9 +50,10 @@ std::vector<std::size_t> static_nodes(const SourceScene& scene, const std::vecto
     const std::vector<bool> joints = skin_joints(scene);
     std::transform(moving.begin(), moving.end(), joints.begin(), moving.begin(), std::logical_or());
     mark_descendants(scene, moving);
+    const std::vector<bool> hidden = hidden_nodes(scene);
     std::vector<std::size_t> nodes;
     for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
-        if (mergeable[node] && !moving[node] && scene.nodes[node].mesh != no_index &&
+        if (mergeable[node] && !moving[node] && !hidden[node] && scene.nodes[node].mesh != no_index &&
             scene.nodes[node].skin.joints.empty()) {
             nodes.push_back(node);
         }

@@ -19,6 +19,9 @@ void drop_nodes(SourceScene& scene, std::span<const Glob> patterns);
 /// Takes every vertex, transform and clip to kiln's axes and to metres. It adds no node.
 void convert_space(SourceScene& scene, const SourceSceneSettings& settings);
 
+/// Makes the vertex colours linear.
+void convert_colors(SourceScene& scene, ColorEncoding encoding);
+
 /// Replaces the takes by the cuts, if there are any, and gives each clip a name of its own.
 void prepare_clips(SourceScene& scene, std::span<const ClipCut> cuts, Diagnostics& diagnostics);
 

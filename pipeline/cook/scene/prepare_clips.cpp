@@ -60,9 +60,23 @@ SourceClip cut_clip(const ClipCut& cut, const SourceClip& take) {
     const std::int32_t first = cut.first.value_or(take.first_frame);
     const std::int64_t count = (cut.last ? *cut.last : last_frame(take)) - first + 1;
     SourceClip clip{cut.name, first, static_cast<std::size_t>(count), take.frame_rate, {}};
+    std::ptrdiff_t first_key = first - take.first_frame;
+    std::ptrdiff_t key_count = count;
+    if (!take.key_times.empty()) {
+        // At a step, a cut starts and ends with the pose that the frame shows, which is the later of the two.
+        const auto start = static_cast<double>(first_key);
+        const auto begin = std::ranges::upper_bound(take.key_times, start) - 1;
+        const auto end = std::ranges::upper_bound(take.key_times, start + static_cast<double>(count - 1));
+        first_key = begin - take.key_times.begin();
+        key_count = end - begin;
+        if (key_count > count) {
+            std::transform(begin, end, std::back_inserter(clip.key_times),
+                           [start](double time) { return time - start; });
+        }
+    }
     for (const SourceTrack& track : take.tracks) {
-        const auto start = track.frames.begin() + (track.frames.size() == 1 ? 0 : first - take.first_frame);
-        clip.tracks.push_back(make_track(track.node, {start, start + (track.frames.size() == 1 ? 1 : count)}));
+        const auto start = track.frames.begin() + (track.frames.size() == 1 ? 0 : first_key);
+        clip.tracks.push_back(make_track(track.node, {start, start + (track.frames.size() == 1 ? 1 : key_count)}));
     }
     return clip;
 }

@@ -68,6 +68,12 @@ void apply_shifts(SourceScene& scene, const std::vector<glm::dvec3>& of_meshes, 
     for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
         SourceNode& node = scene.nodes[index];
         shift(node.transform, of_nodes[index], of_parent(index));
+        for (ModelLight& light : node.lights) {
+            light.aim.position -= of_nodes[index];
+        }
+        for (ModelCamera& camera : node.cameras) {
+            camera.aim.position -= of_nodes[index];
+        }
         for (std::size_t joint = 0; joint < node.skin.joints.size(); ++joint) {
             glm::dmat4& inverse_bind = node.skin.inverse_binds[joint];
             inverse_bind = move_by(-of_nodes[node.skin.joints[joint]]) * inverse_bind * move_by(of_meshes[node.mesh]);

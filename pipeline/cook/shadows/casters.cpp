@@ -87,8 +87,9 @@ const std::vector<Casters::Piece>& Casters::pieces_of(const std::string& name) {
         const std::int32_t parent = model.parents()[node];
         matrices[node] = (parent < 0 ? glm::mat4(1.0F) : matrices[parent]) * to_matrix(model.rest_pose()[node]);
     }
+    const std::vector<bool> hidden = model.hidden_nodes();
     for (const Part& part : model.lod(0).parts) {
-        if (part.skin >= 0) {
+        if (part.skin >= 0 || hidden[part.node]) {
             continue;
         }
         const std::string path = referred_name(name, model.mesh(part.mesh).path);
@@ -96,7 +97,12 @@ const std::vector<Casters::Piece>& Casters::pieces_of(const std::string& name) {
         require(model.check_mesh(part.mesh, shape.mesh));
         Piece& piece = entry->second.emplace_back(Piece{&shape, matrices[part.node]});
         for (const std::uint32_t material : model.slot_materials(part)) {
-            piece.slots.push_back(slot_of(model.material(material), name));
+            // Glass casts no shadow, as in the renderer.
+            const std::optional<MaterialExtensions> extensions = model.material_extensions(material);
+            const bool is_clear = extensions && !extensions->texture(ExtensionRole::Transmission) &&
+                                  extensions->transmission * (1 - model.material(material).metallic) > 0.5F;
+            piece.slots.push_back(is_clear ? Slot{.solid = false, .opacity = 0.0F, .cutoff = 1.0F}
+                                           : slot_of(model.material(material), name));
             piece.slots.back().range = shape.mesh.lod(0).ranges[piece.slots.size() - 1];
         }
     }

@@ -188,7 +188,7 @@ void encode_bc7(const TexelBlock& texels, BitWriter& bits) {
     clear_top_bit(encoding.lines[1], second_anchor, mode.index_bits);
 
     bits.put(1 << encoding.mode, encoding.mode + 1);
-    bits.put(encoding.partition, split ? bc7_partition_bits : 0);
+    bits.put(encoding.partition, split ? Bc7Mode().partition_bits : 0);
     bits.put(0, mode.rotation_bits);
     put_endpoints(encoding, bits);
     for (int texel = 0; texel < block_texels; ++texel) {

@@ -4,6 +4,7 @@
 #include "cook/sealing.hpp"
 #include "cook/texture/alpha.hpp"
 #include "cook/texture/block_encoding.hpp"
+#include "cook/texture/bump.hpp"
 #include "cook/texture/mips.hpp"
 #include "format/texture_formats.hpp"
 
@@ -111,6 +112,13 @@ Bytes cook_texture(Image image, TextureUse use, const TextureSettings& settings,
         for (Texel& texel : image.texels) {
             texel[1] = static_cast<std::uint8_t>(255 - texel[1]);
         }
+    }
+    if (use == TextureUse::Bump) {
+        image = normals_from_heights(image);
+        use = TextureUse::Normal;
+    } else if (use == TextureUse::Opaque) {
+        std::for_each(image.texels.begin(), image.texels.end(), [](Texel& texel) { texel[3] = 255; });
+        use = TextureUse::Color;
     }
     const TextureFormat format = choose_format(image, use, settings);
     const std::vector<Image> mips = with_mips(std::move(image), use, format, settings);
