@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "base/portable_math.hpp"
 #include "base/text.hpp"
 #include "base/unique_names.hpp"
 #include "cook/mesh/mesh_file.hpp"
@@ -41,7 +42,8 @@ void ObjWriter::add_vertices(const Mesh& mesh, const PosedPart& posed, std::span
         }
         if (colors) {
             const glm::vec4 color = (*colors)[vertex];
-            fmt::format_to(out, " {:.6g} {:.6g} {:.6g}", color.r, color.g, color.b);
+            fmt::format_to(out, " {:.6g} {:.6g} {:.6g}", portable::to_srgb(color.r), portable::to_srgb(color.g),
+                           portable::to_srgb(color.b));
         }
         text_ += '\n';
     }

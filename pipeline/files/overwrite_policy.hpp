@@ -15,7 +15,7 @@ enum class OutputKind {
     Depfile,
     Log,
     HtmlReport,
-    /// The OBJ, the MTL or an image of `export`.
+    /// Any file of `export`.
     Export,
     /// The PNG of `render`.
     Render,

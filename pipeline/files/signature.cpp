@@ -1,5 +1,7 @@
 #include "files/signature.hpp"
 
+#include <optional>
+
 #include <zlib.h>
 
 #include "base/hashing.hpp"
@@ -32,9 +34,29 @@ std::string ending_for(std::string_view body, std::string_view command, bool as_
     return big_endian(chunk.size() - type_size).append(chunk).append(big_endian(check)).append(png_end);
 }
 
+constexpr std::string_view generator_start = "kiln export ";
+
+/// Returns where a glTF's generator starts, if it is of kiln's form.
+std::optional<std::size_t> find_generator(std::string_view content) {
+    const bool is_gltf = content.starts_with("glTF") || content.starts_with("{\n\t\"");
+    const std::size_t at =
+        is_gltf ? content.find(generator_start, content.find("\"generator\":")) : std::string_view::npos;
+    return at == std::string_view::npos || at + unsigned_generator().size() > content.size() ? std::nullopt
+                                                                                             : std::optional(at);
+}
+
 } // namespace
 
+std::string unsigned_generator() {
+    return std::string(generator_start) + to_hex(Hash());
+}
+
 std::string with_signature(std::string content, std::string_view command) {
+    if (const std::optional<std::size_t> generator = find_generator(content)) {
+        const std::string blank = unsigned_generator();
+        content.replace(*generator, blank.size(), blank);
+        return content.replace(*generator, blank.size(), std::string(generator_start) + to_hex(hash_text(content)));
+    }
     const bool as_png = is_png(content);
     content.resize(content.size() - (as_png ? png_end.size() : 0));
     content += ending_for(content, command, as_png);
@@ -42,6 +64,9 @@ std::string with_signature(std::string content, std::string_view command) {
 }
 
 bool has_signature(std::string_view content, std::string_view command) {
+    if (find_generator(content)) {
+        return command == "export" && with_signature(std::string(content), command) == content;
+    }
     const bool as_png = is_png(content);
     const std::size_t length = ending_for("", command, as_png).size();
     return content.size() >= length &&

@@ -1,14 +1,18 @@
 #pragma once
 
-// `export` and `render` write files in the formats that art comes in. A signature at the end of such a file names the
-// command and hashes all before it, so kiln can tell its own unchanged output from anything that a person has saved.
+// `export` and `render` write files in the formats that art comes in. A signature in such a file names the
+// command and hashes the rest of it, so kiln can tell its own unchanged output from anything that a person has saved.
 
 #include <string>
 #include <string_view>
 
 namespace kiln::pipeline {
 
-/// Returns a PNG with the signature as a text chunk, or any other content with it as a last line that starts with `#`.
+/// Returns the `asset.generator` that a glTF must have for `with_signature` to sign it.
+[[nodiscard]] std::string unsigned_generator();
+
+/// Returns a PNG with the signature as a text chunk, a glTF with it as its generator, or any other content with it as a
+/// last line that starts with `#`.
 [[nodiscard]] std::string with_signature(std::string content, std::string_view command);
 
 /// Whether `content` is exactly what `with_signature` returned for that command.

@@ -5,7 +5,7 @@
 #include <variant>
 #include <vector>
 #include "cli/picture_options.hpp"
-#include "export/obj_export.hpp"
+#include "export/exporting.hpp"
 
 namespace kiln::tool {
 

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/paths.hpp"
 #include "cli/console.hpp"
 #include "commands.hpp"
@@ -8,8 +10,11 @@ namespace kiln::tool {
 
 namespace {
 
-void export_model(const pipeline::ExportOptions& options, const pipeline::OverwritePolicy& policy) {
-    std::vector<pipeline::ExportedFile> files = export_obj(options);
+void export_model(const pipeline::ExportOptions& options, const pipeline::OverwritePolicy& policy,
+                  pipeline::Diagnostics& diagnostics) {
+    std::vector<pipeline::ExportedFile> files = pipeline::extension_of(options.output.string()) == "obj"
+                                                    ? export_obj(options)
+                                                    : export_gltf(options, diagnostics);
     for (const pipeline::ExportedFile& file : files) {
         policy.check({file.path, pipeline::OutputKind::Export, file.path == options.output});
     }
@@ -24,14 +29,19 @@ void export_model(const pipeline::ExportOptions& options, const pipeline::Overwr
 } // namespace
 
 Status run_export(const pipeline::ExportOptions& options, const pipeline::OverwritePolicy& policy) {
-    if (pipeline::extension_of(options.output.string()) != "obj") {
-        print_wrong_call("export writes OBJ; give -o a name that ends in .obj");
+    const std::string format = pipeline::extension_of(options.output.string());
+    if (format != "obj" && format != "glb" && format != "gltf") {
+        print_wrong_call("export writes glTF or OBJ; give -o a name that ends in .glb, .gltf or .obj");
         return Status::WrongCall;
     }
-    if (options.pose.retarget && !options.pose.any()) {
+    if (options.pose.retarget && !options.pose.any() && format == "obj") {
         warn_of_unused_flag("--retarget", "no clip is played; give --anim, --clip or --time");
     }
-    return report_failure(options.model, [&] { export_model(options, policy); }) ? Status::Success : Status::Failed;
+    pipeline::Diagnostics diagnostics(options.model);
+    const bool is_written = diagnostics.guard([&] { export_model(options, policy, diagnostics); });
+    Console console;
+    std::ranges::for_each(diagnostics.all(), [&console](const pipeline::Diagnostic& one) { console.print(one); });
+    return is_written ? Status::Success : Status::Failed;
 }
 
 } // namespace kiln::tool

@@ -77,11 +77,11 @@ void add_reading_commands(CLI::App& app, Call& call) {
     CLI::Option* json = diff.add_flag("--json", call.as_json, "Print JSON");
     diff.add_flag("--markdown", call.as_markdown, "Print a Markdown table for a pull request")->excludes(json);
 
-    CLI::App& exporter =
-        add_command(app, call, Command::Export, "export", "Write a cooked model as OBJ, at any LOD and in any pose");
+    CLI::App& exporter = add_command(app, call, Command::Export, "export",
+                                     "Write a cooked model as glTF or OBJ, at any LOD and in any pose");
     add_required(exporter, "MODEL", call.exporting.model, "A .kmodel, or PACK:ENTRY");
-    add_required(exporter, "-o,--output", call.exporting.output, "The OBJ to write; its MTL and images go beside it",
-                 "FILE");
+    add_required(exporter, "-o,--output", call.exporting.output,
+                 "The .glb, .gltf or .obj to write; any further files go beside it", "FILE");
     exporter.add_option("--lod", call.exporting.lod, "The LOD to write, where 0 is the finest")
         ->check(CLI::Range(0, 1 << 16).description(""))
         ->type_name("N");

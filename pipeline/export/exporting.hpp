@@ -1,0 +1,36 @@
+#pragma once
+
+// Writes cooked models in formats that other programs read. Both exporters load the model through the runtime's public
+// API, leave out its hidden nodes' meshes, and return their files without writing them.
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "base/diagnostics.hpp"
+#include "export/posing.hpp"
+
+namespace kiln::pipeline {
+
+struct ExportOptions {
+    /// A `.kmodel`, or `PACK:ENTRY`.
+    std::string model;
+    /// The main file's path. The other files are named after it.
+    std::filesystem::path output;
+    std::size_t lod = 0;
+    PoseOptions pose;
+};
+
+struct ExportedFile {
+    std::filesystem::path path;
+    std::string content;
+};
+
+/// Returns a posed model's images, its MTL and its OBJ, in that order.
+[[nodiscard]] std::vector<ExportedFile> export_obj(const ExportOptions& options);
+
+/// Returns one `.glb`, or else the images, the buffer and the `.gltf`. With a time, the model is in that pose and has
+/// no clips. Otherwise it has the named clip, or all clips of the named set or of its own.
+[[nodiscard]] std::vector<ExportedFile> export_gltf(const ExportOptions& options, Diagnostics& diagnostics);
+
+} // namespace kiln::pipeline
