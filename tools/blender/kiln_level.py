@@ -1,10 +1,12 @@
 """A Blender add-on that writes a scene as a kiln level: File > Export > kiln level."""
 
+import hashlib
 import itertools
 import json
 import math
 import os
 import re
+from array import array
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -37,6 +39,27 @@ OBJECTS = re.compile(rf"(?m)(?:^\n)?^\[objects\.\"?([\w-]+)\"?\] {MARK}\n" + key
 KEY = re.compile(r"[ \t]*[\"']?([\w-]+)[\"']?[ \t]*[.=]|[ \t]*\[place\.[\"']?([\w-]+)")
 # In the folder of the meshes: each placement as Blender last gave it, which is the base of a three-way merge.
 RECORD = "exported.json"
+# The Principled BSDF's inputs, by their names before and since Blender 4.0, and kiln's names for them.
+TEXTURE_INPUTS = {
+    "Base Color": "base_color",
+    "Alpha": "opacity",
+    "Metallic": "metallic",
+    "Roughness": "roughness",
+    "Emission": "emissive",
+    "Emission Color": "emissive",
+}
+EXTENSION_INPUTS = {
+    "IOR": "ior",
+    "Transmission": "transmission",
+    "Transmission Weight": "transmission",
+    "Clearcoat": "clearcoat",
+    "Coat Weight": "clearcoat",
+    "Clearcoat Roughness": "clearcoat_roughness",
+    "Coat Roughness": "clearcoat_roughness",
+    "Sheen": "sheen_color",
+    "Sheen Weight": "sheen_color",
+    "Sheen Roughness": "sheen_roughness",
+}
 TO_Y_UP = axis_conversion(to_forward="-Z", to_up="Y").to_4x4()
 
 
@@ -96,12 +119,35 @@ def own_objects(level: str) -> set[str]:
     return {*re.findall(rf"(?m)^\[?objects\.{key}", level), *re.findall(rf"(?m)^{key}", table[0] if table else "")}
 
 
+def digest_of(mesh: Any) -> bytes:
+    """A hash of all that an export holds of a mesh."""
+    if hasattr(mesh, "calc_normals_split"):
+        mesh.calc_normals_split()
+    fields = [
+        (mesh.vertices, "co", "f", 3),
+        (mesh.loops, "vertex_index", "i", 1),
+        (mesh.loops, "normal", "f", 3),
+        (mesh.polygons, "loop_total", "i", 1),
+        (mesh.polygons, "material_index", "i", 1),
+        *((layer.data, "uv", "f", 2) for layer in mesh.uv_layers),
+        *((layer.data, "color", "f", 4) for layer in mesh.color_attributes),
+    ]
+    digest = hashlib.sha256()
+    for items, name, kind, width in fields:
+        values = array(kind, bytes(4 * width * len(items)))
+        items.foreach_get(name, values)
+        digest.update(values)
+    return digest.digest()
+
+
 class Shapes:
     """A copy of each mesh that the scene shows, as it is after its modifiers, by its name in the manifest."""
 
     def __init__(self, taken: Iterable[str]) -> None:
         self._taken = {name.lower() for name in taken}
         self.meshes: dict[str, Any] = {}
+        # Those in `meshes`, and those that turned out to equal one of them.
+        self.copies: list[Any] = []
         self._names: dict[object, str] = {}
 
     def name_for(self, shown: Any, shear: Any | None) -> str | None:
@@ -110,15 +156,19 @@ class Shapes:
         key = (shown.data.as_pointer(), tuple(materials), shear and shear.freeze())
         if key not in self._names and shown.data.polygons:
             mesh = shown.data.copy()
+            self.copies.append(mesh)
             for slot, material in enumerate(materials[: len(mesh.materials)]):
                 mesh.materials[slot] = material
             if shear:
                 mesh.transform(shear)
                 if shear.is_negative:
                     mesh.flip_normals()
-            name = self._free_name(stem_for(shown.original, materials, shear is not None))
-            self._names[key] = name
-            self.meshes[name] = mesh
+            # Each object with modifiers has a mesh of its own, though linked objects often get equal ones.
+            content = (shown.original.data, tuple(materials), digest_of(mesh)) if shown.original.modifiers else key
+            if content not in self._names:
+                self._names[content] = self._free_name(stem_for(shown.original, materials, shear is not None))
+                self.meshes[self._names[content]] = mesh
+            self._names[key] = self._names[content]
         return self._names.get(key)
 
     def _free_name(self, stem: str) -> str:
@@ -127,6 +177,130 @@ class Shapes:
         name = next(name for name in names if name.lower() not in self._taken)
         self._taken.add(name.lower())
         return name
+
+
+def source_of(socket: Any) -> Any | None:
+    """The output that feeds an input, past any reroutes."""
+    output = socket.links[0].from_socket if socket.is_linked else None
+    return source_of(output.node.inputs[0]) if output and output.node.type == "REROUTE" else output
+
+
+def factors_of(node: Any) -> list[Any]:
+    """The two inputs of a node that multiplies them, or else nothing."""
+    inputs = [socket for socket in node.inputs if socket.enabled]
+    if node.type == "MATH" and node.operation == "MULTIPLY":
+        return inputs
+    is_product = (
+        node.type in ("MIX", "MIX_RGB")
+        and node.blend_type == "MULTIPLY"
+        and getattr(node, "data_type", "RGBA") == "RGBA"
+    )
+    return inputs[1:] if is_product and not inputs[0].is_linked and inputs[0].default_value == 1 else []
+
+
+def color_of(value: Any) -> list[float]:
+    return [value] * 3 if isinstance(value, float) else list(value)[:3]
+
+
+class InputReader:
+    """Reads what feeds a shader's input as a constant times one image, or one channel of an image."""
+
+    def __init__(self, socket: Any) -> None:
+        self.factor = [1.0, 1.0, 1.0]
+        self.image: Any | None = None
+        self.channel: str | None = None
+        self.is_understood = True
+        self._read(socket)
+
+    def _read(self, socket: Any) -> None:
+        output = source_of(socket)
+        if output is None or output.node.type in ("RGB", "VALUE"):
+            self.factor = [a * b for a, b in zip(self.factor, color_of((output or socket).default_value), strict=True)]
+        elif output.node.type == "TEX_IMAGE" and self.image is None:
+            self.image, self.channel = output.node, "a" if output.name == "Alpha" else self.channel
+        elif (
+            output.node.type in ("SEPRGB", "SEPXYZ", "SEPARATE_COLOR") and getattr(output.node, "mode", "RGB") == "RGB"
+        ):
+            self.channel = "rgb"[list(output.node.outputs).index(output)]
+            self._read(output.node.inputs[0])
+        elif factors := factors_of(output.node):
+            for factor in factors:
+                self._read(factor)
+        # kiln multiplies by the vertex colours anyway.
+        elif output.node.type not in ("VERTEX_COLOR", "ATTRIBUTE"):
+            self.is_understood = False
+
+    def uv_set(self) -> str:
+        """The name of the UV map that the image reads, if a node names one."""
+        output = self.image and source_of(self.image.inputs["Vector"])
+        if output and output.node.type == "MAPPING":
+            output = source_of(output.node.inputs["Vector"])
+        return str(output.node.uv_map) if output and output.node.type == "UVMAP" else ""
+
+
+class Materials:
+    """Copies of materials, wired as the FBX exporter expects. What FBX has no field for is in custom properties."""
+
+    def __init__(self) -> None:
+        self.copies: dict[Any, Any] = {}
+        self.warnings: list[str] = []
+
+    def copy_of(self, original: Any) -> Any:
+        if original not in self.copies:
+            material = self.copies[original] = original.copy()
+            material["kiln_name"] = original.name
+            material["kiln_two_sided"] = int(not original.use_backface_culling)
+            nodes = material.node_tree.nodes if material.use_nodes else []
+            if shader := next((node for node in nodes if node.type == "BSDF_PRINCIPLED"), None):
+                self._read_alpha(material, shader)
+                self._read_textures(material, shader)
+                self._read_extensions(material, shader)
+            elif nodes:
+                self.warnings.append(f"material {quoted(original.name)} has no Principled BSDF, and is exported plain")
+        return self.copies[original]
+
+    def _warn(self, material: Any, socket: Any) -> None:
+        name = quoted(material["kiln_name"])
+        self.warnings.append(f"the nodes that feed {socket.name} of material {name} are not exported")
+
+    def _read_alpha(self, material: Any, shader: Any) -> None:
+        if not shader.inputs["Alpha"].is_linked and shader.inputs["Alpha"].default_value >= 1:
+            material["kiln_alpha"] = "opaque"
+        elif getattr(material, "blend_method", None) == "CLIP":
+            material["kiln_alpha"], material["kiln_alpha_cutoff"] = "cutout", material.alpha_threshold
+
+    def _read_textures(self, material: Any, shader: Any) -> None:
+        normals = source_of(shader.inputs["Normal"])
+        sockets = {role: shader.inputs[name] for name, role in TEXTURE_INPUTS.items() if name in shader.inputs}
+        if normals and normals.node.type == "NORMAL_MAP":
+            sockets["normal"] = normals.node.inputs["Color"]
+        elif normals:
+            self._warn(material, shader.inputs["Normal"])
+        for role, socket in sockets.items():
+            if not socket.is_linked:
+                continue
+            found = InputReader(socket)
+            if not found.is_understood:
+                self._warn(material, socket)
+            elif found.image:
+                material.node_tree.links.new(found.image.outputs["Color"], socket)
+                material[f"kiln_{role}_factor"], material[f"kiln_{role}_uv_set"] = found.factor, found.uv_set()
+                # Without a channel, kiln takes an opacity from the image's alpha if it has one.
+                if found.channel and role in ("metallic", "roughness"):
+                    material[f"kiln_{role}_channel"] = found.channel
+            else:
+                socket.default_value = [*found.factor, 1.0] if socket.type == "RGBA" else found.factor[0]
+
+    def _read_extensions(self, material: Any, shader: Any) -> None:
+        values = {key: shader.inputs[name] for name, key in EXTENSION_INPUTS.items() if name in shader.inputs}
+        for keys in (["transmission", "ior"], ["clearcoat", "clearcoat_roughness"], ["sheen_color", "sheen_roughness"]):
+            sockets = {key: values[key] for key in keys if key in values}
+            for socket in sockets.values():
+                if socket.is_linked:
+                    self._warn(material, socket)
+            if sockets[keys[0]].default_value > 0:
+                for key in keys:
+                    material[f"kiln_{key}"] = sockets[key].default_value if key in sockets else 0.5
 
 
 def staged(path: Path) -> Path:
@@ -140,7 +314,9 @@ def commit(path: Path) -> None:
     os.replace(staged(path), path)
 
 
-def write_fbx(context: Any, name: str, mesh: Any, path: Path) -> None:
+def write_fbx(context: Any, name: str, mesh: Any, materials: Materials, path: Path) -> None:
+    for slot, material in enumerate(mesh.materials):
+        mesh.materials[slot] = material and materials.copy_of(material)
     holder = bpy.data.objects.new(name, mesh)
     context.scene.collection.objects.link(holder)
     nodes = [node for paint in mesh.materials if paint and paint.node_tree for node in paint.node_tree.nodes]
@@ -151,6 +327,7 @@ def write_fbx(context: Any, name: str, mesh: Any, path: Path) -> None:
                 filepath=str(staged(path)),
                 use_selection=True,
                 bake_anim=False,
+                use_custom_props=True,
                 path_mode="COPY" if packed else "RELATIVE",
                 embed_textures=packed,
             )
@@ -285,6 +462,7 @@ def export_level(context: Any, path: Path, selected_only: bool = False, force: b
     shapes = Shapes(own_objects(level) | {file.stem for file in folder.glob("*.fbx")} - own_meshes)
     owners = {quoted(chosen.name) for chosen in context.selected_objects} if selected_only else None
     instances: dict[str, list[str]] = {}
+    materials = Materials()
     models = {}
     try:
         for instance in context.evaluated_depsgraph_get().object_instances:
@@ -304,9 +482,9 @@ def export_level(context: Any, path: Path, selected_only: bool = False, force: b
                     models[name] = f"{folder.name}/{name}.fbx"
         folder.mkdir(parents=True, exist_ok=True)
         for name in models:
-            write_fbx(context, name, shapes.meshes[name], folder / f"{name}.fbx")
+            write_fbx(context, name, shapes.meshes[name], materials, folder / f"{name}.fbx")
     finally:
-        bpy.data.batch_remove(list(shapes.meshes.values()))
+        bpy.data.batch_remove([*shapes.copies, *materials.copies.values()])
 
     # A level with nothing from Blender in it is a new one, whatever an earlier one of its name had.
     base = record.get("placements", {}) if MARK in level else {}
@@ -320,7 +498,7 @@ def export_level(context: Any, path: Path, selected_only: bool = False, force: b
     staged(folder / RECORD).write_text(json.dumps(record, indent=1, sort_keys=True) + "\n", newline="\n")
     for file in [*(folder / f"{name}.fbx" for name in models), path, folder / RECORD]:
         commit(file)
-    return len(placements), merge.warnings
+    return len(placements), materials.warnings + merge.warnings
 
 
 class ExportLevel(bpy.types.Operator, ExportHelper):  # type: ignore[misc]

@@ -4,7 +4,22 @@
 namespace kiln::test {
 namespace {
 
-using BlenderAddOn = Game;
+class BlenderAddOn : public Game {
+protected:
+    void SetUp() override {
+        if (run({"sh", "-c", "command -v blender"}).status != 0) {
+            GTEST_SKIP() << "it needs Blender";
+        }
+    }
+
+    /// The script's one argument is the kiln program.
+    Outcome run_script(const std::string& name) {
+        // Blender looks for its Python along the PATH.
+        return run({"sh", "-c", R"(blender=$(command -v blender); PATH=${blender%/*}:$PATH exec blender "$@")", "sh",
+                    "--background", "--factory-startup", "--python-exit-code", "1", "--python",
+                    std::string(KILN_SOURCE_DIR) + "/tests/tools/blender/" + name, "--", KILN_PROGRAM});
+    }
+};
 
 Box bounds_of_vertices(World& world, InstanceId id) {
     Geometry geometry;
@@ -19,17 +34,16 @@ Box bounds_of_vertices(World& world, InstanceId id) {
     return box;
 }
 
+TEST_F(BlenderAddOn, EachFormatGivesWhatTheSceneHeldAsFarAsItCanSayIt) {
+    const Outcome outcome = run_script("round_trip.py");
+    EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+    EXPECT_THAT(outcome.out, HasSubstr(" values agree"));
+}
+
 TEST_F(BlenderAddOn, TheCookedLevelHasEachThingWhereTheSceneHasIt) {
-    if (run({"sh", "-c", "command -v blender"}).status != 0) {
-        GTEST_SKIP() << "it needs Blender";
-    }
     const std::string own = "# Mine.\n[objects]\nWedge = 'cube.obj'\n\n[[place]]\nobject = 'Wedge'\n";
     write("art/scene.level.toml", own);
-    // Blender looks for its Python along the PATH.
-    const Outcome outcome =
-        run({"sh", "-c", R"(blender=$(command -v blender); PATH=${blender%/*}:$PATH exec blender "$@")", "sh",
-             "--background", "--factory-startup", "--python-exit-code", "1", "--python",
-             std::string(KILN_SOURCE_DIR) + "/tests/tools/blender/export_scene.py"});
+    const Outcome outcome = run_script("export_scene.py");
     ASSERT_EQ(outcome.status, 0) << outcome.out << outcome.err;
     EXPECT_THAT(read("art/scene.level.toml"), testing::StartsWith(own));
     EXPECT_THAT(names_in("art/scene_meshes"),
