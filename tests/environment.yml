@@ -1,4 +1,4 @@
-# What the farm driver's tests run on, and what checks its code.
+# What the farm driver's tests run on, what checks its code, and what runs the glTF validator.
 name: kiln-python
 channels:
   - conda-forge
@@ -8,3 +8,4 @@ dependencies:
   - pytest=9.1.1
   - ruff=0.16.9
   - mypy=2.3.0
+  - nodejs=24

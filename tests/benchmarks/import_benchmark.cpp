@@ -1,6 +1,6 @@
 // Times kiln's readers beside Assimp's ReadFile, with no post-processing, from the file on disk to a scene in memory.
 //     kiln_import_benchmark [FILE.fbx ...]
-// The OBJ files, of a million triangles, are made here. The FBX files that are named are timed together.
+// The OBJ and GLB files, of a million triangles, are made here. The FBX files that are named are timed together.
 
 #include <chrono>
 #include <random>
@@ -8,6 +8,7 @@
 #include <benchmark/benchmark.h>
 #include <assimp/Importer.hpp>
 
+#include "make_art/raw_bytes.hpp"
 #include "make_art/shape.hpp"
 #include "os/files.hpp"
 #include "support/importing.hpp"
@@ -34,6 +35,37 @@ std::string sphere_text(bool with_uvs_and_normals) {
     return text;
 }
 
+/// With normals, UVs and 32-bit indices.
+std::string sphere_glb() {
+    const art::Shape ball = art::sphere(1, 501, 1000).triangulated();
+    std::string points;
+    std::string uvs;
+    std::string indices;
+    for (const glm::dvec3& point : ball.positions) {
+        points += art::raw(glm::vec3(point));
+        uvs += art::raw(glm::vec2(point));
+    }
+    for (const std::vector<int>& face : ball.faces) {
+        indices += art::raw(face[0], face[1], face[2]);
+    }
+    const std::string buffer = points + points + uvs + indices;
+    std::string json = fmt::format(
+        R"({{"asset": {{"version": "2.0"}}, "scene": 0, "scenes": [{{"nodes": [0]}}], "nodes": [{{"mesh": 0}}],
+        "meshes": [{{"primitives": [{{"attributes": {{"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2}}, "indices": 3}}]}}],
+        "buffers": [{{"byteLength": {0}}}], "bufferViews": [{{"buffer": 0, "byteLength": {0}}}], "accessors": [
+        {{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": {1}, "min": [-1, -1, -1], "max": [1, 1, 1]}},
+        {{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": {1}, "byteOffset": {2}}},
+        {{"bufferView": 0, "componentType": 5126, "type": "VEC2", "count": {1}, "byteOffset": {3}}},
+        {{"bufferView": 0, "componentType": 5125, "type": "SCALAR", "count": {4}, "byteOffset": {5}}}]}})",
+        buffer.size(), ball.positions.size(), points.size(), 2 * points.size(), 3 * ball.faces.size(),
+        buffer.size() - indices.size());
+    json.resize((json.size() + 3) / 4 * 4, ' ');
+    const auto word = [](std::size_t size) { return art::raw(static_cast<std::uint32_t>(size)); };
+    const std::string chunks =
+        word(json.size()) + "JSON" + json + word(buffer.size()) + std::string("BIN\0", 4) + buffer;
+    return "glTF" + word(2) + word(12 + chunks.size()) + chunks;
+}
+
 double seconds_of(const std::function<void()>& work) {
     const auto start = std::chrono::steady_clock::now();
     work();
@@ -48,8 +80,7 @@ void compare(benchmark::State& state, const Paths& files) {
         for (const std::filesystem::path& path : files) {
             LoneFile file(path.filename().string());
             pipeline::SourceScene scene;
-            own += seconds_of(
-                [&] { scene = import_scene(read_source(path, file.settings.limits).bytes(), file.context()); });
+            own += seconds_of([&] { scene = import_file(path.string(), file.context()); });
             Assimp::Importer importer;
             assimp += seconds_of([&] {
                 if (importer.ReadFile(path.string(), 0) == nullptr) {
@@ -68,7 +99,9 @@ void run(const Paths& fbx_files) {
     const std::filesystem::path folder =
         std::filesystem::temp_directory_path() / fmt::format("kiln-benchmark-{}", std::random_device()());
     std::vector<std::pair<std::string, Paths>> cases = {{"obj_positions", {folder / "plain.obj"}},
-                                                        {"obj_uvs_normals", {folder / "full.obj"}}};
+                                                        {"obj_uvs_normals", {folder / "full.obj"}},
+                                                        {"glb", {folder / "full.glb"}}};
+    pipeline::StagedFile(cases[2].second[0], pipeline::as_bytes(sphere_glb())).commit();
     pipeline::StagedFile(cases[0].second[0], pipeline::as_bytes(sphere_text(false))).commit();
     pipeline::StagedFile(cases[1].second[0], pipeline::as_bytes(sphere_text(true))).commit();
     if (!fbx_files.empty()) {

@@ -7,7 +7,9 @@
 #include "make_art/raw_bytes.hpp"
 #include "os/files.hpp"
 #include "support/fixtures.hpp"
+#include "support/gltf_file.hpp"
 #include "support/old_fbx.hpp"
+#include "support/sample_files.hpp"
 
 namespace kiln::fuzz {
 namespace {
@@ -42,7 +44,51 @@ void add_cooked(const pipeline::Bytes& file, const std::string& kind, std::multi
     all.emplace(kind, pipeline::as_text(file).substr(0, file.size() - sizeof(format::Trailer)));
 }
 
+/// A triangle that uses the rest of glTF: indices, a sparse morph target, a skin, instances and cubic keys.
+GltfFile skinned_gltf() {
+    GltfFile file;
+    Json primitive = file.triangle();
+    primitive["indices"] = file.add_accessor("\0\1\2"s, 5121, "SCALAR", 3);
+    primitive["attributes"]["JOINTS_0"] = file.add_accessor(std::string(12, '\0'), 5121, "VEC4", 3);
+    primitive["attributes"]["WEIGHTS_0"] = file.add_accessor(raw(255, 255, 255), 5121, "VEC4", 3);
+    file.json["accessors"].back()["normalized"] = true;
+    primitive["targets"] = {{{"POSITION", 5}}};
+    file.json["accessors"].push_back(R"({"componentType": 5126, "type": "VEC3", "count": 3,
+        "sparse": {"count": 2, "indices": {"bufferView": 2, "componentType": 5121}, "values": {"bufferView": 0}}})"_json);
+    file.add_mesh_node(primitive);
+    file.add_accessor(raw(0.5F), 5126, "SCALAR", 1);
+    file.json.update(R"({"skins": [{"joints": [1]}], "scenes": [{"nodes": [0, 2]}],
+        "nodes": [{"mesh": 0, "skin": 0, "weights": [0.5], "children": [1]}, {"rotation": [0, 0, 0, 1]},
+                  {"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}}}],
+        "animations": [{"samplers": [{"input": 6, "output": 0, "interpolation": "CUBICSPLINE"}],
+                        "channels": [{"sampler": 0, "target": {"node": 1, "path": "translation"}}]}]})"_json);
+    return file;
+}
+
+void add_other_models(std::multimap<std::string, std::string>& all) {
+    for (const GltfFile& file : {busy_gltf(), skinned_gltf()}) {
+        all.emplace("gltf", file.json.dump() + '\0' + file.buffer);
+        all.emplace("glb", file.glb());
+    }
+    for (const pipeline::OutputFile& file : cook("busy.glb", pipeline::as_bytes(busy_gltf().glb())).files) {
+        add_cooked(file.bytes, pipeline::extension_of(file.name), all);
+    }
+    all.emplace("dae", busy_collada());
+    all.emplace("ply", small_ply("ascii"));
+    all.emplace("ply", small_ply("binary_big_endian"));
+    all.emplace("stl",
+                "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 "
+                "0\nendloop\nendfacet\nendsolid\n");
+    all.emplace("stl", std::string(80, ' ') + raw(1, glm::vec3(0), glm::mat3(1), std::uint16_t{0x8123}));
+}
+
 void add_images(std::multimap<std::string, std::string>& all) {
+    for (const char* code : {"", "DXT1", "DXT3", "DXT5", "ATI2"}) {
+        all.emplace("dds", small_dds(code, std::string(16, 'x')));
+    }
+    all.emplace("dds", small_dds("DX10", raw(98, 3, 0, 1, 0) + std::string(16, 'a')));
+    all.emplace("psd", four_color_psd(false));
+    all.emplace("psd", four_color_psd(true));
     const std::uint16_t two = 2;
     for (const auto& [kind, bits] : {std::pair('\1', '\10'), {'\2', '\20'}, {'\12', '\40'}, {'\13', '\10'}}) {
         all.emplace("tga", raw('\0', kind == 1, kind, std::uint16_t{0}, two, '\30', 0, two, two, bits, '\0') +
@@ -99,6 +145,7 @@ std::multimap<std::string, std::string> seeds() {
         "[[emitter]]\non = 'a'\nrate = 200\nbursts = [[0, 2]]\nshape = 'disc'\ncolor = [[1, 1, 1, 0], '#00000080']\n";
     all.emplace("level", level);
     add_cooked(cook_level_alone(pipeline::as_bytes(level)).value(), "klevel", all);
+    add_other_models(all);
     add_images(all);
     return all;
 }

@@ -7,6 +7,7 @@
 #include "fuzz/cooking.hpp"
 #include "image/readers.hpp"
 #include "import/3ds/keyframer.hpp"
+#include "import/3ds/lights_and_cameras.hpp"
 #include "import/obj/geometry.hpp"
 #include "import/obj/mtl.hpp"
 #include "kiln/animation_set.hpp"
@@ -15,6 +16,7 @@
 #include "kiln/skinning.hpp"
 #include "kiln/texture.hpp"
 #include "kiln/world.hpp"
+#include "make_art/raw_bytes.hpp"
 #include "mesh_search.hpp"
 
 namespace kiln::fuzz {
@@ -51,6 +53,18 @@ void use_resource(const Model& model) {
     for (std::size_t node = 0; node < model.node_count(); ++node) {
         use(model.find_node(model.node_name(node)));
         use_properties(model.node_properties(node));
+    }
+    const std::vector<bool> hidden = model.hidden_nodes();
+    for (std::size_t light = 0; light < model.light_count(); ++light) {
+        use(std::pair(to_string(model.light(light).kind), hidden.at(model.light(light).node)));
+    }
+    for (std::size_t camera = 0; camera < model.camera_count(); ++camera) {
+        use(model.node_name(model.camera(camera).node));
+    }
+    for (std::size_t variant = 0; variant < model.variant_count(); ++variant) {
+        for (const std::uint32_t material : model.variant(variant).materials) {
+            use(model.material_extensions(material));
+        }
     }
     for (std::size_t lod = 0; lod < model.lod_count(); ++lod) {
         for (const Part& part : model.lod(lod).parts) {
@@ -156,15 +170,29 @@ void fuzz_obj(ByteSpan input) {
     allow_refusal([&] { use(pipeline::obj::parse_geometry(pipeline::as_text(input), lone.context(), 32)); });
 }
 
-/// Only the keyframer, which is the part of 3DS that Assimp does not read.
+/// Only the keyframer, lights and cameras, which are the parts of 3DS that Assimp does not read.
 void fuzz_keyframer(ByteSpan input) {
     allow_refusal([&] {
         for (const pipeline::three_ds::Chunk& chunk : pipeline::three_ds::Chunk::main_of(input).children()) {
             for (const pipeline::three_ds::Node& node : read_keyframer(chunk, {}).nodes) {
                 use(std::array{node.at(0), node.at(7.5), node.at(1000)});
             }
+            pipeline::SourceScene scene;
+            attach_lights_and_cameras(chunk, scene);
         }
     });
+}
+
+/// The input is the JSON, a zero byte and the buffer. It gets right lengths, or hardly any change of size would pass.
+void fuzz_gltf(ByteSpan input) {
+    const std::size_t split = std::min(pipeline::as_text(input).find('\0'), input.size());
+    std::string json(pipeline::as_text(input.first(split)));
+    json.resize((json.size() + 3) / 4 * 4, ' ');
+    const std::string buffer(pipeline::as_text(input.subspan(std::min(split + 1, input.size()))));
+    const auto word = [](std::size_t size) { return art::raw(static_cast<std::uint32_t>(size)); };
+    const std::string chunks =
+        word(json.size()) + "JSON" + json + word(buffer.size()) + std::string("BIN\0", 4) + buffer;
+    cook_and_open("input.glb", pipeline::as_bytes("glTF" + word(2) + word(12 + chunks.size()) + chunks));
 }
 
 void fuzz_image(ByteSpan input, pipeline::Image (*read)(ByteSpan, const pipeline::Limits&)) {
@@ -181,6 +209,13 @@ const std::map<std::string_view, Target>& targets() {
         {"obj", fuzz_obj},
         {"mtl", [](ByteSpan input) { use(pipeline::obj::parse_library(input, "input.mtl")); }},
         {"3ds", fuzz_keyframer},
+        {"gltf", fuzz_gltf},
+        {"glb", [](ByteSpan input) { cook_and_open("input.glb", input); }},
+        {"dae", [](ByteSpan input) { cook_and_open("input.dae", input); }},
+        {"ply", [](ByteSpan input) { cook_and_open("input.ply", input); }},
+        {"stl", [](ByteSpan input) { cook_and_open("input.stl", input); }},
+        {"dds", [](ByteSpan input) { fuzz_image(input, pipeline::read_dds); }},
+        {"psd", [](ByteSpan input) { fuzz_image(input, pipeline::read_psd); }},
         {"tga",
          [](ByteSpan input) { fuzz_image(pipeline::looks_like_tga(input) ? input : ByteSpan(), pipeline::read_tga); }},
         {"bmp", [](ByteSpan input) { fuzz_image(input, pipeline::read_bmp); }},

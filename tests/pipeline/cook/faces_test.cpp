@@ -126,11 +126,17 @@ TEST(Normals, TheFilesAreKeptAndOnlyBrokenOnesMade) {
     }
 }
 
-SourceMesh with_tangents(const Shape& shape) {
+SourceMesh with_tangents(const Shape& shape, const pipeline::TangentSpaces& spaces = {}) {
     SourceMesh mesh = source_of(shape);
     pipeline::complete_normals(mesh, 60);
-    pipeline::complete_tangents(mesh, pipeline::triangulate(mesh), 0);
+    pipeline::complete_tangents(mesh, pipeline::triangulate(mesh), spaces);
     return mesh;
+}
+
+TEST(Tangents, FollowATextureTransformThatTurnsOrMirrors) {
+    const Shape flat = {{{0, 0, 0}, {1, 0, 0}, {0, 1, 0}}, {{0, 0}, {1, 0}, {0, 1}}, {{0, 1, 2}}};
+    EXPECT_EQ(with_tangents(flat, {{0, {.turn = {-1, 0, 0, 1}}}}).tangents.at(0, {}), glm::vec4(-1, 0, 0, -1));
+    EXPECT_EQ(with_tangents(flat, {{0, {.turn = {0, 1, -1, 0}}}}).tangents.at(0, {}), glm::vec4(0, 1, 0, 1));
 }
 
 TEST(Tangents, FollowUAndTurnOverWhereUvsAreMirrored) {

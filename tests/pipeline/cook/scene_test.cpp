@@ -4,9 +4,9 @@
 namespace kiln::test {
 namespace {
 
-using Scene = Workspace;
+using Preparing = Workspace;
 
-TEST_F(Scene, UnitsAndAxesReachEveryVertexTransformAndClipAndAddNoRoot) {
+TEST_F(Preparing, UnitsAndAxesReachEveryVertexTransformAndClipAndAddNoRoot) {
     convert("arm.fbx", Arm().file.binary(), {"--scale", "0.5", "--up", "z"});
     const Model arm = model("arm.fbx");
     EXPECT_THAT(node_names(arm), ElementsAre("Upper", "Lower", "Column"));
@@ -16,7 +16,7 @@ TEST_F(Scene, UnitsAndAxesReachEveryVertexTransformAndClipAndAddNoRoot) {
     EXPECT_TRUE(has_point(posed("arm.fbx", "Bend", 0.5), {tip.x, tip.z, -tip.y}));
 }
 
-TEST_F(Scene, EachUpAxisEndsUpwardsWithItsFrontsOutside) {
+TEST_F(Preparing, EachUpAxisEndsUpwardsWithItsFrontsOutside) {
     for (const auto& [up, top] : {std::pair("x", 1), {"y", 2}, {"z", 3}, {"-x", 4}, {"-y", 5}, {"-z", 6}}) {
         convert("box.obj", obj(art::box({-4, -5, -6}, {1, 2, 3})), {fmt::format("--up={}", up)});
         EXPECT_EQ(exported("box.obj").high().y, top);
@@ -24,7 +24,7 @@ TEST_F(Scene, EachUpAxisEndsUpwardsWithItsFrontsOutside) {
     }
 }
 
-TEST_F(Scene, InstancesShareOneMeshAndMirroredOnesKeepTheirFronts) {
+TEST_F(Preparing, InstancesShareOneMeshAndMirroredOnesKeepTheirFronts) {
     FbxFile file;
     const FbxFile::Id first = file.add_mesh("Left", cube());
     const FbxFile::Id second = file.add_node("Right", FbxFile::scene_root, "Mesh");
@@ -43,21 +43,21 @@ TEST_F(Scene, InstancesShareOneMeshAndMirroredOnesKeepTheirFronts) {
     }
 }
 
-TEST_F(Scene, ASkinUnderAMirrorKeepsItsFronts) {
+TEST_F(Preparing, ASkinUnderAMirrorKeepsItsFronts) {
     Arm arm;
     arm.file.set(arm.upper, "Lcl Scaling", 1, 1, -1);
     convert("arm.fbx", arm.file.binary());
     EXPECT_NEAR(exported("arm.fbx").volume(), 0.08, 1e-4);
 }
 
-TEST_F(Scene, ASkinnedMeshIgnoresItsNode) {
+TEST_F(Preparing, ASkinnedMeshIgnoresItsNode) {
     Arm arm;
     arm.file.set(arm.mesh, "Lcl Translation", 7, 0, 0);
     convert("arm.fbx", arm.file.binary());
     EXPECT_TRUE(has_bounds(exported("arm.fbx"), {-0.1, 0, -0.1}, {0.1, 2, 0.1}));
 }
 
-TEST_F(Scene, FarGeometryIsRecentredAndKeepsItsOrigin) {
+TEST_F(Preparing, FarGeometryIsRecentredAndKeepsItsOrigin) {
     FbxFile file;
     const FbxFile::Id group = file.add_node("Site");
     file.add_mesh("Plate", art::box({4e6 + 0.25, 100, -3e6}, {4e6 + 1.25, 100.004, -3e6 + 1}), group);
@@ -71,13 +71,13 @@ TEST_F(Scene, FarGeometryIsRecentredAndKeepsItsOrigin) {
     EXPECT_TRUE(has_point(exported("site.fbx"), {4e6 + 1.25, 100.004, -3e6 + 1}, 1e-4));
 }
 
-TEST_F(Scene, NearGeometryKeepsItsPivot) {
+TEST_F(Preparing, NearGeometryKeepsItsPivot) {
     convert("cube.obj", obj(cube().transformed(moved(500, 0, 0))));
     EXPECT_EQ(model("cube.obj").origin(), glm::dvec3(0.0));
     EXPECT_EQ(model("cube.obj").rest_pose()[0].translation, glm::vec3(0.0F));
 }
 
-TEST_F(Scene, DroppedNodesTakeTheirChildrenButNotASkinsJoints) {
+TEST_F(Preparing, DroppedNodesTakeTheirChildrenButNotASkinsJoints) {
     Arm arm;
     arm.file.add_mesh("Child", cube(), arm.file.add_mesh("helper_box", cube()));
     convert("arm.fbx", arm.file.binary(), {"--drop-nodes", "HELPER_*", "--drop-nodes", "Lower"});
@@ -85,7 +85,7 @@ TEST_F(Scene, DroppedNodesTakeTheirChildrenButNotASkinsJoints) {
     EXPECT_TRUE(has_point(posed("arm.fbx", "Bend", 1), Arm::tip(90)));
 }
 
-TEST_F(Scene, MergingJoinsWhatNeverMovesAndChangesNoPicture) {
+TEST_F(Preparing, MergingJoinsWhatNeverMovesAndChangesNoPicture) {
     Arm arm;
     arm.file.add_mesh("Held", cube(), arm.lower);
     const FbxFile::Id table = arm.file.add_mesh("Table", cube());

@@ -103,9 +103,9 @@ TEST_F(TextureSearch, ConvertLooksOnlyInItsOwnFoldersAndThoseNamedLikeTextures) 
 }
 
 TEST_F(TextureSearch, AnImageOfAnotherKindIsLeftOutWithAWarning) {
-    arrange("wood.dds", {});
-    write("art/set/models/wood.dds", "DDS |and its blocks");
-    EXPECT_THAT(build(), AllOf(HasSubstr("a DDS image"), HasSubstr("[texture-unusable]")));
+    arrange("wood.gif", {});
+    write("art/set/models/wood.gif", "GIF89a and its blocks");
+    EXPECT_THAT(build(), AllOf(HasSubstr("a GIF image"), HasSubstr("[texture-unusable]")));
 }
 
 } // namespace

@@ -2,10 +2,12 @@
 
 #include <gmock/gmock.h>
 #include <jpeglib.h>
+#include <webp/encode.h>
 #include <zlib.h>
 
 #include "make_art/raw_bytes.hpp"
 #include "support/fixtures.hpp"
+#include "support/sample_files.hpp"
 
 namespace kiln::test {
 namespace {
@@ -150,10 +152,32 @@ TEST(Images, ReadsJpeg) {
     EXPECT_GT(psnr(read(jpeg_of(gradient, true)), gradient, 4), 38);
 }
 
+TEST(Images, ReadsTiffWebpAndAPsdsMergedImage) {
+    EXPECT_THAT(read(four_color_tiff()).texels, is_four_colors());
+    EXPECT_THAT(read(four_color_psd(false)).texels, is_four_colors());
+    EXPECT_THAT(read(four_color_psd(true)).texels, is_four_colors());
+    std::uint8_t* bytes = nullptr;
+    const std::size_t size = WebPEncodeLosslessRGBA(four_colors(2).texels.data()->data(), 2, 2, 8, &bytes);
+    const std::string webp(reinterpret_cast<const char*>(bytes), size);
+    WebPFree(bytes);
+    EXPECT_THAT(read(webp).texels, is_four_colors());
+    EXPECT_EQ(fault(webp.substr(0, size - 4)), Code::FileTruncated);
+}
+
+TEST(Images, ReadsDdsPlainAndInBlocks) {
+    EXPECT_THAT(read(small_dds("", raw(0xFFFF0000U, 0xFF00FF00U, 0xFF0000FFU, 0xFFFFFFFFU))).texels, is_four_colors());
+    // Red and blue endpoints; the first row takes the first, and the others the second.
+    const std::string colors = raw(std::uint16_t{0xF800}, std::uint16_t{0x001F}, 0x55555500U);
+    EXPECT_EQ(read(small_dds("DXT1", colors)).texels[3], red);
+    EXPECT_EQ(read(small_dds("DXT1", colors)).texels[4], blue);
+    EXPECT_EQ(read(small_dds("DXT3", std::string(8, '\x33') + colors)).texels[0], texel(255, 0, 0, 0x33));
+    EXPECT_EQ(read(small_dds("DXT5", "\x40"s + std::string(7, '\0') + colors)).texels[15], texel(0, 0, 255, 0x40));
+}
+
 TEST(Images, AFileThatIsCutShortIsRefused) {
     for (const std::string& file :
-         {png(four_colors(32)), jpeg_of(four_colors(64), false), tga_of(2, 24, 0, std::string(12, 'x')),
-          bmp_of(2, 32, 0, "", std::string(16, 'x'))}) {
+         {small_dds("DXT1", "12345678"), four_color_psd(false), png(four_colors(32)), jpeg_of(four_colors(64), false),
+          tga_of(2, 24, 0, std::string(12, 'x')), bmp_of(2, 32, 0, "", std::string(16, 'x'))}) {
         EXPECT_EQ(fault(file.substr(0, file.size() * 3 / 4)), Code::FileTruncated) << file.substr(0, 4);
     }
 }
@@ -166,7 +190,7 @@ TEST(Images, SizesAreCheckedBeforeMemoryIsTaken) {
 }
 
 TEST(Images, OtherKindsAreNamed) {
-    EXPECT_EQ(fault("DDS |           some blocks"), Code::TextureUnusable);
+    EXPECT_EQ(fault("GIF89a          some blocks"), Code::TextureUnusable);
     EXPECT_EQ(fault("<!DOCTYPE html><html>Not found</html>"), Code::FileKind);
 }
 

@@ -96,6 +96,24 @@ TEST_F(ThreeDs, EachFaceHasTheMaterialThatItNamesAndNoOther) {
     EXPECT_THAT(exported("a.3ds").library, AllOf(HasSubstr("newmtl RED\nKd 0 1 0"), Not(HasSubstr("01 - Default"))));
 }
 
+TEST_F(ThreeDs, LightsAndCamerasAfterAChunkOfZerosAreRead) {
+    const auto chunk = [](int id, const std::string& content) {
+        return art::raw(static_cast<std::uint16_t>(id), static_cast<int>(content.size() + 6)) + content;
+    };
+    const std::string spot = chunk(0x4610, art::raw(glm::vec3(0, 0, 0), 40.F, 60.F));
+    const std::string light =
+        chunk(0x4600, art::raw(glm::vec3(0, 0, 5)) + chunk(0x10, art::raw(glm::vec3(1, 0.5, 0))) + spot);
+    const std::string camera = chunk(0x4700, art::raw(glm::vec3(0, -9, 0), glm::vec3(0), 0.F, 40.F));
+    convert("a.3ds", chunk(0x4D4D, chunk(0x3D3D, chunk(0x4000, std::string("Sun\0", 4) + light) + std::string(6, '\0') +
+                                                     chunk(0x4000, std::string("Eye\0", 4) + camera))));
+    const Model cooked = model("a.3ds");
+    ASSERT_TRUE(cooked.light_count() == 1 && cooked.camera_count() == 1);
+    EXPECT_TRUE(is_near(cooked.light(0).aim.forward, {0, -1, 0}));
+    EXPECT_EQ(cooked.light(0).outer_angle, 30);
+    EXPECT_TRUE(is_near(cooked.rest_pose()[cooked.camera(0).node].translation, {0, 0, 9}));
+    EXPECT_TRUE(is_near(cooked.camera(0).aim.forward, {0, 0, -1}));
+}
+
 TEST_F(ThreeDs, TheTwoSidedFlagIsKept) {
     // An empty chunk takes the place of the end of the name.
     const std::string plain = File3ds{.materials = {{"Leaf123456"}}, .objects = {{"A", brick(), "Leaf"}}}.bytes();

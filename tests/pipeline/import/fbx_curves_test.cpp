@@ -21,8 +21,14 @@ protected:
     /// The node at a time in a take from -4 to 8 seconds, which must be the same from both forms of the file.
     [[nodiscard]] pipeline::SourceTransform at(double seconds) const {
         const auto from = [seconds](const std::string& content) {
-            const auto track = LoneFile("a.fbx").import(content).clips.at(0).tracks.at(0).frames;
-            return track.at(track.size() == 1 ? 0 : std::lround((seconds + 4) * 30));
+            const pipeline::SourceClip clip = LoneFile("a.fbx").import(content).clips.at(0);
+            const auto& track = clip.tracks.at(0).frames;
+            const double frame = std::round((seconds + 4) * 30);
+            // Of a step's two keys, the later holds.
+            const auto key = clip.key_times.empty()
+                                 ? std::lround(frame)
+                                 : std::ranges::upper_bound(clip.key_times, frame) - clip.key_times.begin() - 1;
+            return track.at(track.size() == 1 ? 0 : key);
         };
         EXPECT_TRUE(from(file.ascii()) == from(file.binary()));
         return from(file.binary());

@@ -251,13 +251,33 @@ TEST_F(Obj, AFactorMultipliesItsMapUnlessItIsZero) {
     EXPECT_THAT(said, HasSubstr("paints.mtl:2: warning"));
 }
 
-TEST_F(Obj, ABumpMapIsANormalMapUnlessItIsGrey) {
+TEST_F(Obj, IndicesAndNumbersMayHaveThousandsSeparators) {
+    std::string text;
+    for (int vertex = 0; vertex < 1000; ++vertex) {
+        text += "v 0 0 0\n";
+    }
+    convert("a.obj", text + "v 1,000.5 0 0\nv 0 2.000,5 0\nf 999 1,001 1.002\n");
+    EXPECT_TRUE(has_bounds(exported("a.obj"), {0, 0, 0}, {1000.5, 2000.5, 0}, 0.1));
+}
+
+TEST_F(Obj, AnOpacityOfZeroIsSolidAndUnknownMapsAreNamed) {
+    EXPECT_EQ(material_of("d 0").base_color.a, 1.0F);
+    EXPECT_THAT(said, HasSubstr("[invisible]"));
+    material_of("map_Kd éte.png\nmap_Ka éte.png\nmap_Ka2 dirt.png");
+    EXPECT_THAT(said, AllOf(HasSubstr("map_ka2 texture"), Not(HasSubstr("map_ka texture"))));
+}
+
+TEST_F(Obj, AGreyBumpMapBecomesANormalMapThatTiltsDownhill) {
     write("art/normals.png", plain_png(texel(128, 128, 255)));
-    write("art/heights.png", plain_png(texel(90, 90, 90)));
+    write("art/heights.png", png(paint(16, 16, [](int x, int) { return texel(16 * x, 16 * x, 16 * x); })));
     EXPECT_EQ(material_of("map_Bump -bm 0.5 normals.png").normal_scale, 0.5F);
     EXPECT_TRUE(material_of("bump normals.png").texture(TextureRole::Normal));
-    EXPECT_FALSE(material_of("bump heights.png").texture(TextureRole::Normal));
-    EXPECT_THAT(said, HasSubstr("[texture-dropped]"));
+    const std::string cooked(material_of("bump heights.png").texture(TextureRole::Normal).value().path);
+    const Texel middle = decoded(open<Texture>(cooked)).texels[8 * 16 + 8];
+    // It rises by a hundredth of its side from black to white.
+    EXPECT_NEAR(middle[0], 127.5 * (1 - 0.01), 0.6);
+    EXPECT_NEAR(middle[1], 127.5, 1);
+    EXPECT_EQ(said, "");
 }
 
 TEST_F(Obj, AnOpacityMapIsKeptUnlessItIsTheColoursOwnImage) {

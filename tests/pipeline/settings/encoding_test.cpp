@@ -84,6 +84,7 @@ TEST(SettingsEncoding, ChangesWithEveryPlainSetting) {
                                               4.0,
                                               std::string("assimp"),
                                               std::string("z"),
+                                              std::string("srgb"),
                                               std::string("float"),
                                               std::string("bc1"),
                                               std::string("cutout")};

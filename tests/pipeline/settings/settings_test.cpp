@@ -66,6 +66,21 @@ TEST_F(Settings, AMistakeInTheFileBuildsNothing) {
     EXPECT_THAT(names_in("out"), IsEmpty());
 }
 
+TEST_F(Settings, ALetterOutsideAStringIsAnErrorOnItsLine) {
+    for (const std::string text : {"\nclé = 1\n", "\nscale = é\n", "\n、= 1\n"}) {
+        write("art/kiln.toml", text);
+        EXPECT_THAT(kiln({"build", "art", "-o", "out"}).err, HasSubstr("kiln.toml:2: error"));
+    }
+}
+
+TEST_F(Settings, VertexColoursThatAreDataAreKeptAsTheyAre) {
+    const std::string text = "v 0 0 0 .5 .5 .5\nv 1 0 0 .5 .5 .5\nv 0 1 0 .5 .5 .5\nf 1 2 3\n";
+    convert("a.obj", text);
+    EXPECT_NEAR(mesh("a.obj").find_stream(Attribute::Color).value()[0].r, 0.214, 1e-3);
+    convert("a.obj", text, {"--vertex-colors", "linear"});
+    EXPECT_NEAR(mesh("a.obj").find_stream(Attribute::Color).value()[0].r, 0.5, 1e-3);
+}
+
 TEST_F(Settings, ARuleThatMatchesNothingIsAWarning) {
     write("art/props/a.obj", obj(cube()));
     write("art/kiln.toml", "\n[[rule]]\nmatch = '*.obj'\nlods = 1\n");

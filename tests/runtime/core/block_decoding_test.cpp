@@ -34,9 +34,10 @@ std::vector<std::uint8_t> noise_blocks(unsigned mode) {
 }
 
 TEST(BlockDecoding, Bc7AgreesWithAnotherDecoder) {
-    // The CRC-32 of what Pillow 9.4 decodes from the same blocks in a DDS file.
+    // The CRC-32 of what Pillow decodes from the same blocks in a DDS file.
     const std::vector<std::pair<unsigned, std::uint32_t>> references = {
-        {1, 0x8AE9DDFAU}, {3, 0x7FE24600U}, {4, 0xCF1BBF3CU}, {5, 0xB52B0D8BU}, {6, 0xA8A378B6U}, {7, 0x9A3DCA1AU}};
+        {0, 0xAC16B2B2U}, {1, 0x8AE9DDFAU}, {2, 0xD381F1D0U}, {3, 0x7FE24600U},
+        {4, 0xCF1BBF3CU}, {5, 0xB52B0D8BU}, {6, 0xA8A378B6U}, {7, 0x9A3DCA1AU}};
     for (const auto& [mode, checksum] : references) {
         const std::vector<std::uint8_t> rgba = decode(TextureFormat::Bc7, noise_blocks(mode), 256, 4);
         EXPECT_EQ(crc32_z(0, rgba.data(), rgba.size()), checksum) << "mode " << mode;

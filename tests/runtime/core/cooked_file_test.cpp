@@ -90,9 +90,9 @@ TEST_F(CookedFile, EachKindIsWrittenAtVersionOneAndNamedWhenItIsNewer) {
         const FileInfo info = identify(blob_of(file)).value();
         EXPECT_EQ(info.version, 1);
         const Blob newer =
-            Blob::from_vector(format::seal(pipeline::as_bytes(file).first(file.size() - trailer_size), 2), "bytes");
+            Blob::from_vector(format::seal(pipeline::as_bytes(file).first(file.size() - trailer_size), 9), "bytes");
         EXPECT_THAT(open_as(newer, Trust::Checked).error().cause,
-                    HasSubstr(fmt::format("{} format version 2, and this kiln reads up to 1", to_string(info.kind))));
+                    HasSubstr(fmt::format("{} format version 9, and this kiln reads up to ", to_string(info.kind))));
     });
 }
 

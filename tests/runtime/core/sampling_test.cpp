@@ -102,7 +102,8 @@ TEST_F(Animation, SettingsDropTheMeshOrTheClips) {
           "[[rule]]\nmatch = 'a.fbx'\ndrop_mesh = true\n[[rule]]\nmatch = 'b.fbx'\ndrop_clips = true\n");
     build();
     EXPECT_THAT(names_in("out"), ElementsAre("a.fbx.kanim", "b.fbx.0.kmesh", "b.fbx.kmodel"));
-    EXPECT_THAT(refusal("c.fbx", Arm(false).file.binary(), {"--drop-clips"}), HasSubstr("[no-geometry]"));
+    EXPECT_THAT(refusal("c.fbx", Arm(false).file.binary(), {"--drop-clips", "--drop-mesh"}),
+                HasSubstr("[no-geometry]"));
 }
 
 TEST_F(Animation, RulesCutClipsByFrame) {

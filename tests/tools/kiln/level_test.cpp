@@ -81,7 +81,7 @@ TEST_F(Levels, HaveTheLineOfEachMistake) {
         {"props/a.obj", "props/a.obj.kmodel", ":2: error: '../props/a.obj.kmodel' is a cooked file"},
         {"props/a.obj", "broken.obj", ":2: error: '../broken.obj' cannot be used"},
         {"props/a.obj'", "moves.fbx', shadows = false", ":2: error: 'moves.fbx' has no mesh"},
-        {"props/a.obj", "moves.fbx", ":2: error: '../moves.fbx' has no mesh"},
+        {"props/a.obj", "moves.fbx", ":2: error: 'moves.fbx' has no mesh"},
         {"land.png", "sea.png", ":4: error: '../maps/sea.png' was not found"},
         {"size = [8, 1, 8]", "size = [8, 0, 8]", ":5: error: 'size' must be [x, y, z]"},
         {"cube = 'day'", "cube = 'night'", ":9: error: 'night' is not cooked as a cube"},
