@@ -16,16 +16,16 @@ namespace kiln::editing {
 struct EditedHeights {
     std::string path;
     Terrain now;
-    /// As its file was when it was last read or written. Nothing while it has no file.
+    /// The heights that its file had when it was last read or written. Unset while it has no file.
     std::optional<Terrain> saved;
 };
 
-/// All that a document would lose if the editor stopped, with what that was changed from.
+/// The changes that a document would lose if the editor stopped, with the saved state that they started from.
 struct UnsavedWork {
     std::string text;
-    /// Nothing for a level that had no file.
+    /// The text of the level's file. Unset for a level that had no file.
     std::optional<std::string> saved_text;
-    /// By their paths as the level writes them.
+    /// The heightmaps, by their paths as the level writes them.
     std::map<std::string, EditedHeights> maps;
 };
 
@@ -42,31 +42,33 @@ public:
     [[nodiscard]] const pipeline::SourceFile& file() const { return file_; }
     [[nodiscard]] const std::string& text() const { return text_; }
     [[nodiscard]] const SourceLevel& level() const { return level_; }
-    /// Its heights as that level would place them, or nothing.
+    /// Returns the terrain that `level` would have with the document's edited heights, or nothing if it has none.
     [[nodiscard]] std::optional<Terrain> terrain(const SourceLevel& level) const;
     [[nodiscard]] std::optional<Terrain> terrain() const { return terrain(level_); }
-    /// It rises with each command, undo and redo.
+    /// Returns a number that rises with each command, undo and redo.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
-    /// Makes the level as `draft` is: a copy with other values, and lists as long. Mentions follow what is renamed.
+    /// Applies `draft`, which is a copy of the level with some values changed and no entries added or removed.
+    /// References to a renamed entry are updated.
     void change(std::string title, SourceLevel draft);
     /// Adds the last entry that `draft` has in that section, and returns its id. A placement goes after the others of
     /// its object, so that two people's additions merge.
     EntryId add(SourceLevel draft, Section section);
     /// Returns the manifest's entry for a model, by its name in the source folder, which it adds if there is none.
     EntryId add_model(const std::string& name);
-    /// Of those that are somewhere in the level. Each copy goes after its original; they are returned.
+    /// Copies the entries that have a position, and returns the copies. Each copy is listed after its original.
     Selection duplicate(const Selection& ids, const glm::vec3& offset);
-    /// With what cannot be without them.
+    /// Removes the entries, and those that depend on them.
     void remove(const Selection& ids);
     /// Gives a level that has no terrain a flat one, with a new heightmap beside the file.
     void add_terrain();
 
-    /// Returns what it changed. All calls up to `end_stroke`, or to another command, are one step.
+    /// Applies a brush to the terrain, and returns the heights that changed. All calls up to `end_stroke`, or to
+    /// another command, are one undo step.
     Heights sculpt(const Brush& brush, const glm::vec3& centre, float seconds);
     void end_stroke();
 
-    /// What would be undone or redone; empty for nothing.
+    /// Return the title of the step that would be undone or redone, or an empty text if there is none.
     [[nodiscard]] std::string_view undo_title() const;
     [[nodiscard]] std::string_view redo_title() const;
     void undo();
@@ -79,18 +81,18 @@ public:
     /// written and on the disk. What another program has written meanwhile is merged first, or else set aside as by
     /// `set_aside`. Returns the paths of any such copies.
     std::vector<std::string> save();
-    /// Takes in what another program has written, and keeps the unsaved work on top of it, to be undone as a whole.
-    /// Returns false, and changes nothing, if the two overlap or their merge is no valid level.
+    /// Loads what another program has written, and applies the unsaved work on top of it as one undo step. Returns
+    /// false, and changes nothing, if the two overlap or their merge is not a valid level.
     [[nodiscard]] bool merge_from_disk();
-    /// Reads its files again, and forgets all steps unless those hold just what it has.
+    /// Reads the files again. The undo history is cleared, unless the files equal the document.
     void revert();
     /// Writes each changed file's unsaved version beside it, as `NAME.conflict` or under the first such name that is
     /// free, and returns those paths.
     [[nodiscard]] std::vector<std::string> set_aside() const;
 
     [[nodiscard]] UnsavedWork unsaved_work() const { return {text_, saved_text_, maps_}; }
-    /// Takes up work from an earlier run. It is merged with what the files hold now; if that fails, the document has
-    /// the work alone and counts as changed on disk. Fails if the work is no valid level.
+    /// Restores unsaved work from an earlier run, merged with what the files hold now. If the merge fails, the document
+    /// has only that work, and counts as changed on disk. Fails if the work is not a valid level.
     void recover(const UnsavedWork& work);
 
 private:
@@ -99,7 +101,7 @@ private:
     struct Step {
         std::string title;
         std::vector<Patch> patches;
-        /// For a stroke: its map, and the heights that it does not have at present.
+        /// For a brush stroke: its heightmap, and the heights that undo or redo would swap in.
         Map* map = nullptr;
         Heights heights;
     };
@@ -113,7 +115,7 @@ private:
     [[nodiscard]] SourceLevel read(const std::string& text);
     [[nodiscard]] std::string add_flat_map();
     void edit(std::string title, const std::function<void(LevelText&)>& work);
-    /// Makes the text and heights these, by one step for each that differs.
+    /// Replaces the text and the heightmaps, with one undo step for each that differs.
     void replace(const std::string& text, const std::map<std::string, Map>& maps);
     /// Returns the files as they are now with `work` merged in, or nothing.
     [[nodiscard]] std::optional<Document> merged_with_disk(const UnsavedWork& work) const;
@@ -124,10 +126,10 @@ private:
     pipeline::SourceFile file_;
     bool has_mark_ = false;
     std::string text_;
-    /// As the file was when it was last read or written. Nothing while there is no file.
+    /// The file's text when it was last read or written. Unset while there is no file.
     std::optional<std::string> saved_text_;
     SourceLevel level_;
-    /// By their paths as the level writes them.
+    /// The heightmaps, by their paths as the level writes them.
     std::map<std::string, Map> maps_;
     std::map<std::string, std::optional<pipeline::os::Stamp>> stamps_;
     std::vector<Step> steps_;

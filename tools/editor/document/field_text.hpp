@@ -10,15 +10,15 @@ namespace kiln::editing {
 [[nodiscard]] std::string to_text(const pipeline::Field& field);
 [[nodiscard]] std::string to_text(const pipeline::SourceProperty& property);
 
-/// From what a user typed: a value as a level file has it if it is one, and else that text.
+/// Parses what a user typed as a property. If it is not a TOML value, it is taken as plain text.
 [[nodiscard]] pipeline::SourceProperty to_property(const std::string& name, const std::string& typed);
-/// What to type for it.
+/// Returns the text that `to_property` would parse as this property.
 [[nodiscard]] std::string to_typed(const pipeline::SourceProperty& property);
 
-/// Of two fields with the same key.
+/// Returns whether two fields with the same key have the same value.
 [[nodiscard]] bool have_same_value(const pipeline::Field& one, const pipeline::Field& other);
 
-/// The nearest byte in sRGB.
+/// Returns the nearest sRGB byte to a linear value.
 [[nodiscard]] std::uint32_t to_srgb_byte(float linear);
 
 } // namespace kiln::editing

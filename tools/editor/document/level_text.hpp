@@ -9,16 +9,17 @@ using pipeline::EntryId;
 using pipeline::Section;
 using pipeline::SourceLevel;
 
-/// Edits a level's text by its entries. Ids are those of the level as it was read; change a list from its end.
+/// Edits a level's text entry by entry. Ids refer to the level as it was parsed, so change a list from its end to its
+/// start.
 class LevelText {
 public:
-    /// `level` is what `text` reads as.
+    /// `level` must be the result of parsing `text`.
     LevelText(std::string text, SourceLevel level) : text_(std::move(text)), level_(std::move(level)) {}
 
     /// Writes each value in which `draft` differs. Entries past the ends of the level's lists are left for `add`.
     void change(SourceLevel& draft);
-    /// Adds an entry of `draft` after that one, with the values that are not the usual ones. A copy has all the keys of
-    /// the entry that it comes after, written as they are there.
+    /// Adds an entry of `draft` after the entry `after`, with only the values that differ from the defaults. A copy has
+    /// all the keys of the entry that it follows, spelled as they are there.
     void add(SourceLevel& draft, EntryId id, std::optional<std::size_t> after, bool is_copy = false);
     void remove(EntryId id);
 

@@ -11,28 +11,30 @@ namespace kiln::editing {
 
 using Selection = std::set<pipeline::EntryId>;
 
-/// Empty for an entry that has none.
+/// Returns an entry's name, which is empty if it has none.
 [[nodiscard]] std::string name_of(const pipeline::SourceLevel& level, pipeline::EntryId id);
 
-/// Names that no entry of a section has.
+/// Makes names that no entry of a section has yet.
 class FreeNames {
 public:
     FreeNames(const pipeline::SourceLevel& level, pipeline::Section section);
 
-    /// That one, or else one like it: after `door` and `door_2`, either gives `door_3`.
+    /// Returns `wanted` if it is free, and otherwise a numbered form. If `door` and `door_2` are taken, either gives
+    /// `door_3`.
     [[nodiscard]] std::string claim(const std::string& wanted);
 
 private:
     pipeline::UniqueNames names_;
 };
 
-/// Gives each mention in `draft` the name that its entry now has.
+/// Updates the references in `draft` to entries that it has renamed.
 void follow_names(const pipeline::SourceLevel& level, pipeline::SourceLevel& draft);
 
-/// In a draft whose `copied` entries have the names of their copies, makes those that mention each other use these.
+/// Makes the copied entries that refer to each other refer to each other's copies. In `draft`, the `copied` entries
+/// must already have their new names.
 void follow_copies(pipeline::SourceLevel& draft, const Selection& copied);
 
-/// Adds what cannot be without them: an object's placements, a room's portals, and the emitters on a placement.
+/// Adds the entries that depend on these: an object's placements, a room's portals, and the emitters on a placement.
 [[nodiscard]] Selection with_dependents(const pipeline::SourceLevel& level, Selection ids);
 
 } // namespace kiln::editing

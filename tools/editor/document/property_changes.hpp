@@ -7,16 +7,16 @@
 
 namespace kiln::editing {
 
-/// What makes one list of properties into another.
+/// The differences between two lists of properties.
 struct PropertyChanges {
     using Properties = std::vector<pipeline::SourceProperty>;
 
     PropertyChanges(const Properties& before, const Properties& after);
 
-    /// The rest of that list stays as it is.
+    /// Makes the same changes in another list, and leaves its other properties as they are.
     void apply_to(Properties& other) const;
 
-    /// Those that are new, or have a new value.
+    /// The properties that are new, or have a new value.
     Properties set;
     std::vector<std::string> removed;
 };

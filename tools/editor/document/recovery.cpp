@@ -65,7 +65,7 @@ std::optional<UnsavedWork> read_work(const std::string& path) {
 
 } // namespace
 
-Recovery::Recovery(const std::string& level) : level_(level) {
+Recovery::Recovery(std::string level) : level_(std::move(level)) {
     // The first place that no running editor has; or a later one, if work was left there.
     std::string chosen(recovery_suffix);
     for (int number = 1; number <= most_editors && !found_; ++number) {

@@ -16,8 +16,8 @@ namespace kiln::editing {
 /// `NAME.level.toml.2.unsaved`, and so on.
 class Recovery {
 public:
-    /// Looks for work that an editor which no longer runs has left of the level at that path.
-    explicit Recovery(const std::string& level);
+    /// Looks for unsaved work on the level at that path, left by an editor that no longer runs.
+    explicit Recovery(std::string level);
     Recovery(const Recovery&) = delete;
     Recovery& operator=(const Recovery&) = delete;
     /// Finishes writing. The files stay unless the last `keep` was given nothing.
@@ -25,14 +25,15 @@ public:
 
     /// The work that was found at the start, if any.
     [[nodiscard]] const std::optional<UnsavedWork>& found() const { return found_; }
-    /// Of the file with the text.
+    /// Returns the path of the recovery file that has the level's text.
     [[nodiscard]] std::string path() const { return level_ + suffix_; }
 
-    /// Has another thread write `work` in place of what the files hold, or with nothing remove them. It does not wait.
+    /// Starts writing `work` to the recovery files on another thread, or removing them if it is unset. It does not
+    /// wait.
     void keep(std::optional<UnsavedWork> work);
-    /// Waits until that is done. Thread-safe.
+    /// Waits until the last `keep` is done. Thread-safe.
     void flush();
-    /// Why the last writing failed, or empty.
+    /// Returns why the last write failed, or an empty text.
     [[nodiscard]] std::string fault();
 
 private:

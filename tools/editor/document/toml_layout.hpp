@@ -14,7 +14,7 @@ public:
         Value,
         /// A table under its own heading, or the top of the file.
         Headed,
-        /// A table or a list that is only there through the headings of what is in it.
+        /// A table or a list that has no text of its own, and is implied by the headings of its members.
         Implied,
         Dotted,
     };
@@ -33,7 +33,7 @@ public:
     [[nodiscard]] Found find(const Path& path) const;
     [[nodiscard]] std::vector<Found> children(const Found& parent) const;
     [[nodiscard]] Style style_of(const toml::node& node) const;
-    /// Of the values under a table's own heading or keys, the last.
+    /// Returns the last value under a table's own heading or dotted keys.
     [[nodiscard]] Found last_value(const Found& table) const;
 
     [[nodiscard]] std::size_t offset_of(const toml::source_position& position) const;
@@ -41,11 +41,12 @@ public:
     [[nodiscard]] std::size_t end_of(const Found& value) const { return offset_of(value.node->source().end); }
     /// Where a value's keys start: at the start of the line, or in braces at the first of them.
     [[nodiscard]] std::size_t start_of_keys(const Found& found) const;
-    /// After the last line that it has any part on; with `own`, not counting what has a heading of its own.
+    /// Returns the offset after the last line that holds any part of it. With `own`, members that have their own
+    /// headings do not count.
     [[nodiscard]] std::size_t end_of_lines(const Found& found, bool own) const;
 
     [[nodiscard]] std::size_t line_start(std::size_t offset) const;
-    /// After its line break.
+    /// Returns the offset after the line break of the line that holds `offset`.
     [[nodiscard]] std::size_t line_end(std::size_t offset) const;
 
 private:

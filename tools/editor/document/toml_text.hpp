@@ -9,20 +9,20 @@
 
 namespace kiln::editing {
 
-/// A change to a text, with what it takes to turn it back.
+/// A replacement of part of a text, with the old text so that it can be undone.
 struct Splice {
     std::size_t offset = 0;
     std::string removed;
     std::string inserted;
 };
 
-/// Splices of one text, in rising order and apart, that are made at once.
+/// Splices of one text that are applied together. They are in rising order, and do not overlap.
 using Patch = std::vector<Splice>;
 
 void apply(const Patch& patch, std::string& text);
 void revert(const Patch& patch, std::string& text);
 
-/// From the top of a file to a value: keys, and places in lists.
+/// The keys and list indices that lead from the top of a file to a value.
 using Path = std::vector<std::variant<std::string, std::size_t>>;
 
 [[nodiscard]] inline Path operator/(Path path, Path::value_type step) {
@@ -49,15 +49,15 @@ public:
     /// A value as it is written; nothing for a table or list that has headings or dotted keys.
     [[nodiscard]] std::optional<std::string> written(const Path& path) const;
 
-    /// A table that is missing is added at the end of the file.
+    /// Sets a key of a table. A table that is missing is added at the end of the file.
     void set(const Path& table, const std::string& key, const std::string& value);
     void rename(const Path& table, const std::string& key, const std::string& name);
-    /// Of a value, a table or a list's entry, if it is there. Comments on the lines above it stay.
+    /// Removes a value, a table or a list's entry, if it exists. Comments on the lines above it stay.
     void erase(const Path& path);
-    /// Adds a table to a list: after that entry, or else first in one that is empty or missing.
+    /// Adds a table to a list, after the entry `after`. Without that, the list must be empty or missing.
     void insert(const Path& list, std::optional<std::size_t> after, const Members& members);
 
-    /// Ends the editing. Applied in turn to the text as it was, they give the edited one.
+    /// Ends the editing, and returns the patches that turn the original text into the edited one, in order.
     [[nodiscard]] std::vector<Patch> finish() &&;
 
 private:

@@ -11,7 +11,7 @@ public:
     explicit AssetBrowser(EditorState& state) : state_(state) {}
 
     void show_tools();
-    /// Returns whether an entry was double-clicked, to be looked at.
+    /// Draws the lists. Returns whether an entry was double-clicked, which asks the camera to frame it.
     bool show_lists();
 
 private:

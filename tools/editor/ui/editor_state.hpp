@@ -14,7 +14,7 @@ enum class Tool : std::uint8_t { Move, Rotate, Scale, Add, Raise, Lower, Smooth,
 struct Snapping {
     bool to_ground = true;
     bool to_grid = false;
-    /// In metres, and in degrees.
+    /// The snapping steps, in metres and in degrees.
     float step = 1.0F;
     float angle = 15.0F;
 };
@@ -31,33 +31,33 @@ public:
     /// Why the last command was refused, or nothing.
     [[nodiscard]] const std::string& refusal() const { return refusal_; }
 
-    /// Takes the draft and, unless that is refused, runs a command. Returns whether that was carried out.
+    /// Commits the draft and then runs a command. Returns false if either was refused.
     bool run(const std::function<void(editing::Document&)>& command);
-    /// Says that `draft` has been changed, and what to call that.
+    /// Marks `draft` as changed, with the title of its undo step.
     void drafted(std::string title) { draft_title_ = std::move(title); }
     [[nodiscard]] bool is_modified() const { return document_.is_modified() || !draft_title_.empty(); }
-    /// Returns false if it was refused.
+    /// Applies the draft to the document. Returns false if the document refused it.
     bool take_draft();
     void drop_draft();
 
     void undo();
     void redo();
-    /// These go by the selection.
+    /// These commands act on the selection.
     void duplicate();
     void remove();
     void drop_to_ground();
-    /// Keeps placements that the draft has moved sideways on what is under them. What is built on the lowest goes up
-    /// and down with that.
+    /// Keeps placements that the draft has moved sideways resting on the surface under them. Those that stand on the
+    /// lowest one rise and fall with it.
     void follow_ground();
-    /// As `run`, for a command after which the level's entries may be at other places in their lists.
+    /// The same as `run`, and then clears the selection. It is for commands that may change the indices of entries.
     bool run_and_deselect(const std::function<void(editing::Document&)>& command);
-    /// Reads the file again, and forgets all steps.
+    /// Reads the file again, and clears the undo history.
     void revert();
 
-    /// Chooses the tool that adds entries of that kind: for a placement, of that object, or with none a marker.
+    /// Selects the tool that adds entries to a section. A placement is of `object`, or is a marker if that is empty.
     void start_adding(Section section, std::string object = "");
     [[nodiscard]] bool is_sculpting() const { return tool >= Tool::Raise; }
-    /// Around what is chosen.
+    /// Returns the box around the selection.
     [[nodiscard]] Box selection_bounds();
 
     SourceLevel draft;
@@ -71,7 +71,7 @@ public:
 private:
     void attempt(const std::function<void()>& work);
     void step(bool forwards);
-    /// Those of the selection that have a place, from the lowest up. The world's rays then pass through them.
+    /// Returns the selected entries that have a position, from the lowest up, and makes the world's rays ignore them.
     [[nodiscard]] std::vector<EntryId> lift_selection();
     [[nodiscard]] std::optional<Hit> ground_under(EntryId id);
 

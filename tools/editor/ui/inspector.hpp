@@ -4,11 +4,11 @@
 
 namespace kiln::tool {
 
-/// As a list shows it: "Light torch_2".
+/// Returns an entry's label in lists, such as "Light torch_2".
 [[nodiscard]] std::string title_of(const SourceLevel& level, EntryId id);
 
-/// The keys of the first entry that is chosen, in a panel. A change goes into the bench's draft, and but for a name
-/// also to the others of its kind that are chosen.
+/// Draws the panel with the keys of the first selected entry. A change goes into the draft. It applies to all selected
+/// entries of that kind, unless it is a change of name.
 void show_inspector(EditorState& state);
 
 } // namespace kiln::tool

@@ -23,26 +23,26 @@ public:
     [[nodiscard]] const Watcher::Listing& listing() const { return watcher_.listing(); }
     [[nodiscard]] const std::vector<std::string>& errors() const { return errors_; }
 
-    /// Of an object in the manifest; empty if it has none that is cooked.
+    /// Returns the model of an object in the manifest, or an empty handle if it has not been cooked.
     [[nodiscard]] Handle<Model> model_of(const std::string& object) const;
 
-    /// Makes the world anew.
+    /// Rebuilds the world from a level.
     void show(const editing::SourceLevel& level);
-    /// The same for a level in which only these differ, which is quicker.
+    /// The same as `show`, but quicker, for a level in which only the entries `ids` have changed.
     void show_moved(const editing::SourceLevel& level, const editing::Selection& ids);
-    /// Call it each frame. Returns whether art has been cooked or shadows baked, so that `show` is due.
+    /// Call it each frame. Returns whether art has been cooked or shadows baked, so that `show` must be called.
     [[nodiscard]] bool poll();
 
     /// Starts to bake the document's shadows on other threads, unless it has none or that is under way.
     void bake();
     [[nodiscard]] bool is_baking() const { return baking_.valid(); }
-    /// Whether the shadows are of the document as it is.
+    /// Returns whether the baked shadows match the document's current state.
     [[nodiscard]] bool is_baked() const { return !is_baking() && baked_revision_ == document_.revision(); }
 
 private:
     class Made;
 
-    /// With its files found; and its images are cooked from then on.
+    /// Returns the level with its file references resolved, and asks for its images to be cooked.
     [[nodiscard]] editing::SourceLevel linked(editing::SourceLevel level);
     void leave_out_what_fails(editing::SourceLevel& level);
     [[nodiscard]] std::string open(const PictureOptions& options, const std::filesystem::path& root);
@@ -56,7 +56,7 @@ private:
     bool has_new_images_ = false;
     OpenAssets assets_;
     std::shared_ptr<Made> made_;
-    /// Of the source folder's files in the library.
+    /// The prefix of the source folder's files among the open assets.
     std::string folder_;
     Watcher watcher_{assets_};
     World world_{assets_.cache()};

@@ -9,19 +9,19 @@ class PointerTool {
 public:
     explicit PointerTool(EditorState& state) : state_(state) {}
 
-    /// Call it each frame. `is_free` says that the pointer is on no panel.
+    /// Call it each frame. `is_free` is true if the pointer is not over a panel.
     void update(const Input& input, const Camera& camera, bool is_free, Overlay& overlay);
 
     [[nodiscard]] bool is_dragging() const { return drag_.has_value(); }
-    /// Takes back a drag that is under way.
+    /// Cancels a drag that is under way.
     void cancel();
 
 private:
     struct Drag {
         glm::vec2 start{0.0F};
-        /// Where it took hold; nothing for a frame around things to choose.
+        /// The point in the world at which the drag started. Unset for a selection rectangle.
         std::optional<glm::vec3> point;
-        /// The handle that it holds, and the way that one points.
+        /// The axis of the handle that is being dragged, and its direction.
         std::optional<int> axis;
         glm::vec3 way{0.0F};
         bool has_moved = false;
