@@ -49,6 +49,7 @@ TEXTURE_INPUTS = {
     "Emission Color": "emissive",
 }
 EXTENSION_INPUTS = {
+    "Anisotropic": "anisotropy",
     "IOR": "ior",
     "Transmission": "transmission",
     "Transmission Weight": "transmission",
@@ -90,7 +91,7 @@ def has_shear(matrix: Any) -> bool:
 
 
 def placement(name: str | None, source: Any, matrix: Any, metres_a_unit: float) -> str:
-    """The lines under its heading."""
+    """Returns the lines of a placement's table, without its heading."""
     position, rotation, scale = (TO_Y_UP @ matrix @ TO_Y_UP.inverted()).decompose()
     text = f"object = {quoted(name)}\n" if name else ""
     text += f"name = {quoted(source.name)}\nposition = {numbers(position * metres_a_unit)}\n"
@@ -102,7 +103,7 @@ def placement(name: str | None, source: Any, matrix: Any, metres_a_unit: float) 
 
 
 def stem_for(source: Any, materials: list[Any], is_sheared: bool) -> str:
-    """What it is named unless another has that name."""
+    """Returns the name for an object's exported mesh, before it is made unique."""
     if source.type != "MESH" or source.modifiers or is_sheared:
         return str(bpy.path.clean_name(source.name))
     others = [
@@ -202,6 +203,16 @@ def color_of(value: Any) -> list[float]:
     return [value] * 3 if isinstance(value, float) else list(value)[:3]
 
 
+def is_mapped_by_uvs(image: Any) -> bool:
+    """Returns whether an image node reads UVs, directly or through one constant Mapping node of type Point."""
+    output = source_of(image.inputs["Vector"])
+    if output and output.node.type == "MAPPING":
+        if output.node.vector_type != "POINT" or any(socket.is_linked for socket in output.node.inputs[1:]):
+            return False
+        output = source_of(output.node.inputs["Vector"])
+    return bool(image.projection == "FLAT" and (output is None or output.name == "UV"))
+
+
 class InputReader:
     """Reads what feeds a shader's input as a constant times one image, or one channel of an image."""
 
@@ -209,6 +220,7 @@ class InputReader:
         self.factor = [1.0, 1.0, 1.0]
         self.image: Any | None = None
         self.channel: str | None = None
+        self.has_vertex_colors = False
         self.is_understood = True
         self._read(socket)
 
@@ -218,6 +230,7 @@ class InputReader:
             self.factor = [a * b for a, b in zip(self.factor, color_of((output or socket).default_value), strict=True)]
         elif output.node.type == "TEX_IMAGE" and self.image is None:
             self.image, self.channel = output.node, "a" if output.name == "Alpha" else self.channel
+            self.is_understood &= is_mapped_by_uvs(output.node)
         elif (
             output.node.type in ("SEPRGB", "SEPXYZ", "SEPARATE_COLOR") and getattr(output.node, "mode", "RGB") == "RGB"
         ):
@@ -226,9 +239,16 @@ class InputReader:
         elif factors := factors_of(output.node):
             for factor in factors:
                 self._read(factor)
-        # kiln multiplies by the vertex colours anyway.
-        elif output.node.type not in ("VERTEX_COLOR", "ATTRIBUTE"):
+        elif output.node.type in ("VERTEX_COLOR", "ATTRIBUTE"):
+            self.has_vertex_colors = True
+        else:
             self.is_understood = False
+
+    def fits(self, role: str) -> bool:
+        """Returns whether kiln can feed that role in this way."""
+        channels = {"metallic": "rgba", "roughness": "rgba", "opacity": "a"}.get(role, "")
+        has_right_colors = role in ("base_color", "opacity") or not self.has_vertex_colors
+        return self.is_understood and has_right_colors and (self.channel or "") in channels
 
     def uv_set(self) -> str:
         """The name of the UV map that the image reads, if a node names one."""
@@ -243,6 +263,8 @@ class Materials:
 
     def __init__(self) -> None:
         self.copies: dict[Any, Any] = {}
+        # The copies whose base colour reads vertex colours.
+        self.vertex_colored: set[Any] = set()
         self.warnings: list[str] = []
 
     def copy_of(self, original: Any) -> Any:
@@ -250,21 +272,31 @@ class Materials:
             material = self.copies[original] = original.copy()
             material["kiln_name"] = original.name
             material["kiln_two_sided"] = int(not original.use_backface_culling)
-            nodes = material.node_tree.nodes if material.use_nodes else []
-            if shader := next((node for node in nodes if node.type == "BSDF_PRINCIPLED"), None):
-                self._read_alpha(material, shader)
-                self._read_textures(material, shader)
-                self._read_extensions(material, shader)
-            elif nodes:
-                self.warnings.append(f"material {quoted(original.name)} has no Principled BSDF, and is exported plain")
+            if output := material.use_nodes and material.node_tree.get_output_node("ALL"):
+                self._read_nodes(material, output)
         return self.copies[original]
+
+    def _read_nodes(self, material: Any, output: Any) -> None:
+        surface = source_of(output.inputs["Surface"])
+        if surface and surface.node.type == "BSDF_PRINCIPLED":
+            self._read_alpha(material, surface.node)
+            self._read_textures(material, surface.node)
+            self._read_extensions(material, surface.node)
+        else:
+            self._warn(material, output.inputs["Surface"])
+        for socket in (output.inputs["Volume"], output.inputs["Displacement"]):
+            if socket.is_linked:
+                self._warn(material, socket)
 
     def _warn(self, material: Any, socket: Any) -> None:
         name = quoted(material["kiln_name"])
-        self.warnings.append(f"the nodes that feed {socket.name} of material {name} are not exported")
+        self.warnings.append(f"the input {socket.name} of material {name} is not exported as it is; bake it")
 
     def _read_alpha(self, material: Any, shader: Any) -> None:
-        if not shader.inputs["Alpha"].is_linked and shader.inputs["Alpha"].default_value >= 1:
+        # Before 4.2, EEVEE ignores the alpha of a material whose blend mode is Opaque.
+        has_modes = bpy.app.version < (4, 2) and bpy.context.scene.render.engine == "BLENDER_EEVEE"
+        is_solid = not shader.inputs["Alpha"].is_linked and shader.inputs["Alpha"].default_value >= 1
+        if is_solid or (has_modes and material.blend_method == "OPAQUE"):
             material["kiln_alpha"] = "opaque"
         elif getattr(material, "blend_method", None) == "CLIP":
             material["kiln_alpha"], material["kiln_alpha_cutoff"] = "cutout", material.alpha_threshold
@@ -272,7 +304,7 @@ class Materials:
     def _read_textures(self, material: Any, shader: Any) -> None:
         normals = source_of(shader.inputs["Normal"])
         sockets = {role: shader.inputs[name] for name, role in TEXTURE_INPUTS.items() if name in shader.inputs}
-        if normals and normals.node.type == "NORMAL_MAP":
+        if normals and normals.node.type == "NORMAL_MAP" and normals.node.space == "TANGENT":
             sockets["normal"] = normals.node.inputs["Color"]
         elif normals:
             self._warn(material, shader.inputs["Normal"])
@@ -280,11 +312,14 @@ class Materials:
             if not socket.is_linked:
                 continue
             found = InputReader(socket)
-            if not found.is_understood:
+            if found.has_vertex_colors and found.fits(role):
+                self.vertex_colored.add(material)
+            if not found.fits(role):
                 self._warn(material, socket)
             elif found.image:
                 material.node_tree.links.new(found.image.outputs["Color"], socket)
                 material[f"kiln_{role}_factor"], material[f"kiln_{role}_uv_set"] = found.factor, found.uv_set()
+                material[f"kiln_{role}_filter"] = "nearest" if found.image.interpolation == "Closest" else "linear"
                 # Without a channel, kiln takes an opacity from the image's alpha if it has one.
                 if found.channel and role in ("metallic", "roughness"):
                     material[f"kiln_{role}_channel"] = found.channel
@@ -293,7 +328,15 @@ class Materials:
 
     def _read_extensions(self, material: Any, shader: Any) -> None:
         values = {key: shader.inputs[name] for name, key in EXTENSION_INPUTS.items() if name in shader.inputs}
-        for keys in (["transmission", "ior"], ["clearcoat", "clearcoat_roughness"], ["sheen_color", "sheen_roughness"]):
+        for socket in (shader.inputs.get(name) for name in ("Subsurface", "Subsurface Weight")):
+            if socket and (socket.is_linked or socket.default_value > 0):
+                self._warn(material, socket)
+        for keys in (
+            ["transmission", "ior"],
+            ["clearcoat", "clearcoat_roughness"],
+            ["sheen_color", "sheen_roughness"],
+            ["anisotropy"],
+        ):
             sockets = {key: values[key] for key in keys if key in values}
             for socket in sockets.values():
                 if socket.is_linked:
@@ -317,9 +360,14 @@ def commit(path: Path) -> None:
 def write_fbx(context: Any, name: str, mesh: Any, materials: Materials, path: Path) -> None:
     for slot, material in enumerate(mesh.materials):
         mesh.materials[slot] = material and materials.copy_of(material)
+    # kiln multiplies the base colour by any vertex colours, and Blender only where a node reads them.
+    if mesh.color_attributes and any(mesh.materials) and materials.vertex_colored.isdisjoint(mesh.materials):
+        materials.warnings.append(f"no material of {quoted(name)} reads its vertex colours, so they are left out")
+        while mesh.color_attributes:
+            mesh.color_attributes.remove(mesh.color_attributes[0])
     holder = bpy.data.objects.new(name, mesh)
     context.scene.collection.objects.link(holder)
-    nodes = [node for paint in mesh.materials if paint and paint.node_tree for node in paint.node_tree.nodes]
+    nodes = [node for one in mesh.materials if one and one.node_tree for node in one.node_tree.nodes]
     packed = any(node.type == "TEX_IMAGE" and node.image and node.image.packed_file for node in nodes)
     try:
         with context.temp_override(selected_objects=[holder]):

@@ -164,7 +164,9 @@ class Sample:
         }
         for vertex, uv in zip(rows["v"], rows["vt"], strict=True):
             corner = round(vertex[0])
-            expect(f"{form} {self.name}: vertex colour", vertex[3:], list(map(to_srgb, self.colors[corner])), 6e-3)
+            # The add-on leaves out colours that the material does not read.
+            colors = [] if form == "add-on" else list(map(to_srgb, self.colors[corner]))
+            expect(f"{form} {self.name}: vertex colour", [len(vertex), *vertex[3:]], [3 + len(colors), *colors], 6e-3)
             wanted = Vector([*UVS[corner], 0])
             # An MTL has no rotation.
             if self.maps == "color":
@@ -245,6 +247,20 @@ for name, count in (("row_a", 2), ("row_b", 2), ("row_c", 3)):
 bpy.ops.export_scene.kiln_level(filepath=str(ART / "all.level.toml"))
 expect("the rows' meshes", " ".join(sorted(file.stem for file in ART.glob("all_meshes/row*"))), "row_a row_c")
 expect("the materials left", sum(one.name.startswith("sample") for one in bpy.data.materials), len(samples))
+
+# What the add-on cannot carry gets a warning.
+for kind, name in [
+    ("ShaderNodeVertexColor", "Roughness"),
+    ("ShaderNodeTexNoise", "Base Color"),
+    ("ShaderNodeBump", "Normal"),
+]:
+    odd = bpy.data.materials["sample0"].copy()
+    odd.node_tree.links.new(
+        odd.node_tree.nodes.new(kind).outputs[0], odd.node_tree.nodes["Principled BSDF"].inputs[name]
+    )
+    materials = sys.modules["kiln_level"].Materials()
+    materials.copy_of(odd)
+    expect(f"a warning of {kind}", any(name in warning for warning in materials.warnings), True)
 
 kiln("build", ART, "-o", "cooked", "--strict")
 for form in ("fbx", "glb", "obj", "pbr.obj"):
