@@ -59,10 +59,10 @@ std::size_t edit_distance(std::string_view left, std::string_view right) {
 } // namespace
 
 std::string_view decode_text(std::string_view file, std::string& storage) {
-    constexpr std::size_t longest_mark = 4;
+    const std::string_view start = file.substr(0, 4);
     UErrorCode status = U_ZERO_ERROR;
-    const char* const charset = ucnv_detectUnicodeSignature(
-        file.data(), static_cast<std::int32_t>(std::min(file.size(), longest_mark)), nullptr, &status);
+    const char* const charset =
+        ucnv_detectUnicodeSignature(start.data(), static_cast<std::int32_t>(start.size()), nullptr, &status);
     if (charset != nullptr && charset != "UTF-8"sv) {
         file = storage = convert_to_utf8(file, charset);
     }

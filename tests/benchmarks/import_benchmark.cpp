@@ -108,7 +108,8 @@ void run(const Paths& fbx_files) {
         cases.emplace_back("fbx", fbx_files);
     }
     for (const auto& [name, files] : cases) {
-        benchmark::RegisterBenchmark(name.c_str(), compare, files)->Iterations(rounds)->Unit(benchmark::kMillisecond);
+        const char* const label = name.c_str(); // Older versions of the library take no std::string.
+        benchmark::RegisterBenchmark(label, compare, files)->Iterations(rounds)->Unit(benchmark::kMillisecond);
     }
     benchmark::RunSpecifiedBenchmarks();
     std::filesystem::remove_all(folder);

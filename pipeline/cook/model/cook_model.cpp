@@ -200,8 +200,8 @@ private:
                 bytes += scene_.meshes[node.mesh].corners.size() * bytes_per_corner;
                 settings_.limits.memory_bytes.check(bytes, "bytes for instances with tangents of their own");
                 entry->second = static_cast<std::uint32_t>(scene_.meshes.size());
-                scene_.meshes.push_back(SourceMesh(scene_.meshes[node.mesh]));
-                slots_.push_back(std::set(slots_[node.mesh]));
+                scene_.meshes.push_back(scene_.meshes[node.mesh]);
+                slots_.push_back(slots_[node.mesh]);
             }
             node.mesh = entry->second;
         }

@@ -174,9 +174,13 @@ private:
 };
 
 std::vector<Clip> chosen_clips(const AnimationSet& set, const std::optional<std::string>& name) {
+    if (name) {
+        return {choose_clip(set, name)};
+    }
     std::vector<Clip> clips;
-    for (std::size_t index = 0; index < (name ? 1 : set.clip_count()); ++index) {
-        clips.push_back(name ? choose_clip(set, name) : set.clip(index));
+    clips.reserve(set.clip_count());
+    for (std::size_t index = 0; index < set.clip_count(); ++index) {
+        clips.push_back(set.clip(index));
     }
     return clips;
 }

@@ -102,7 +102,7 @@ Image TextureWriter::compose(const Recipe& recipe) const {
         const Image& image = inputs.at(factor.first);
         const bool fits = image.width == size.x && image.height == size.y;
         for (std::size_t index = 0; index < result.texels.size(); ++index) {
-            const float value = fits ? image.texels[index][factor.second]
+            const float value = fits ? static_cast<float>(image.texels[index][factor.second])
                                      : resampled(image, factor.second, {index % size.x, index / size.x}, size);
             std::uint8_t& own = result.texels[index][channel];
             own = static_cast<std::uint8_t>(portable::nearest_whole(static_cast<float>(own) * value / 255.0F));

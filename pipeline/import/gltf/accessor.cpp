@@ -32,12 +32,10 @@ void with_component_type(const Value& type, Visit visit) {
 /// else becomes one that is out of every range.
 template <class Number, class Stored, class Raw>
 Number to_number(Raw value, bool is_normalised) {
-    if constexpr (std::is_integral_v<Number> && std::is_unsigned_v<Raw>) {
-        return value;
-    } else if constexpr (std::is_integral_v<Number>) {
+    if constexpr (std::is_integral_v<Number> && !std::is_unsigned_v<Raw>) {
         const double exact = value;
         return exact >= 0 && exact < no_index && exact == std::floor(exact) ? static_cast<Number>(exact) : no_index;
-    } else if constexpr (std::is_integral_v<Stored>) {
+    } else if constexpr (!std::is_integral_v<Number> && std::is_integral_v<Stored>) {
         constexpr auto most = static_cast<Number>(std::numeric_limits<Stored>::max());
         return is_normalised ? std::max(static_cast<Number>(value) / most, Number(-1)) : static_cast<Number>(value);
     } else {

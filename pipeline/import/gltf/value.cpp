@@ -18,7 +18,7 @@ void add_properties(const std::string& name, const Json& json, std::size_t depth
     constexpr std::size_t deepest = 16;
     constexpr std::size_t longest_name = 1024;
     const auto to_number = [](const Json& one) {
-        return one.is_boolean() ? double(one.get<bool>()) : one.get<double>();
+        return one.is_boolean() ? static_cast<double>(one.get<bool>()) : one.get<double>();
     };
     const auto is_number = [](const Json& one) { return one.is_number() || one.is_boolean(); };
     if (json.is_string()) {

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <ranges>
 #include <span>
 #include <string_view>
 
@@ -73,7 +74,7 @@ template <class Public, class Stored>
 [[nodiscard]] std::span<const Public> view(const flatbuffers::Vector<Stored>* vector) {
     static_assert(sizeof(Public) == sizeof(std::remove_pointer_t<Stored>));
     static_assert(alignof(Public) <= alignof(std::remove_pointer_t<Stored>));
-    if (vector == nullptr || vector->size() == 0) {
+    if (vector == nullptr || std::ranges::empty(*vector)) {
         return {};
     }
     return {reinterpret_cast<const Public*>(vector->Data()), vector->size()};

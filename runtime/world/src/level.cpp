@@ -61,7 +61,7 @@ Fault check_terrain(const schema::Level& level) {
     const schema::LevelTerrain* terrain = level.terrain();
     const bool sound =
         terrain == nullptr ||
-        (is_solid_box(terrain->bounds()) && terrain->layers()->size() >= 1 &&
+        (is_solid_box(terrain->bounds()) && !std::ranges::empty(*terrain->layers()) &&
          terrain->layers()->size() <= Ground::most_layers && is_path_or_none(terrain->heightmap()) &&
          is_path_or_none(terrain->splat()) && is_path_or_none(terrain->shadows()) &&
          all(terrain->layers(), [](const schema::TerrainLayer* layer) { return is_path_or_none(layer->texture()); }));

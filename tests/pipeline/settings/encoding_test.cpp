@@ -13,7 +13,9 @@ namespace {
 /// Converts to anything, so that an aggregate can be initialised with as many of these as it has members.
 struct AnyMember {
     template <class Member>
-    operator Member() const&&;
+    operator Member() const&& {
+        throw std::logic_error("AnyMember is for unevaluated expressions only");
+    }
 };
 
 template <class Struct, class... Members>

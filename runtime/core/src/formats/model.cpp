@@ -158,7 +158,7 @@ Fault check_parts(const schema::Model& model) {
             }
         }
     }
-    return model.lods()->size() == 0 ? "it has no LOD" : nullptr;
+    return std::ranges::empty(*model.lods()) ? "it has no LOD" : nullptr;
 }
 
 MaterialTexture to_public(const schema::MaterialTexture& texture) {

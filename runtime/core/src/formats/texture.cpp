@@ -30,7 +30,8 @@ Fault check_texture(const schema::Texture& texture) {
     if (texture.width() == 0 || texture.height() == 0 || longest > max_side || (texture.faces() != 1 && !cube)) {
         return "its size is out of range";
     }
-    if (texture.mips()->size() == 0 || texture.mips()->size() > static_cast<std::uint32_t>(std::bit_width(longest))) {
+    if (std::ranges::empty(*texture.mips()) ||
+        texture.mips()->size() > static_cast<std::uint32_t>(std::bit_width(longest))) {
         return "its count of mips does not fit its size";
     }
     for (std::size_t mip = 0; mip < texture.mips()->size(); ++mip) {

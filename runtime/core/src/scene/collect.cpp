@@ -34,7 +34,7 @@ public:
         }
         // By the parts' order after that, so that equal scenes give equal lists.
         std::sort(list_.pieces.begin(), list_.pieces.end(),
-                  [](const Piece& left, const Piece& right) { return compare(left, right) < 0; });
+                  [](const Piece& left, const Piece& right) { return std::is_lt(compare(left, right)); });
         add_materials();
         add_bones();
         add_batches();
