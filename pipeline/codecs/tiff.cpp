@@ -81,7 +81,6 @@ public:
     [[nodiscard]] bool can_read() const {
         const auto format = field_of<std::uint16_t>(tiff_, TIFFTAG_SAMPLEFORMAT);
         return (photometric_ == PHOTOMETRIC_RGB || photometric_ == PHOTOMETRIC_MINISBLACK) && samples_ >= colors_ &&
-               field_of<std::uint16_t>(tiff_, TIFFTAG_ORIENTATION) == ORIENTATION_TOPLEFT &&
                (format == SAMPLEFORMAT_IEEEFP ? bits_ == 32
                                               : format == SAMPLEFORMAT_UINT && (bits_ == 8 || bits_ == 16));
     }
@@ -96,7 +95,8 @@ public:
         Bytes buffer(std::size_t{block.x} * block.y * stride * bits_ / 8);
         image_.fine_red.resize(bits_ > 8 ? image_.texels.size() : 0);
         const auto kept = std::min<std::uint16_t>(samples_, colors_ + 1);
-        for (std::uint16_t plane = 0; plane < (is_planar_ ? kept : 1); ++plane) {
+        const std::uint16_t planes = is_planar_ ? kept : 1;
+        for (std::uint16_t plane = 0; plane < planes; ++plane) {
             for (std::uint32_t top = 0; top < image_.height; top += block.y) {
                 for (std::uint32_t left = 0; left < image_.width; left += block.x) {
                     if ((tiled ? TIFFReadEncodedTile(tiff_, TIFFComputeTile(tiff_, left, top, 0, plane), buffer.data(),
@@ -154,6 +154,27 @@ bool has_premultiplied_alpha(TIFF* tiff) {
            kinds[0] == EXTRASAMPLE_ASSOCALPHA;
 }
 
+/// Turns an image whose rows are in the file's order upright, by the TIFF orientation from 1 to 8.
+void turn_upright(Image& image, std::uint16_t orientation) {
+    const bool is_transposed = orientation >= ORIENTATION_LEFTTOP;
+    const bool starts_right = orientation % 4 == 2 || orientation % 4 == 3;
+    const bool starts_low = orientation % 4 == 3 || orientation % 4 == 0;
+    const std::size_t stored_width = image.width;
+    if (is_transposed) {
+        std::swap(image.width, image.height);
+    }
+    const auto turn = [&](auto& values) {
+        const auto stored = values;
+        for (std::size_t index = 0; index < values.size(); ++index) {
+            const std::size_t x = starts_right ? image.width - 1 - index % image.width : index % image.width;
+            const std::size_t y = starts_low ? image.height - 1 - index / image.width : index / image.width;
+            values[index] = stored[is_transposed ? x * stored_width + y : y * stored_width + x];
+        }
+    };
+    turn(image.texels);
+    turn(image.fine_red);
+}
+
 } // namespace
 
 void kiln_read_tiff(ByteSpan file, const SizeCheck& check_size, Image& image) {
@@ -175,12 +196,15 @@ void kiln_read_tiff(ByteSpan file, const SizeCheck& check_size, Image& image) {
         fail(Code::TextureUnusable, "it is a kind of TIFF that kiln does not read ({}); save it as PNG", reason.data());
     }
     image.texels.assign(std::size_t{image.width} * image.height, {0, 0, 0, 255});
+    const auto orientation = field_of<std::uint16_t>(tiff, TIFFTAG_ORIENTATION);
     if (reader.can_read()) {
         reader.read(check_size);
     } else if (TIFFReadRGBAImageOriented(tiff, image.width, image.height,
-                                         reinterpret_cast<std::uint32_t*>(image.texels.data()), ORIENTATION_TOPLEFT,
-                                         1) == 0) {
+                                         reinterpret_cast<std::uint32_t*>(image.texels.data()), orientation, 1) == 0) {
         source.fail_damaged();
+    }
+    if (orientation > ORIENTATION_TOPLEFT && orientation <= ORIENTATION_LEFTBOT) {
+        turn_upright(image, orientation);
     }
     if (!reader.can_read() || has_premultiplied_alpha(tiff)) {
         divide_by_alpha(image);

@@ -264,7 +264,10 @@ private:
             if (hashes.contains(key)) {
                 say(key + (old.is_null() ? " added" : now.is_null() ? " lost" : " changed"));
             } else if (old.is_object() && now.is_object()) {
-                say(key + " " + differences(old, now));
+                const std::string inner = differences(old, now);
+                say(key + " " + (inner.empty() ? "reordered" : inner));
+            } else if (shown(old) == shown(now)) {
+                say(key + " changed in its last digits");
             } else {
                 say(fmt::format("{} {} → {}", key, shown(old), shown(now)));
             }

@@ -33,11 +33,14 @@ const Mesh& ModelFiles::mesh(std::size_t index) {
 }
 
 std::optional<AnimationSet> ModelFiles::set() const {
-    if (options_.pose.any()) {
-        return require(AnimationSet::open(CookedTree(options_.pose.set.value_or(own_set_of(options_.model))).file()));
+    if (options_.pose.set) {
+        return require(AnimationSet::open(CookedTree(*options_.pose.set).file()));
     }
     const Result<Blob> own = tree_.open(own_set_of(tree_.names().front()));
     if (!own && own.error().code == ErrorCode::NotFound) {
+        if (options_.pose.any()) {
+            fail(Code::CookedFile, "it has no clips of its own; give --anim an animation set");
+        }
         return std::nullopt;
     }
     return require(AnimationSet::open(require(own)));

@@ -107,6 +107,13 @@ DdsFormat read_dds_format(ByteReader& reader) {
         fail_dds_format("with a palette, YUV or signed channels");
     }
     const bool grey = (flags & is_grey) != 0;
+    if (std::uint64_t{masks[0]} >> bits != 0 || ((flags & has_alpha) != 0 && std::uint64_t{masks[3]} >> bits != 0)) {
+        // Pillow writes such masks for grey, whose bytes are in the usual order.
+        if (!grey || bits > 16) {
+            fail_dds_format("whose masks lie outside its pixels");
+        }
+        return {DdsEncoding::Masks, bits, {0xFF, 0xFF, 0xFF, bits == 16 ? 0xFF00U : 0U}};
+    }
     return {DdsEncoding::Masks,
             bits,
             {masks[0], masks[grey ? 0 : 1], masks[grey ? 0 : 2], (flags & has_alpha) != 0 ? masks[3] : 0}};

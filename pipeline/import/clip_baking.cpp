@@ -133,17 +133,39 @@ private:
             if (time <= 0.0 || time >= last_frame || key > take_.end || is_on_a_frame(time)) {
                 continue;
             }
-            const double share = time - std::floor(time);
-            const SourceTransform from = motion.at(seconds_at(std::floor(time)));
-            const SourceTransform to = motion.at(seconds_at(std::ceil(time)));
-            const SourceTransform between{glm::mix(from.translation, to.translation, share),
-                                          turn_between(from.rotation, to.rotation, share),
-                                          glm::mix(from.scale, to.scale, share)};
-            if (differ(motion.at(key), between, motion.node, least_deviation)) {
+            if (deviates(motion, std::floor(time), time, std::ceil(time), least_deviation)) {
                 needs.keys.push_back(key);
             }
         }
+        for (std::size_t frame = 0; motion.is_curved && keeps_dense_keys && frame + 1 < clip_.frame_count; ++frame) {
+            follow_curve(motion, static_cast<double>(frame), 1.0, needs);
+        }
         return needs;
+    }
+
+    /// Returns whether a node is off the straight way between two times. The times are in frames.
+    [[nodiscard]] bool deviates(const NodeMotion& motion, double start, double time, double end, double least) const {
+        const double share = (time - start) / (end - start);
+        const SourceTransform from = motion.at(seconds_at(start));
+        const SourceTransform to = motion.at(seconds_at(end));
+        const SourceTransform between{glm::mix(from.translation, to.translation, share),
+                                      turn_between(from.rotation, to.rotation, share),
+                                      glm::mix(from.scale, to.scale, share)};
+        return differ(motion.at(seconds_at(time)), between, motion.node, least);
+    }
+
+    /// Halves a span of frames until straight lines follow the curve.
+    void follow_curve(const NodeMotion& motion, double start, double span, Needs& needs) const {
+        constexpr double least_deviation = 5e-4;
+        constexpr double shortest_span = 1.0 / 16;
+        const auto is_missed = [&](double share) {
+            return deviates(motion, start, start + share * span, start + span, least_deviation);
+        };
+        if (span > shortest_span && std::ranges::any_of(std::array{0.25, 0.5, 0.75}, is_missed)) {
+            needs.keys.push_back(seconds_at(start + span / 2));
+            follow_curve(motion, start, span / 2, needs);
+            follow_curve(motion, start + span / 2, span / 2, needs);
+        }
     }
 
     void list_keys() {
@@ -196,6 +218,12 @@ void bake_takes(std::span<const SourceTake> takes, const ImportContext& context,
             context.settings.frame_rate.value_or(take.frame_rate > 0 ? take.frame_rate : rate_of_keys(take));
         SourceClip& clip =
             scene.clips.emplace_back(budget.start_clip(take.name, take.start, take.end, rate, take.motions.size()));
+        clip.loop = take.loop;
+        for (const auto& [name, seconds] : take.events) {
+            clip.events.push_back(
+                {name, std::clamp((seconds - take.start) * rate, 0.0, static_cast<double>(clip.frame_count - 1))});
+        }
+        std::ranges::stable_sort(clip.events, {}, &SourceEvent::frame);
         // A rate from the settings asks for resampling.
         bakers.emplace_back(take, metres, clip).plan(!context.settings.frame_rate);
         budget.add_keys(clip, take.motions.size());

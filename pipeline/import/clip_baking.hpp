@@ -21,6 +21,8 @@ struct NodeMotion {
     std::vector<double> keys;
     /// Those of the keys at which the value may jump.
     std::vector<double> steps;
+    /// Whether it has splines that were not made for any frame rate, and must be followed between frames too.
+    bool is_curved = false;
 };
 
 struct SourceTake {
@@ -31,6 +33,9 @@ struct SourceTake {
     /// The file's own rate. If it is 0, the first common rate that has a frame at every key is used.
     double frame_rate = 0.0;
     std::vector<NodeMotion> motions;
+    bool loop = false;
+    /// Their names, and their times in seconds.
+    std::vector<std::pair<std::string, double>> events;
 };
 
 /// Adds a clip to the scene for each take that moves a node. A clip has a key at each frame, two at each step, and one

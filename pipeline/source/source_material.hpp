@@ -35,8 +35,9 @@ struct SourceTexture {
     Place place;
     /// The name of the mesh's UV set that it reads. `select_uv_sets` turns this into `sampling.uv_set`.
     std::string uv_set;
-    /// Set for a roughness map whose image holds glossiness instead. It is the factor that multiplies the image.
-    std::optional<float> glossiness;
+    /// Set if the image holds the opposite of its role: glossiness for roughness, or transparency for opacity. The
+    /// value is then 1 minus this factor times the image.
+    std::optional<float> inverse_factor;
     /// What its factor becomes if it replaces that.
     glm::vec3 strength{1.0F};
 };

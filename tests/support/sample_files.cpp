@@ -89,10 +89,10 @@ std::string four_color_psd(bool run_length_coded) {
            counts + planes;
 }
 
-std::string four_color_tiff() {
-    // Width, height, bits, colour model, offset of the strip, samples, rows and bytes of the strip.
-    constexpr std::array<std::array<short, 2>, 8> tags = {
-        {{256, 2}, {257, 2}, {258, 8}, {262, 2}, {273, 8}, {277, 3}, {278, 2}, {279, 12}}};
+std::string four_color_tiff(short orientation) {
+    // Width, height, bits, colour model, offset of the strip, orientation, samples, rows and bytes of the strip.
+    const std::array<std::array<short, 2>, 9> tags = {
+        {{256, 2}, {257, 2}, {258, 8}, {262, 2}, {273, 8}, {274, orientation}, {277, 3}, {278, 2}, {279, 12}}};
     std::string file =
         "II*\0"s + art::raw(20) + "\xFF\0\0\0\xFF\0\0\0\xFF\xFF\xFF\xFF"s + art::raw(static_cast<short>(tags.size()));
     for (const auto& [tag, value] : tags) {

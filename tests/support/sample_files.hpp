@@ -15,6 +15,6 @@ namespace kiln::test {
 [[nodiscard]] std::string small_dds(const std::string& code, const std::string& data);
 /// Images of 2 by 2: red and green, then blue and white.
 [[nodiscard]] std::string four_color_psd(bool run_length_coded);
-[[nodiscard]] std::string four_color_tiff();
+[[nodiscard]] std::string four_color_tiff(short orientation = 1);
 
 } // namespace kiln::test

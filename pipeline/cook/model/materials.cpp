@@ -152,7 +152,9 @@ AlphaMode alpha_mode_by_pixels(const SourceMaterial& material, FoundImages& imag
     const auto& opacity = image_of(images, TextureRole::Opacity);
     return std::max({material.base_color.a < 1.0F ? AlphaMode::Blend : AlphaMode::Opaque,
                      color ? color->traits.alpha : AlphaMode::Opaque,
-                     opacity ? opacity->traits.opacity : AlphaMode::Opaque});
+                     !opacity                                                 ? AlphaMode::Opaque
+                     : material.texture(TextureRole::Opacity)->inverse_factor ? AlphaMode::Blend
+                                                                              : opacity->traits.opacity});
 }
 
 /// Chooses what each of a material's images is cooked as.
@@ -215,8 +217,8 @@ template <class Role>
 CookedTexture link_texture(Role role, const SourceTexture& texture, const FoundImage& image, const UseChooser& uses,
                            TextureLinker& linker) {
     CookedTexture cooked{"", from_top_left(texture.sampling, image)};
-    if (texture.glossiness) {
-        cooked.path = linker.link_roughness(image, std::exchange(cooked.sampling.channel, 0), *texture.glossiness);
+    if (texture.inverse_factor) {
+        cooked.path = linker.link_roughness(image, std::exchange(cooked.sampling.channel, 0), *texture.inverse_factor);
     } else {
         cooked.path = linker.link(image, uses.use_of(role, texture, image));
     }
@@ -242,7 +244,7 @@ CookedMaterial cook_material(SourceMaterial source, const Rules& rules, const Mo
     FoundImages images = find_images(source, linker);
     for (std::size_t role = 0; role < texture_role_count; ++role) {
         if (images[role] &&
-            (source.textures_replace_factors || given.roles[role] || source.textures[role]->glossiness)) {
+            (source.textures_replace_factors || given.roles[role] || source.textures[role]->inverse_factor)) {
             replace_factor(source, static_cast<TextureRole>(role));
         }
     }
@@ -262,7 +264,8 @@ CookedMaterial cook_material(SourceMaterial source, const Rules& rules, const Mo
     clamp_to_ranges(source.extensions);
     // Naming the base colour's image for the opacity too is how exporters say that its alpha counts.
     if (auto &color = image_of(images, TextureRole::BaseColor), &opacity = image_of(images, TextureRole::Opacity);
-        color && opacity && linker.same_content(*color, *opacity)) {
+        color && opacity && !source.texture(TextureRole::Opacity)->inverse_factor &&
+        linker.same_content(*color, *opacity)) {
         opacity.reset();
     }
 

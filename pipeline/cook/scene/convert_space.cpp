@@ -37,6 +37,11 @@ void convert_space(SourceScene& scene, const SourceSceneSettings& settings) {
     for (SourceMesh& mesh : scene.meshes) {
         transform_mesh(mesh, forward);
     }
+    // A volume's lengths are in metres, unless the settings give the file another unit.
+    for (SourceMaterial& material : scene.materials) {
+        material.extensions.thickness *= static_cast<float>(unit / scene.metres_per_unit);
+        material.extensions.attenuation_distance *= static_cast<float>(unit / scene.metres_per_unit);
+    }
     for (SourceNode& node : scene.nodes) {
         convert(node.transform, axes, unit);
         for (ModelLight& light : node.lights) {

@@ -1,6 +1,7 @@
 #include "import/collada/animation.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <ranges>
 #include <set>
 
@@ -23,10 +24,14 @@ std::size_t number_count_of(std::string_view kind) {
 
 /// `member` is empty, or as in ".X", ".ANGLE", "(2)" or "(3)(0)".
 std::size_t first_number_of(std::string_view member) {
-    const auto digit = [member](std::size_t at) {
-        return static_cast<std::size_t>(at < member.size() ? member[at] - '0' : 0);
+    const auto number_after = [member](std::size_t bracket) {
+        std::uint8_t number = 0;
+        if (bracket != std::string_view::npos) {
+            std::from_chars(member.data() + bracket + 1, member.data() + member.size(), number);
+        }
+        return std::size_t{number};
     };
-    return member.starts_with('(') ? digit(1) + 4 * digit(4)
+    return member.starts_with('(') ? number_after(0) + 4 * number_after(member.find('(', 1))
            : member == ".Y"        ? 1
            : member == ".Z"        ? 2
            : member == ".ANGLE"    ? 3
@@ -147,6 +152,12 @@ Channel read_sampler(Document& document, Element sampler) {
         return table != nullptr && (has_names || table->count >= times.count) ? table : nullptr;
     };
     channel.interpolations = optional_table("INTERPOLATION", true);
+    for (const std::string_view name : {"BSPLINE", "CARDINAL"}) {
+        if (channel.interpolations != nullptr && std::ranges::count(channel.interpolations->names, name) > 0) {
+            warn_feature_dropped(document.context().diagnostics, fmt::format("the {} interpolation of some keys", name),
+                                 "they are joined by straight lines, so bake the animation when exporting");
+        }
+    }
     channel.in_tangents = optional_table("IN_TANGENT", false);
     channel.out_tangents = optional_table("OUT_TANGENT", false);
     return channel;
@@ -267,6 +278,8 @@ NodeMotion TransformStack::keys() const {
                     (interpolation_of(channel, key - 1) == "STEP" || time == channel.times->at(key - 1, 0))) {
                     motion.steps.push_back(time);
                 }
+                const std::string_view interpolation = interpolation_of(channel, key);
+                motion.is_curved = motion.is_curved || interpolation == "BEZIER" || interpolation == "HERMITE";
             }
         }
     }

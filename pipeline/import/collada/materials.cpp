@@ -46,16 +46,38 @@ public:
         if (auto& normal = material_.texture(TextureRole::Normal) = texture_of(descendant(effect_, "bump"))) {
             normal->may_be_heights = true;
         }
-        for (const char* slot : {"ambient", "reflective"}) {
-            const std::optional<SourceTexture> texture = texture_of(shader_.child(slot));
-            const std::optional<SourceTexture>& color = material_.texture(TextureRole::BaseColor);
-            if (texture && !(color && color->references == texture->references)) {
-                warn_texture_dropped(diagnostics, material_.name, fmt::format("{} map", slot));
-            }
-        }
+        read_refraction(diagnostics);
+        warn_of_unused_textures(diagnostics);
     }
 
 private:
+    void read_refraction(Diagnostics& diagnostics) {
+        // Exporters write an index for every material, but it shows only in one that lets light through.
+        const double index = document_.number_in(value_of("index_of_refraction", "float"), 1.0);
+        if (material_.base_color.a < 1.0F && index > 1.0) {
+            material_.extensions.ior = static_cast<float>(index);
+        }
+        const glm::dvec3 mirrored =
+            color_of("reflective", glm::dvec4(0.0)) * document_.number_in(value_of("reflectivity", "float"), 0.0);
+        if (mirrored != glm::dvec3(0.0)) {
+            warn_feature_dropped(diagnostics, fmt::format("the reflectivity of material '{}'", material_.name),
+                                 "give it 'metallic' in a rule");
+        }
+    }
+
+    void warn_of_unused_textures(Diagnostics& diagnostics) {
+        std::set<std::vector<std::string>> used;
+        material_.each_texture([&used](const SourceTexture& texture) { used.insert(texture.references); });
+        // It visits every element, as none is accepted.
+        std::ignore = effect_.find_node([&](Element element) {
+            if (element.name() == std::string_view("texture") && used.insert(read_texture(element).references).second) {
+                warn_texture_dropped(diagnostics, material_.name,
+                                     fmt::format("texture in <{}>", element.parent().name()));
+            }
+            return false;
+        });
+    }
+
     [[nodiscard]] Element parameter(std::string_view sid) const {
         for (const Element scope : {shader_.parent(), effect_.child("profile_COMMON"), effect_}) {
             if (const Element found =
@@ -89,6 +111,14 @@ private:
         const std::string_view mode = shader_.child("transparent").attribute("opaque").as_string("A_ONE");
         const bool is_inverted = mode.ends_with("ZERO");
         if (std::optional<SourceTexture> texture = texture_of(shader_.child("transparent"))) {
+            if (is_inverted) {
+                texture->inverse_factor =
+                    static_cast<float>(document_.number_in(value_of("transparency", "float"), 1.0));
+                texture->sampling.channel = mode.starts_with("RGB") ? 0 : 3;
+            } else if (const double factor = document_.number_in(value_of("transparency", "float"), 1.0);
+                       factor > 0.0) {
+                texture->strength = glm::dvec3(factor);
+            }
             material_.texture(TextureRole::Opacity) = std::move(texture);
             return 1.0;
         }
@@ -104,12 +134,12 @@ private:
         return opacity;
     }
 
-    /// A texture names a sampler, which names a surface, which names an image. Exporters leave out any of these steps.
     [[nodiscard]] std::optional<SourceTexture> texture_of(Element slot) const {
-        const Element element = slot.child("texture");
-        if (!element) {
-            return std::nullopt;
-        }
+        return slot.child("texture").empty() ? std::nullopt : std::optional(read_texture(slot.child("texture")));
+    }
+
+    /// A texture names a sampler, which names a surface, which names an image. Exporters leave out any of these steps.
+    [[nodiscard]] SourceTexture read_texture(Element element) const {
         std::string_view id = element.attribute("texture").value();
         const Element sampler = parameter(id).child("sampler2D");
         if (!sampler.empty()) {

@@ -50,6 +50,9 @@ void apply_material_hints(SourceMaterial& material) {
                 texture->sampling.channel =
                     static_cast<std::uint8_t>(std::min(std::string_view("rgba").find(hint.text), std::size_t{4}) % 4);
             });
+            take(name + "_filter", [&](Hint hint) {
+                texture->sampling.mag_filter = hint.text == "nearest" ? TextureFilter::Nearest : TextureFilter::Linear;
+            });
             take(name + "_uv_set", [&](Hint hint) { texture->uv_set = hint.text; });
             take(name + "_factor", [&](Hint hint) { texture->strength *= color_of(hint); });
         }

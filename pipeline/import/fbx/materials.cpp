@@ -155,7 +155,7 @@ public:
             // Maya and 3ds Max have one slot for bump and normal maps.
             texture->may_be_heights = slot.role == Role::Normal;
             if (slot.role == Role::Roughness && shader_.has_glossiness()) {
-                texture->glossiness = 1.0F;
+                texture->inverse_factor = 1.0F;
             } else if (slot.role == Role::Emissive && from_blender_) {
                 texture->strength = properties_.vector(
                     slot.property == "EmissiveColor" ? "EmissiveFactor" : "EmissiveColor", glm::dvec3(1.0));

@@ -42,6 +42,7 @@ public:
     [[nodiscard]] const std::vector<double>& times() const { return times_; }
 
     void add_keys(NodeMotion& motion) const {
+        motion.is_curved = motion.is_curved || is_cubic_;
         if (!is_cubic_ && std::equal(values_.begin() + 1, values_.end(), values_.begin())) {
             return;
         }
@@ -124,6 +125,13 @@ NodeMotion motion_of(std::uint32_t node, const SourceTransform& rest, const Samp
 SourceTake read_take(Document& document, const Value& animation, std::span<const std::uint32_t> nodes,
                      const SourceScene& scene) {
     SourceTake take{std::string(animation["name"].text())};
+    // These are the extras that kiln's export writes.
+    if (document.root()["asset"]["generator"].text().starts_with("kiln ")) {
+        take.loop = animation["extras"]["loop"].flag(false);
+        for (const Value& event : animation["extras"]["events"].elements()) {
+            take.events.emplace_back(event["name"].text(), event["time"].number());
+        }
+    }
     std::map<std::uint32_t, Samplers> by_node;
     for (const Value& channel : animation["channels"].elements()) {
         const Value json = animation["samplers"].element(channel["sampler"].index_into(animation["samplers"]));

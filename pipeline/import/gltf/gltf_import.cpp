@@ -166,7 +166,8 @@ private:
             }
         }
         for (std::size_t node = 0; node < nodes_.size(); ++node) {
-            if (!is_taken[roots_[node]] && nodes_.element(node)["mesh"]) {
+            const Value json = nodes_.element(node);
+            if (!is_taken[roots_[node]] && (json["mesh"] || json["camera"] || json.extension("KHR_lights_punctual"))) {
                 warn_feature_dropped(document_.context().diagnostics,
                                      fmt::format("node '{}', which is not in the file's default scene,", name_of(node)),
                                      "export each scene as a file of its own");

@@ -135,7 +135,7 @@ void MaterialReader::read_specular_glossiness(const Value& json, SourceMaterial&
     if (std::optional<SourceTexture> texture = read_texture(json["specularGlossinessTexture"], material.name)) {
         material.extension_textures[ExtensionRole::SpecularTint] = *texture;
         texture->sampling.channel = 3;
-        texture->glossiness = glossiness;
+        texture->inverse_factor = glossiness;
         material.texture(TextureRole::Roughness) = std::move(texture);
     }
 }

@@ -33,6 +33,8 @@ public:
     }
     MapParser(const MapParser&) = delete;
 
+    /// Whether it has a base or a gain.
+    [[nodiscard]] bool changes_values() const { return changes_values_; }
     [[nodiscard]] double bump_multiplier() const { return bump_multiplier_; }
 
     [[nodiscard]] std::optional<SourceTexture> texture() const {
@@ -68,8 +70,10 @@ private:
         } else if (option == "-imfchan") {
             const std::size_t channel = std::string_view("rgbm").find(read_word());
             sampling_.channel = channel < 4 ? static_cast<std::uint8_t>(channel) : 0;
-        } else if (option == "-t" || option == "-mm" || option == "-boost" || option == "-texres") {
-            read_numbers(option == "-t" ? 3 : option == "-mm" ? 2 : 1, {});
+        } else if (option == "-mm") {
+            changes_values_ = read_numbers(2, {0.0, 1.0, 0.0}) != glm::dvec3(0.0, 1.0, 0.0);
+        } else if (option == "-t" || option == "-boost" || option == "-texres") {
+            read_numbers(option == "-t" ? 3 : 1, {});
         } else if (option == "-blendu" || option == "-blendv" || option == "-cc" || option == "-type" ||
                    option == "-colorspace") {
             read_word();
@@ -87,6 +91,7 @@ private:
     glm::dvec2 scale_{1.0};
     glm::dvec2 offset_{0.0};
     double bump_multiplier_ = 1.0;
+    bool changes_values_ = false;
 };
 
 /// Reads the statements of one material.
@@ -178,6 +183,13 @@ private:
         material.extensions.clearcoat = scaling("pc", ExtensionRole::Clearcoat).x;
         material.extensions.clearcoat_roughness =
             material.extensions.clearcoat > 0.0F ? scaling("pcr", ExtensionRole::ClearcoatRoughness).x : 0.0F;
+        // The illumination models 6 and 7 refract what the filter lets through.
+        if (const float model = stated("illum", 2.0F).x;
+            !from_blender_ && (model == 6.0F || model == 7.0F) && stated("tf", 0.0F) != glm::vec3(0.0F)) {
+            material.extensions.transmission = 1.0F;
+            material.extensions.ior = stated("ni", material.extensions.ior).x;
+            material.base_color = {stated("tf", 0.0F), 1.0F};
+        }
         material.extensions.anisotropy = stated("aniso", 0.0F).x;
         material.extensions.anisotropy_rotation =
             material.extensions.anisotropy > 0.0F ? glm::two_pi<float>() * stated("anisor", 0.0F).x : 0.0F;
@@ -254,6 +266,11 @@ private:
         }
         texture->place = place;
         texture->may_be_heights = is_bump;
+        if (parser.changes_values()) {
+            warn_feature_dropped(result_.warnings,
+                                 fmt::format("the option -mm of a map of material '{}'", result_.material.name),
+                                 "bake it into the image", place);
+        }
         slot = std::move(texture);
         if (role == TextureRole::Normal) {
             result_.material.normal_scale = static_cast<float>(parser.bump_multiplier());

@@ -34,11 +34,27 @@ std::vector<glm::vec4> colors_of(const Element& element) {
         element.find({"blue", "b", "diffuse_blue"}), element.find({"alpha", "a", "diffuse_alpha"})};
     std::vector<glm::vec4> colors(std::count(columns.begin(), columns.begin() + 3, nullptr) == 0 ? element.count : 0,
                                   glm::vec4(1.0F));
+    // Some scanners write bytes as floats.
+    const bool holds_bytes =
+        !colors.empty() && std::any_of(columns.begin(), columns.begin() + 3,
+                                       [](const Column* column) { return std::ranges::max(column->values) > 16.0; });
     for (int channel = 0; channel < 4; ++channel) {
         const Column* column = columns[channel];
         for (std::size_t row = 0; column != nullptr && row < colors.size(); ++row) {
-            const double most = column->type >= Type::Float ? 1.0 : column->type == Type::Uint16 ? 65535.0 : 255.0;
+            const double most = column->type >= Type::Float && !holds_bytes ? 1.0
+                                : column->type == Type::Uint16              ? 65535.0
+                                                                            : 255.0;
             colors[row][channel] = static_cast<float>(column->values[row] / most);
+        }
+    }
+    // The Point Cloud Library packs the channels into one number.
+    if (const Column* packed = element.find({"rgba", "rgb"}); colors.empty() && packed != nullptr) {
+        for (const double value : packed->values) {
+            const bool is_whole = packed->type < Type::Float;
+            const auto bits = is_whole ? static_cast<std::uint32_t>(static_cast<std::int64_t>(
+                                             std::fmod(std::isfinite(value) ? value : 0.0, 0x1p32)))
+                                       : std::bit_cast<std::uint32_t>(static_cast<float>(value));
+            colors.emplace_back(glm::vec3(bits >> 16U & 255U, bits >> 8U & 255U, bits & 255U) / 255.0F, 1.0F);
         }
     }
     return colors;
@@ -58,7 +74,10 @@ public:
     }
 
     void add_faces(const Element& faces) {
-        const Column* corners = faces.find({"vertex_indices", "vertex_index"}, true);
+        const Column* corners = faces.find({"vertex_indices", "vertex_index", "indices"}, true);
+        if (corners == nullptr && faces.count > 0) {
+            fail(Code::FileMalformed, "the PLY's faces have no list named 'vertex_indices'; export it again");
+        }
         if (corners == nullptr) {
             return;
         }

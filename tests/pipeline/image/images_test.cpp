@@ -154,6 +154,8 @@ TEST(Images, ReadsJpeg) {
 
 TEST(Images, ReadsTiffWebpAndAPsdsMergedImage) {
     EXPECT_THAT(read(four_color_tiff()).texels, is_four_colors());
+    // The first row is the right side, from the top.
+    EXPECT_THAT(read(four_color_tiff(6)).texels, ElementsAre(blue, red, white, green));
     EXPECT_THAT(read(four_color_psd(false)).texels, is_four_colors());
     EXPECT_THAT(read(four_color_psd(true)).texels, is_four_colors());
     std::uint8_t* bytes = nullptr;

@@ -118,9 +118,27 @@ TEST_F(Gltf, ASplinesTangentsAreNotItsValues) {
 
 TEST_F(Gltf, CyclesAndDeepNestingAreRefused) {
     EXPECT_THAT(refusal("a.gltf", R"({"nodes": [{"children": [1]}, {"children": [0]}]})"), HasSubstr("cycle"));
-    EXPECT_THAT(refusal("a.gltf", R"({"asset": {"version": "2.0"}, "a": )" + std::string(100000, '[') +
-                                      std::string(100000, ']') + "}"),
-                HasSubstr("the limit 'nesting'"));
+    EXPECT_THAT(refusal("a.gltf", R"({"a": )" + std::string(100000, '[') + std::string(100000, ']') + "}"),
+                HasSubstr("[no-geometry]"));
+    Json chain;
+    for (int node = 0; node < 5000; ++node) {
+        chain["nodes"].push_back({{"children", {node + 1}}});
+    }
+    chain["nodes"].push_back(Json::object());
+    EXPECT_THAT(refusal("a.gltf", chain.dump()), HasSubstr("the limit 'nesting'"));
+}
+
+TEST_F(Gltf, ASplineIsFollowedBetweenFramesAndAVolumeFollowsTheScale) {
+    GltfFile file = busy_gltf();
+    const glm::vec3 none(0);
+    file.json["animations"][0]["samplers"][0] = {
+        {"input", file.add_accessor(raw(0.F, 0.2F), 5126, "SCALAR", 2)},
+        {"output", file.add_accessor(raw(none, none, none, none, glm::vec3(200, 0, 0), none), 5126, "VEC3", 6)},
+        {"interpolation", "CUBICSPLINE"}};
+    convert("a.glb", file.glb(), {"--scale", "0.01"});
+    // 2 * (3t² - 2t³) at t = 1/12.
+    EXPECT_NEAR(posed("a.glb", "Hop", 1.0 / 60).low().x, 0.03935, 2e-3);
+    EXPECT_NEAR(model("a.glb").material_extensions(0).value().thickness, 0.02, 1e-6);
 }
 
 TEST_F(Gltf, ABufferOutsideTheRootIsNotOpened) {

@@ -76,6 +76,31 @@ TEST_F(OtherFormats, ColladaHasHolesMaterialsSkinsAndSteps) {
     EXPECT_NEAR(exported("a.dae", {"--time", "0.51"}).low().x, 3, 2e-3);
 }
 
+TEST_F(OtherFormats, AColladaTransparencyMapIsInvertedAndAnUnusedMapIsNamed) {
+    write("art/dark.png", plain_png(texel(51, 51, 51)));
+    const std::string maps =
+        R"(<transparent opaque="RGB_ZERO"><texture texture="dark.png"/></transparent><reflective><texture texture="sky.png"/></reflective></phong>)";
+    EXPECT_THAT(convert("a.dae", replaced(busy_collada(), "</phong>", maps)), HasSubstr("texture in <reflective>"));
+    const Model cooked = model("a.dae");
+    EXPECT_NEAR(
+        decoded(open<Texture>(std::string(cooked.material(0).texture(TextureRole::Opacity).value().path))).texels[0][0],
+        204, 1);
+}
+
+TEST_F(OtherFormats, PlyColoursMayBePackedOrBytesAsFloats) {
+    const std::string start =
+        "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\n";
+    for (const auto& [header, color] :
+         {std::pair("property uint rgba\n", "4294914816"),
+          {"property float red\nproperty float green\nproperty float blue\n", "255 51 0"}}) {
+        convert("a.ply", start + header +
+                             fmt::format("element face 1\nproperty list uchar int vertex_indices\nend_header\n0 0 0 "
+                                         "{0}\n1 0 0 {0}\n0 1 0 {0}\n3 0 1 2\n",
+                                         color));
+        EXPECT_TRUE(is_near(exported("a.ply").corners[0].color, {1, 0.2, 0})) << header;
+    }
+}
+
 TEST_F(OtherFormats, PlyIsTheSameAsTextAndInBothByteOrders) {
     convert("a.ply", small_ply("ascii"));
     EXPECT_NEAR(exported("a.ply").area(), 3, 1e-3);

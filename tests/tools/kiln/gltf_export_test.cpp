@@ -32,6 +32,17 @@ TEST_F(GltfExport, ASkinAndItsClipComeBackAsTheyWere) {
     EXPECT_TRUE(has_point(posed("again.glb", "Bend", 0.5), Arm::tip(45), 3e-3));
 }
 
+TEST_F(GltfExport, ALoopAndItsEventsComeBack) {
+    write("art/arm.fbx", Arm().file.binary());
+    write("art/kiln.toml",
+          "[[rule]]\nmatch = 'arm.fbx'\nclips = [{match = '*', loop = true, events = [{name = 'hit', frame = 15}]}]\n");
+    build();
+    round_trip("arm.fbx");
+    const auto set = open<AnimationSet>("again.glb.kanim");
+    ASSERT_TRUE(set.clip(0).loop && set.clip(0).events.size() == 1);
+    EXPECT_NEAR(set.clip(0).events[0].time, 0.5, 1e-5);
+}
+
 TEST_F(GltfExport, WithATimeItIsAPoseWithNoClips) {
     convert("arm.fbx", Arm().file.binary());
     EXPECT_FALSE(round_trip("arm.fbx", {"--time", "1"}).json.contains("animations"));

@@ -121,10 +121,13 @@ void add_showing_flags(CLI::App& command, PictureOptions& options, std::string_v
 
 void add_pose_flags(CLI::App& command, pipeline::PoseOptions& options) {
     command.add_option("--anim", options.set, "The animation set to play (default: the model's own)")->type_name("SET");
-    command.add_option("--clip", options.clip, "The clip to play (default: the set's only clip)")->type_name("NAME");
+    command.add_option("--clip", options.clip, "The clip to play (default: the set's only clip; a glTF gets all)")
+        ->type_name("NAME");
     command.add_flag("--retarget", options.retarget,
                      "Apply only rotations and root motion, for a skeleton with other proportions");
-    command.add_option("--time", options.seconds, "The time in the clip, clamped to its length (default 0)")
+    command
+        .add_option("--time", options.seconds,
+                    "The time in the clip, clamped to its length (default 0); a glTF gets this pose, and no clips")
         ->type_name("SECONDS");
 }
 
