@@ -24,7 +24,14 @@ struct MeshContent {
     std::uint32_t joint_count = 0;
     Box bounds;
     std::span<const TreeNode> bvh;
+    /// None, or one for each LOD.
+    std::vector<Meshlets> meshlets;
 };
+
+/// Returns the bytes that a LOD's meshlets take.
+[[nodiscard]] inline std::size_t size_of(const Meshlets& lists) {
+    return lists.meshlets.size_bytes() + lists.vertices.size_bytes() + lists.triangles.size_bytes();
+}
 
 [[nodiscard]] std::vector<std::byte> write_mesh(const MeshContent& mesh);
 

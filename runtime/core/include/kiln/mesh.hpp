@@ -25,7 +25,8 @@ struct IndexRange {
 
 /// One level of detail (LOD) of a mesh.
 struct MeshLod {
-    /// The measured distance between this LOD and the full surface, in the mesh's own units.
+    /// No point of this LOD is farther than this from the full surface, nor the other way round. It is in the mesh's own
+    /// units.
     float error = 0.0F;
     /// The LOD uses only this many vertices, from the start of each stream.
     std::uint32_t vertex_count = 0;
@@ -34,6 +35,45 @@ struct MeshLod {
 
     /// Returns the number of triangles in all slots.
     [[nodiscard]] std::size_t triangle_count() const;
+};
+
+/// A small cluster of one material slot's triangles, for mesh shaders and for culling on the GPU. It is four rows of 16
+/// bytes, so a shader can read it as it is. Its bounds are in the mesh's own space, and do not follow skinning.
+struct Meshlet {
+    /// The most vertices and triangles that one meshlet has.
+    static constexpr std::uint32_t max_vertices = 64;
+    static constexpr std::uint32_t max_triangles = 124;
+
+    /// A sphere around its vertices.
+    glm::vec3 centre{0.0F};
+    float radius = 0.0F;
+    /// Its normal cone, which `faces_away_from` tests. A cutoff of 1 means that the triangles face too many ways.
+    glm::vec3 cone_apex{0.0F};
+    float cone_cutoff = 1.0F;
+    glm::vec3 cone_axis{0.0F};
+    /// The material slot of its triangles.
+    std::uint32_t slot = 0;
+    /// Its run of `Meshlets::vertices`.
+    std::uint32_t first_vertex = 0;
+    std::uint32_t vertex_count = 0;
+    /// Its run of `Meshlets::triangles`, which starts at a multiple of 4 and has three bytes for each triangle.
+    std::uint32_t first_corner = 0;
+    std::uint32_t triangle_count = 0;
+
+    /// Returns true only if all its triangles show their backs to `eye`, which is in the mesh's own space.
+    [[nodiscard]] bool faces_away_from(const glm::vec3& eye) const {
+        return cone_cutoff < 1.0F && glm::dot(cone_apex - eye, cone_axis) > cone_cutoff * glm::distance(cone_apex, eye);
+    }
+};
+
+/// The triangles of one LOD as meshlets. Each span can be uploaded as it is.
+struct Meshlets {
+    /// The meshlets, in order of material slot.
+    std::span<const Meshlet> meshlets;
+    /// Numbers of the mesh's vertices.
+    std::span<const std::uint32_t> vertices;
+    /// Corners of triangles, as positions in their meshlet's run of `vertices`. Its size is a multiple of 4.
+    std::span<const std::uint8_t> triangles;
 };
 
 /// A node of a mesh's bounding volume hierarchy (BVH), which covers the triangles of LOD 0. Nodes are stored depth
@@ -100,6 +140,8 @@ public:
     [[nodiscard]] std::size_t lod_count() const;
     /// Returns a LOD, where 0 is the finest. `index` must be less than `lod_count()`.
     [[nodiscard]] MeshLod lod(std::size_t index) const;
+    /// Returns a LOD as meshlets. The spans are empty unless the mesh was cooked with the `meshlets` setting.
+    [[nodiscard]] Meshlets meshlets(std::size_t lod) const;
 
     /// Returns the BVH that collision queries use. It is empty for a skinned, a dynamic or a very small mesh.
     [[nodiscard]] std::span<const TreeNode> tree() const;

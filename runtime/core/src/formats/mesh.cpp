@@ -138,6 +138,30 @@ Fault check_tree(const Mesh& mesh) {
     return sound ? nullptr : "its BVH leads outside its triangles";
 }
 
+Fault check_meshlets(const Mesh& mesh) {
+    // Runs that overlap, or lists that are shared, would let a small file take long to check.
+    std::uint64_t bytes_checked = 0;
+    for (std::size_t lod = 0; lod < mesh.lod_count(); ++lod) {
+        const Meshlets lists = mesh.meshlets(lod);
+        const std::uint32_t vertex_count = mesh.lod(lod).vertex_count;
+        for (const Meshlet& meshlet : lists.meshlets) {
+            const std::uint64_t corners = std::uint64_t{3} * meshlet.triangle_count;
+            bytes_checked += sizeof meshlet + corners + sizeof(std::uint32_t) * meshlet.vertex_count;
+            if (meshlet.slot >= mesh.slot_count() || meshlet.vertex_count > Meshlet::max_vertices ||
+                meshlet.triangle_count > Meshlet::max_triangles || bytes_checked > mesh.file().bytes().size() ||
+                std::uint64_t{meshlet.first_vertex} + meshlet.vertex_count > lists.vertices.size() ||
+                meshlet.first_corner + corners > lists.triangles.size()) {
+                return "a meshlet lies outside its lists";
+            }
+            if (std::ranges::any_of(lists.vertices.subspan(meshlet.first_vertex, meshlet.vertex_count), [&](std::uint32_t vertex) { return vertex >= vertex_count; }) ||
+                std::ranges::any_of(lists.triangles.subspan(meshlet.first_corner, corners), [&](std::uint8_t corner) { return corner >= meshlet.vertex_count; })) {
+                return "a meshlet uses a vertex outside its LOD";
+            }
+        }
+    }
+    return nullptr;
+}
+
 Fault check_joints(const Mesh& mesh) {
     for (std::size_t index = 0; index < mesh.stream_count(); ++index) {
         const VertexStream stream = mesh.stream(index);
@@ -174,7 +198,7 @@ Result<Mesh> Mesh::open(const Blob& file, Trust trust) {
         return damaged(file, fault);
     }
     if (const Fault fault =
-            trust == Trust::Checked ? first_fault(mesh, {check_indices, check_tree, check_joints}) : nullptr) {
+            trust == Trust::Checked ? first_fault(mesh, {check_indices, check_tree, check_meshlets, check_joints}) : nullptr) {
         return damaged(file, fault);
     }
     return mesh;
@@ -243,6 +267,11 @@ std::span<const TreeNode> Mesh::tree() const {
 
 std::size_t Mesh::lod_count() const {
     return root_->lods()->size();
+}
+
+Meshlets Mesh::meshlets(std::size_t lod) const {
+    const schema::MeshLod* stored = element(root_->lods(), lod);
+    return {view<Meshlet>(stored->meshlets()), view<std::uint32_t>(stored->meshlet_vertices()), view<std::uint8_t>(stored->meshlet_triangles())};
 }
 
 MeshLod Mesh::lod(std::size_t index) const {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <tuple>
 
 #include "format/texture_formats.hpp"
 #include "format/trailer.hpp"
@@ -54,6 +55,15 @@ std::vector<std::byte> write_mesh(const MeshContent& mesh) {
                          ? 0
                          : builder.CreateVectorOfStructs(reinterpret_cast<const schema::TreeNode*>(mesh.bvh.data()),
                                                          mesh.bvh.size());
+    using MeshletVector = flatbuffers::Offset<flatbuffers::Vector<const schema::Meshlet*>>;
+    std::vector<std::tuple<MeshletVector, flatbuffers::Offset<flatbuffers::Vector<std::uint32_t>>, Buffer>> meshlets(mesh.lods.size());
+    for (std::size_t lod = 0; lod < mesh.meshlets.size(); ++lod) {
+        if (const Meshlets& lists = mesh.meshlets[lod]; !lists.meshlets.empty()) {
+            meshlets[lod] = {builder.CreateVectorOfStructs(reinterpret_cast<const schema::Meshlet*>(lists.meshlets.data()), lists.meshlets.size()),
+                             builder.CreateVector(lists.vertices.data(), lists.vertices.size()),
+                             builder.CreateVector(lists.triangles.data(), lists.triangles.size())};
+        }
+    }
 
     // What is added first ends up last, so the tables are together at the start of the file.
     const Buffer data = add_buffer(builder, size, [&](std::byte* bytes) {
@@ -74,7 +84,8 @@ std::vector<std::byte> write_mesh(const MeshContent& mesh) {
     for (const MeshLod& lod : mesh.lods) {
         const auto ranges =
             builder.CreateVectorOfStructs(reinterpret_cast<const schema::IndexRange*>(lod.ranges.data()), slots);
-        lods.push_back(schema::CreateMeshLod(builder, lod.error, lod.vertex_count, ranges));
+        const auto [own, vertices, triangles] = meshlets[lods.size()];
+        lods.push_back(schema::CreateMeshLod(builder, lod.error, lod.vertex_count, ranges, own, vertices, triangles));
     }
     const auto stream_list = builder.CreateVector(streams);
     const auto lod_list = builder.CreateVector(lods);
