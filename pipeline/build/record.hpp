@@ -67,6 +67,8 @@ enum class Ask : std::uint8_t {
     /// After a search that ended in a tie: which of the other files differs from the first.
     FileRival,
     ImageRival,
+    /// Which files the entries of `lod_clips` stand for.
+    ClipFiles,
 };
 
 struct Question {
@@ -77,6 +79,21 @@ struct Question {
     std::vector<std::string> arguments;
 
     auto fields() { return std::tie(ask, file, arguments); }
+};
+
+/// The answer to `Ask::ClipFiles`.
+struct ClipFiles {
+    struct File {
+        std::string name;
+        Settings settings;
+
+        auto fields() { return std::tie(name, settings); }
+    };
+    std::vector<File> files;
+    /// The entries that stand for none.
+    std::vector<std::string> unmatched;
+
+    auto fields() { return std::tie(files, unmatched); }
 };
 
 /// The answer to a search.

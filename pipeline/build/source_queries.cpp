@@ -1,9 +1,12 @@
 #include "build/source_queries.hpp"
 
 #include <algorithm>
+#include <set>
 
+#include "base/cooked_names.hpp"
 #include "base/wire.hpp"
 #include "cook/level/cook_level.hpp"
+#include "files/source_kinds.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -34,6 +37,7 @@ std::string describe_change(const Question& question, std::string_view answer) {
         return fmt::format("{} or {} changed", question.file, question.arguments.front());
     }
     return question.ask == Ask::ImageSettings   ? "the settings of its embedded images changed"
+           : question.ask == Ask::ClipFiles ? "the files in lod_clips, or their settings, changed"
            : question.ask == Ask::ModelSettings ? fmt::format("the settings of {} changed", question.file)
            : question.ask == Ask::ImageFacts    ? fmt::format("the transparency or kind of {} changed", question.file)
                                                 : question.file + " changed";
@@ -84,6 +88,36 @@ SearchAnswer SourceQueries::search(const Question& question) {
     return answer;
 }
 
+/// An entry is the name of a set, or else a pattern from the source folder, or else a path from the model's folder.
+ClipFiles SourceQueries::clip_files(const Question& question) {
+    ClipFiles answer;
+    std::set<std::string> names;
+    for (const std::string& entry : question.arguments) {
+        const auto set = std::ranges::find_if(config_.sets, [&](const SetRule& rule) {
+            return rule.name == entry || cooked_name(rule.name, set_suffix) == entry;
+        });
+        const GlobIndex patterns(set != config_.sets.end() ? set->match : std::vector{Glob::for_paths(entry)});
+        std::vector<SourceFile> files;
+        std::ranges::copy_if(source_.search->tree().listing().files, std::back_inserter(files), [&](const SourceFile& one) {
+            return is_model_name(one.name) && !patterns.matching_items(one.name).empty();
+        });
+        files = files.empty() ? source_.search->find_at(entry, source_.file) : files;
+        if (files.empty()) {
+            answer.unmatched.push_back(entry);
+        }
+        for (const SourceFile& found : files) {
+            found_.try_emplace(found.name, found);
+            if (found.name != source_.file.name && names.insert(found.name).second) {
+                Settings settings = config_.settings_for(found.name);
+                settings.mesh = {};
+                settings.texture = {};
+                answer.files.push_back({found.name, std::move(settings)});
+            }
+        }
+    }
+    return answer;
+}
+
 std::string SourceQueries::rival(const Question& question) {
     const FileSearch::Result found = candidates_for(question);
     const SourceFile* rival =
@@ -125,6 +159,8 @@ std::string SourceQueries::answer(const Question& question) {
             return encode(probe_({file(question.file)}));
         case Ask::ImageSettings:
             return encode(settings_.texture);
+        case Ask::ClipFiles:
+            return encode(clip_files(question));
         case Ask::ModelSettings:
             return encode(for_shadows(config_.settings_for(question.file)));
     }

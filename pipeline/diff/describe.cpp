@@ -214,7 +214,12 @@ void add(const Mesh& mesh, Json& json) {
     json["tree_nodes"] = mesh.tree().size();
     json["lods"] = list_of(mesh.lod_count(), [&](std::size_t index) {
         const MeshLod lod = mesh.lod(index);
-        return Json{{"triangles", lod.triangle_count()}, {"vertices", lod.vertex_count}, {"error", number(lod.error)}};
+        Json described{
+            {"triangles", lod.triangle_count()}, {"vertices", lod.vertex_count}, {"error", number(lod.error)}};
+        if (!mesh.meshlets(0).meshlets.empty()) {
+            described["meshlets"] = mesh.meshlets(index).meshlets.size();
+        }
+        return described;
     });
     json["streams"] = list_of(mesh.stream_count(), [&](std::size_t index) {
         const VertexStream stream = mesh.stream(index);

@@ -25,6 +25,8 @@ enum class Importer { Auto, Assimp };
 enum class UpAxis { X, Y, Z, MinusX, MinusY, MinusZ };
 enum class VertexLayout { Compact, Float };
 enum class ColorEncoding { Auto, Srgb, Linear };
+/// Whether to cook for the best result, or quickly for trying things out.
+enum class Effort { Best, Fast };
 
 struct ImportSettings {
     Importer importer = Importer::Auto;
@@ -43,8 +45,10 @@ struct LodSettings {
     float ratio = 0.5F;
     /// The chain ends before its error passes this share of the mesh's size.
     float max_error = 0.15F;
+    /// Names of sets, and patterns of source files, whose clips a skinned model will play besides its own.
+    std::vector<std::string> clips;
 
-    auto fields() { return std::tie(max_count, ratio, max_error); }
+    auto fields() { return std::tie(max_count, ratio, max_error, clips); }
 };
 
 struct MeshSettings {
@@ -56,8 +60,11 @@ struct MeshSettings {
     /// Joints a vertex at most: 4 or 8. A mesh that needs no more than four stores four.
     std::size_t influences = 8;
     LodSettings lods;
+    Effort effort = Effort::Best;
+    /// Also stores each LOD as meshlets.
+    bool meshlets = false;
 
-    auto fields() { return std::tie(crease, layout, precision, influences, lods); }
+    auto fields() { return std::tie(crease, layout, precision, influences, lods, effort, meshlets); }
 };
 
 struct ClipEventRule {

@@ -114,6 +114,13 @@ glm::dquat turn_between(const glm::dquat& from, const glm::dquat& to, double sha
     return glm::normalize(from * of_from + near * of_near);
 }
 
+double largest_stretch(const glm::dmat3& matrix) {
+    // No eigenvalue of a matrix is larger than its largest sum of a row's magnitudes.
+    const glm::dmat3 gram = glm::transpose(matrix) * matrix;
+    const glm::dvec3 sums = glm::abs(gram[0]) + glm::abs(gram[1]) + glm::abs(gram[2]);
+    return std::sqrt(std::max({sums.x, sums.y, sums.z}));
+}
+
 double largest_scale(const glm::dmat4& matrix) {
     const glm::dmat3 axes(matrix);
     return std::max({glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])});

@@ -43,5 +43,7 @@ struct Decomposition {
 
 /// The length of the matrix's longest axis.
 [[nodiscard]] double largest_scale(const glm::dmat4& matrix);
+/// Returns a bound on how much the matrix lengthens any vector. Without shear, it is the length of the longest axis.
+[[nodiscard]] double largest_stretch(const glm::dmat3& matrix);
 
 } // namespace kiln::pipeline

@@ -143,6 +143,8 @@ Settings for_shadows(Settings settings) {
     settings.import.frame_rate.reset();
     settings.animation = {};
     settings.mesh.lods = {.max_count = 1};
+    settings.mesh.effort = Effort::Best;
+    settings.mesh.meshlets = false;
     settings.texture = {.format = plain_texels.format, .alpha = settings.texture.alpha, .mips = false};
     return settings;
 }

@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "base/disjoint_sets.hpp"
+#include "cook/lod/closest_point.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -45,10 +46,6 @@ std::vector<std::vector<Piece>> small_pieces(const IndexedMesh& mesh, const Dist
         by_slot[mesh.slots[entry.second.front()]].push_back(std::move(entry.second));
     }
     return by_slot;
-}
-
-float square_of(const glm::vec3& vector) {
-    return glm::dot(vector, vector);
 }
 
 } // namespace
@@ -98,7 +95,7 @@ bool Foliage::take_leaf(std::span<const std::uint32_t> indices) {
         leaf.centre += share * mesh_.positions[vertex];
     }
     for (const std::uint32_t vertex : indices) {
-        leaf.spread += share * square_of(mesh_.positions[vertex] - leaf.centre);
+        leaf.spread += share * squared(mesh_.positions[vertex] - leaf.centre);
     }
     if (!std::isnormal(leaf.area) || !std::isnormal(leaf.spread) ||
         glm::length(leaf.normal) < least_flatness * leaf.area) {
@@ -164,7 +161,7 @@ Foliage::StandIn Foliage::stand_in_for(Cluster cluster, std::uint32_t chosen) co
     }
     float spread = 0.0F;
     for (const std::uint32_t leaf : cluster) {
-        spread += (leaves_[leaf].spread + square_of(leaves_[leaf].centre - centre)) * (leaves_[leaf].area / area);
+        spread += (leaves_[leaf].spread + squared(leaves_[leaf].centre - centre)) * (leaves_[leaf].area / area);
     }
     const Leaf& leaf = leaves_[chosen];
     return {chosen, centre, std::sqrt(std::min(area / leaf.area, most_overreach * spread / leaf.spread))};
@@ -223,7 +220,8 @@ std::vector<glm::vec3> Foliage::corners(std::span<const StandIn> stand_ins) cons
     return points;
 }
 
-void Foliage::add(std::span<const StandIn> stand_ins, IndexedMesh& mesh, Lod& lod) const {
+std::vector<std::uint32_t> Foliage::add(std::span<const StandIn> stand_ins, IndexedMesh& mesh) const {
+    std::vector<std::uint32_t> indices;
     for (const StandIn& stand_in : stand_ins) {
         std::map<std::uint32_t, std::uint32_t> copies;
         for (const std::uint32_t vertex : indices_of(leaves_[stand_in.leaf])) {
@@ -234,9 +232,10 @@ void Foliage::add(std::span<const StandIn> stand_ins, IndexedMesh& mesh, Lod& lo
                 mesh.each_attribute([vertex](auto& values) { values.push_back(values[vertex]); });
                 mesh.positions.back() = position;
             }
-            lod.indices.push_back(copy->second);
+            indices.push_back(copy->second);
         }
     }
+    return indices;
 }
 
 } // namespace kiln::pipeline

@@ -33,8 +33,8 @@ public:
     [[nodiscard]] bool is_bare(std::span<const StandIn> stand_ins) const;
     /// Three for each triangle, all within the mesh's bounds.
     [[nodiscard]] std::vector<glm::vec3> corners(std::span<const StandIn> stand_ins) const;
-    /// Adds their triangles to `lod`, and the vertices of those that have grown to `mesh`.
-    void add(std::span<const StandIn> stand_ins, IndexedMesh& mesh, Lod& lod) const;
+    /// Returns the indices of their triangles, and adds the vertices of those that have grown to `mesh`.
+    [[nodiscard]] std::vector<std::uint32_t> add(std::span<const StandIn> stand_ins, IndexedMesh& mesh) const;
 
 private:
     struct Leaf {

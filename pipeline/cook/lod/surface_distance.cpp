@@ -1,10 +1,10 @@
-// The one-sided Hausdorff distance from a set of points to a surface, as in Cignoni, Rocchini and Scopigno, "Metro:
-// Measuring Error on Simplified Surfaces", 1998.
+// Branch and bound on the triangles of one surface, after Guthe, Borodin and Klein, "Fast and Accurate Hausdorff
+// Distance Calculation between Meshes", 2005. The distance to a triangle is a convex function. So if all corners of a
+// convex piece are within a bound of one triangle of the other surface, the whole piece is. Any other piece is split.
 
 #include "cook/lod/surface_distance.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "base/parallel.hpp"
@@ -13,158 +13,201 @@
 namespace kiln::pipeline {
 namespace {
 
-constexpr std::size_t leaf_size = 4;
-constexpr float no_distance = std::numeric_limits<float>::max();
+/// The bound is kept this far above the largest distance that was found, or splitting would not end.
+constexpr float bound_margin = 1.05F;
 
-float squared(const glm::vec3& vector) {
-    return glm::dot(vector, vector);
-}
+/// A convex part of a triangle.
+struct ConvexPiece {
+    static constexpr std::size_t most_corners = 4;
 
-float squared_distance(const glm::vec3& point, const Box& box) {
-    return squared(glm::max(glm::max(box.min - point, point - box.max), 0.0F));
-}
+    /// A triangle repeats its last corner.
+    FourPoints corners;
+    std::size_t count = 3;
+};
 
-/// Anything from `bound` up, if it is no less than that.
-float squared_distance(const glm::vec3& point, const TrianglePoints& triangle, float bound) {
-    const std::array edges = {triangle[1] - triangle[0], triangle[2] - triangle[1], triangle[0] - triangle[2]};
-    const glm::vec3 normal = glm::cross(edges[0], edges[1]);
-    const bool has_plane = std::isnormal(squared(normal));
-    const float height = glm::dot(point - triangle[0], normal);
-    const float to_plane = has_plane ? height / squared(normal) * height : 0.0F;
-    if (to_plane >= bound) {
-        return to_plane;
-    }
-    float to_edges = no_distance;
-    bool is_above = has_plane;
-    for (std::size_t corner = 0; corner < 3; ++corner) {
-        const glm::vec3& edge = edges[corner];
-        const glm::vec3 offset = point - triangle[corner];
-        if (!has_plane || glm::dot(glm::cross(edge, offset), normal) <= 0.0F) {
-            const float along = glm::dot(offset, edge) / std::max(squared(edge), std::numeric_limits<float>::min());
-            to_edges = std::min(to_edges, squared(offset - edge * std::clamp(along, 0.0F, 1.0F)));
-            is_above = false;
-        }
-    }
-    return is_above ? to_plane : to_edges;
-}
-
-} // namespace
-
-/// Takes points in turn. Most are soon shown to be no farther than the worst so far, by a triangle near the one that
-/// showed it of the point before. Distances are squared.
-class TriangleBvh::Search {
+/// Raises a bound until every triangle that it is given lies within that of a surface.
+class Coverer {
 public:
-    Search(const TriangleBvh& surface, float worst) : surface_(surface), worst_(worst) {}
+    Coverer(const TriangleBvh& surface, float bound) : surface_(surface), bound_(bound) {}
 
-    [[nodiscard]] float worst() const { return worst_; }
+    [[nodiscard]] float bound() const { return bound_; }
 
-    void take(const glm::vec3& point) {
-        point_ = point;
-        best_ = worst_ + worst_ / 1024 + std::numeric_limits<float>::min();
-        if (squared_distance(point, surface_.triangles_[last_], best_) <= worst_) {
-            return;
+    /// Returns the slot of a triangle that is within the bound, and nearly the nearest.
+    std::uint32_t take_point(const glm::vec3& point, float share_of_bound = 1.0F) {
+        const float enough = share_of_bound * bound_;
+        const TriangleBvh::Hit hit =
+            surface_.nearest({.point = point, .enough = enough * enough, .start = last_, .most_steps = most_steps});
+        credit_ -= hit.steps;
+        last_ = hit.slot == no_index ? last_ : hit.slot;
+        if (hit.slot != no_index && hit.squared_distance > enough * enough) {
+            bound_ = std::max(bound_, bound_margin * std::sqrt(hit.squared_distance));
         }
-        std::size_t node = surface_.first_leaf_ + last_ / leaf_size;
-        for (look_in(node); node > 1 && best_ > worst_; node /= 2) {
-            if (squared_distance(point, surface_.boxes_[node ^ 1U]) < best_) {
-                look_in(node ^ 1U);
-            }
-        }
-        if (best_ > worst_) {
-            best_ = no_distance;
-            look_in(1);
-            worst_ = std::max(worst_, best_);
+        return last_;
+    }
+
+    /// `steps` is what it may cost on average.
+    void take_triangle(const TrianglePoints& triangle, std::int64_t steps) {
+        credit_ += steps;
+        const ConvexPiece piece{FourPoints::of(triangle[0], triangle[1], triangle[2], triangle[2])};
+        if (largest_of(distances(piece, last_)) > bound_ * bound_) {
+            cover(piece, no_index, 0);
         }
     }
 
 private:
-    void look_in(std::size_t node) {
-        if (node >= surface_.first_leaf_) {
-            const std::size_t first = (node - surface_.first_leaf_) * leaf_size;
-            const std::size_t end = std::min(first + leaf_size, surface_.triangles_.size());
-            for (std::size_t triangle = first; triangle < end && best_ > worst_; ++triangle) {
-                if (const float distance = squared_distance(point_, surface_.triangles_[triangle], best_);
-                    distance < best_) {
-                    best_ = distance;
-                    last_ = triangle;
-                }
-            }
+    static constexpr std::uint32_t most_steps = 2048;
+    static constexpr std::int64_t starting_credit = 1 << 17;
+    static constexpr int deepest = 64;
+
+    Four distances(const ConvexPiece& piece, std::uint32_t slot) {
+        if (std::exchange(prepared_slot_, slot) != slot) {
+            prepared_ = FourTriangles(surface_.triangle(slot));
+        }
+        return prepared_.closest(piece.corners).squared_distance;
+    }
+
+    /// `slot` is a triangle that the piece lies over in part, or `no_index`.
+    void cover(const ConvexPiece& piece, std::uint32_t slot, int depth) {
+        if (--credit_ < 0) {
+            bound_ *= 1.25F;
+            credit_ = starting_credit / 8;
+        }
+        if (slot == no_index) {
+            const Four weights = piece.count == 3 ? Four{1.0F / 3, 1.0F / 3, 1.0F / 3, 0.0F} : Four{} + 0.25F;
+            slot = take_point({sum_of(piece.corners.x * weights), sum_of(piece.corners.y * weights),
+                               sum_of(piece.corners.z * weights)},
+                              0.5F);
+        }
+        const Four to_corners = distances(piece, slot);
+        const float farthest = largest_of(to_corners);
+        // Positions that are too large for floats give no number.
+        if (!(farthest > bound_ * bound_)) {
             return;
         }
-        const std::array distances = {squared_distance(point_, surface_.boxes_[2 * node]),
-                                      squared_distance(point_, surface_.boxes_[2 * node + 1])};
-        const std::size_t nearer = distances[1] < distances[0] ? 1 : 0;
-        for (const std::size_t half : {nearer, 1 - nearer}) {
-            if (best_ > worst_ && distances[half] < best_) {
-                look_in(2 * node + half);
+        if (depth == deepest) {
+            bound_ = std::sqrt(farthest);
+            return;
+        }
+        if (cut_at_an_edge(piece, slot, depth)) {
+            return;
+        }
+        take_point(piece.corners.at(lane_of(to_corners, farthest)));
+        if (farthest > bound_ * bound_) {
+            halve(piece, depth);
+        }
+    }
+
+    /// Cuts off what lies well beyond one edge of the triangle. Returns false if that would gain little.
+    bool cut_at_an_edge(const ConvexPiece& piece, std::uint32_t slot, int depth) {
+        Four beyond{};
+        float reach = 0.0F;
+        for (const Four edge : prepared_.beyond_edges(piece.corners)) {
+            const Four sides = edge - 0.25F * bound_;
+            if (const float largest = largest_of(sides); largest > reach) {
+                beyond = sides;
+                reach = largest;
+            }
+        }
+        // A piece that spans many triangles is halved, so that the depth stays small.
+        if (reach < 0.1F * bound_ || largest_of(-beyond) < 0.25F * bound_ ||
+            reach * reach > 4.0F * prepared_.longest_squared()[0]) {
+            return false;
+        }
+        split(piece, beyond, slot, depth);
+        return true;
+    }
+
+    void halve(const ConvexPiece& piece, int depth) {
+        const FourPoints& corners = piece.corners;
+        glm::vec3 across(0.0F);
+        glm::vec3 middle(0.0F);
+        for (std::size_t from = 0; from < piece.count; ++from) {
+            for (std::size_t to = from + 1; to < piece.count; ++to) {
+                if (const glm::vec3 line = corners.at(to) - corners.at(from); squared(line) > squared(across)) {
+                    across = line;
+                    middle = corners.at(from) + 0.5F * line;
+                }
+            }
+        }
+        split(piece, dot(corners - FourPoints::all(middle), FourPoints::all(across)), no_index, depth);
+    }
+
+    /// Covers the parts on both sides of a plane. `sides` has each corner's distance from it, and `slot` is for the
+    /// part on the negative side.
+    void split(const ConvexPiece& piece, Four sides, std::uint32_t slot, int depth) {
+        std::array<std::array<glm::vec3, 2 * ConvexPiece::most_corners>, 2> parts;
+        std::array<std::size_t, 2> counts{};
+        for (std::size_t corner = 0; corner < piece.count; ++corner) {
+            const std::size_t next = corner + 1 == piece.count ? 0 : corner + 1;
+            const std::size_t side = sides[corner] > 0.0F ? 1 : 0;
+            const glm::vec3 point = piece.corners.at(corner);
+            parts[side][counts[side]++] = point;
+            if ((sides[next] > 0.0F) != (side == 1)) {
+                const glm::vec3 crossing =
+                    point + (piece.corners.at(next) - point) * (sides[corner] / (sides[corner] - sides[next]));
+                parts[0][counts[0]++] = crossing;
+                parts[1][counts[1]++] = crossing;
+            }
+        }
+        for (std::size_t side = 0; side < 2; ++side) {
+            // A part with more than four corners is a fan of pieces.
+            for (std::size_t second = 1; second + 1 < counts[side]; second += 2) {
+                const auto& part = parts[side];
+                const std::size_t last = std::min(second + 2, counts[side] - 1);
+                cover({FourPoints::of(part[0], part[second], part[second + 1], part[last]), last - second + 2},
+                      side == 0 ? slot : no_index, depth + 1);
             }
         }
     }
 
     const TriangleBvh& surface_;
-    float worst_;
-    glm::vec3 point_{0.0F};
-    float best_ = no_distance;
-    std::size_t last_ = 0;
+    float bound_;
+    std::uint32_t last_ = 0;
+    /// The triangle that was last measured against.
+    std::uint32_t prepared_slot_ = 0;
+    FourTriangles prepared_{surface_.triangle(0)};
+    /// The steps that it may still take before it loosens the bound.
+    std::int64_t credit_ = starting_credit;
 };
 
-TriangleBvh::TriangleBvh(std::vector<TrianglePoints> triangles)
-    : triangles_(std::move(triangles)),
-      first_leaf_(std::bit_ceil((triangles_.size() + leaf_size - 1) / leaf_size)),
-      boxes_(2 * first_leaf_) {
-    build(1, triangles_, first_leaf_ * leaf_size);
+/// A sample of points gives most of the bound, after which few pieces need splitting.
+float sampled_bound(const TriangleBvh& from, const TriangleBvh& to, float bound) {
+    Coverer coverer(to, bound);
+    const std::size_t step = 5 + from.size() / 4096 * 2;
+    for (std::size_t slot = 0; slot < from.size(); slot += step) {
+        const TrianglePoints triangle = from.triangle(slot);
+        coverer.take_point(slot % 2 == 0 ? triangle[slot % 3] : 0.5F * (triangle[slot % 3] + triangle[(slot + 1) % 3]));
+    }
+    return coverer.bound();
 }
 
-/// The node has room for so many triangles, and fills its first half first.
-void TriangleBvh::build(std::size_t node, std::span<TrianglePoints> triangles, std::size_t room) {
-    Box& box = boxes_[node];
-    if (room == leaf_size || triangles.empty()) {
-        for (const TrianglePoints& triangle : triangles) {
-            std::for_each(triangle.begin(), triangle.end(), [&box](const glm::vec3& point) { box.add(point); });
+float directed_bound(const TriangleBvh& from, const TriangleBvh& to, float bound) {
+    // Runs share only what was known before them, so that timing changes nothing.
+    constexpr std::size_t runs = 16;
+    constexpr std::size_t shortest_run = 2048;
+    constexpr std::int64_t steps_per_triangle = 400;
+    const std::size_t run_length = std::max(shortest_run, from.size() / runs + 1);
+    const auto steps = steps_per_triangle * static_cast<std::int64_t>(1 + to.size() / from.size());
+    std::array<float, runs> bounds{};
+    parallel_runs(from.size(), run_length, [&](std::size_t first, std::size_t end) {
+        Coverer coverer(to, bound);
+        for (std::size_t slot = first; slot < end; ++slot) {
+            coverer.take_triangle(from.triangle(slot), steps);
         }
-        return;
-    }
-    // A few triangles are enough to tell along which axis they spread.
-    constexpr std::size_t samples = 32;
-    constexpr std::size_t worth_a_thread = 8192;
-    Box spread;
-    for (std::size_t index = 0; index < triangles.size(); index += triangles.size() / samples + 1) {
-        spread.add(triangles[index][0] + triangles[index][1] + triangles[index][2]);
-    }
-    const std::size_t middle = std::min(room / 2, triangles.size());
-    std::nth_element(triangles.begin(), triangles.begin() + static_cast<std::ptrdiff_t>(middle), triangles.end(),
-                     [axis = longest_axis(spread)](const TrianglePoints& a, const TrianglePoints& b) {
-                         return a[0][axis] + a[1][axis] + a[2][axis] < b[0][axis] + b[1][axis] + b[2][axis];
-                     });
-    const auto build_half = [&](std::size_t half) {
-        build(2 * node + half, half == 0 ? triangles.first(middle) : triangles.subspan(middle), room / 2);
-    };
-    if (triangles.size() > worth_a_thread) {
-        parallel_for(2, build_half);
-    } else {
-        build_half(0);
-        build_half(1);
-    }
-    box = boxes_[2 * node];
-    box.add(boxes_[2 * node + 1]);
+        bounds[first / run_length] = coverer.bound();
+    });
+    return std::ranges::max(bounds);
 }
 
-float TriangleBvh::farthest(std::span<const glm::vec3> points, float at_least) const {
-    constexpr std::size_t run_length = 16384;
-    constexpr std::size_t sample_step = 127;
-    // Runs share only what a sample has found, so that timing changes nothing.
-    Search sample(*this, at_least * at_least);
-    for (std::size_t index = 0; index < points.size(); index += sample_step) {
-        sample.take(points[index]);
-    }
-    std::vector<float> worst(points.size() / run_length + 1);
-    parallel_runs(points.size(), run_length, [&](std::size_t first, std::size_t end) {
-        Search search(*this, sample.worst());
-        std::for_each(points.data() + first, points.data() + end,
-                      [&search](const glm::vec3& point) { search.take(point); });
-        worst[first / run_length] = search.worst();
-    });
-    return std::max(std::sqrt(*std::max_element(worst.begin(), worst.end())), at_least);
+} // namespace
+
+float hausdorff_bound(const TriangleBvh& one, const TriangleBvh& other, float at_least) {
+    // Below this, rounding would decide.
+    const Box& box = one.bounds();
+    const float least =
+        std::max(1e-5F * longest_side(box), 1e-6F * std::max(glm::length(box.min), glm::length(box.max)));
+    const float sampled = sampled_bound(other, one, sampled_bound(one, other, std::max(at_least, least)));
+    return directed_bound(other, one, directed_bound(one, other, sampled));
 }
 
 } // namespace kiln::pipeline

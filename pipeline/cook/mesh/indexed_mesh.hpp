@@ -47,8 +47,10 @@ struct IndexedMesh {
 /// One LOD over an IndexedMesh's vertices.
 struct Lod {
     std::vector<std::uint32_t> indices;
-    /// Distance from the full surface, in the mesh's own space.
+    /// A bound on the distance from the full surface, in the mesh's own space.
     float error = 0.0F;
+
+    [[nodiscard]] std::size_t triangle_count() const { return indices.size() / 3; }
 };
 
 [[nodiscard]] inline Box bounds_of(std::span<const glm::vec3> points) {

@@ -7,6 +7,7 @@
 #include "base/parallel.hpp"
 #include "cook/mesh/bvh.hpp"
 #include "cook/mesh/mesh_coding.hpp"
+#include "cook/mesh/meshlets.hpp"
 #include "cook/sealing.hpp"
 #include "kiln/mesh.hpp"
 
@@ -55,8 +56,9 @@ void move_to_stored_positions(IndexedMesh& mesh, const VertexStream& stored) {
 
 } // namespace
 
-Bytes write_mesh(IndexedMesh& mesh, const std::vector<Lod>& lods, VertexLayout layout, double max_move,
+Bytes write_mesh(IndexedMesh& mesh, const std::vector<Lod>& lods, const MeshSettings& settings, double max_move,
                  const Limits& limits) {
+    const VertexLayout layout = settings.layout;
     // 65,535 itself is kept out, as some APIs take it to restart a strip.
     const bool short_indices = layout == VertexLayout::Compact && mesh.positions.size() <= 65535;
     format::MeshContent content{.vertex_count = static_cast<std::uint32_t>(mesh.positions.size()),
@@ -85,6 +87,12 @@ Bytes write_mesh(IndexedMesh& mesh, const std::vector<Lod>& lods, VertexLayout l
     for (const Stream& stream : streams) {
         payload += stream.data.size();
         content.streams.push_back(stream.view());
+    }
+    std::vector<MeshletLists> meshlets(lods.size());
+    parallel_for(settings.meshlets ? lods.size() : 0, [&](std::size_t lod) { meshlets[lod] = build_meshlets(mesh, lods[lod]); });
+    for (const MeshletLists& lists : meshlets) {
+        content.meshlets.push_back(lists.view());
+        payload += format::size_of(lists.view());
     }
     check_file_size(payload, limits);
 

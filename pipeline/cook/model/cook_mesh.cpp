@@ -1,6 +1,7 @@
 #include "cook/model/cook_mesh.hpp"
 
 #include "cook/lod/lods.hpp"
+#include "cook/lod/pose_choice.hpp"
 #include "cook/mesh/mesh_file.hpp"
 #include "cook/mesh/normals.hpp"
 #include "cook/mesh/ordering.hpp"
@@ -24,6 +25,14 @@ CookedMesh index_mesh(SourceMesh source, const MeshNeeds& needs, const MeshSetti
             .dropped_weight = weights.dropped_weight};
 }
 
+std::vector<SkinPose> telling_poses(const IndexedMesh& mesh, std::vector<SkinPose> candidates) {
+    std::vector<SkinPose> poses;
+    for (const std::size_t number : choose_poses(mesh, mesh.indices, candidates)) {
+        poses.push_back(std::move(candidates[number]));
+    }
+    return poses;
+}
+
 } // namespace
 
 CookedMesh cook_mesh(SourceMesh source, const MeshNeeds& needs, const MeshSettings& settings, const Limits& limits) {
@@ -32,17 +41,19 @@ CookedMesh cook_mesh(SourceMesh source, const MeshNeeds& needs, const MeshSettin
     if (mesh.indices.empty()) {
         return {};
     }
-    std::optional<std::vector<Lod>> coarser =
-        build_coarser_lods(mesh, needs.generate_lods ? settings.lods : LodSettings{.max_count = 1});
+    const double max_move = settings.precision / needs.scale;
+    std::optional<std::vector<Lod>> coarser = std::vector<Lod>();
+    if (needs.generate_lods && settings.lods.max_count > 1) {
+        coarser =
+            build_coarser_lods(mesh, mesh.skins.empty() ? std::vector<SkinPose>() : telling_poses(mesh, needs.poses()),
+                               settings, max_move);
+    }
     cooked.lods_skipped = !coarser;
     std::vector<Lod> lods = std::move(coarser).value_or(std::vector<Lod>());
     lods.insert(lods.begin(), Lod{std::move(mesh.indices)});
     order_coarse_first(mesh, lods);
-    cooked.file = write_mesh(mesh, lods, settings.layout, settings.precision / needs.scale, limits);
-    for (const Lod& lod : lods) {
-        cooked.lods.push_back({lod.indices.size() / 3, lod.error});
-    }
-    mesh.indices = std::move(lods.front().indices);
+    cooked.file = write_mesh(mesh, lods, settings, max_move, limits);
+    cooked.lods = std::move(lods);
     return cooked;
 }
 

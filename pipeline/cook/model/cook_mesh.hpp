@@ -1,10 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
 #include "base/bytes.hpp"
-#include "cook/mesh/indexed_mesh.hpp"
+#include "cook/lod/posed_mesh.hpp"
 #include "cook/mesh/tangents.hpp"
 #include "settings/settings.hpp"
 
@@ -18,19 +19,16 @@ struct MeshNeeds {
     TangentSpaces tangent_spaces;
     /// Off for one of the artist's own LODs.
     bool generate_lods = true;
-};
-
-struct LodSummary {
-    std::size_t triangles = 0;
-    float error = 0.0F;
+    /// Returns the poses in which its skin will be seen, the rest pose first.
+    std::function<std::vector<SkinPose>()> poses;
 };
 
 struct CookedMesh {
     /// Empty if no face had any area; so is then the rest.
     Bytes file;
-    /// The first LOD, with positions as the file gives them back.
+    /// The vertices, with positions as the file gives them back. The indices are in `lods`.
     IndexedMesh geometry;
-    std::vector<LodSummary> lods;
+    std::vector<Lod> lods;
     /// The largest share of a vertex's weight that was on joints past the allowed count.
     float dropped_weight = 0.0F;
     /// Set if it has none but the first because of a huge fan of triangles.

@@ -11,6 +11,7 @@
 #include "cook/animation/cook_set.hpp"
 #include "cook/lod/lods.hpp"
 #include "cook/model/parts.hpp"
+#include "cook/model/static_lods.hpp"
 #include "cook/model/tags.hpp"
 #include "cook/model/visibility.hpp"
 #include "cook/scene/prepare.hpp"
@@ -62,9 +63,10 @@ public:
             separate_tangent_spaces();
         }
         job_.begin_step("cooking meshes");
-        std::vector<CookedMesh> meshes = cook_meshes();
+        const ModelPoses poses = sample_poses();
+        std::vector<CookedMesh> meshes = cook_meshes(poses);
         const PlacedMeshes model(scene_, meshes);
-        const std::vector<LodChain> chains = make_chains(model, groups_, job_.diagnostics);
+        std::vector<LodChain> chains = make_chains(model, poses, groups_, job_.diagnostics);
         const bool has_model = wants_model && (!chains.empty() || has_model_without_mesh(scene_));
         require_something(has_model);
 
@@ -79,7 +81,8 @@ public:
         if (has_model) {
             job_.begin_step("assembling the model");
             tables_.tags = find_tags(scene_, settings_.scene.tags);
-            for (const MeshFile& file : add_parts(model, chains, choose_model_lods(chains, settings_.mesh.lods),
+            const std::vector<LodChoice> lods = settings_.mesh.lods.max_count > 1 && is_measured_whole(model, chains) ? choose_static_lods(model, chains, settings_.mesh.lods) : choose_model_lods(chains, settings_.mesh.lods);
+            for (const MeshFile& file : add_parts(model, chains, lods,
                                                   material_numbers_, base_, tables_)) {
                 output_.files.push_back({file.name, std::move(meshes[file.mesh].file)});
             }
@@ -207,11 +210,28 @@ private:
         }
     }
 
+    [[nodiscard]] ModelPoses sample_poses() const {
+        const std::vector<bool> joints = skin_joints(scene_);
+        if (settings_.scene.drop_mesh || settings_.mesh.lods.clips.empty() || std::ranges::count(joints, true) == 0) {
+            return {scene_, {}};
+        }
+        const std::vector<SourceScene> others = job_.clip_scenes();
+        const auto moves_a_joint = [&](const SourceScene& other) {
+            const auto is_joint = [&joints](std::uint32_t node) { return node != no_index && joints[node]; };
+            return !other.clips.empty() && std::ranges::any_of(pair_nodes(other, scene_), is_joint);
+        };
+        if (std::ranges::none_of(others, moves_a_joint)) {
+            job_.diagnostics.warn(Code::RuleUnused, "no clip of the files in lod_clips moves a joint of this model; name others");
+        }
+        return {scene_, others};
+    }
+
     /// For each mesh; unset for one that no node draws.
-    [[nodiscard]] std::vector<std::optional<MeshNeeds>> mesh_needs() const {
+    [[nodiscard]] std::vector<std::optional<MeshNeeds>> mesh_needs(const ModelPoses& poses) const {
         const std::vector<glm::dmat4> matrices = rest_matrices(scene_);
         const std::vector<bool> generated = outside_groups(scene_, groups_);
         std::vector<std::optional<MeshNeeds>> all(scene_.meshes.size());
+        std::map<std::uint32_t, std::vector<std::size_t>> skinned_nodes;
         for (std::size_t index = 0; index < scene_.nodes.size(); ++index) {
             const SourceNode& node = scene_.nodes[index];
             if (node.mesh == no_index) {
@@ -221,18 +241,24 @@ private:
             // A node that is scaled to nothing at rest is there to be scaled up by a clip.
             const double scale = mesh_scale(scene_, index, matrices);
             needs.scale = std::max(needs.scale, scale > 0.0 ? scale : 1.0);
+            if (!node.skin.joints.empty()) {
+                skinned_nodes[node.mesh].push_back(index);
+            }
             if (!settings_.scene.drop_mesh) {
                 needs.generate_lods = needs.generate_lods || generated[index];
                 needs.tangent_spaces.merge(tangent_spaces(node));
             }
         }
+        for (const auto& [mesh, nodes] : skinned_nodes) {
+            all[mesh]->poses = [&poses, users = nodes] { return poses.skin_poses(users); };
+        }
         return all;
     }
 
     /// Also where the mesh is dropped, since its vertices are where the clips' error is measured.
-    std::vector<CookedMesh> cook_meshes() {
+    std::vector<CookedMesh> cook_meshes(const ModelPoses& poses) {
         constexpr float noticeable_weight = 0.01F;
-        const std::vector<std::optional<MeshNeeds>> needs = mesh_needs();
+        const std::vector<std::optional<MeshNeeds>> needs = mesh_needs(poses);
         std::vector<CookedMesh> meshes(scene_.meshes.size());
         parallel_for(meshes.size(), [&](std::size_t mesh) {
             if (needs[mesh]) {

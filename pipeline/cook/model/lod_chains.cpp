@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "cook/lod/pose_choice.hpp"
 #include "cook/lod/surface_distance.hpp"
+#include "cook/model/drawn_surface.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -21,30 +23,33 @@ bool belongs_at(const PlacedMeshes& model, std::uint32_t coarse, std::uint32_t f
     return distance_at(coarse) > longest_side(target) && distance_at(finest) < distance_at(coarse) / 2;
 }
 
-float measure(const PlacedMeshes& model, const ChainStep& finest, const ChainStep& step, float at_least) {
-    std::vector<TrianglePoints> triangles;
-    for (const Placed& placed : step.meshes) {
-        const std::vector<glm::vec3> points = model.points(placed);
-        const std::vector<std::uint32_t>& indices = model.mesh_of(placed.owner).geometry.indices;
-        for (std::size_t first = 0; first < indices.size(); first += 3) {
-            triangles.push_back({points[indices[first]], points[indices[first + 1]], points[indices[first + 2]]});
-        }
+/// An artist's LODs of a skinned mesh are compared in poses too. They are chosen for the finest one's first mesh.
+float measure(const PlacedMeshes& model, const ModelPoses& poses, const ChainStep& finest, const ChainStep& step, float at_least) {
+    std::vector<std::size_t> chosen = {0};
+    if (const std::uint32_t owner = finest.meshes[0].owner; !model.mesh_of(owner).geometry.skins.empty()) {
+        chosen = choose_poses(model.mesh_of(owner).geometry, model.mesh_of(owner).lods[0].indices, poses.skin_poses(owner));
     }
-    const TriangleBvh surface(std::move(triangles));
-    for (const Placed& placed : finest.meshes) {
-        at_least = surface.farthest(model.points(placed), at_least);
+    for (const std::size_t pose : chosen) {
+        const auto bvh_of = [&](const ChainStep& one) {
+            DrawnSurface surface;
+            for (const Placed& placed : one.meshes) {
+                surface.add(pose == 0 ? model.points(placed) : model.points(placed, poses.node_matrices(pose)), model.mesh_of(placed.owner).lods[0]);
+            }
+            return surface.bvh();
+        };
+        at_least = hausdorff_bound(bvh_of(finest), bvh_of(step), at_least);
     }
     return at_least;
 }
 
-LodChain artist_chain(const PlacedMeshes& model, const LodGroup& group, Diagnostics& diagnostics) {
+LodChain artist_chain(const PlacedMeshes& model, const ModelPoses& poses, const LodGroup& group, Diagnostics& diagnostics) {
     LodChain chain{.by_artist = true};
     for (const std::vector<std::uint32_t>& nodes : group.lods) {
         ChainStep step;
         for (const std::uint32_t node : nodes) {
             if (const CookedMesh& mesh = model.mesh_of(node); !mesh.lods.empty()) {
                 step.meshes.push_back({node, node});
-                step.triangles += mesh.lods[0].triangles;
+                step.triangles += mesh.lods[0].triangle_count();
             }
         }
         if (step.meshes.empty()) {
@@ -63,7 +68,7 @@ LodChain artist_chain(const PlacedMeshes& model, const LodGroup& group, Diagnost
                 belongs_at(model, step.meshes[0].owner, finest.meshes[0].node)) {
                 step.meshes[0].node = finest.meshes[0].node;
             }
-            step.error = measure(model, finest, step, chain.steps.back().error);
+            step.error = measure(model, poses, finest, step, chain.steps.back().error);
         }
         chain.steps.push_back(std::move(step));
     }
@@ -72,7 +77,7 @@ LodChain artist_chain(const PlacedMeshes& model, const LodGroup& group, Diagnost
 
 } // namespace
 
-std::vector<LodChain> make_chains(const PlacedMeshes& model, const std::vector<LodGroup>& groups,
+std::vector<LodChain> make_chains(const PlacedMeshes& model, const ModelPoses& poses, const std::vector<LodGroup>& groups,
                                   Diagnostics& diagnostics) {
     const std::vector<SourceNode>& nodes = model.scene().nodes;
     std::vector<const LodGroup*> group_of(nodes.size());
@@ -85,13 +90,13 @@ std::vector<LodChain> make_chains(const PlacedMeshes& model, const std::vector<L
     for (std::uint32_t node = 0; node < nodes.size(); ++node) {
         LodChain chain;
         if (group_of[node] != nullptr && group_of[node]->lods[0][0] == node) {
-            chain = artist_chain(model, *group_of[node], diagnostics);
+            chain = artist_chain(model, poses, *group_of[node], diagnostics);
         } else if (group_of[node] == nullptr && nodes[node].mesh != no_index) {
-            const double scale = model.scale_of(node);
-            for (const LodSummary& lod : model.mesh_of(node).lods) {
+            const double scale = poses.largest_scale_of(node);
+            for (const Lod& lod : model.mesh_of(node).lods) {
                 chain.steps.push_back({{{node, node}},
                                        static_cast<std::uint32_t>(chain.steps.size()),
-                                       lod.triangles,
+                                       lod.triangle_count(),
                                        static_cast<float>(lod.error * scale)});
             }
         }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "cook/model/artist_lods.hpp"
+#include "cook/model/model_poses.hpp"
 #include "cook/model/placed_meshes.hpp"
 
 namespace kiln::pipeline {
@@ -31,7 +32,7 @@ struct LodChoice {
 };
 
 /// A chain for each group, with its errors measured, and for each other node that has a mesh with triangles.
-[[nodiscard]] std::vector<LodChain> make_chains(const PlacedMeshes& model, const std::vector<LodGroup>& groups,
+[[nodiscard]] std::vector<LodChain> make_chains(const PlacedMeshes& model, const ModelPoses& poses, const std::vector<LodGroup>& groups,
                                                 Diagnostics& diagnostics);
 
 /// The model's LODs. Each gives every generated chain its coarsest step within one error, chosen so that the total

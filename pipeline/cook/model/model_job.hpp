@@ -46,6 +46,8 @@ struct ModelJob {
     /// An index of the patterns of `settings.scene.materials` that outlasts the job, or null to have one made.
     const GlobIndex* material_patterns = nullptr;
     StepListener begin_step = [](std::string_view) {};
+    /// Returns the prepared scenes of the files that `lod_clips` names. It is called only for a skinned model.
+    std::function<std::vector<SourceScene>()> clip_scenes = [] { return std::vector<SourceScene>(); };
 };
 
 struct OutputFile {

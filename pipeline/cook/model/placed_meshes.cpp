@@ -21,15 +21,15 @@ void each_influence(const IndexedMesh& mesh, Visit visit) {
 
 } // namespace
 
-std::vector<glm::vec3> PlacedMeshes::points(const Placed& placed) const {
+std::vector<glm::vec3> PlacedMeshes::points(const Placed& placed, const std::vector<glm::dmat4>& matrices) const {
     const IndexedMesh& mesh = mesh_of(placed.owner).geometry;
     std::vector<glm::vec3> points(mesh.positions.size(), glm::vec3(0.0F));
     if (mesh.skins.empty()) {
         std::transform(mesh.positions.begin(), mesh.positions.end(), points.begin(),
-                       [&](const glm::vec3& position) { return transform_point(rest_[placed.node], position); });
+                       [&](const glm::vec3& position) { return transform_point(matrices[placed.node], position); });
         return points;
     }
-    const std::vector<glm::dmat4> bones = mesh_matrices(scene_, placed.owner, rest_);
+    const std::vector<glm::dmat4> bones = mesh_matrices(scene_, placed.owner, matrices);
     each_influence(mesh, [&](std::size_t vertex, std::uint32_t joint, double weight) {
         points[vertex] += glm::vec3(transform_point(bones[joint], mesh.positions[vertex]) * weight);
     });

@@ -35,10 +35,10 @@ public:
     [[nodiscard]] const glm::dmat4& matrix(std::uint32_t node) const { return rest_[node]; }
     [[nodiscard]] bool is_hidden(const Placed& placed) const { return hidden_[placed.node]; }
     [[nodiscard]] const CookedMesh& mesh_of(std::uint32_t owner) const { return meshes_[scene_.nodes[owner].mesh]; }
-    [[nodiscard]] double scale_of(std::uint32_t owner) const { return mesh_scale(scene_, owner, rest_); }
 
-    /// The mesh's vertices in model space.
-    [[nodiscard]] std::vector<glm::vec3> points(const Placed& placed) const;
+    /// Returns the mesh's vertices in model space: at rest, or with the nodes at `matrices`.
+    [[nodiscard]] std::vector<glm::vec3> points(const Placed& placed) const { return points(placed, rest_); }
+    [[nodiscard]] std::vector<glm::vec3> points(const Placed& placed, const std::vector<glm::dmat4>& matrices) const;
 
     [[nodiscard]] Extents extents(const std::vector<Placed>& all) const;
 

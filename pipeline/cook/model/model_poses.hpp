@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "cook/lod/posed_mesh.hpp"
+#include "source/source_scene.hpp"
+
+namespace kiln::pipeline {
+
+/// Poses in which a model will be seen, for making and measuring its LODs.
+class ModelPoses {
+public:
+    /// Samples the scene's own clips and those of `others`, whose joints it finds by name. If no clip moves a skin's
+    /// joints, it bends them instead.
+    ModelPoses(const SourceScene& scene, std::span<const SourceScene> others);
+
+    /// Returns the poses of a node's skin, the rest pose first. It is empty if the node has no skin.
+    [[nodiscard]] std::vector<SkinPose> skin_poses(std::size_t node) const;
+    /// Returns those of several nodes that share a mesh. Of very many nodes, it takes an even choice.
+    [[nodiscard]] std::vector<SkinPose> skin_poses(std::span<const std::size_t> nodes) const;
+    /// Returns each node's matrix in the model's space. Poses are numbered as by `skin_poses`, but 0 is not allowed.
+    [[nodiscard]] std::vector<glm::dmat4> node_matrices(std::size_t pose) const { return {matrices_[pose - 1].begin(), matrices_[pose - 1].end()}; }
+    /// Returns the most that a node's mesh is enlarged in any pose, against the unit of its own errors.
+    [[nodiscard]] double largest_scale_of(std::size_t node) const;
+
+private:
+    void add(std::span<const SourceTransform> transforms);
+    void sample_clips(const SourceScene& source, std::span<const std::uint32_t> nodes, std::size_t samples_a_clip);
+    void bend_joints(const std::vector<bool>& joints);
+
+    const SourceScene& scene_;
+    std::vector<glm::dmat4> rest_;
+    /// For each pose, each node's matrix in the model's space.
+    std::vector<std::vector<glm::mat4x3>> matrices_;
+    /// For each node, whether some pose changes its own transform.
+    std::vector<bool> moved_;
+};
+
+/// Returns for each node of `other` the node of `scene` that has its name, or else its bare name; or `no_index`.
+[[nodiscard]] std::vector<std::uint32_t> pair_nodes(const SourceScene& other, const SourceScene& scene);
+
+} // namespace kiln::pipeline
