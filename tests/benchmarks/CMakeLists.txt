@@ -1,4 +1,4 @@
-foreach(subject IN ITEMS animation build import peers runtime world)
+foreach(subject IN ITEMS animation build import lod peers runtime world)
     set(target kiln_${subject}_benchmark)
     add_executable(${target} ${subject}_benchmark.cpp)
     kiln_compile_options(${target})
@@ -7,6 +7,7 @@ foreach(subject IN ITEMS animation build import peers runtime world)
     add_dependencies(${target} kiln)
     target_link_libraries(${target} PRIVATE kiln_pipeline kiln_art_writers assimp::assimp benchmark::benchmark)
 endforeach()
+target_link_libraries(kiln_lod_benchmark PRIVATE meshoptimizer::meshoptimizer)
 target_sources(kiln_runtime_benchmark PRIVATE ../support/allocations.cpp)
 target_compile_definitions(kiln_build_benchmark PRIVATE KILN_NINJA="${CMAKE_MAKE_PROGRAM}")
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <fstream>
 #include <numbers>
+#include <random>
 
 #include "base/parallel.hpp"
 #include "base/paths.hpp"
@@ -58,15 +59,39 @@ void write_ring(const std::string& path, int columns, int rows, bool has_uvs_and
     }
 }
 
-/// The two take turns, and each gets the median of its times and the largest of its peaks.
-void compare(const std::string& title, const Work& own, const Work& other, int rounds) {
-    std::array<double, 2> megabytes{};
-    const auto noting = [](const Work& work, double& peak) { return [&] { peak = std::max(peak, work().megabytes); }; };
-    const std::vector<double> times =
-        time_in_turns(1, {noting(own, megabytes[0]), noting(other, megabytes[1])}, rounds);
-    fmt::print("| {} | {:.2f} s, {:.0f} MB | {:.2f} s, {:.0f} MB | {:.2f} | {:.2f} |\n", title, times[0] / 1e6,
-               megabytes[0], times[1] / 1e6, megabytes[1], times[1] / times[0], megabytes[1] / megabytes[0]);
+/// Writes triangles that all cut through one another in a cube. They use `points` in all, and then repeat.
+void write_heap(const std::string& path, int triangles, int points) {
+    std::mt19937 random(1);
+    std::ofstream file(path);
+    for (int point = 0; point < points; ++point) {
+        const std::array place = {random() % 100'000, random() % 100'000, random() % 100'000};
+        file << fmt::format("v 0.{:05} 0.{:05} 0.{:05}\n", place[0], place[1], place[2]);
+    }
+    for (int first = 0; first < 3 * triangles; first += 3) {
+        file << fmt::format("f {} {} {}\n", first % points + 1, first % points + 2, first % points + 3);
+    }
+}
+
+/// Prints a row for each of `own`. All take turns, and each gets the median of its times and the largest of its peaks.
+void compare(const std::vector<std::pair<std::string, Work>>& own, const Work& other, int rounds) {
+    std::vector<double> megabytes(own.size() + 1);
+    std::vector<std::function<void()>> works;
+    for (std::size_t index = 0; index <= own.size(); ++index) {
+        works.emplace_back([&, index] {
+            megabytes[index] = std::max(megabytes[index], (index < own.size() ? own[index].second : other)().megabytes);
+        });
+    }
+    const std::vector<double> times = time_in_turns(1, works, rounds);
+    for (std::size_t index = 0; index < own.size(); ++index) {
+        fmt::print("| {} | {:.2f} s, {:.0f} MB | {:.2f} s, {:.0f} MB | {:.2f} | {:.2f} |\n", own[index].first,
+                   times[index] / 1e6, megabytes[index], times.back() / 1e6, megabytes.back(),
+                   times.back() / times[index], megabytes.back() / megabytes[index]);
+    }
     std::fflush(stdout);
+}
+
+void compare(const std::string& title, const Work& own, const Work& other, int rounds) {
+    compare({{title, own}}, other, rounds);
 }
 
 Work converting(std::vector<std::string> arguments) {
@@ -75,6 +100,12 @@ Work converting(std::vector<std::string> arguments) {
         fs::remove_all("out");
         return run(arguments);
     };
+}
+
+void compare_efforts(const std::string& title, const std::vector<std::string>& files, const Work& other, int rounds) {
+    std::vector<std::string> fast = files;
+    fast.emplace_back("--effort=fast");
+    compare({{title, converting(files)}, {title + "; --effort fast", converting(fast)}}, other, rounds);
 }
 
 void compare_with_gltfpack(const std::string& title, const std::string& file) {
@@ -94,8 +125,7 @@ void compare_with_gltfpack(const std::string& title, const std::string& file) {
         }
         return largest;
     };
-    compare(fmt::format("{}, {} LODs; gltfpack -si for each", title, model.lod_count()), converting({file}), each_lod,
-            3);
+    compare_efforts(fmt::format("{}, {} LODs; gltfpack -si for each", title, model.lod_count()), {file}, each_lod, 3);
 }
 
 void compare_with_assimp(const fs::path& folder) {
@@ -114,8 +144,8 @@ void compare_with_assimp(const fs::path& folder) {
         return run({"xargs", "-0", "-a", "files", "-n", "2", "-P", std::to_string(pipeline::core_count()), "assimp",
                     "export"});
     };
-    compare(fmt::format("{} FBX files, all LODs and textures; assimp export", files.size()), converting(files),
-            exporting, 7);
+    compare_efforts(fmt::format("{} FBX files, all LODs and textures; assimp export", files.size()), files, exporting,
+                    7);
 }
 
 void measure(const fs::path& fbx_folder) {
@@ -127,10 +157,16 @@ void measure(const fs::path& fbx_folder) {
     write_ring("bare.obj", 1000, 500, false);
     compare_with_gltfpack("A million triangles with UVs and normals", "full.obj");
     compare_with_gltfpack("A million with only positions", "bare.obj");
+    for (const bool repeats : {false, true}) {
+        write_heap("heap.obj", 30'000, repeats ? 3000 : 90'000);
+        write_heap("large.obj", 300'000, repeats ? 3000 : 900'000);
+        compare(fmt::format("30,000 {} triangles; kiln on 300,000", repeats ? "repeated" : "intersecting"),
+                converting({"heap.obj"}), converting({"large.obj"}), 1);
+    }
     write_ring("large.obj", 3200, 1563, true);
     compare("A million, one LOD; kiln on ten million", converting({"full.obj", "--lods", "1"}),
             converting({"large.obj", "--lods", "1"}), 3);
-    compare("A million, all LODs; kiln on ten million", converting({"full.obj"}), converting({"large.obj"}), 3);
+    compare("A million, all LODs; kiln on ten million", converting({"full.obj"}), converting({"large.obj"}), 1);
 }
 
 } // namespace

@@ -9,6 +9,7 @@ namespace kiln::fuzz {
 /// Cooks a model in memory, within limits that keep it quick.
 [[nodiscard]] inline pipeline::CookedModel cook(const std::string& name, pipeline::ByteSpan content) {
     test::LoneFile lone(name);
+    lone.settings.mesh.meshlets = true;
     lone.settings.limits.frames.value = 200;
     lone.settings.limits.image_side.value = 256;
     lone.settings.limits.memory_bytes.value = 16 << 20;

@@ -87,6 +87,13 @@ void use_resource(const Mesh& mesh) {
                 use(mesh.stream(index / range.count)[mesh.index(range.first + index % range.count)]);
             }
         }
+        const Meshlets lists = mesh.meshlets(lod);
+        for (const Meshlet& meshlet : lists.meshlets) {
+            for (const std::uint8_t corner :
+                 lists.triangles.subspan(meshlet.first_corner, std::size_t{3} * meshlet.triangle_count)) {
+                use(mesh.stream(0)[lists.vertices[meshlet.first_vertex + corner]]);
+            }
+        }
     }
     const detail::MeshSearch search(mesh);
     search.each_near({.half = glm::vec3(1e6F)}, [&search](std::size_t place) { use(search.triangle(place)); });

@@ -50,7 +50,8 @@ Shape loose_squares(bool turned) {
 }
 
 TEST_F(Lods, LeavesThatStayGrowToTheAreaOfAllWithinTheSameBounds) {
-    convert("bush.obj", obj(loose_squares(true)));
+    convert("bush.obj", obj(loose_squares(true)), {"--lod-error", "0.3"});
+    EXPECT_LE(mesh("bush.obj").vertex_count(), 5000U);
     const Exported full = exported("bush.obj");
     EXPECT_NEAR(full.area(), 1000 * 0.05 * 0.05, 0.01);
     ASSERT_GE(model("bush.obj").lod_count(), 2U);
@@ -70,7 +71,7 @@ TEST_F(Lods, PanelsThatLieAlikeAreNotTakenForLeaves) {
 }
 
 TEST_F(Lods, HalveDownToAFewDozenTrianglesOverAPrefixOfTheVertices) {
-    convert("ball.obj", obj(art::sphere(1, 32, 48)));
+    convert("ball.obj", obj(art::sphere(1, 32, 48)), {"--effort", "fast"});
     const Mesh ball = mesh("ball.obj");
     ASSERT_EQ(model("ball.obj").lod_count(), ball.lod_count());
     EXPECT_LT(ball.lod(ball.lod_count() - 1).triangle_count(), 60U);
@@ -83,6 +84,18 @@ TEST_F(Lods, HalveDownToAFewDozenTrianglesOverAPrefixOfTheVertices) {
         EXPECT_EQ(ball.lod(lod).vertex_count, triangles / 2 + 2);
         EXPECT_GE(ball.lod(lod).error, ball.lod(lod - 1).error);
         EXPECT_LE(ball.lod(lod).error, 0.15 * 2);
+    }
+}
+
+TEST_F(Lods, OnlyTheCoarseOnesHaveVerticesOfTheirOwnAndAtMostAQuarterMore) {
+    convert("ball.obj", obj(art::sphere(1, 32, 48)));
+    const Mesh ball = mesh("ball.obj");
+    constexpr std::size_t original = 31 * 48 + 2;
+    EXPECT_LE(ball.vertex_count(), original + original / 4);
+    EXPECT_LT(ball.lod(ball.lod_count() - 1).triangle_count(), 60U);
+    for (std::size_t lod = 1; lod < 3; ++lod) {
+        EXPECT_EQ(ball.lod(lod).vertex_count,
+                  ball.lod(lod).triangle_count() / 2 + 2 + (ball.vertex_count() - original));
     }
 }
 
@@ -167,7 +180,7 @@ TEST_F(Lods, FlatShadedArtIsSimplifiedToo) {
 
 TEST_F(Lods, ATriangleNeverSpansTwoIslandsOfAnAtlas) {
     // Each face is an island of its own, on one of two swatches.
-    const Shape ball = art::sphere(1, 16, 24);
+    const Shape ball = art::sphere(1, 32, 48);
     Shape painted;
     for (const std::vector<int>& face : ball.faces) {
         Shape island{.faces = {{}}};
@@ -175,12 +188,13 @@ TEST_F(Lods, ATriangleNeverSpansTwoIslandsOfAnAtlas) {
             island.faces[0].push_back(static_cast<int>(island.positions.size()));
             island.positions.push_back(ball.positions[corner]);
             island.uvs.emplace_back(painted.faces.size() % 2 == 0 ? 0.25 : 0.375,
-                                    static_cast<double>(painted.faces.size()) / 4096);
+                                    static_cast<double>(painted.faces.size()) / 400);
         }
         painted.add(island);
     }
     convert("ball.obj", obj(painted));
     ASSERT_GE(model("ball.obj").lod_count(), 3U);
+    EXPECT_LE(mesh("ball.obj").vertex_count(), painted.positions.size() * 5 / 4);
     const Exported coarse = exported("ball.obj", {"--lod", "2"});
     for (std::size_t corner = 0; corner < coarse.corners.size(); ++corner) {
         ASSERT_EQ(coarse.corners[corner].uv, coarse.corners[corner / 3 * 3].uv);
@@ -202,7 +216,8 @@ TEST_F(Lods, OneErrorHoldsForTheWholeModel) {
         EXPECT_LT(pair.lod(lod).triangles, pair.lod(lod - 1).triangles);
         for (const Part& part : pair.lod(lod).parts) {
             const Mesh drawn = open_mesh(pair, part.mesh).value();
-            EXPECT_LE(drawn.lod(part.mesh_lod).error, pair.lod(lod).error);
+            // Each is a bound within 5% of the same distance.
+            EXPECT_LE(drawn.lod(part.mesh_lod).error, 1.06 * pair.lod(lod).error);
             EXPECT_TRUE(part.mesh_lod + 1 == drawn.lod_count() ||
                         drawn.lod(part.mesh_lod + 1).error >= pair.lod(lod).error);
         }
@@ -226,7 +241,9 @@ TEST_F(Lods, TheArtistsAreUsedAsTheyAreAndMeasured) {
         EXPECT_EQ(rock.node_name(rock.lod(lod).parts[0].node), "Rock_LOD0");
     }
     // The middle of an octahedron's face is 1 / sqrt(3) from its centre.
-    EXPECT_NEAR(rock.lod(2).error, 1 - 1 / std::sqrt(3.0), 0.01);
+    // The sphere's own faces are up to 0.02 inside it.
+    const double gap = 1 - 1 / std::sqrt(3.0);
+    EXPECT_THAT(rock.lod(2).error, AllOf(testing::Gt(gap - 0.02), testing::Lt(1.05 * gap)));
 }
 
 TEST_F(Lods, TheArtistsMayStandSideBySide) {

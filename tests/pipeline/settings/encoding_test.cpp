@@ -86,6 +86,7 @@ TEST(SettingsEncoding, ChangesWithEveryPlainSetting) {
                                               4.0,
                                               std::string("assimp"),
                                               std::string("z"),
+                                              std::string("fast"),
                                               std::string("srgb"),
                                               std::string("float"),
                                               std::string("bc1"),

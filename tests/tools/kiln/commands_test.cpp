@@ -43,6 +43,7 @@ TEST_F(Commands, InspectGivesTheLodsAsExportDrawsThem) {
     EXPECT_EQ(ball["kind"], "model");
     EXPECT_EQ(ball["lods"][0], (nlohmann::json{{"triangles", 2 * 11 * 16}, {"error", 0.0}}));
     EXPECT_EQ(ball["lods"][2]["triangles"], exported("ball.obj", {"--lod", "2"}).triangles());
+    convert("ball.obj", obj(art::sphere(1, 12, 16)), {"--lods", "1"});
     EXPECT_EQ(inspect("ball.obj.0.kmesh")["vertices"], 11 * 16 + 2);
 }
 
