@@ -24,7 +24,7 @@ public:
     /// The runs of plain characters in the pattern. Every folded text that matches contains each of them.
     [[nodiscard]] std::vector<std::string_view> literals() const;
 
-    /// In lower case.
+    /// Returns the pattern in lower case.
     [[nodiscard]] const std::string& pattern() const { return pattern_; }
 
     /// The line of kiln.toml that has the pattern, for messages; 0 for a flag. It is not encoded.

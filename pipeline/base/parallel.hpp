@@ -6,7 +6,7 @@
 
 namespace kiln::pipeline {
 
-/// Those that the process may use.
+/// Returns the number of cores that the process may use.
 [[nodiscard]] std::size_t core_count();
 
 /// Runs `work` with the loops inside it spread over `jobs` threads at most; 0 means one a core.

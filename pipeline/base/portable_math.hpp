@@ -35,7 +35,7 @@ struct SineCosine {
     return static_cast<int>(value + 0.5F); // NOLINT(bugprone-incorrect-roundings)
 }
 
-/// In radians, within 0.0001: enough for a weight.
+/// Returns the arc cosine in radians, within 0.0001. That is close enough for a weight.
 [[nodiscard]] inline float rough_arc_cosine(float cosine) {
     // Abramowitz and Stegun, 4.4.45.
     const float x = std::min(std::abs(cosine), 1.0F);

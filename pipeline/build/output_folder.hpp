@@ -50,7 +50,7 @@ public:
 
     /// Whether this build keeps its state here, as all do but `convert` and a dry run.
     [[nodiscard]] bool is_written() const { return bookkeeping_ == Bookkeeping::Kept; }
-    /// Those of earlier builds and then those of this one. No other thread may be committing.
+    /// Returns the entries of earlier builds and then those of this one. No other thread may be committing.
     [[nodiscard]] const std::deque<Entry>& entries() const { return entries_; }
     /// Writes a file of that name in `.kiln/`.
     void write_own_file(const std::string& name, ByteSpan bytes) const;

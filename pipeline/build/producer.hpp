@@ -45,7 +45,8 @@ public:
 
     [[nodiscard]] const Settings& settings_for(const ActionId& id) { return profile_for(id).settings; }
 
-    /// What the run said goes to `diagnostics`, by that one's severities. `others` is how many more actions wait.
+    /// Finds or cooks an action's outputs. Its messages go to `diagnostics`, whose severities apply. `others` is how
+    /// many more actions wait.
     void produce(const ActionId& id, const Source& source, std::size_t others, Product& product,
                  Diagnostics& diagnostics);
 

@@ -165,7 +165,8 @@ struct Entry {
 /// inside the output folder, under the action's own name.
 [[nodiscard]] bool is_possible(const Run& run, const ActionId& id);
 
-/// What the source's name gets for the action's last output. A model that has only clips has none by this name.
+/// Returns the suffix that the action's last output adds to the source's name. A model that has only clips has no file
+/// with it.
 [[nodiscard]] std::string_view main_suffix(const ActionId& id);
 
 /// The name in the output folder of an image's texture.

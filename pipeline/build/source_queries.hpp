@@ -22,10 +22,11 @@ public:
 
     [[nodiscard]] std::string answer(const Question& question);
 
-    /// What has changed since the run, for people; empty if all its inputs hold. `same_tree` skips the searches.
+    /// Returns a message on what has changed since the run, or an empty one if all its inputs hold. `same_tree` skips
+    /// the searches.
     [[nodiscard]] std::string first_change(const Run& run, bool same_tree);
 
-    /// Null for a name that is not known.
+    /// Returns the source file of that name, or null if there is none.
     [[nodiscard]] const SourceFile* find(const std::string& name) const;
     /// Fails for such a name.
     [[nodiscard]] const SourceFile& file(const std::string& name) const;

@@ -21,7 +21,8 @@ struct State {
 /// that is killed thus leaves no file that the next one does not know.
 class StateFile {
 public:
-    /// What is damaged or cut short is left out. Of another kiln's entries only the files that they own are read.
+    /// Reads a state file, leaving out entries that are damaged or cut short. From entries that another kiln wrote, it
+    /// reads only which files they own.
     [[nodiscard]] State load(const std::string& path);
 
     void add(const Entry& entry);

@@ -18,7 +18,7 @@ public:
     /// Notes a source that was not cooked, in which any of its patterns may match.
     void add_unknown(const Settings& settings) { uses_[&settings].is_unknown = true; }
 
-    /// One for each such pattern, in the order of their lines. `file` is kiln.toml.
+    /// Returns a warning for each unused pattern, in the order of their lines. `file` is kiln.toml.
     [[nodiscard]] std::vector<Diagnostic> diagnostics(const std::string& file) const;
 
 private:

@@ -25,7 +25,8 @@ struct PoseOptions {
 /// Fails unless the model has the LOD that `--lod` names.
 void check_lod(const Model& model, std::size_t lod);
 
-/// With no name, the set's only clip, which also goes by its source's stem. It fails with the names that there are.
+/// Returns the named clip, or with no name the set's only clip. A lone clip also goes by its source's stem. If there is
+/// no such clip, it fails and lists the names.
 [[nodiscard]] Clip choose_clip(const AnimationSet& set, const std::optional<std::string>& name);
 
 } // namespace kiln::pipeline

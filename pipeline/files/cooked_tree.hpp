@@ -18,11 +18,11 @@ public:
 
     /// Whether the argument was one file or entry.
     [[nodiscard]] bool is_single() const { return single_; }
-    /// Null unless the files are in one.
+    /// Returns the pack that holds the files, or null if they are in a folder.
     [[nodiscard]] const Pack* pack() const { return pack_ ? &*pack_ : nullptr; }
     /// How much of the argument is that one's path.
     [[nodiscard]] std::size_t pack_path_size() const { return pack_path_size_; }
-    /// In byte order; without hidden files, and packs in a folder.
+    /// Returns the files' names in byte order. It leaves out hidden files, and packs that lie in a folder.
     [[nodiscard]] const std::vector<std::string>& names() const { return names_; }
 
     /// Takes one of the names, or what a reference in such a file leads to. The blob's name is for messages.

@@ -46,10 +46,11 @@ public:
     /// The paths of all folders that are searched by name, each empty or with a closing slash.
     [[nodiscard]] std::vector<std::string> searched_folders() const;
 
-    /// As written, from the folder of `holder`; then in another letter case and with either slash. In byte order.
+    /// Looks for a reference from the folder of `holder`: first as written, then in another letter case and with either
+    /// slash. The results are in byte order.
     [[nodiscard]] std::vector<SourceFile> find_at(std::string_view reference, const SourceFile& holder) const;
 
-    /// As `find_at`; then by its file name, nearest folder first.
+    /// Looks as `find_at` does, and then by the file name alone, in the nearest folder first.
     [[nodiscard]] Result find_file(std::string_view reference, const SourceFile& holder) const;
 
     /// As `find_file`, among images that kiln reads; then as a shortened (8.3) name; then with another extension.

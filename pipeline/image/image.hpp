@@ -28,7 +28,7 @@ struct Image {
 enum class PngEffort { Quick, Small };
 
 [[nodiscard]] Bytes write_png(const Image& image, PngEffort effort = PngEffort::Quick);
-/// With 16 bits a texel, in rows from the top.
+/// Returns a grey PNG with 16 bits per texel. The values are in rows from the top.
 [[nodiscard]] Bytes write_grey_png(std::uint32_t width, std::span<const std::uint16_t> values);
 
 } // namespace kiln::pipeline

@@ -10,7 +10,7 @@
 
 namespace kiln::pipeline {
 
-/// Those up to `Layer` are lists.
+/// The sections of a level file. Those up to `Layer` can have many entries.
 enum class Section : std::uint8_t {
     Object,
     Placement,
@@ -65,7 +65,7 @@ struct Field {
     bool required = false;
 };
 
-/// As in its heading: "place", "terrain.layer". Empty for the top of the file.
+/// Returns a section's name as in its heading, such as "terrain.layer". It is empty for the top of the file.
 [[nodiscard]] std::string_view table_name(Section section);
 [[nodiscard]] inline bool is_list(Section section) {
     return section <= Section::Layer;
@@ -74,7 +74,7 @@ struct Field {
 [[nodiscard]] std::size_t count_of(const SourceLevel& level, Section section);
 /// The entry must be there.
 [[nodiscard]] std::vector<Field> fields_of(SourceLevel& level, EntryId id);
-/// Null for one that has no place of its own.
+/// Returns an entry's position and rotation, or null if it has none.
 [[nodiscard]] const PlacedEntry* spot_of(const SourceLevel& level, EntryId id);
 [[nodiscard]] inline PlacedEntry* spot_of(SourceLevel& level, EntryId id) {
     return const_cast<PlacedEntry*>(spot_of(std::as_const(level), id));

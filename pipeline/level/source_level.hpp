@@ -25,7 +25,7 @@ struct NamedReference {
     std::optional<std::size_t> entry;
 };
 
-/// What all entries have that are somewhere in the level.
+/// The fields of every entry that has a position in the level.
 struct PlacedEntry {
     std::size_t line = 0;
     std::string name;
@@ -87,14 +87,14 @@ struct SourceLight : PlacedEntry {
     bool confined = true;
 };
 
-/// Its position is the middle of its floor.
+/// A room. Its position is the middle of its floor.
 struct SourceRoom : PlacedEntry {
     glm::vec3 size{0.0F};
     glm::vec3 ambient = Room().ambient;
     Fog fog{.color = glm::vec3(0.0F)};
 };
 
-/// Its position is the middle of its sill.
+/// An opening between rooms. Its position is the middle of its sill.
 struct SourcePortal : PlacedEntry {
     NamedReference from;
     NamedReference to;
@@ -132,7 +132,7 @@ struct SourceLevel {
     std::size_t fog_line = 0;
 };
 
-/// Of a box whose base has its middle at `position`.
+/// Returns a box of that size, whose base has its middle at `position`.
 [[nodiscard]] inline Box standing_box(const glm::vec3& position, const glm::vec3& size) {
     const glm::vec3 low = position - glm::vec3(size.x / 2, 0.0F, size.z / 2);
     return {low, low + size};

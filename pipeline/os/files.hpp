@@ -23,7 +23,7 @@ namespace kiln::pipeline {
 /// new one. If it is never committed, it is removed.
 class StagedFile {
 public:
-    /// It waits in `folder`, or else beside its place. Folders that are missing are made.
+    /// Writes the bytes to a temporary file in `folder`, or else beside `place`. It creates missing folders.
     StagedFile(const std::filesystem::path& place, ByteSpan bytes, const std::string& folder = "");
     StagedFile(const std::filesystem::path& place, const std::function<void(const os::Descriptor&)>& write,
                const std::string& folder = "");

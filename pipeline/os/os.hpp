@@ -45,7 +45,7 @@ struct Stamp {
     friend bool operator==(const Stamp&, const Stamp&) = default;
 };
 
-/// Nothing unless it is a plain file, or a link to one.
+/// Returns the stamp of a plain file, or of a link to one. For anything else it returns nothing.
 [[nodiscard]] std::optional<Stamp> stamp_of(const std::string& path);
 
 /// Whether a change from now on would give the file another stamp, as the file system's clock has moved on.
@@ -66,7 +66,7 @@ struct FolderEntry {
     EntryType type = EntryType::Other;
 };
 
-/// In no order. It sets `error` instead of throwing.
+/// Returns a folder's entries in no particular order. It sets `error` instead of throwing.
 [[nodiscard]] std::vector<FolderEntry> list_folder(const std::string& path, std::error_code& error);
 
 void read_pieces(const std::string& path, const std::function<void(ByteSpan)>& take);

@@ -21,7 +21,8 @@ public:
 
     explicit Channel(Descriptor socket) : socket_(std::move(socket)) {}
 
-    /// In a process that `Process` started. That process ends as soon as its parent has, whatever it is doing.
+    /// Returns the channel to the parent, in a process that `Process` started. From then on, the process ends as soon
+    /// as its parent does.
     [[nodiscard]] static Channel to_parent();
 
     void send(ByteSpan message, const Watch& watch = {}) const;

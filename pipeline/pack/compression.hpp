@@ -11,7 +11,7 @@ struct Compressed {
     Bytes bytes;
 };
 
-/// Nothing where it saves too little to be worth giving up the use in place.
+/// Compresses a file. Returns nothing if that saves too little to be worth no longer using the file in place.
 [[nodiscard]] std::optional<Compressed> compress(const Blob& file);
 
 } // namespace kiln::pipeline

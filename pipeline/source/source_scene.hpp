@@ -168,7 +168,7 @@ private:
     std::uint64_t bytes_ = 0;
 };
 
-/// With a single frame if all are equal.
+/// Returns a track of these frames, or of a single frame if all are equal.
 [[nodiscard]] SourceTrack make_track(std::uint32_t node, std::vector<SourceTransform> frames);
 
 } // namespace kiln::pipeline

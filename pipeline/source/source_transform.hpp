@@ -27,7 +27,7 @@ struct Decomposition {
 [[nodiscard]] glm::dmat4 to_matrix(const SourceTransform& transform);
 [[nodiscard]] Decomposition decompose(const glm::dmat4& matrix);
 
-/// As the files hold it: in floats, with the rotation's w at or above zero.
+/// Returns the transform as cooked files hold it: in floats, with the rotation's w at or above zero.
 [[nodiscard]] Transform to_float(const SourceTransform& transform);
 
 /// The turn about the axis 0, 1 or 2.

@@ -10,7 +10,7 @@
 
 namespace kiln::pipeline {
 
-/// In metres.
+/// How far a cooked model is from its source, in metres.
 struct Deviation {
     /// Empty at rest.
     std::string clip;

@@ -24,7 +24,8 @@ void add_messages(const pipeline::AssetReport& asset, std::vector<BuildMessage>&
 void add_messages(const std::string& file, std::span<const pipeline::Diagnostic> said,
                   std::vector<BuildMessage>& messages);
 
-/// It writes only what has changed, and nothing where there is no build.
+/// Saves a build's messages in its output folder. It writes nothing if they are unchanged, or if the folder holds no
+/// build.
 void save_messages(const std::filesystem::path& output, const std::vector<BuildMessage>& messages);
 [[nodiscard]] std::vector<BuildMessage> load_messages(const std::filesystem::path& output);
 

@@ -53,7 +53,7 @@ class Store {
 public:
     virtual ~Store() = default;
 
-    /// Nothing if it is not there. More than `most` bytes are an error.
+    /// Returns an entry, or nothing if the store lacks it. An entry of more than `most` bytes is an error.
     [[nodiscard]] virtual std::optional<Bytes> get(const std::string& name, std::uint64_t most) = 0;
     virtual void put(const std::string& name, ByteSpan bytes) = 0;
 };

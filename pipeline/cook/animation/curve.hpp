@@ -42,7 +42,7 @@ struct Curve {
     }
 
     [[nodiscard]] float value(std::size_t frame) const { return values[values.size() == 1 ? 0 : frame]; }
-    /// As the runtime reads it back.
+    /// Returns the value at a frame as the runtime will decode it.
     [[nodiscard]] float decoded(std::size_t frame) const {
         if (width == rest_width || width == float_width) {
             return width == rest_width ? rest : value(frame);

@@ -12,7 +12,7 @@ namespace kiln::pipeline {
 /// rest as in the first file that has them.
 class SetMerger {
 public:
-    /// Those of the set.
+    /// Takes the settings of the set itself.
     explicit SetMerger(const Settings& settings) : settings_(settings), animation_(settings.animation) {}
 
     /// Takes a scene that has been through `prepare_source`. Fails if a joint has another parent than before, or a clip
@@ -21,7 +21,7 @@ public:
 
     /// The set's, with the strictest tolerance of its files if it has none itself.
     [[nodiscard]] const AnimationSettings& settings() const { return animation_; }
-    /// With the set's own rules for clips applied.
+    /// Returns the merged scene, with the set's own rules for clips applied.
     [[nodiscard]] SourceScene finish(Diagnostics& diagnostics) &&;
 
 private:

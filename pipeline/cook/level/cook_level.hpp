@@ -21,7 +21,7 @@ struct CookedLevel {
     Links links;
 };
 
-/// Of an image file's bytes.
+/// Reads a terrain's heights from the bytes of an image file.
 [[nodiscard]] Terrain read_heights(const Blob& image, const Limits& limits);
 
 /// A model's settings without those that cannot change its shape at rest, so that a change to those bakes nothing.

@@ -20,7 +20,7 @@ public:
     [[nodiscard]] Lod simplify(std::span<const std::uint32_t> indices, std::size_t triangles, float max_error,
                                Seams seams, Pieces pieces) const;
 
-    /// False if `Pieces::Dropped` is sure to give what `Pieces::Kept` gives.
+    /// Returns false if `Pieces::Dropped` is sure to give the same result as `Pieces::Kept`.
     [[nodiscard]] bool may_drop_pieces(std::span<const std::uint32_t> indices, float max_error) const;
 
     [[nodiscard]] bool has_seams() const { return patches_.has_seams(); }

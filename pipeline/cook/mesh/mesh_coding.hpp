@@ -11,7 +11,7 @@ inline constexpr std::size_t largest_coded_vertex = 256;
 /// The stride is a multiple of four.
 [[nodiscard]] Bytes encode_vertices(ByteSpan vertices, std::size_t stride);
 
-/// What is decoded has the same triangles, but each may start at another corner.
+/// Compresses a triangle list. Decoding gives the same triangles, but each may start at another corner.
 [[nodiscard]] Bytes encode_triangles(ByteSpan indices, std::size_t index_size);
 [[nodiscard]] Bytes decode_triangles(ByteSpan coded, std::size_t index_count, std::size_t index_size);
 

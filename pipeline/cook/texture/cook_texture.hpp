@@ -10,7 +10,7 @@ namespace kiln::pipeline {
 
 [[nodiscard]] ImageTraits traits_of(Image image, const TextureSettings& settings);
 
-/// What an image's name gets for a use: texture_suffix, ".normal.ktex" and so on.
+/// Returns the suffix that a use adds to an image's name, such as ".normal.ktex".
 [[nodiscard]] std::string_view suffix_for(TextureUse use);
 
 /// The bytes of a `.ktex`.

@@ -60,7 +60,7 @@ public:
     [[nodiscard]] static Chunk main_of(ByteSpan file);
 
     [[nodiscard]] Id id() const { return id_; }
-    /// With its header.
+    /// Returns the chunk's bytes, including its header.
     [[nodiscard]] ByteSpan bytes() const { return file_.subspan(start_, end_ - start_); }
     [[nodiscard]] std::size_t remaining() const { return end_ - at_; }
 

@@ -38,7 +38,7 @@ private:
 
     /// The key that `frame` is at or after, and the step from that key to `frame`.
     [[nodiscard]] std::pair<const Key*, glm::dvec3> locate(double frame) const;
-    /// Of the spline as it arrives at a key, or as it leaves it.
+    /// Returns the spline's tangent as it arrives at a key, or as it leaves it.
     [[nodiscard]] glm::dvec3 tangent(std::size_t key, bool leaving) const;
 
     std::vector<Key> keys_;

@@ -13,7 +13,7 @@ enum class Interpolation : std::uint8_t { Hold, HoldNext, Linear, Cubic };
 /// value at the key's frame.
 inline constexpr double hold_next_delay = 1e-3;
 
-/// One side of a key. The weight is the share of the time to the neighbouring key over which the slope has its say.
+/// The tangent on one side of a key. Its weight is the share of the time to the neighbouring key that its handle spans.
 struct Tangent {
     float slope = 0.0F;
     float weight = 1.0F / 3.0F;

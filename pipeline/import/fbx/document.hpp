@@ -20,7 +20,7 @@ public:
     Properties() = default;
     Properties(Record owner, Record template_owner) : own_(list_of(owner)), template_(list_of(template_owner)) {}
 
-    /// Empty if there is no such property.
+    /// Returns a property's values, or none if there is no such property.
     [[nodiscard]] std::span<const Value> find(std::string_view name) const;
     /// Whether the object itself has it, and not only its template.
     [[nodiscard]] bool has_own(std::string_view name) const { return !find_in(own_, name).empty(); }
@@ -32,7 +32,7 @@ public:
 
     /// The record whose children are the object's own properties.
     [[nodiscard]] Record own() const { return own_; }
-    /// Those that the artist added.
+    /// Returns the properties that the artist added.
     [[nodiscard]] std::vector<Record> of_user() const;
     [[nodiscard]] static std::span<const Value> values_of(Record property);
 
@@ -78,7 +78,7 @@ struct Object {
 /// The programs that give some of the format's fields meanings of their own.
 enum class Exporter { Blender, Max, Other };
 
-/// It points into the tree, which must outlive it.
+/// The objects of an FBX file and their connections. It points into the record tree, which must outlive it.
 class Document {
 public:
     explicit Document(const RecordTree& tree);
@@ -92,12 +92,12 @@ public:
     [[nodiscard]] const Properties& settings() const { return settings_; }
     /// The objects that a connection ties to one which the file does not have.
     [[nodiscard]] const std::vector<const Object*>& loose_ends() const { return loose_ends_; }
-    /// Only in FBX 6.
+    /// Finds an object by its full name, which only FBX 6 uses to refer to objects.
     [[nodiscard]] const Object* find(std::string_view full_name) const;
 
-    /// As UTF-8, with the ASCII form's escapes undone.
+    /// Returns the text in UTF-8, with the escapes of ASCII FBX undone.
     [[nodiscard]] std::string to_text(std::string_view raw) const;
-    /// As the artist knows it: without its class.
+    /// Returns an object's name as the artist sees it, without its class.
     [[nodiscard]] std::string name_of(const Object& object) const;
     [[nodiscard]] std::vector<SourceProperty> user_properties(const Object& object) const;
 

@@ -85,7 +85,7 @@ private:
     std::uint32_t index_;
 };
 
-/// It points into the file's bytes, which must outlive it.
+/// All records of a file. It points into the file's bytes, which must outlive it.
 struct RecordTree {
     struct Entry {
         /// In the file, so it also says where the record is.

@@ -38,7 +38,7 @@ struct NodeTransform {
 
     /// The turn of Euler angles in this node's order.
     [[nodiscard]] glm::dquat turn(const glm::dvec3& degrees) const;
-    /// With the pivots and offsets folded in. `rotation` stands for the rotation channel.
+    /// Returns the transform with the pivots and offsets folded in. `rotation` replaces the rotation channel.
     [[nodiscard]] SourceTransform fold(const glm::dquat& rotation) const;
     [[nodiscard]] SourceTransform fold() const { return fold(turn(channels[Rotation])); }
 };

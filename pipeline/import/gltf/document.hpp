@@ -10,7 +10,8 @@
 
 namespace kiln::pipeline::gltf {
 
-/// It points into the file's bytes, which must outlive it. Buffers are read when they are first needed.
+/// A glTF file's JSON and buffers. It points into the file's bytes, which must outlive it. Buffers are read when they
+/// are first needed.
 class Document {
 public:
     Document(ByteSpan file, const ImportContext& context);

@@ -24,7 +24,7 @@ public:
     explicit operator bool() const { return json_ != nullptr; }
     /// Identifies the value within its file.
     [[nodiscard]] const void* id() const { return json_; }
-    /// As in "nodes[3].translation".
+    /// Returns the value's path in the JSON, such as "nodes[3].translation".
     [[nodiscard]] std::string place() const;
 
     [[nodiscard]] Value operator[](std::string_view key) const;
@@ -36,7 +36,7 @@ public:
     [[nodiscard]] Value element(std::size_t index) const;
     [[nodiscard]] std::vector<Value> elements() const;
 
-    /// With no fallback, the value is required.
+    /// Returns the value as a number. Without a fallback, a missing value is an error.
     [[nodiscard]] double number(std::optional<double> fallback = std::nullopt) const;
     [[nodiscard]] float factor(float fallback) const { return static_cast<float>(number(fallback)); }
     /// A whole number that is not negative.

@@ -33,7 +33,7 @@ public:
         return at_ == end_ || *at_ == ' ' || *at_ == '\n' || (!is_plain(*at_) && at_rare_word_end());
     }
 
-    /// Empty at the line's end.
+    /// Returns the next word, which is empty at the end of the line.
     std::string_view word() {
         has_word();
         const char* start = at_;

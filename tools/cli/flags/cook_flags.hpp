@@ -8,11 +8,11 @@
 
 namespace kiln::tool {
 
-/// Those that both have.
+/// Adds the flags that `build` and `convert` share.
 void add_cook_flags(CLI::App& command, CookOptions& options);
 void add_build_flags(CLI::App& command, CookOptions& options);
 
-/// Those of the above that stand for keys of kiln.toml.
+/// Adds only the flags that stand for keys of kiln.toml.
 void add_setting_flags(CLI::App& command, CookOptions& options);
 void add_texture_path_flag(CLI::App& command, CookOptions& options);
 std::vector<CLI::Option*> add_pack_flags(CLI::App& command, pipeline::PackOptions& options);

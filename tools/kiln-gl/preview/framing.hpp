@@ -11,7 +11,7 @@ struct ViewAngles {
     float yaw = 0.0F;
     float pitch = 0.0F;
 
-    /// Of a camera that is there.
+    /// Returns the rotation of a camera that looks from these angles.
     [[nodiscard]] glm::quat rotation() const;
 };
 
@@ -28,7 +28,7 @@ public:
     void add(Scene& scene, InstanceId id);
 
     [[nodiscard]] Camera camera() const;
-    /// Of what was added as it is seen: its width over its height.
+    /// Returns the width of the added points, as they are seen, divided by their height.
     [[nodiscard]] float shape() const;
     /// Around all that was added.
     [[nodiscard]] const Box& bounds() const { return bounds_; }

@@ -45,12 +45,12 @@ public:
 
     [[nodiscard]] Mounts& mounts() { return mounts_; }
     [[nodiscard]] ResourceCache& cache() { return cache_; }
-    /// In byte order.
+    /// Returns the names of the files that have this suffix, in byte order.
     [[nodiscard]] std::vector<std::string> names(std::string_view suffix) const;
     [[nodiscard]] bool is_of_first_argument(std::string_view name) const;
     /// A name without its argument's folder.
     [[nodiscard]] static std::string_view title_of(std::string_view name) { return name.substr(name.find('/') + 1); }
-    /// With the file as the user knows it.
+    /// Returns the error with its file named as the user knows it.
     [[nodiscard]] Error in_users_terms(Error error) const;
 
     template <class Value>
@@ -79,7 +79,7 @@ private:
 
     /// `name` is of one file there, or of a folder with its slash.
     Opened mount(const std::string& path, std::string shown, const std::string& name, bool lists_all = true);
-    /// Of what is at `inner`, whose references are under `root`.
+    /// Mounts the file at `inner`, whose references lead to files under `root`.
     Opened mount_under(const std::filesystem::path& root, const std::filesystem::path& inner, bool lists_all);
     Opened open_cooked_file(const std::filesystem::path& path);
     SourceCooker& cook(const std::filesystem::path& source, SourceCooker::Adjust adjust = {},

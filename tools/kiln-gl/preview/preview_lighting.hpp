@@ -14,16 +14,17 @@ namespace kiln::tool {
 [[nodiscard]] RenderSettings render_settings(const PictureOptions& options);
 [[nodiscard]] RenderSettings level_settings(const PictureOptions& options);
 
-/// With the options' sky and background. Without those it is an even, white light that leaves colours as they are.
+/// Returns lighting with the options' sky and background. Without those it is an even, white light that leaves colours
+/// as they are.
 [[nodiscard]] Environment preview_lighting(const PictureOptions& options, OpenAssets& assets);
 
-/// As the options have it, and for the rest a good one.
+/// Returns the angles that the options give. Those that they leave out are chosen to show the model well.
 [[nodiscard]] ViewAngles view_angles(const PictureOptions& options, Scene& scene, InstanceId id);
 
 /// Draws all that is in a camera's range, lit from over its left shoulder and with one sharp shadow map.
 void draw_model(Renderer& renderer, Scene& scene, const Camera& camera, Environment light);
 
-/// With or without the fog outside, which would hide a level from far off.
+/// Draws a level. The outdoor fog can be left out, as it would hide the level from far off.
 Result<void> draw_world(Renderer& renderer, World& world, const Camera& camera, bool with_fog);
 
 /// Loads a level with the options' sky and background. Its emitters have already run for a while, as a player would

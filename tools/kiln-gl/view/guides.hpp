@@ -5,7 +5,7 @@
 
 namespace kiln::tool {
 
-/// Its edges, as the matrix places them.
+/// Draws a box's edges, transformed by the matrix.
 void draw_box(Overlay& overlay, const Camera& camera, const Box& box, const glm::mat4& matrix, const glm::vec4& color);
 
 /// Lines and names over a model.

@@ -20,7 +20,8 @@ public:
 
     explicit ModelPreview(OpenAssets& assets) : assets_(assets), scene_(assets.cache()) {}
 
-    /// Its own set is bound. Those that the user bound stay, and their clip goes on, if they fit.
+    /// Shows a model and binds its own set. Sets that the user bound stay, and their clip goes on, if they fit the
+    /// model.
     void show(const std::string& model);
     /// After the cache has reloaded something.
     void refresh();
@@ -30,14 +31,14 @@ public:
 
     void set_bound(const std::string& set, bool bound);
     void set_retarget(bool retarget);
-    /// With nothing, it is at rest.
+    /// Plays a clip, or with none shows the rest pose.
     void play(const std::optional<ClipName>& clip);
-    /// With nothing, it is chosen by the distance.
+    /// Fixes the LOD, or with none lets the distance choose it.
     void set_lod(std::optional<std::size_t> lod);
 
     [[nodiscard]] Scene& scene() { return scene_; }
     [[nodiscard]] InstanceId id() const { return id_; }
-    /// Empty if it could not be loaded.
+    /// Returns the model, or an empty handle if it could not be loaded.
     [[nodiscard]] Handle<Model> model() const { return scene_.model(id_); }
     [[nodiscard]] Animator& animator() { return scene_.animator(id_); }
     [[nodiscard]] const std::string& name() const { return name_; }
@@ -45,7 +46,7 @@ public:
     [[nodiscard]] bool is_bound(const std::string& set) const { return bound_.contains(set); }
     [[nodiscard]] bool retargets() const { return retarget_; }
     [[nodiscard]] bool has_fixed_lod() const { return lod_.has_value(); }
-    /// Of all bound sets.
+    /// Returns the clips of all bound sets.
     [[nodiscard]] const std::vector<ClipName>& clips() const { return clips_; }
     [[nodiscard]] const std::optional<ClipName>& playing() const { return playing_; }
 

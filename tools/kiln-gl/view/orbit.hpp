@@ -15,7 +15,7 @@ public:
     /// A drag counts if it began where `may_start`.
     void steer(const Input& input, bool may_start);
 
-    /// Its depth range is just that of `seen`.
+    /// Returns the camera for a picture of that size. Its depth range just covers `seen`.
     [[nodiscard]] Camera camera(glm::uvec2 size, const Box& seen) const;
 
 private:
