@@ -118,14 +118,15 @@ public:
         return best;
     }
 
-    /// Returns how far each point lies outside each edge, along the triangle's plane. The four must be one triangle.
+    /// Returns how far each point lies outside the edge opposite each corner, along the triangle's plane. The four must
+    /// be one triangle.
     [[nodiscard]] std::array<Four, 3> beyond_edges(const FourPoints& points) const {
         const FourPoints offset = points - origin_;
         const Four u = dot(offset, to_u_);
         const Four v = dot(offset, to_v_);
         // Each weight is a share of the height above the opposite edge.
-        const Four heights = Four{per_second_[0], per_first_[0], per_third_[0], 0.0F} * squared_area_;
-        return {u * -std::sqrt(heights[0]), v * -std::sqrt(heights[1]), (u + v - 1.0F) * std::sqrt(heights[2])};
+        const Four heights = Four{per_third_[0], per_second_[0], per_first_[0], 0.0F} * squared_area_;
+        return {(u + v - 1.0F) * std::sqrt(heights[0]), u * -std::sqrt(heights[1]), v * -std::sqrt(heights[2])};
     }
 
     [[nodiscard]] Four longest_squared() const {

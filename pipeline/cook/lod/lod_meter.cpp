@@ -6,8 +6,9 @@
 #include "cook/lod/surface_distance.hpp"
 
 namespace kiln::pipeline {
-LodMeter::LodMeter(const IndexedMesh& mesh, const Indices& full, std::span<const SkinPose> poses, double max_move)
-    : mesh_(mesh), poses_(poses) {
+LodMeter::LodMeter(const IndexedMesh& mesh, const Indices& full, std::span<const SkinPose> poses, double max_move,
+                   Effort effort)
+    : mesh_(mesh), poses_(poses), slack_(effort == Effort::Fast ? 1.3e-3F : 6e-4F) {
     references_.push_back(surface_of(full));
     size_ = longest_side(references_.front().bvh.bounds());
     // Both surfaces move by up to half the diagonal of a 16-bit step. A mesh keeps floats if half a step is too far.
@@ -53,7 +54,7 @@ void LodMeter::accept(Measurement lod) {
     // By the triangle inequality, a fine LOD can stand in for the full mesh if its own error is added. That keeps the
     // time for a chain in step with its triangles, and is done where the sum is still close to the truth.
     constexpr std::size_t fewest_to_replace = 20'000;
-    const float negligible = 0.25F * lod.error + 2e-4F * size_;
+    const float negligible = 0.25F * lod.error + slack_ * size_;
     if (references_.back().bvh.size() > fewest_to_replace) {
         references_.push_back(std::move(lod));
     }

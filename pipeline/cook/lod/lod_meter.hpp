@@ -5,6 +5,7 @@
 #include "cook/lod/posed_mesh.hpp"
 #include "cook/lod/triangle_bvh.hpp"
 #include "cook/mesh/patches.hpp"
+#include "settings/settings.hpp"
 
 namespace kiln::pipeline {
 
@@ -21,7 +22,8 @@ public:
 
     /// `full` has the mesh's triangles. The mesh may gain vertices while the meter lives. Storing its positions will
     /// move them by `max_move` at most.
-    LodMeter(const IndexedMesh& mesh, const Indices& full, std::span<const SkinPose> poses, double max_move);
+    LodMeter(const IndexedMesh& mesh, const Indices& full, std::span<const SkinPose> poses, double max_move,
+             Effort effort);
 
     /// Bounds the distance between a LOD and the full mesh, both ways and in every pose.
     [[nodiscard]] Measurement measure(const Indices& lod) const;
@@ -34,6 +36,8 @@ private:
 
     const IndexedMesh& mesh_;
     std::span<const SkinPose> poses_;
+    /// The share of the mesh's size by which an error may be overstated to save time.
+    float slack_;
     float size_ = 0.0F;
     /// What storing the positions can add to a distance.
     float rounding_ = 0.0F;

@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "base/parallel.hpp"
 #include "cook/lod/foliage.hpp"
 #include "cook/lod/lod_meter.hpp"
 #include "cook/lod/measured_lods.hpp"
@@ -67,47 +68,39 @@ public:
           poses_(poses),
           settings_(settings.lods),
           foliage_(mesh, places),
-          meter_(mesh, full, poses, max_move),
+          meter_(mesh, full, poses, max_move, settings.effort),
           budget_(mesh.positions.size()),
           size_(longest_side(bounds_of(mesh.positions))),
           max_error_(settings_.max_error * size_),
-          triangles_(mesh.indices.size() / 3),
-          most_measured_(most_to_collapse(triangles_)) {
+          triangles_(mesh.indices.size() / 3) {
         Indices solid =
             foliage_.triangle_count() == 0 ? std::move(full) : without_repeats(mesh, places, foliage_.other_indices());
-        if (settings.effort == Effort::Fast) {
-            quadric_.emplace(mesh, places, std::move(solid), max_error_, QuadricLods::Liberties::All);
-        } else if (solid.size() / 3 > most_measured_) {
-            quadric_.emplace(mesh, places, std::move(solid), max_error_, QuadricLods::Liberties::None);
-            hands_over_ = true;
+        const bool is_large = solid.size() / 3 > most_to_collapse(triangles_);
+        if (settings.effort == Effort::Fast || (is_large && foliage_.triangle_count() > 0)) {
+            source_ =
+                std::make_unique<QuadricLods>(mesh, places, std::move(solid), max_error_, QuadricLods::Liberties::All);
+        } else if (is_large) {
+            start_large_mesh(places, std::move(solid));
         } else if (!solid.empty()) {
-            measured_.emplace(mesh, poses, solid, solid, max_error_);
+            source_ = std::make_unique<MeasuredLods>(mesh, poses, solid, solid, max_error_);
         }
     }
 
-    std::vector<Lod> build() {
-        std::vector<Lod> lods;
-        while (lods.size() + 1 < settings_.max_count &&
-               static_cast<float>(triangles_) * most_kept_share(settings_) >= fewest_triangles) {
-            const std::size_t aim =
-                std::max(static_cast<std::size_t>(static_cast<float>(triangles_) * settings_.ratio), fewest_triangles);
-            std::optional<Candidate> next = best_candidate(aim);
-            if (hands_over_ && (!next || !reaches(next->indices.size() / 3, aim))) {
-                hand_over();
-                continue;
-            }
+    std::vector<Lod> build() && {
+        while (wants_another(lods_.size(), triangles_)) {
+            std::optional<Candidate> next = best_candidate(aim_after(triangles_));
             if (!next) {
                 break;
             }
-            go_on_from(*next);
             // The chain also goes on from a LOD that is left out.
-            if (!misleads(*next) && is_affordable(*next)) {
-                budget_.take(next->indices);
-                append_lod(lods, {std::move(next->indices), next->measurement.error});
-                meter_.accept(std::move(next->measurement));
+            triangles_ = next->indices.size() / 3;
+            leaf_share_ = next->leaf_share;
+            if (source_) {
+                source_->accept(next->solid_aim, next->attempt);
             }
+            offer(*std::move(next));
         }
-        return lods;
+        return std::move(lods_);
     }
 
 private:
@@ -121,31 +114,66 @@ private:
         float leaf_share = 1.0F;
     };
 
-    [[nodiscard]] LodSource* source() {
-        return quadric_ ? static_cast<LodSource*>(&*quadric_) : measured_ ? &*measured_ : nullptr;
+    [[nodiscard]] bool wants_another(std::size_t lods, std::size_t triangles) const {
+        return lods + 1 < settings_.max_count &&
+               static_cast<float>(triangles) * most_kept_share(settings_) >= fewest_triangles;
     }
 
-    /// A large mesh gets its fine LODs from quadrics, which are quick and err little there.
-    void hand_over() {
-        measured_.emplace(mesh_, poses_, finer_.empty() ? quadric_->current() : finer_, quadric_->current(),
-                          max_error_);
-        quadric_.reset();
-        finer_ = {};
-        hands_over_ = false;
+    [[nodiscard]] std::size_t aim_after(std::size_t triangles) const {
+        return std::max(static_cast<std::size_t>(static_cast<float>(triangles) * settings_.ratio), fewest_triangles);
     }
 
-    void go_on_from(const Candidate& candidate) {
-        triangles_ = candidate.indices.size() / 3;
-        leaf_share_ = candidate.leaf_share;
-        if (hands_over_ && quadric_->current().size() / 3 <= 4 * most_measured_) {
-            finer_ = quadric_->current();
+    void offer(Candidate candidate) {
+        if (!misleads(candidate.estimate, candidate.measurement.error) && is_affordable(candidate)) {
+            budget_.take(candidate.indices);
+            append_lod(lods_, {std::move(candidate.indices), candidate.measurement.error});
+            meter_.accept(std::move(candidate.measurement));
         }
-        if (source() != nullptr) {
-            source()->accept(candidate.solid_aim, candidate.attempt);
+    }
+
+    /// Takes the fine LODs from quadrics, which are quick and err little there. They are measured while the collapser,
+    /// which uses one thread, starts on the last of them.
+    void start_large_mesh(const Distinct& places, Indices full) {
+        const std::size_t most = most_to_collapse(triangles_);
+        std::vector<LodDraft> drafts;
+        {
+            QuadricLods quadric(mesh_, places, full, max_error_, QuadricLods::Liberties::None);
+            while (triangles_ > most && wants_another(drafts.size(), triangles_)) {
+                const std::size_t aim = aim_after(triangles_);
+                LodDraft draft = quadric.draft(aim, 0, 0);
+                if (draft.indices.empty() || !reaches(draft.indices.size() / 3, aim)) {
+                    break;
+                }
+                quadric.accept(aim, 0);
+                triangles_ = drafts.emplace_back(std::move(draft)).indices.size() / 3;
+            }
         }
-        if (hands_over_ && quadric_->current().size() / 3 <= most_measured_) {
-            hand_over();
+        const auto start_collapser = [&] {
+            if (wants_another(drafts.size(), triangles_)) {
+                const Indices& start = drafts.empty() ? full : drafts.back().indices;
+                const Indices& finer = drafts.size() < 2 ? full : drafts[drafts.size() - 2].indices;
+                auto measured = std::make_unique<MeasuredLods>(
+                    mesh_, poses_, finer.size() / 3 <= 4 * most ? finer : start, start, max_error_);
+                measured->prepare(aim_after(triangles_), budget_.for_next_lod());
+                source_ = std::move(measured);
+            }
+        };
+        std::vector<float> errors;
+        const auto measure_drafts = [&] {
+            for (const LodDraft& draft : drafts) {
+                LodMeter::Measurement measurement = meter_.measure(draft.indices);
+                errors.push_back(measurement.error);
+                meter_.accept(std::move(measurement));
+            }
+        };
+        // The calling thread takes the first. The other thread can then help it once the collapser is done.
+        parallel_calls({measure_drafts, start_collapser});
+        for (std::size_t lod = 0; lod < drafts.size(); ++lod) {
+            if (errors[lod] <= max_error_ && !misleads(drafts[lod].estimate, errors[lod])) {
+                append_lod(lods_, {std::move(drafts[lod].indices), errors[lod]});
+            }
         }
+        triangles_ = source_ ? triangles_ : 0;
     }
 
     /// Leaves need new vertices in every LOD, so more are kept for the coarser ones.
@@ -155,10 +183,10 @@ private:
 
     /// Whether a LOD differs far more in its paint than in its shape, as when a flat side loses a stripe. Its error
     /// would have it drawn from too near.
-    [[nodiscard]] bool misleads(const Candidate& candidate) const {
+    [[nodiscard]] bool misleads(float estimate, float error) const {
         constexpr float times = 8.0F;
         constexpr float unnoticed = 0.01F;
-        return candidate.estimate > times * candidate.measurement.error + unnoticed * size_;
+        return estimate > times * error + unnoticed * size_;
     }
 
     /// Of a few ways to share the triangles between the leaves and the rest, it takes that with the least error.
@@ -189,8 +217,7 @@ private:
         const Indices leaves = foliage_.add(stand_ins, mesh_);
         const std::size_t solid_aim = std::max(aim - std::min(aim, in_leaves), fewest_triangles);
         for (int attempt = 0; attempt < 3; ++attempt) {
-            LodDraft draft =
-                source() != nullptr ? source()->draft(solid_aim, attempt, budget_.for_next_lod()) : LodDraft();
+            LodDraft draft = source_ ? source_->draft(solid_aim, attempt, budget_.for_next_lod()) : LodDraft();
             draft.indices.insert(draft.indices.end(), leaves.begin(), leaves.end());
             if (static_cast<float>(draft.indices.size()) >
                 static_cast<float>(3 * triangles_) * most_kept_share(settings_)) {
@@ -216,7 +243,7 @@ private:
     void try_refitting(Candidate& candidate) {
         constexpr float worth = 1.2F;
         constexpr float share_for_refitting = 0.52F;
-        Indices refitted = source()->refitted(candidate.solid_aim, candidate.attempt);
+        Indices refitted = source_->refitted(candidate.solid_aim, candidate.attempt);
         if (refitted.empty() || !budget_.allows(refitted, share_for_refitting)) {
             return;
         }
@@ -235,15 +262,11 @@ private:
     VertexBudget budget_;
     float size_;
     float max_error_;
-    /// One of these simplifies all but the leaves.
-    std::optional<QuadricLods> quadric_;
-    std::optional<MeasuredLods> measured_;
-    /// Whether the second is to follow the first, and the surface that it will then stay close to.
-    bool hands_over_ = false;
-    Indices finer_;
+    /// It simplifies all but the leaves.
+    std::unique_ptr<LodSource> source_;
+    std::vector<Lod> lods_;
     /// Of the last LOD.
     std::size_t triangles_;
-    std::size_t most_measured_;
     float leaf_share_ = 1.0F;
 };
 

@@ -11,7 +11,7 @@ std::size_t MeasuredLods::stage_for(std::size_t aim, int attempt) const {
     return stage - std::min<std::size_t>(stage, attempt);
 }
 
-LodDraft MeasuredLods::draft(std::size_t aim, int attempt, std::size_t new_vertices) {
+void MeasuredLods::prepare(std::size_t aim, std::size_t new_vertices) {
     while (stages_.empty() || (!is_stuck_ && !reaches(collapser_.triangle_count(), aim))) {
         // Where the aim may prove too far, a stage on the way is kept.
         const std::size_t before = collapser_.triangle_count();
@@ -23,6 +23,10 @@ LodDraft MeasuredLods::draft(std::size_t aim, int attempt, std::size_t new_verti
             stages_.back().refits = refit_places(collapser_.mesh());
         }
     }
+}
+
+LodDraft MeasuredLods::draft(std::size_t aim, int attempt, std::size_t new_vertices) {
+    prepare(aim, new_vertices);
     const Stage& stage = stages_[stage_for(aim, attempt)];
     const std::size_t foreign = collapser_.wedges().new_vertex_count(stage.corners);
     Indices indices = collapser_.wedges().to_indices(stage.corners, mesh_);

@@ -17,6 +17,9 @@ public:
           most_refitted_(mesh.indices.size() / 3 / 6),
           collapser_(mesh, poses, full, start, max_error) {}
 
+    /// Does the slow part of `draft` ahead, without changing the mesh.
+    void prepare(std::size_t aim, std::size_t new_vertices);
+
     [[nodiscard]] LodDraft draft(std::size_t aim, int attempt, std::size_t new_vertices) override;
     [[nodiscard]] Indices refitted(std::size_t aim, int attempt) override;
     void accept(std::size_t aim, int attempt) override;

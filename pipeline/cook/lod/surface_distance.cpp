@@ -49,46 +49,71 @@ public:
     void take_triangle(const TrianglePoints& triangle, std::int64_t steps) {
         credit_ += steps;
         const ConvexPiece piece{FourPoints::of(triangle[0], triangle[1], triangle[2], triangle[2])};
-        if (largest_of(distances(piece, last_)) > bound_ * bound_) {
-            cover(piece, no_index, 0);
-        }
+        cover(piece, {last_}, 0);
     }
 
 private:
     static constexpr std::uint32_t most_steps = 2048;
     static constexpr std::int64_t starting_credit = 1 << 17;
     static constexpr int deepest = 64;
+    static constexpr int most_walks = 4;
 
-    Four distances(const ConvexPiece& piece, std::uint32_t slot) {
+    /// A triangle that a piece may lie over.
+    struct Guess {
+        std::uint32_t slot = no_index;
+        /// Whether a search found it, and not a walk over the surface.
+        bool is_sure = false;
+    };
+
+    /// The edge of a triangle that a piece reaches farthest beyond.
+    struct Overhang {
+        std::size_t edge = 0;
+        /// How far each corner is past a line a little outside that edge, and the most of these.
+        Four sides{};
+        float reach = 0.0F;
+    };
+
+    [[nodiscard]] Overhang overhang(const ConvexPiece& piece, std::uint32_t slot) {
         if (std::exchange(prepared_slot_, slot) != slot) {
             prepared_ = FourTriangles(surface_.triangle(slot));
         }
-        return prepared_.closest(piece.corners).squared_distance;
+        const std::array<Four, 3> edges = prepared_.beyond_edges(piece.corners);
+        const Four reaches = {largest_of(edges[0]), largest_of(edges[1]), largest_of(edges[2]), largest_of(edges[2])};
+        const std::size_t edge = std::min<std::size_t>(lane_of(reaches, largest_of(reaches)), 2);
+        return {edge, edges[edge] - 0.25F * bound_, reaches[edge] - 0.25F * bound_};
     }
 
-    /// `slot` is a triangle that the piece lies over in part, or `no_index`.
-    void cover(const ConvexPiece& piece, std::uint32_t slot, int depth) {
+    void cover(const ConvexPiece& piece, Guess guess, int depth) {
         if (--credit_ < 0) {
             bound_ *= 1.25F;
             credit_ = starting_credit / 8;
         }
-        if (slot == no_index) {
-            const Four weights = piece.count == 3 ? Four{1.0F / 3, 1.0F / 3, 1.0F / 3, 0.0F} : Four{} + 0.25F;
-            slot = take_point({sum_of(piece.corners.x * weights), sum_of(piece.corners.y * weights),
-                               sum_of(piece.corners.z * weights)},
-                              0.5F);
+        for (int walks = 0; !guess.is_sure || walks == 0; ++walks) {
+            if (guess.slot == no_index) {
+                const Four weights = piece.count == 3 ? Four{1.0F / 3, 1.0F / 3, 1.0F / 3, 0.0F} : Four{} + 0.25F;
+                const FourPoints parts = piece.corners * weights;
+                guess = {take_point({sum_of(parts.x), sum_of(parts.y), sum_of(parts.z)}, 0.5F), true};
+            }
+            const Overhang over = overhang(piece, guess.slot);
+            // Positions that are too large for floats give no number.
+            if (!(over.reach > bound_) && !(largest_of(distances(piece)) > bound_ * bound_)) {
+                last_ = guess.slot;
+                return;
+            }
+            // A piece that spans many triangles is halved, so that the depth stays small.
+            const bool is_near = over.reach >= 0.1F * bound_ && depth < deepest &&
+                                 over.reach * over.reach <= 4.0F * prepared_.longest_squared()[0];
+            const Guess next{is_near && walks < most_walks ? surface_.neighbour(guess.slot, over.edge) : no_index};
+            if (is_near && largest_of(-over.sides) >= 0.25F * bound_) {
+                split(piece, over.sides, {guess, next}, depth);
+                return;
+            }
+            guess = guess.is_sure ? guess : next;
         }
-        const Four to_corners = distances(piece, slot);
+        const Four to_corners = distances(piece);
         const float farthest = largest_of(to_corners);
-        // Positions that are too large for floats give no number.
-        if (!(farthest > bound_ * bound_)) {
-            return;
-        }
-        if (depth == deepest) {
-            bound_ = std::sqrt(farthest);
-            return;
-        }
-        if (cut_at_an_edge(piece, slot, depth)) {
+        if (depth >= deepest) {
+            bound_ = std::max(bound_, std::sqrt(farthest));
             return;
         }
         take_point(piece.corners.at(lane_of(to_corners, farthest)));
@@ -97,24 +122,9 @@ private:
         }
     }
 
-    /// Cuts off what lies well beyond one edge of the triangle. Returns false if that would gain little.
-    bool cut_at_an_edge(const ConvexPiece& piece, std::uint32_t slot, int depth) {
-        Four beyond{};
-        float reach = 0.0F;
-        for (const Four edge : prepared_.beyond_edges(piece.corners)) {
-            const Four sides = edge - 0.25F * bound_;
-            if (const float largest = largest_of(sides); largest > reach) {
-                beyond = sides;
-                reach = largest;
-            }
-        }
-        // A piece that spans many triangles is halved, so that the depth stays small.
-        if (reach < 0.1F * bound_ || largest_of(-beyond) < 0.25F * bound_ ||
-            reach * reach > 4.0F * prepared_.longest_squared()[0]) {
-            return false;
-        }
-        split(piece, beyond, slot, depth);
-        return true;
+    /// Returns the squared distances of the corners from the triangle that `overhang` was last given.
+    [[nodiscard]] Four distances(const ConvexPiece& piece) const {
+        return prepared_.closest(piece.corners).squared_distance;
     }
 
     void halve(const ConvexPiece& piece, int depth) {
@@ -129,12 +139,12 @@ private:
                 }
             }
         }
-        split(piece, dot(corners - FourPoints::all(middle), FourPoints::all(across)), no_index, depth);
+        split(piece, dot(corners - FourPoints::all(middle), FourPoints::all(across)), {}, depth);
     }
 
-    /// Covers the parts on both sides of a plane. `sides` has each corner's distance from it, and `slot` is for the
-    /// part on the negative side.
-    void split(const ConvexPiece& piece, Four sides, std::uint32_t slot, int depth) {
+    /// Covers the parts on both sides of a plane. `sides` has each corner's distance from it, and the first guess is
+    /// for the part on the negative side.
+    void split(const ConvexPiece& piece, Four sides, const std::array<Guess, 2>& guesses, int depth) {
         std::array<std::array<glm::vec3, 2 * ConvexPiece::most_corners>, 2> parts;
         std::array<std::size_t, 2> counts{};
         for (std::size_t corner = 0; corner < piece.count; ++corner) {
@@ -155,7 +165,7 @@ private:
                 const auto& part = parts[side];
                 const std::size_t last = std::min(second + 2, counts[side] - 1);
                 cover({FourPoints::of(part[0], part[second], part[second + 1], part[last]), last - second + 2},
-                      side == 0 ? slot : no_index, depth + 1);
+                      guesses[side], depth + 1);
             }
         }
     }

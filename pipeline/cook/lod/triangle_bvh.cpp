@@ -27,9 +27,12 @@ void divide(std::span<Centre> centres, std::size_t room, std::size_t leaf_size) 
         spread.add(centres[index].point);
     }
     const std::size_t middle = std::min(room / 2, centres.size());
-    std::nth_element(centres.begin(), centres.begin() + static_cast<std::ptrdiff_t>(middle), centres.end(),
-                     [axis = longest_axis(spread)](const Centre& a, const Centre& b) { return a.point[axis] < b.point[axis]; });
-    const auto divide_half = [&](std::size_t half) { divide(half == 0 ? centres.first(middle) : centres.subspan(middle), room / 2, leaf_size); };
+    std::nth_element(
+        centres.begin(), centres.begin() + static_cast<std::ptrdiff_t>(middle), centres.end(),
+        [axis = longest_axis(spread)](const Centre& a, const Centre& b) { return a.point[axis] < b.point[axis]; });
+    const auto divide_half = [&](std::size_t half) {
+        divide(half == 0 ? centres.first(middle) : centres.subspan(middle), room / 2, leaf_size);
+    };
     if (centres.size() > worth_a_thread) {
         parallel_for(2, divide_half);
     } else {
@@ -44,7 +47,8 @@ TriangleBvh::TriangleBvh(std::span<const glm::vec3> positions, std::span<const s
     : numbers_(indices.size() / 3) {
     {
         std::vector<Centre> centres = parallel_values(numbers_.size(), [&](std::size_t number) {
-            return Centre{positions[indices[3 * number]] + positions[indices[3 * number + 1]] + positions[indices[3 * number + 2]],
+            return Centre{positions[indices[3 * number]] + positions[indices[3 * number + 1]] +
+                              positions[indices[3 * number + 2]],
                           static_cast<std::uint32_t>(number)};
         });
         divide(centres, std::bit_ceil(centres.size()), leaf_size);
@@ -55,6 +59,35 @@ TriangleBvh::TriangleBvh(std::span<const glm::vec3> positions, std::span<const s
         levels_.emplace_back((below + 3) / 4);
     }
     refit(positions, indices);
+    // Neighbours are mostly in one run of slots, whose table fits a CPU's cache.
+    constexpr std::size_t run_length = 4096;
+    neighbours_.resize(3 * size(), no_index);
+    parallel_runs(size(), run_length, [this](std::size_t first, std::size_t end) { link_neighbours(first, end); });
+}
+
+void TriangleBvh::link_neighbours(std::size_t first, std::size_t end) {
+    struct Edge {
+        std::uint32_t hash = 0;
+        std::uint32_t corner = no_index;
+    };
+    std::vector<Edge> waiting(std::bit_ceil(4 * (end - first)));
+    for (std::size_t slot = first; slot < end; ++slot) {
+        std::array<std::uint64_t, 3> hashes{};
+        std::ranges::transform(triangle(slot), hashes.begin(), [](const glm::vec3& point) {
+            const auto [x, y, z] = std::bit_cast<std::array<std::uint32_t, 3>>(point);
+            const std::uint64_t mixed = (x * 0x9E3779B97F4A7C15ULL + y) * 0xC2B2AE3D27D4EB4FULL + z;
+            return (mixed ^ mixed >> 29) * 0x9E3779B97F4A7C15ULL;
+        });
+        for (std::size_t corner = 0; corner < 3; ++corner) {
+            const auto hash = static_cast<std::uint32_t>((hashes[(corner + 1) % 3] + hashes[(corner + 2) % 3]) >> 32);
+            Edge& edge = waiting[hash & (waiting.size() - 1)];
+            if (edge.hash == hash && edge.corner != no_index) {
+                neighbours_[3 * slot + corner] = edge.corner / 3;
+                neighbours_[edge.corner] = static_cast<std::uint32_t>(slot);
+            }
+            edge = {hash, static_cast<std::uint32_t>(3 * slot + corner)};
+        }
+    }
 }
 
 void TriangleBvh::refit(std::span<const glm::vec3> positions, std::span<const std::uint32_t> indices) {
@@ -76,7 +109,8 @@ void TriangleBvh::refit(std::span<const glm::vec3> positions, std::span<const st
     for (std::size_t level = 0; level < levels_.size(); ++level) {
         for (std::size_t index = 0; index < levels_[level].size(); ++index) {
             const auto& [low, high] = levels_[level][index];
-            bounds_ = {{smallest_of(low.x), smallest_of(low.y), smallest_of(low.z)}, {largest_of(high.x), largest_of(high.y), largest_of(high.z)}};
+            bounds_ = {{smallest_of(low.x), smallest_of(low.y), smallest_of(low.z)},
+                       {largest_of(high.x), largest_of(high.y), largest_of(high.z)}};
             if (level + 1 < levels_.size()) {
                 levels_[level + 1][index / 4].low.set(index % 4, bounds_.min);
                 levels_[level + 1][index / 4].high.set(index % 4, bounds_.max);

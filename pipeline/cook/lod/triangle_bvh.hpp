@@ -50,6 +50,12 @@ public:
         return {leaf[0].at(slot % leaf_size), leaf[1].at(slot % leaf_size), leaf[2].at(slot % leaf_size)};
     }
 
+    /// Returns the slot of a triangle that has the edge opposite a corner too, or `no_index`. It is only a hint: some
+    /// neighbours are missed, and a few are wrong.
+    [[nodiscard]] std::uint32_t neighbour(std::size_t slot, std::size_t corner) const {
+        return neighbours_[3 * slot + corner];
+    }
+
     [[nodiscard]] Hit nearest(const Query& query) const;
 
     /// The same among the triangles whose numbers `accepts` returns true for.
@@ -92,7 +98,8 @@ private:
             ++hit.steps;
             const Node& node = bvh.levels_[level][index];
             const auto gap = [](Four low, Four high, Four at) { return most_of(most_of(low - at, at - high), Four{}); };
-            const FourPoints gaps = {gap(node.low.x, node.high.x, point.x), gap(node.low.y, node.high.y, point.y), gap(node.low.z, node.high.z, point.z)};
+            const FourPoints gaps = {gap(node.low.x, node.high.x, point.x), gap(node.low.y, node.high.y, point.y),
+                                     gap(node.low.z, node.high.z, point.z)};
             const FourWholes lanes = {0, 1, 2, 3};
             const Four none = no_distance - Four{};
             Four distances = lanes == static_cast<std::int32_t>(skipped) ? none : dot(gaps, gaps);
@@ -111,7 +118,8 @@ private:
             ++hit.steps;
             const Leaf& leaf = bvh.leaves_[index];
             const Four distances = FourTriangles(leaf[0], leaf[1], leaf[2]).closest(point).squared_distance;
-            for (std::size_t lane = 0, slot = index * leaf_size; lane < leaf_size && slot < bvh.size(); ++lane, ++slot) {
+            for (std::size_t lane = 0, slot = index * leaf_size; lane < leaf_size && slot < bvh.size();
+                 ++lane, ++slot) {
                 if (distances[lane] < hit.squared_distance && accepts(bvh.numbers_[slot])) {
                     hit.slot = static_cast<std::uint32_t>(slot);
                     hit.squared_distance = distances[lane];
@@ -120,7 +128,10 @@ private:
         }
     };
 
+    void link_neighbours(std::size_t first, std::size_t end);
+
     std::vector<std::uint32_t> numbers_;
+    std::vector<std::uint32_t> neighbours_;
     std::vector<Leaf> leaves_;
     /// From the nodes above the leaves up to the root. The children of node N are 4N to 4N + 3 of the level below.
     std::vector<std::vector<Node>> levels_;
