@@ -37,7 +37,7 @@ std::string describe_change(const Question& question, std::string_view answer) {
         return fmt::format("{} or {} changed", question.file, question.arguments.front());
     }
     return question.ask == Ask::ImageSettings   ? "the settings of its embedded images changed"
-           : question.ask == Ask::ClipFiles ? "the files in lod_clips, or their settings, changed"
+           : question.ask == Ask::ClipFiles     ? "the files in lod_clips, or their settings, changed"
            : question.ask == Ask::ModelSettings ? fmt::format("the settings of {} changed", question.file)
            : question.ask == Ask::ImageFacts    ? fmt::format("the transparency or kind of {} changed", question.file)
                                                 : question.file + " changed";
@@ -98,9 +98,10 @@ ClipFiles SourceQueries::clip_files(const Question& question) {
         });
         const GlobIndex patterns(set != config_.sets.end() ? set->match : std::vector{Glob::for_paths(entry)});
         std::vector<SourceFile> files;
-        std::ranges::copy_if(source_.search->tree().listing().files, std::back_inserter(files), [&](const SourceFile& one) {
-            return is_model_name(one.name) && !patterns.matching_items(one.name).empty();
-        });
+        std::ranges::copy_if(source_.search->tree().listing().files, std::back_inserter(files),
+                             [&](const SourceFile& one) {
+                                 return is_model_name(one.name) && !patterns.matching_items(one.name).empty();
+                             });
         files = files.empty() ? source_.search->find_at(entry, source_.file) : files;
         if (files.empty()) {
             answer.unmatched.push_back(entry);

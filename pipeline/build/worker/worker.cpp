@@ -41,7 +41,9 @@ public:
     }
     ImageFacts image_facts(const std::string& name) override { return answer<ImageFacts>({Ask::ImageFacts, name}); }
     TextureSettings image_settings() override { return answer<TextureSettings>({Ask::ImageSettings}); }
-    ClipFiles clip_files(const std::vector<std::string>& entries) { return answer<ClipFiles>({Ask::ClipFiles, "", entries}); }
+    ClipFiles clip_files(const std::vector<std::string>& entries) {
+        return answer<ClipFiles>({Ask::ClipFiles, "", entries});
+    }
     Settings model_settings(const std::string& name) { return answer<Settings>({Ask::ModelSettings, name}); }
 
 private:
@@ -214,7 +216,8 @@ private:
     std::vector<SourceScene> import_clip_files() {
         const ClipFiles found = sources_.clip_files(settings_.mesh.lods.clips);
         if (!found.unmatched.empty()) {
-            fail(Code::Config, "'{}' in lod_clips is neither a set nor a model file; correct it", found.unmatched.front());
+            fail(Code::Config, "'{}' in lod_clips is neither a set nor a model file; correct it",
+                 found.unmatched.front());
         }
         std::vector<SourceScene> scenes;
         for (const auto& [name, own] : found.files) {
@@ -222,7 +225,8 @@ private:
             // Its warnings are said where it is cooked by itself.
             Diagnostics warnings(name);
             try {
-                SourceScene scene = import_scene(sources_.read(name).bytes(), {name, sources_, own.import, own.limits, warnings, &libraries_});
+                SourceScene scene = import_scene(sources_.read(name).bytes(),
+                                                 {name, sources_, own.import, own.limits, warnings, &libraries_});
                 prepare_source(scene, name, own, warnings);
                 scenes.push_back({.nodes = std::move(scene.nodes), .clips = std::move(scene.clips)});
             } catch (const Failure& failure) {
@@ -237,9 +241,9 @@ private:
         begin_step("importing");
         SourceScene scene =
             import_file(job_.path, {name_, sources_, settings_.import, settings_.limits, diagnostics_, &libraries_});
-        CookedModel cooked =
-            cook_model(std::move(scene), {name_, settings_, job_.arrangement, sources_, diagnostics_,
-                                          job_.private_textures, &slot_.material_patterns, step_listener(), [this] { return import_clip_files(); }});
+        CookedModel cooked = cook_model(
+            std::move(scene), {name_, settings_, job_.arrangement, sources_, diagnostics_, job_.private_textures,
+                               &slot_.material_patterns, step_listener(), [this] { return import_clip_files(); }});
         run_.textures = std::move(cooked.textures);
         run_.matched_patterns.assign(cooked.matched_patterns.begin(), cooked.matched_patterns.end());
         files_ = std::move(cooked.files);

@@ -10,7 +10,8 @@ namespace kiln::pipeline {
 class CollapseTrial {
 public:
     /// A move that would pass `max_distance` costs `no_distance`.
-    CollapseTrial(SampledMesh& mesh, float max_distance) : mesh_(mesh), max_squared_distance_(max_distance * max_distance) {}
+    CollapseTrial(SampledMesh& mesh, float max_distance)
+        : mesh_(mesh), max_squared_distance_(max_distance * max_distance) {}
 
     /// The mean area of a face, against which the mean distance is weighed.
     void set_face_area(float area) { face_area_ = area; }

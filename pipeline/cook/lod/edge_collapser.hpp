@@ -12,7 +12,8 @@ class EdgeCollapser {
 public:
     /// `full` is the surface to stay close to, and `start` the triangles to simplify. They may be the same. No move
     /// takes the two farther apart than `max_error`, as far as the samples tell.
-    EdgeCollapser(const IndexedMesh& mesh, std::span<const SkinPose> poses, std::span<const std::uint32_t> full, std::span<const std::uint32_t> start, float max_error);
+    EdgeCollapser(const IndexedMesh& mesh, std::span<const SkinPose> poses, std::span<const std::uint32_t> full,
+                  std::span<const std::uint32_t> start, float max_error);
     EdgeCollapser(const EdgeCollapser&) = delete;
 
     /// Stops at `triangles`, or when no move is left within the largest error. It tries to need no more than

@@ -5,8 +5,13 @@
 namespace kiln::pipeline {
 
 QuadricLods::QuadricLods(IndexedMesh& mesh, const Distinct& places, Indices start, float max_error, Liberties liberties)
-    : mesh_(mesh), places_(places), simplifier_(mesh, places), size_(longest_side(bounds_of(mesh.positions))),
-      max_error_(max_error), liberties_(liberties), current_{{std::move(start)}} {}
+    : mesh_(mesh),
+      places_(places),
+      simplifier_(mesh, places),
+      size_(longest_side(bounds_of(mesh.positions))),
+      max_error_(max_error),
+      liberties_(liberties),
+      current_{{std::move(start)}} {}
 
 QuadricLods::Step QuadricLods::simplify_whole(std::size_t aim, float allowed) const {
     // As a share of the mesh's size, an error so small that crossing seams cannot be worth their damage.
@@ -29,7 +34,8 @@ QuadricLods::Step QuadricLods::simplify(std::size_t aim, float allowed) const {
         return current_;
     }
     Step step = simplify_whole(aim, allowed);
-    if (liberties_ == Liberties::All && !reaches(step.lod.indices.size() / 3, aim) && simplifier_.may_drop_pieces(current(), allowed)) {
+    if (liberties_ == Liberties::All && !reaches(step.lod.indices.size() / 3, aim) &&
+        simplifier_.may_drop_pieces(current(), allowed)) {
         step.lod = simplifier_.simplify(current(), aim, allowed, step.seams, Pieces::Dropped);
     }
     return step;
@@ -37,7 +43,8 @@ QuadricLods::Step QuadricLods::simplify(std::size_t aim, float allowed) const {
 
 LodDraft QuadricLods::draft(std::size_t aim, int attempt, std::size_t /*new_vertices*/) {
     // The estimate can be well under the measured error, so a step that went too far is tried with a smaller one.
-    const float allowed = attempt == 0 ? max_error_ : 0.7F * std::min(max_error_, drafts_.at({aim, attempt - 1}).lod.error);
+    const float allowed =
+        attempt == 0 ? max_error_ : 0.7F * std::min(max_error_, drafts_.at({aim, attempt - 1}).lod.error);
     const Step& step = drafts_[{aim, attempt}] = simplify(aim, allowed);
     LodDraft result{step.lod.indices, std::max(current_.lod.error, step.lod.error)};
     if (step.seams == Seams::Crossed) {

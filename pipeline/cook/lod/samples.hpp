@@ -32,7 +32,8 @@ struct VertexPositions {
     VertexPositions(const IndexedMesh& source, std::span<const SkinPose> poses);
 
     [[nodiscard]] glm::vec3 normal_at_rest(std::uint32_t vertex) const {
-        return rest_pose == nullptr ? mesh.normals[vertex] : skinned(mesh, *rest_pose, vertex, {mesh.normals[vertex], 0.0F});
+        return rest_pose == nullptr ? mesh.normals[vertex]
+                                    : skinned(mesh, *rest_pose, vertex, {mesh.normals[vertex], 0.0F});
     }
 
     const IndexedMesh& mesh;
@@ -46,6 +47,7 @@ class TriangleBvh;
 
 /// Returns points at the corners of the triangles, along their long edges and spread over their areas, in the order of
 /// the triangles' slots in `bvh`.
-[[nodiscard]] Samples sample_surface(const IndexedMesh& mesh, const VertexPositions& positions, std::span<const std::uint32_t> indices, const TriangleBvh& bvh);
+[[nodiscard]] Samples sample_surface(const IndexedMesh& mesh, const VertexPositions& positions,
+                                     std::span<const std::uint32_t> indices, const TriangleBvh& bvh);
 
 } // namespace kiln::pipeline

@@ -35,7 +35,9 @@ public:
     /// The corners of the constructor's triangles.
     [[nodiscard]] std::vector<Corner> corners() const;
     /// Returns one of the mesh's vertices that is at a place.
-    [[nodiscard]] std::uint32_t vertex_at(std::uint32_t place) const { return patch_.vertices[natives_[starts_[place]]]; }
+    [[nodiscard]] std::uint32_t vertex_at(std::uint32_t place) const {
+        return patch_.vertices[natives_[starts_[place]]];
+    }
     [[nodiscard]] bool is_foreign(const Corner& corner) const { return places_.numbers[corner.wedge] != corner.place; }
     [[nodiscard]] const Appearance& appearance(std::uint32_t wedge) const { return appearances_[wedge]; }
     /// Returns a place's own wedges, or the first of very many.
@@ -45,7 +47,8 @@ public:
 
     /// Returns the wedge that a corner gets when it moves to a place. `followed` has the wedges at the two ends of the
     /// collapsed edge, in each triangle that has that edge. A triangle stays on its UV island and its material.
-    [[nodiscard]] std::uint32_t moved(std::uint32_t wedge, std::uint32_t place, std::span<const std::array<std::uint32_t, 2>> followed) const;
+    [[nodiscard]] std::uint32_t moved(std::uint32_t wedge, std::uint32_t place,
+                                      std::span<const std::array<std::uint32_t, 2>> followed) const;
 
     /// Returns how many vertices `to_indices` would add for these corners.
     [[nodiscard]] std::size_t new_vertex_count(std::vector<Corner> corners) const;
@@ -69,10 +72,12 @@ private:
 [[nodiscard]] Appearance appearance_of(const IndexedMesh& mesh, std::uint32_t vertex);
 
 /// Interpolates across a triangle. `u` and `v` are the weights of its second and third corner.
-[[nodiscard]] inline Appearance interpolate(const Appearance& a, const Appearance& b, const Appearance& c, float u, float v) {
+[[nodiscard]] inline Appearance interpolate(const Appearance& a, const Appearance& b, const Appearance& c, float u,
+                                            float v) {
     const float w = 1.0F - u - v;
     const glm::vec3 normal = w * a.normal + u * b.normal + v * c.normal;
-    return {normal * (1.0F / std::sqrt(glm::dot(normal, normal) + 1e-12F)), a.slot, w * a.uv + u * b.uv + v * c.uv, w * a.color + u * b.color + v * c.color};
+    return {normal * (1.0F / std::sqrt(glm::dot(normal, normal) + 1e-12F)), a.slot, w * a.uv + u * b.uv + v * c.uv,
+            w * a.color + u * b.color + v * c.color};
 }
 
 } // namespace kiln::pipeline

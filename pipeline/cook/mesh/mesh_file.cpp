@@ -89,7 +89,8 @@ Bytes write_mesh(IndexedMesh& mesh, const std::vector<Lod>& lods, const MeshSett
         content.streams.push_back(stream.view());
     }
     std::vector<MeshletLists> meshlets(lods.size());
-    parallel_for(settings.meshlets ? lods.size() : 0, [&](std::size_t lod) { meshlets[lod] = build_meshlets(mesh, lods[lod]); });
+    parallel_for(settings.meshlets ? lods.size() : 0,
+                 [&](std::size_t lod) { meshlets[lod] = build_meshlets(mesh, lods[lod]); });
     for (const MeshletLists& lists : meshlets) {
         content.meshlets.push_back(lists.view());
         payload += format::size_of(lists.view());

@@ -81,9 +81,10 @@ public:
         if (has_model) {
             job_.begin_step("assembling the model");
             tables_.tags = find_tags(scene_, settings_.scene.tags);
-            const std::vector<LodChoice> lods = settings_.mesh.lods.max_count > 1 && is_measured_whole(model, chains) ? choose_static_lods(model, chains, settings_.mesh.lods) : choose_model_lods(chains, settings_.mesh.lods);
-            for (const MeshFile& file : add_parts(model, chains, lods,
-                                                  material_numbers_, base_, tables_)) {
+            const std::vector<LodChoice> lods = settings_.mesh.lods.max_count > 1 && is_measured_whole(model, chains)
+                                                    ? choose_static_lods(model, chains, settings_.mesh.lods)
+                                                    : choose_model_lods(chains, settings_.mesh.lods);
+            for (const MeshFile& file : add_parts(model, chains, lods, material_numbers_, base_, tables_)) {
                 output_.files.push_back({file.name, std::move(meshes[file.mesh].file)});
             }
             output_.files.push_back(
@@ -221,7 +222,8 @@ private:
             return !other.clips.empty() && std::ranges::any_of(pair_nodes(other, scene_), is_joint);
         };
         if (std::ranges::none_of(others, moves_a_joint)) {
-            job_.diagnostics.warn(Code::RuleUnused, "no clip of the files in lod_clips moves a joint of this model; name others");
+            job_.diagnostics.warn(Code::RuleUnused,
+                                  "no clip of the files in lod_clips moves a joint of this model; name others");
         }
         return {scene_, others};
     }

@@ -16,7 +16,8 @@ struct DrawnSurface {
     void add(std::span<const glm::vec3> points, const Lod& lod) {
         const auto first = static_cast<std::uint32_t>(positions.size());
         positions.insert(positions.end(), points.begin(), points.end());
-        std::ranges::transform(lod.indices, std::back_inserter(indices), [first](std::uint32_t vertex) { return first + vertex; });
+        std::ranges::transform(lod.indices, std::back_inserter(indices),
+                               [first](std::uint32_t vertex) { return first + vertex; });
     }
 
     [[nodiscard]] TriangleBvh bvh() const { return {positions, indices}; }

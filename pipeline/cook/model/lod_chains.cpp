@@ -24,16 +24,19 @@ bool belongs_at(const PlacedMeshes& model, std::uint32_t coarse, std::uint32_t f
 }
 
 /// An artist's LODs of a skinned mesh are compared in poses too. They are chosen for the finest one's first mesh.
-float measure(const PlacedMeshes& model, const ModelPoses& poses, const ChainStep& finest, const ChainStep& step, float at_least) {
+float measure(const PlacedMeshes& model, const ModelPoses& poses, const ChainStep& finest, const ChainStep& step,
+              float at_least) {
     std::vector<std::size_t> chosen = {0};
     if (const std::uint32_t owner = finest.meshes[0].owner; !model.mesh_of(owner).geometry.skins.empty()) {
-        chosen = choose_poses(model.mesh_of(owner).geometry, model.mesh_of(owner).lods[0].indices, poses.skin_poses(owner));
+        chosen =
+            choose_poses(model.mesh_of(owner).geometry, model.mesh_of(owner).lods[0].indices, poses.skin_poses(owner));
     }
     for (const std::size_t pose : chosen) {
         const auto bvh_of = [&](const ChainStep& one) {
             DrawnSurface surface;
             for (const Placed& placed : one.meshes) {
-                surface.add(pose == 0 ? model.points(placed) : model.points(placed, poses.node_matrices(pose)), model.mesh_of(placed.owner).lods[0]);
+                surface.add(pose == 0 ? model.points(placed) : model.points(placed, poses.node_matrices(pose)),
+                            model.mesh_of(placed.owner).lods[0]);
             }
             return surface.bvh();
         };
@@ -42,7 +45,8 @@ float measure(const PlacedMeshes& model, const ModelPoses& poses, const ChainSte
     return at_least;
 }
 
-LodChain artist_chain(const PlacedMeshes& model, const ModelPoses& poses, const LodGroup& group, Diagnostics& diagnostics) {
+LodChain artist_chain(const PlacedMeshes& model, const ModelPoses& poses, const LodGroup& group,
+                      Diagnostics& diagnostics) {
     LodChain chain{.by_artist = true};
     for (const std::vector<std::uint32_t>& nodes : group.lods) {
         ChainStep step;
@@ -77,8 +81,8 @@ LodChain artist_chain(const PlacedMeshes& model, const ModelPoses& poses, const 
 
 } // namespace
 
-std::vector<LodChain> make_chains(const PlacedMeshes& model, const ModelPoses& poses, const std::vector<LodGroup>& groups,
-                                  Diagnostics& diagnostics) {
+std::vector<LodChain> make_chains(const PlacedMeshes& model, const ModelPoses& poses,
+                                  const std::vector<LodGroup>& groups, Diagnostics& diagnostics) {
     const std::vector<SourceNode>& nodes = model.scene().nodes;
     std::vector<const LodGroup*> group_of(nodes.size());
     for (const LodGroup& group : groups) {

@@ -32,8 +32,8 @@ struct LodChoice {
 };
 
 /// A chain for each group, with its errors measured, and for each other node that has a mesh with triangles.
-[[nodiscard]] std::vector<LodChain> make_chains(const PlacedMeshes& model, const ModelPoses& poses, const std::vector<LodGroup>& groups,
-                                                Diagnostics& diagnostics);
+[[nodiscard]] std::vector<LodChain> make_chains(const PlacedMeshes& model, const ModelPoses& poses,
+                                                const std::vector<LodGroup>& groups, Diagnostics& diagnostics);
 
 /// The model's LODs. Each gives every generated chain its coarsest step within one error, chosen so that the total
 /// falls by about the ratio. Step N of an artist's chain is drawn at LOD N.

@@ -16,7 +16,8 @@ std::vector<SourceTransform> rest_transforms(const SourceScene& scene) {
 }
 
 /// Returns a transform from another skeleton's clip, fitted to the length and scale of this skeleton's bone.
-SourceTransform fitted(const SourceTransform& posed, const SourceTransform& their_rest, const SourceTransform& own_rest) {
+SourceTransform fitted(const SourceTransform& posed, const SourceTransform& their_rest,
+                       const SourceTransform& own_rest) {
     const double their_length = glm::length(their_rest.translation);
     const double ratio = their_length > 1e-6 ? glm::length(own_rest.translation) / their_length : 1.0;
     const bool has_scale = glm::all(glm::greaterThan(glm::abs(their_rest.scale), glm::dvec3(1e-9)));
@@ -74,24 +75,29 @@ void ModelPoses::add(std::span<const SourceTransform> transforms) {
     std::vector<glm::dmat4> matrices(transforms.size());
     for (std::size_t node = 0; node < transforms.size(); ++node) {
         const std::uint32_t parent = scene_.nodes[node].parent;
-        matrices[node] = parent == no_index ? to_matrix(transforms[node]) : matrices[parent] * to_matrix(transforms[node]);
+        matrices[node] =
+            parent == no_index ? to_matrix(transforms[node]) : matrices[parent] * to_matrix(transforms[node]);
     }
     matrices_.emplace_back(matrices.begin(), matrices.end());
 }
 
-void ModelPoses::sample_clips(const SourceScene& source, std::span<const std::uint32_t> nodes, std::size_t samples_a_clip) {
+void ModelPoses::sample_clips(const SourceScene& source, std::span<const std::uint32_t> nodes,
+                              std::size_t samples_a_clip) {
     std::vector<SourceTransform> start = rest_transforms(scene_);
     const auto is_moving = [](const SourceTrack& track) { return track.frames.size() > 1; };
     for (const SourceClip& clip : source.clips) {
         std::vector<SourceTransform> transforms = start;
-        const std::size_t count = std::ranges::any_of(clip.tracks, is_moving) ? std::min(clip.key_count(), samples_a_clip) : 1;
+        const std::size_t count =
+            std::ranges::any_of(clip.tracks, is_moving) ? std::min(clip.key_count(), samples_a_clip) : 1;
         for (std::size_t sample = 0; sample < count; ++sample) {
             const std::size_t key = count == 1 ? clip.key_count() / 2 : sample * (clip.key_count() - 1) / (count - 1);
             for (const SourceTrack& track : clip.tracks) {
                 if (const std::uint32_t node = nodes[track.node]; node != no_index) {
                     const SourceTransform& posed = track.frames[is_moving(track) ? key : 0];
-                    transforms[node] = &source == &scene_ ? posed : fitted(posed, source.nodes[track.node].transform, start[node]);
-                    moved_[node] = moved_[node] || is_moving(track) || std::abs(glm::dot(posed.rotation, start[node].rotation)) < 0.999;
+                    transforms[node] =
+                        &source == &scene_ ? posed : fitted(posed, source.nodes[track.node].transform, start[node]);
+                    moved_[node] = moved_[node] || is_moving(track) ||
+                                   std::abs(glm::dot(posed.rotation, start[node].rotation)) < 0.999;
                 }
             }
             add(transforms);
@@ -110,7 +116,9 @@ void ModelPoses::bend_joints(const std::vector<bool>& joints) {
         std::vector<SourceTransform> transforms = rest_transforms(scene_);
         for (std::size_t node = 0; node < transforms.size(); ++node) {
             const int way = pose < poses / 2 ? pose : static_cast<int>((pose + node) % (poses / 2));
-            transforms[node].rotation *= axis_rotation(way / 2, !joints[node] ? 0.0 : way % 2 == 0 ? degrees : -degrees);
+            transforms[node].rotation *= axis_rotation(way / 2, !joints[node]  ? 0.0
+                                                                : way % 2 == 0 ? degrees
+                                                                               : -degrees);
         }
         add(transforms);
     }

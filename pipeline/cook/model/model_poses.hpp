@@ -20,7 +20,9 @@ public:
     /// Returns those of several nodes that share a mesh. Of very many nodes, it takes an even choice.
     [[nodiscard]] std::vector<SkinPose> skin_poses(std::span<const std::size_t> nodes) const;
     /// Returns each node's matrix in the model's space. Poses are numbered as by `skin_poses`, but 0 is not allowed.
-    [[nodiscard]] std::vector<glm::dmat4> node_matrices(std::size_t pose) const { return {matrices_[pose - 1].begin(), matrices_[pose - 1].end()}; }
+    [[nodiscard]] std::vector<glm::dmat4> node_matrices(std::size_t pose) const {
+        return {matrices_[pose - 1].begin(), matrices_[pose - 1].end()};
+    }
     /// Returns the most that a node's mesh is enlarged in any pose, against the unit of its own errors.
     [[nodiscard]] double largest_scale_of(std::size_t node) const;
 

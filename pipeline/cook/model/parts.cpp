@@ -86,7 +86,8 @@ std::vector<MeshFile> add_parts(const PlacedMeshes& model, const std::vector<Lod
             const ChainStep& step = chains[chain].steps[lod.steps[chain]];
             for (const Placed& placed : step.meshes) {
                 parts.push_back(maker.part(placed, step.mesh_lod));
-                triangles += model.is_hidden(placed) ? 0 : model.mesh_of(placed.owner).lods[step.mesh_lod].triangle_count();
+                triangles +=
+                    model.is_hidden(placed) ? 0 : model.mesh_of(placed.owner).lods[step.mesh_lod].triangle_count();
             }
         }
         if (tables.lods.empty() || triangles < tables.lods.back().triangles) {

@@ -10,6 +10,7 @@ namespace kiln::pipeline {
 
 /// Chooses the LODs of such a model, and measures them as they are drawn, where one part can cover for another. The
 /// chains of the smallest parts get a last step that draws nothing.
-[[nodiscard]] std::vector<LodChoice> choose_static_lods(const PlacedMeshes& model, std::vector<LodChain>& chains, const LodSettings& settings);
+[[nodiscard]] std::vector<LodChoice> choose_static_lods(const PlacedMeshes& model, std::vector<LodChain>& chains,
+                                                        const LodSettings& settings);
 
 } // namespace kiln::pipeline

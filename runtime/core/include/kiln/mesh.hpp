@@ -25,8 +25,8 @@ struct IndexRange {
 
 /// One level of detail (LOD) of a mesh.
 struct MeshLod {
-    /// No point of this LOD is farther than this from the full surface, nor the other way round. It is in the mesh's own
-    /// units.
+    /// No point of this LOD is farther than this from the full surface, nor the other way round. It is in the mesh's
+    /// own units.
     float error = 0.0F;
     /// The LOD uses only this many vertices, from the start of each stream.
     std::uint32_t vertex_count = 0;

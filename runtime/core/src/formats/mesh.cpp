@@ -153,8 +153,10 @@ Fault check_meshlets(const Mesh& mesh) {
                 meshlet.first_corner + corners > lists.triangles.size()) {
                 return "a meshlet lies outside its lists";
             }
-            if (std::ranges::any_of(lists.vertices.subspan(meshlet.first_vertex, meshlet.vertex_count), [&](std::uint32_t vertex) { return vertex >= vertex_count; }) ||
-                std::ranges::any_of(lists.triangles.subspan(meshlet.first_corner, corners), [&](std::uint8_t corner) { return corner >= meshlet.vertex_count; })) {
+            if (std::ranges::any_of(lists.vertices.subspan(meshlet.first_vertex, meshlet.vertex_count),
+                                    [&](std::uint32_t vertex) { return vertex >= vertex_count; }) ||
+                std::ranges::any_of(lists.triangles.subspan(meshlet.first_corner, corners),
+                                    [&](std::uint8_t corner) { return corner >= meshlet.vertex_count; })) {
                 return "a meshlet uses a vertex outside its LOD";
             }
         }
@@ -197,8 +199,9 @@ Result<Mesh> Mesh::open(const Blob& file, Trust trust) {
     if (const Fault fault = first_fault(mesh, {check_streams, check_lods})) {
         return damaged(file, fault);
     }
-    if (const Fault fault =
-            trust == Trust::Checked ? first_fault(mesh, {check_indices, check_tree, check_meshlets, check_joints}) : nullptr) {
+    if (const Fault fault = trust == Trust::Checked
+                                ? first_fault(mesh, {check_indices, check_tree, check_meshlets, check_joints})
+                                : nullptr) {
         return damaged(file, fault);
     }
     return mesh;
@@ -271,7 +274,8 @@ std::size_t Mesh::lod_count() const {
 
 Meshlets Mesh::meshlets(std::size_t lod) const {
     const schema::MeshLod* stored = element(root_->lods(), lod);
-    return {view<Meshlet>(stored->meshlets()), view<std::uint32_t>(stored->meshlet_vertices()), view<std::uint8_t>(stored->meshlet_triangles())};
+    return {view<Meshlet>(stored->meshlets()), view<std::uint32_t>(stored->meshlet_vertices()),
+            view<std::uint8_t>(stored->meshlet_triangles())};
 }
 
 MeshLod Mesh::lod(std::size_t index) const {

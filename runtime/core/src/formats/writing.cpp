@@ -56,12 +56,15 @@ std::vector<std::byte> write_mesh(const MeshContent& mesh) {
                          : builder.CreateVectorOfStructs(reinterpret_cast<const schema::TreeNode*>(mesh.bvh.data()),
                                                          mesh.bvh.size());
     using MeshletVector = flatbuffers::Offset<flatbuffers::Vector<const schema::Meshlet*>>;
-    std::vector<std::tuple<MeshletVector, flatbuffers::Offset<flatbuffers::Vector<std::uint32_t>>, Buffer>> meshlets(mesh.lods.size());
+    std::vector<std::tuple<MeshletVector, flatbuffers::Offset<flatbuffers::Vector<std::uint32_t>>, Buffer>> meshlets(
+        mesh.lods.size());
     for (std::size_t lod = 0; lod < mesh.meshlets.size(); ++lod) {
         if (const Meshlets& lists = mesh.meshlets[lod]; !lists.meshlets.empty()) {
-            meshlets[lod] = {builder.CreateVectorOfStructs(reinterpret_cast<const schema::Meshlet*>(lists.meshlets.data()), lists.meshlets.size()),
-                             builder.CreateVector(lists.vertices.data(), lists.vertices.size()),
-                             builder.CreateVector(lists.triangles.data(), lists.triangles.size())};
+            meshlets[lod] = {
+                builder.CreateVectorOfStructs(reinterpret_cast<const schema::Meshlet*>(lists.meshlets.data()),
+                                              lists.meshlets.size()),
+                builder.CreateVector(lists.vertices.data(), lists.vertices.size()),
+                builder.CreateVector(lists.triangles.data(), lists.triangles.size())};
         }
     }
 
