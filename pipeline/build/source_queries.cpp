@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/cooked_names.hpp"
+#include "base/text.hpp"
 #include "base/wire.hpp"
 #include "cook/level/cook_level.hpp"
 #include "files/source_kinds.hpp"
@@ -89,10 +90,11 @@ SearchAnswer SourceQueries::search(const Question& question) {
 }
 
 /// An entry is the name of a set, or else a pattern from the source folder, or else a path from the model's folder.
-ClipFiles SourceQueries::clip_files(const Question& question) {
+/// With no kiln.toml it comes from the command line, and may also be a path from the working folder.
+ClipFiles SourceQueries::clip_files() {
     ClipFiles answer;
     std::set<std::string> names;
-    for (const std::string& entry : question.arguments) {
+    for (const std::string& entry : settings_.mesh.lods.clips) {
         const auto set = std::ranges::find_if(config_.sets, [&](const SetRule& rule) {
             return rule.name == entry || cooked_name(rule.name, set_suffix) == entry;
         });
@@ -103,6 +105,9 @@ ClipFiles SourceQueries::clip_files(const Question& question) {
                                  return is_model_name(one.name) && !patterns.matching_items(one.name).empty();
                              });
         files = files.empty() ? source_.search->find_at(entry, source_.file) : files;
+        if (files.empty() && config_.file.empty() && os::stamp_of(entry)) {
+            files.push_back({entry, "./" + to_utf8(entry)});
+        }
         if (files.empty()) {
             answer.unmatched.push_back(entry);
         }
@@ -110,6 +115,7 @@ ClipFiles SourceQueries::clip_files(const Question& question) {
             found_.try_emplace(found.name, found);
             if (found.name != source_.file.name && names.insert(found.name).second) {
                 Settings settings = config_.settings_for(found.name);
+                settings.import.drop_clips = false;
                 settings.mesh = {};
                 settings.texture = {};
                 answer.files.push_back({found.name, std::move(settings)});
@@ -161,7 +167,7 @@ std::string SourceQueries::answer(const Question& question) {
         case Ask::ImageSettings:
             return encode(settings_.texture);
         case Ask::ClipFiles:
-            return encode(clip_files(question));
+            return encode(clip_files());
         case Ask::ModelSettings:
             return encode(for_shadows(config_.settings_for(question.file)));
     }

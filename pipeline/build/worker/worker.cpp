@@ -41,9 +41,7 @@ public:
     }
     ImageFacts image_facts(const std::string& name) override { return answer<ImageFacts>({Ask::ImageFacts, name}); }
     TextureSettings image_settings() override { return answer<TextureSettings>({Ask::ImageSettings}); }
-    ClipFiles clip_files(const std::vector<std::string>& entries) {
-        return answer<ClipFiles>({Ask::ClipFiles, "", entries});
-    }
+    ClipFiles clip_files() { return answer<ClipFiles>({Ask::ClipFiles}); }
     Settings model_settings(const std::string& name) { return answer<Settings>({Ask::ModelSettings, name}); }
 
 private:
@@ -214,9 +212,11 @@ private:
 
     /// Returns the skeletons and clips of the files in `lod_clips`.
     std::vector<SourceScene> import_clip_files() {
-        const ClipFiles found = sources_.clip_files(settings_.mesh.lods.clips);
+        const ClipFiles found = sources_.clip_files();
         if (!found.unmatched.empty()) {
-            fail(Code::Config, "'{}' in lod_clips is neither a set nor a model file; correct it",
+            fail(Code::Config,
+                 "'{}' in lod_clips matches no set and no model file; give a set's name, a pattern from the source "
+                 "folder, or a path from the model's folder",
                  found.unmatched.front());
         }
         std::vector<SourceScene> scenes;

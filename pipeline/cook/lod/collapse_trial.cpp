@@ -197,8 +197,8 @@ float CollapseTrial::look_beyond_the_fan() {
         }
     }
     farthest = std::max(farthest, posed_weight * largest_of(posed));
-    added_mismatch_ = std::max(mismatch - old_mismatch_, 0.0F);
-    return added_mismatch_ + mean_weight * std::max(distances - old_distances_, 0.0F) / face_area_;
+    return std::max(mismatch - old_mismatch_, 0.0F) +
+           mean_weight * std::max(distances - old_distances_, 0.0F) / face_area_;
 }
 
 /// Returns how far the moved faces are from the full mesh, at their middles and along their new edges.
@@ -209,7 +209,8 @@ float CollapseTrial::distance_back(float at_least, float give_up) const {
             const TriangleBvh::Hit hit = mesh_.full_surface.nearest(
                 {.point = point, .enough = at_least, .start = start, .most_steps = most_search_steps});
             start = hit.slot == no_index ? start : hit.slot;
-            at_least = std::max(at_least, hit.squared_distance);
+            // A search that was cut short tells nothing.
+            at_least = hit.steps < most_search_steps ? std::max(at_least, hit.squared_distance) : at_least;
         }
     };
     const std::span moved = std::span(targets_).first(moved_count_);
@@ -278,7 +279,7 @@ float CollapseTrial::cost(std::uint32_t to, float give_up) {
     return farthest > max_squared_distance_ ? no_distance : factor * (sums + farthest);
 }
 
-float CollapseTrial::commit() {
+void CollapseTrial::commit() {
     for (const std::uint32_t face : removed_) {
         mesh_.remove(face);
     }
@@ -292,7 +293,6 @@ float CollapseTrial::commit() {
     for (std::size_t index = 0; index < samples_.size(); ++index) {
         mesh_.attach(samples_[index], targets_[batches_[index / 4].targets[index % 4]].face, fits_[index]);
     }
-    return added_mismatch_;
 }
 
 } // namespace kiln::pipeline

@@ -26,8 +26,8 @@ public:
     void start(std::uint32_t from);
     /// Returns the cost of moving it to `to`, or any number from `give_up` on if it is no less than that.
     [[nodiscard]] float cost(std::uint32_t to, float give_up);
-    /// Carries out the move that `cost` last measured in full. Returns the part of its cost that is not distance.
-    float commit();
+    /// Carries out the move that `cost` last measured in full.
+    void commit();
 
 private:
     /// A face that samples may go to.
@@ -72,7 +72,6 @@ private:
     /// Sums over the samples' areas, before the move.
     float old_distances_ = 0.0F;
     float old_mismatch_ = 0.0F;
-    float added_mismatch_ = 0.0F;
     /// The faces that move come first.
     std::vector<Target> targets_;
     std::size_t moved_count_ = 0;

@@ -162,7 +162,7 @@ void EdgeCollapser::carry_out(std::uint32_t place) {
     }
     mark(moves_[place].to);
     dearest_ = std::max(dearest_, cost);
-    mismatch_ = std::max(mismatch_, trial_.commit());
+    trial_.commit();
     --moves_left_in_round_;
 }
 

@@ -26,8 +26,6 @@ public:
     [[nodiscard]] std::size_t triangle_count() const { return mesh_.face_count; }
     [[nodiscard]] const SampledMesh& mesh() const { return mesh_; }
     [[nodiscard]] Wedges& wedges() { return mesh_.wedges; }
-    /// The side of the largest square that one move has made look different.
-    [[nodiscard]] float mismatch() const { return std::sqrt(mismatch_); }
 
 private:
     struct Move {
@@ -57,9 +55,8 @@ private:
     std::size_t moves_left_in_round_ = 0;
     std::size_t first_sample_count_ = 0;
     float max_error_;
-    /// The largest cost of a move so far, and the largest part of one that was not distance.
+    /// The largest cost of a move so far.
     float dearest_ = 0.0F;
-    float mismatch_ = 0.0F;
 };
 
 } // namespace kiln::pipeline

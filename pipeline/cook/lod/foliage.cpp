@@ -10,6 +10,7 @@
 
 #include "base/disjoint_sets.hpp"
 #include "cook/lod/closest_point.hpp"
+#include "cook/mesh/patches.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -72,6 +73,8 @@ Foliage::Foliage(const IndexedMesh& mesh, const Distinct& places) : mesh_(mesh),
     }
     if (kinds_.empty()) {
         others_ = mesh.indices;
+    } else {
+        vertex_count_ = Patch(indices_).vertices.size();
     }
 }
 
@@ -167,15 +170,31 @@ Foliage::StandIn Foliage::stand_in_for(Cluster cluster, std::uint32_t chosen) co
     return {chosen, centre, std::sqrt(std::min(area / leaf.area, most_overreach * spread / leaf.spread))};
 }
 
-std::vector<Foliage::StandIn> Foliage::thin(float share) const {
+std::vector<Foliage::StandIn> Foliage::thin(float share, std::size_t new_vertices) const {
+    const double grown_share = static_cast<double>(new_vertices) / static_cast<double>(vertex_count_ + 1);
     std::vector<StandIn> stand_ins;
     for (std::vector<std::uint32_t> leaves : kinds_) {
-        const auto count = static_cast<std::size_t>(share * static_cast<float>(leaves.size()));
+        const auto count_of = [&leaves](double part) {
+            return std::clamp<std::size_t>(static_cast<std::size_t>(part * static_cast<double>(leaves.size())), 1,
+                                           leaves.size());
+        };
+        const std::size_t kept = count_of(share);
+        // Too few would have to grow too large.
+        const std::size_t grown =
+            std::max(std::min(kept, count_of(grown_share)), std::min(kept, leaves.size() - kept) / 3);
         std::vector<Cluster> clusters;
-        divide(leaves, std::clamp<std::size_t>(count, 1, leaves.size()), clusters);
-        for (const Cluster cluster : clusters) {
+        divide(leaves, grown, clusters);
+        for (std::size_t number = 0; number < grown; ++number) {
+            Cluster cluster = clusters[number];
+            const std::size_t own = kept * (number + 1) / grown - kept * number / grown;
+            for (std::size_t staying = 1; staying < own && cluster.size() > 1; ++staying) {
+                // From each end by turns, so that they are spread.
+                const std::uint32_t leaf = staying % 2 == 0 ? cluster.back() : cluster.front();
+                cluster = cluster.subspan(staying % 2, cluster.size() - 1);
+                stand_ins.push_back({leaf, leaves_[leaf].centre});
+            }
             // By turns, or of crossed cards the same one would always stay.
-            const std::uint32_t chosen = cluster[stand_ins.size() % cluster.size()];
+            const std::uint32_t chosen = cluster[number % cluster.size()];
             stand_ins.push_back(cluster.size() == 1 ? StandIn{chosen, leaves_[chosen].centre}
                                                     : stand_in_for(cluster, chosen));
         }

@@ -26,8 +26,9 @@ public:
     [[nodiscard]] const std::vector<std::uint32_t>& other_indices() const { return others_; }
     [[nodiscard]] std::size_t triangle_count() const { return indices_.size() / 3; }
 
-    /// About that share of the leaves, evenly spread, and one of each material at least.
-    [[nodiscard]] std::vector<StandIn> thin(float share) const;
+    /// Returns about that share of the leaves, evenly spread, and one of each material at least. Only so many grow that
+    /// they need about `new_vertices`. The others stay as they are.
+    [[nodiscard]] std::vector<StandIn> thin(float share, std::size_t new_vertices) const;
     [[nodiscard]] std::size_t triangle_count(std::span<const StandIn> stand_ins) const;
     /// Whether they are too few to fill the crown, however they grow.
     [[nodiscard]] bool is_bare(std::span<const StandIn> stand_ins) const;
@@ -60,6 +61,7 @@ private:
     Box bounds_;
     std::vector<std::uint32_t> indices_;
     std::vector<Leaf> leaves_;
+    std::size_t vertex_count_ = 0;
     /// The leaves of each material that has any.
     std::vector<std::vector<std::uint32_t>> kinds_;
     std::vector<std::uint32_t> others_;

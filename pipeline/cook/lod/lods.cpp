@@ -100,6 +100,7 @@ public:
             }
             offer(*std::move(next));
         }
+        take_leafy_lods();
         return std::move(lods_);
     }
 
@@ -124,10 +125,40 @@ private:
     }
 
     void offer(Candidate candidate) {
-        if (!misleads(candidate.estimate, candidate.measurement.error) && is_affordable(candidate)) {
+        // The rest of the new vertices is for the coarser LODs.
+        constexpr float most_of_the_budget = 0.8F;
+        const bool is_leafy = foliage_.triangle_count() > 0;
+        if (misleads(candidate.estimate, candidate.measurement.error) ||
+            (!is_leafy && !budget_.allows(candidate.indices, most_of_the_budget))) {
+            return;
+        }
+        if (is_leafy) {
+            leafy_.push_back({std::move(candidate.indices), candidate.measurement.error});
+        } else {
             budget_.take(candidate.indices);
             append_lod(lods_, {std::move(candidate.indices), candidate.measurement.error});
-            meter_.accept(std::move(candidate.measurement));
+        }
+        meter_.accept(std::move(candidate.measurement));
+    }
+
+    /// Leaves need new vertices in every LOD. The LODs that need the fewest get them first.
+    void take_leafy_lods() {
+        std::multimap<std::size_t, Lod*> by_need;
+        for (Lod& lod : leafy_) {
+            by_need.emplace(budget_.needs(lod.indices).size(), &lod);
+        }
+        for (const auto& entry : by_need) {
+            Lod& lod = *entry.second;
+            if (budget_.allows(lod.indices, 1.0F)) {
+                budget_.take(lod.indices);
+            } else {
+                lod.indices.clear();
+            }
+        }
+        for (Lod& lod : leafy_) {
+            if (!lod.indices.empty()) {
+                append_lod(lods_, std::move(lod));
+            }
         }
     }
 
@@ -176,11 +207,6 @@ private:
         triangles_ = source_ ? triangles_ : 0;
     }
 
-    /// Leaves need new vertices in every LOD, so more are kept for the coarser ones.
-    [[nodiscard]] bool is_affordable(const Candidate& candidate) const {
-        return budget_.allows(candidate.indices, foliage_.triangle_count() > 0 ? 0.6F : 0.8F);
-    }
-
     /// Whether a LOD differs far more in its paint than in its shape, as when a flat side loses a stripe. Its error
     /// would have it drawn from too near.
     [[nodiscard]] bool misleads(float estimate, float error) const {
@@ -195,11 +221,11 @@ private:
             return with_leaves(aim, 1.0F);
         }
         const auto rank = [this](const Candidate& one) {
-            return std::pair(!is_affordable(one), one.measurement.error);
+            return std::pair(!budget_.allows(one.indices, 1.0F), one.measurement.error);
         };
         std::optional<Candidate> best;
         const float ratio = settings_.ratio;
-        for (const float kept : {ratio * ratio, ratio * (1 + ratio) / 2, ratio, (1 + ratio) / 2, 1.0F}) {
+        for (const float kept : {ratio * (1 + ratio) / 2, ratio, (1 + ratio) / 2, 1.0F}) {
             std::optional<Candidate> candidate = with_leaves(aim, leaf_share_ * kept);
             if (candidate && (!best || rank(*candidate) < rank(*best))) {
                 best = std::move(candidate);
@@ -209,7 +235,7 @@ private:
     }
 
     [[nodiscard]] std::optional<Candidate> with_leaves(std::size_t aim, float leaf_share) {
-        const std::vector<Foliage::StandIn> stand_ins = foliage_.thin(leaf_share);
+        const std::vector<Foliage::StandIn> stand_ins = foliage_.thin(leaf_share, budget_.for_next_lod() * 3 / 2);
         const std::size_t in_leaves = foliage_.triangle_count(stand_ins);
         if (!reaches(in_leaves, aim) || foliage_.is_bare(stand_ins)) {
             return std::nullopt;
@@ -217,7 +243,9 @@ private:
         const Indices leaves = foliage_.add(stand_ins, mesh_);
         const std::size_t solid_aim = std::max(aim - std::min(aim, in_leaves), fewest_triangles);
         for (int attempt = 0; attempt < 3; ++attempt) {
-            LodDraft draft = source_ ? source_->draft(solid_aim, attempt, budget_.for_next_lod()) : LodDraft();
+            LodDraft draft = source_
+                                 ? source_->draft(solid_aim, attempt, budget_.for_next_lod() / (leaves.empty() ? 1 : 8))
+                                 : LodDraft();
             draft.indices.insert(draft.indices.end(), leaves.begin(), leaves.end());
             if (static_cast<float>(draft.indices.size()) >
                 static_cast<float>(3 * triangles_) * most_kept_share(settings_)) {
@@ -265,6 +293,8 @@ private:
     /// It simplifies all but the leaves.
     std::unique_ptr<LodSource> source_;
     std::vector<Lod> lods_;
+    /// The LODs of a mesh with leaves wait here until all are known.
+    std::vector<Lod> leafy_;
     /// Of the last LOD.
     std::size_t triangles_;
     float leaf_share_ = 1.0F;

@@ -18,7 +18,8 @@ void MeasuredLods::prepare(std::size_t aim, std::size_t new_vertices) {
         const std::size_t step = collapser_.is_near_max_error() && 10 * aim < 6 * before ? (before + 2 * aim) / 3 : aim;
         collapser_.reduce(step, new_vertices);
         is_stuck_ = collapser_.triangle_count() > step;
-        stages_.push_back({collapser_.mesh().corners(), collapser_.mismatch(), mend_normals(collapser_.mesh())});
+        stages_.push_back(
+            {collapser_.mesh().corners(), collapser_.mesh().largest_mismatch(), mend_normals(collapser_.mesh())});
         if (collapser_.triangle_count() <= most_refitted_) {
             stages_.back().refits = refit_places(collapser_.mesh());
         }

@@ -1,5 +1,6 @@
-// A LOD's error changes only where two joints that move the same triangles move against each other. The poses are a
-// farthest-point sample of those motions (Gonzalez, "Clustering to Minimize the Maximum Intercluster Distance", 1985).
+// A LOD's error changes only where a joint is scaled, or two joints of the same triangles move against each other. The
+// poses are a farthest-point sample of those motions (Gonzalez, "Clustering to Minimize the Maximum Intercluster
+// Distance", 1985).
 
 #include "cook/lod/pose_choice.hpp"
 
@@ -12,7 +13,7 @@
 namespace kiln::pipeline {
 namespace {
 
-/// Two joints by the source's numbers, and a box around the triangles where they meet.
+/// Two joints by the source's numbers, and a box around the triangles where they meet. A joint also pairs with itself.
 using JointPair = std::pair<std::pair<std::uint32_t, std::uint32_t>, Box>;
 
 std::vector<JointPair> joint_pairs(const IndexedMesh& mesh, std::span<const std::uint32_t> indices) {
@@ -24,9 +25,7 @@ std::vector<JointPair> joint_pairs(const IndexedMesh& mesh, std::span<const std:
         const std::uint32_t own = mesh.source_joints[mesh.skins[vertex].joints[0]];
         const VertexSkin& next = mesh.skins[indices[corner % 3 == 2 ? corner - 2 : corner + 1]];
         for (std::size_t place = 0; place < 3 && (place == 0 || next.weights[place] >= least_weight); ++place) {
-            if (const std::uint32_t other = mesh.source_joints[next.joints[place]]; other != own) {
-                boxes[std::minmax(own, other)].add(mesh.positions[vertex]);
-            }
+            boxes[std::minmax(own, mesh.source_joints[next.joints[place]])].add(mesh.positions[vertex]);
         }
     }
     std::vector<JointPair> pairs(boxes.begin(), boxes.end());
@@ -35,16 +34,19 @@ std::vector<JointPair> joint_pairs(const IndexedMesh& mesh, std::span<const std:
     return pairs;
 }
 
-/// Returns where a tetrahedron in the pair's box is, as the second joint moves it and the first one sees it.
+/// Returns where a tetrahedron in the pair's box is, as the second joint moves it and the first one sees it. For a
+/// single joint, it returns the tetrahedron's size.
 FourPoints relative_motion(const JointPair& pair, const SkinPose& pose) {
     const glm::mat4x3& one = pose[pair.first.first];
     const glm::mat4x3& other = pose[pair.first.second];
-    const glm::mat3 back = glm::transpose(glm::mat3(one)) / std::max(squared(one[0]), 1e-12F);
+    const glm::mat3 back = glm::transpose(glm::mat3(one)) / std::max(glm::length(one[0]), 1e-6F);
     FourPoints points;
     std::size_t lane = 0;
     for (const unsigned corner : {0U, 3U, 5U, 6U}) {
         const glm::vec4 point(pair.second.corner(corner), 1.0F);
-        points.set(lane++, back * (other * point - one * point));
+        const glm::vec3 radius = glm::vec3(point) - (pair.second.min + pair.second.max) / 2.0F;
+        points.set(lane++, &one == &other ? glm::vec3(glm::length(glm::mat3(one) * radius))
+                                          : back * (other * point - one * point));
     }
     return points;
 }

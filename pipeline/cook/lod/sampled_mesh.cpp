@@ -22,10 +22,15 @@ SampledMesh::SampledMesh(const IndexedMesh& mesh, const VertexPositions& positio
     for (std::size_t first = 0; first < all.size(); first += 3) {
         if (const Face face{{all[first], all[first + 1], all[first + 2]}};
             face.corner_at(all[first + 1].place) == 1 && face.corner_at(all[first + 2].place) == 2) {
-            faces.push_back(face);
+            // Until the faces are in their order, each holds its triangle's number in place of a sample.
+            faces.push_back({face.corners, true, static_cast<std::uint32_t>(first / 3)});
         }
     }
     compact();
+    std::vector<std::uint32_t> face_of(start.size() / 3, no_index);
+    for (std::uint32_t face = 0; face < faces.size(); ++face) {
+        face_of[std::exchange(faces[face].first_sample, no_index)] = face;
+    }
     std::uint32_t last = 0;
     for (std::uint32_t index = 0; index < fits.size() && recent; ++index) {
         constexpr std::uint32_t most_steps = 256;
@@ -33,13 +38,16 @@ SampledMesh::SampledMesh(const IndexedMesh& mesh, const VertexPositions& positio
         const float rounding = 1e-6F * longest_side(recent->bounds());
         const TriangleBvh::Query query{
             .point = sample.position, .enough = rounding * rounding, .start = last, .most_steps = most_steps};
+        const std::uint32_t own = full.data() == start.data() ? face_of[full_surface.number(sample.source)] : no_index;
         const std::uint32_t found =
-            recent
-                ->nearest(query,
-                          [&](std::uint32_t face) {
-                              return glm::dot(area_vector(points_of(faces[face].corners)), sample.facing) >= 0.0F;
-                          })
-                .slot;
+            own != no_index
+                ? own
+                : recent
+                      ->nearest(query,
+                                [&](std::uint32_t face) {
+                                    return glm::dot(area_vector(points_of(faces[face].corners)), sample.facing) >= 0.0F;
+                                })
+                      .slot;
         last = found == no_index ? last : found;
         const ClosestPoints closest =
             FourTriangles(points_of(faces[last].corners)).closest(FourPoints::all(sample.position));
@@ -56,6 +64,19 @@ std::vector<Corner> SampledMesh::corners() const {
         all.insert(all.end(), face.corners.begin(), face.is_alive ? face.corners.end() : face.corners.begin());
     }
     return all;
+}
+
+float SampledMesh::largest_mismatch() const {
+    float largest = 0.0F;
+    for (const Face& face : faces) {
+        float sum = 0.0F;
+        for (std::uint32_t sample = face.is_alive ? face.first_sample : no_index; sample != no_index;
+             sample = fits[sample].next) {
+            sum += samples.points[sample].area * fits[sample].mismatch;
+        }
+        largest = std::max(largest, sum);
+    }
+    return std::sqrt(2.0F * largest);
 }
 
 void SampledMesh::remove(std::uint32_t face) {

@@ -50,6 +50,9 @@ struct SampledMesh {
     /// Returns the corners of the faces that are left.
     [[nodiscard]] std::vector<Corner> corners() const;
 
+    /// Returns how wrong the worst face looks, as a length. It is about half the side of a square of the wrong colour.
+    [[nodiscard]] float largest_mismatch() const;
+
     /// Puts a sample on a face.
     void attach(std::uint32_t sample, std::uint32_t face, Fit fit) {
         fit.next = std::exchange(faces[face].first_sample, sample);

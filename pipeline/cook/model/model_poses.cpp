@@ -58,7 +58,7 @@ ModelPoses::ModelPoses(const SourceScene& scene, std::span<const SourceScene> ot
     for (const SourceScene& other : others) {
         sample_clips(other, pair_nodes(other, scene), samples_a_clip);
     }
-    // A clip that only carries a skeleton about tells nothing of how it bends.
+    // A clip that only carries a skeleton about, or barely moves it, tells nothing of how it bends.
     const std::vector<bool> is_joint = skin_joints(scene);
     std::vector<bool> under_a_joint = is_joint;
     mark_descendants(scene, under_a_joint);
@@ -66,7 +66,8 @@ ModelPoses::ModelPoses(const SourceScene& scene, std::span<const SourceScene> ot
         const std::uint32_t parent = scene.nodes[joint].parent;
         return moved_[joint] && parent != no_index && under_a_joint[parent];
     };
-    if (std::ranges::none_of(own, bends) && std::ranges::count(moved_, true) <= 2) {
+    if (std::ranges::none_of(own, bends) &&
+        std::ranges::count_if(own, [&](std::uint32_t node) { return moved_[node] && is_joint[node]; }) < 2) {
         bend_joints(is_joint);
     }
 }
@@ -83,7 +84,9 @@ void ModelPoses::add(std::span<const SourceTransform> transforms) {
 
 void ModelPoses::sample_clips(const SourceScene& source, std::span<const std::uint32_t> nodes,
                               std::size_t samples_a_clip) {
-    std::vector<SourceTransform> start = rest_transforms(scene_);
+    // The cosine of half of 15 degrees.
+    constexpr double slight_turn = 0.9914;
+    const std::vector<SourceTransform> start = rest_transforms(scene_);
     const auto is_moving = [](const SourceTrack& track) { return track.frames.size() > 1; };
     for (const SourceClip& clip : source.clips) {
         std::vector<SourceTransform> transforms = start;
@@ -96,8 +99,8 @@ void ModelPoses::sample_clips(const SourceScene& source, std::span<const std::ui
                     const SourceTransform& posed = track.frames[is_moving(track) ? key : 0];
                     transforms[node] =
                         &source == &scene_ ? posed : fitted(posed, source.nodes[track.node].transform, start[node]);
-                    moved_[node] = moved_[node] || is_moving(track) ||
-                                   std::abs(glm::dot(posed.rotation, start[node].rotation)) < 0.999;
+                    moved_[node] =
+                        moved_[node] || std::abs(glm::dot(posed.rotation, start[node].rotation)) < slight_turn;
                 }
             }
             add(transforms);

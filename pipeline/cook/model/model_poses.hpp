@@ -11,7 +11,7 @@ namespace kiln::pipeline {
 /// Poses in which a model will be seen, for making and measuring its LODs.
 class ModelPoses {
 public:
-    /// Samples the scene's own clips and those of `others`, whose joints it finds by name. If no clip moves a skin's
+    /// Samples the scene's own clips and those of `others`, whose joints it finds by name. If no clip turns a skin's
     /// joints, it bends them instead.
     ModelPoses(const SourceScene& scene, std::span<const SourceScene> others);
 
@@ -35,7 +35,7 @@ private:
     std::vector<glm::dmat4> rest_;
     /// For each pose, each node's matrix in the model's space.
     std::vector<std::vector<glm::mat4x3>> matrices_;
-    /// For each node, whether some pose changes its own transform.
+    /// For each node, whether some clip turns it well away from its rest.
     std::vector<bool> moved_;
 };
 

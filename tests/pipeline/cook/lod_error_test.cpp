@@ -204,7 +204,7 @@ TEST_F(LodErrors, SmallPartsOfAStaticModelAreLeftOutInTheEnd) {
 
 TEST_F(LodErrors, HoldThroughTheModelsOwnClips) {
     for (const std::string effort : {"best", "fast"}) {
-        convert("arm.fbx", arm_with_tube().file.binary(), {"--effort", effort});
+        convert("arm.fbx", arm_with_tube().file.binary(), {"--effort", effort, "--lod-error", "1"});
         EXPECT_GT(check_errors("arm.fbx", 2.0, bent("arm.fbx")), 0.0);
     }
 }
@@ -228,16 +228,48 @@ TEST_F(LodErrors, HoldThroughTheClipsThatARuleNamesAndFollowTheirChanges) {
     EXPECT_NE(read("out/hero.fbx.0.kmesh"), before);
 }
 
+TEST_F(LodErrors, HoldWhereAClipEnlargesTheWholeSkeleton) {
+    Arm arm = arm_with_tube();
+    const FbxFile::Id grow = arm.file.add_take("Grow", 0, 1);
+    for (int axis = 0; axis < 3; ++axis) {
+        arm.file.animate(grow, arm.upper, "Lcl Scaling", axis, {{0, 1}, {1, 3}});
+    }
+    convert("arm.fbx", arm.file.binary(), {"--lod-error", "1"});
+    const Words grown = {"--clip", "Grow", "--time", "1"};
+    const std::size_t last = model("arm.fbx").lod_count() - 1;
+    const Exported coarse = exported("arm.fbx", {"--clip", "Grow", "--time", "1", "--lod", std::to_string(last)});
+    const double distance = sampled_hausdorff(exported("arm.fbx", grown), coarse);
+    EXPECT_GT(distance, 0.2);
+    EXPECT_GE(model("arm.fbx").lod(last).error, distance);
+}
+
+TEST_F(LodErrors, ClipsOnTheCommandLineMayBeAnywhere) {
+    write("far/away/bend.fbx", Arm(false).file.binary());
+    convert("deep/down/hero.fbx", arm_with_tube().file.binary(), {"--drop-clips", "--lod-clips", "far/away/bend.fbx"});
+    convert("arm.fbx", Arm(false).file.binary());
+    EXPECT_GT(check_errors("hero.fbx", 2.0, bent("arm.fbx")), 0.0);
+}
+
 TEST_F(LodErrors, ClipsThatAreNotThereAreAnError) {
     EXPECT_THAT(refusal("arm.fbx", arm_with_tube().file.binary(), {"--lod-clips", "moves.fbx"}),
                 HasSubstr("'moves.fbx' in lod_clips"));
 }
 
-TEST_F(LodErrors, WithNoClipsTheJointsAreBent) {
-    convert("arm.fbx", Arm(false).file.binary());
-    convert("hero.fbx", arm_with_tube().file.binary(), {"--drop-clips"});
+TEST_F(LodErrors, WithNoClipsThatBendThemTheJointsAreBent) {
+    write("art/arm.fbx", Arm(false).file.binary());
+    Arm breathing = arm_with_tube();
+    breathing.file.animate(breathing.file.add_take("Breathe", 0, 1), breathing.lower, "Lcl Rotation", 2,
+                           {{0, 0}, {1, 1}});
+    write("art/breathing.fbx", breathing.file.binary());
+    write("art/hero.fbx", arm_with_tube().file.binary());
+    write("art/kiln.toml",
+          "[[rule]]\nmatch = 'hero.fbx'\ndrop_clips = true\n[[rule]]\nmatch = 'breathing.fbx'\nclips = [{ match = "
+          "'*Bend', drop = true }]\n");
+    build();
     // A third of the way, the arm is bent by 30 degrees.
-    EXPECT_GT(check_errors("hero.fbx", 3.0, {"--anim", "out/arm.fbx.kanim", "--time", "0.33"}), 0.0);
+    for (const std::string name : {"hero.fbx", "breathing.fbx"}) {
+        EXPECT_GT(check_errors(name, 3.0, {"--anim", "out/arm.fbx.kanim", "--time", "0.33"}), 0.0);
+    }
 }
 
 } // namespace
