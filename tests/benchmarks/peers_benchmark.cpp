@@ -61,7 +61,7 @@ void write_ring(const std::string& path, int columns, int rows, bool has_uvs_and
 
 /// Writes triangles that all cut through one another in a cube. They use `points` in all, and then repeat.
 void write_heap(const std::string& path, int triangles, int points) {
-    std::mt19937 random(1);
+    std::mt19937 random(static_cast<unsigned>(points));
     std::ofstream file(path);
     for (int point = 0; point < points; ++point) {
         const std::array place = {random() % 100'000, random() % 100'000, random() % 100'000};

@@ -54,11 +54,13 @@ struct FourPoints {
 };
 
 [[nodiscard]] inline float largest_of(Four values) {
-    return std::max(std::max(values[0], values[1]), std::max(values[2], values[3]));
+    const Four pairs = most_of(values, Four{values[2], values[3], values[2], values[3]});
+    return most_of(pairs, Four{pairs[1]})[0];
 }
 
 [[nodiscard]] inline float smallest_of(Four values) {
-    return std::min(std::min(values[0], values[1]), std::min(values[2], values[3]));
+    const Four pairs = least_of(values, Four{values[2], values[3], values[2], values[3]});
+    return least_of(pairs, Four{pairs[1]})[0];
 }
 
 /// Returns the first lane that has the value, or else the last.

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <map>
 #include <numeric>
+#include <utility>
 
 #include "base/disjoint_sets.hpp"
 #include "cook/lod/closest_point.hpp"
@@ -184,9 +185,11 @@ std::vector<Foliage::StandIn> Foliage::thin(float share, std::size_t new_vertice
             std::max(std::min(kept, count_of(grown_share)), std::min(kept, leaves.size() - kept) / 3);
         std::vector<Cluster> clusters;
         divide(leaves, grown, clusters);
+        std::size_t passed = 0;
         for (std::size_t number = 0; number < grown; ++number) {
             Cluster cluster = clusters[number];
-            const std::size_t own = kept * (number + 1) / grown - kept * number / grown;
+            const std::size_t before = std::exchange(passed, passed + cluster.size());
+            const std::size_t own = grown == kept ? 1 : kept * passed / leaves.size() - kept * before / leaves.size();
             for (std::size_t staying = 1; staying < own && cluster.size() > 1; ++staying) {
                 // From each end by turns, so that they are spread.
                 const std::uint32_t leaf = staying % 2 == 0 ? cluster.back() : cluster.front();

@@ -70,7 +70,7 @@ Samples sample_surface(const IndexedMesh& mesh, const VertexPositions& positions
         }
         // The points follow the R2 sequence, folded into the triangle.
         const double share = wanted * area / total_area;
-        const int count = share >= 1.5 && share <= wanted ? static_cast<int>(share + 0.5) : 1;
+        const int count = share >= 1.5 && share <= wanted ? static_cast<int>(std::lround(share)) : 1;
         for (int index = 0; index < count; ++index) {
             glm::vec2 point =
                 count == 1 ? glm::vec2(1.0F / 3)
