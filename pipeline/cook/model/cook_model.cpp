@@ -212,8 +212,11 @@ private:
     }
 
     [[nodiscard]] ModelPoses sample_poses() const {
+        if (settings_.scene.drop_mesh || settings_.mesh.lods.max_count == 1 || scene_.meshes.empty()) {
+            return ModelPoses(scene_);
+        }
         const std::vector<bool> joints = skin_joints(scene_);
-        if (settings_.scene.drop_mesh || settings_.mesh.lods.clips.empty() || std::ranges::count(joints, true) == 0) {
+        if (settings_.mesh.lods.clips.empty() || std::ranges::count(joints, true) == 0) {
             return {scene_, {}};
         }
         const std::vector<SourceScene> others = job_.clip_scenes();

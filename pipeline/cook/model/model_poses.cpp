@@ -1,6 +1,7 @@
 #include "cook/model/model_poses.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <numeric>
 
@@ -43,33 +44,42 @@ std::vector<std::uint32_t> pair_nodes(const SourceScene& other, const SourceScen
     return nodes;
 }
 
-ModelPoses::ModelPoses(const SourceScene& scene, std::span<const SourceScene> others)
-    : scene_(scene), rest_(rest_matrices(scene)), moved_(scene.nodes.size()) {
+ModelPoses::ModelPoses(const SourceScene& scene, std::span<const SourceScene> others) : ModelPoses(scene) {
     constexpr std::size_t most_matrices = 400'000;
     const std::size_t most_poses = std::clamp<std::size_t>(most_matrices / (scene.nodes.size() + 1), 16, 2048);
     std::size_t clips = scene.clips.size();
     for (const SourceScene& other : others) {
         clips += other.clips.size();
     }
-    const std::size_t samples_a_clip = std::max<std::size_t>(most_poses / std::max<std::size_t>(clips, 1), 1);
+    const double samples_a_clip =
+        static_cast<double>(most_poses) / static_cast<double>(std::max<std::size_t>(clips, 1));
     std::vector<std::uint32_t> own(scene.nodes.size());
     std::iota(own.begin(), own.end(), 0U);
     sample_clips(scene, own, samples_a_clip);
     for (const SourceScene& other : others) {
         sample_clips(other, pair_nodes(other, scene), samples_a_clip);
     }
-    // A clip that only carries a skeleton about, or barely moves it, tells nothing of how it bends.
-    const std::vector<bool> is_joint = skin_joints(scene);
-    std::vector<bool> under_a_joint = is_joint;
-    mark_descendants(scene, under_a_joint);
-    const auto bends = [&](std::uint32_t joint) {
-        const std::uint32_t parent = scene.nodes[joint].parent;
+    bend_joints(joints_of_unbent_skins());
+}
+
+/// A clip that only carries a skeleton about, or barely moves it, tells nothing of how it bends.
+std::vector<bool> ModelPoses::joints_of_unbent_skins() const {
+    std::vector<bool> under_a_joint = skin_joints(scene_);
+    mark_descendants(scene_, under_a_joint);
+    const auto is_moved = [this](std::uint32_t joint) { return moved_[joint]; };
+    const auto is_bent = [&](std::uint32_t joint) {
+        const std::uint32_t parent = scene_.nodes[joint].parent;
         return moved_[joint] && parent != no_index && under_a_joint[parent];
     };
-    if (std::ranges::none_of(own, bends) &&
-        std::ranges::count_if(own, [&](std::uint32_t node) { return moved_[node] && is_joint[node]; }) < 2) {
-        bend_joints(is_joint);
+    std::vector<bool> unbent(scene_.nodes.size());
+    for (const SourceNode& node : scene_.nodes) {
+        if (std::ranges::none_of(node.skin.joints, is_bent) && std::ranges::count_if(node.skin.joints, is_moved) < 2) {
+            for (const std::uint32_t joint : node.skin.joints) {
+                unbent[joint] = true;
+            }
+        }
     }
+    return unbent;
 }
 
 void ModelPoses::add(std::span<const SourceTransform> transforms) {
@@ -82,16 +92,18 @@ void ModelPoses::add(std::span<const SourceTransform> transforms) {
     matrices_.emplace_back(matrices.begin(), matrices.end());
 }
 
-void ModelPoses::sample_clips(const SourceScene& source, std::span<const std::uint32_t> nodes,
-                              std::size_t samples_a_clip) {
+void ModelPoses::sample_clips(const SourceScene& source, std::span<const std::uint32_t> nodes, double samples_a_clip) {
     // The cosine of half of 15 degrees.
     constexpr double slight_turn = 0.9914;
     const std::vector<SourceTransform> start = rest_transforms(scene_);
     const auto is_moving = [](const SourceTrack& track) { return track.frames.size() > 1; };
-    for (const SourceClip& clip : source.clips) {
+    // Of very many clips, only some are sampled.
+    const auto stride = static_cast<std::size_t>(std::ceil(1 / samples_a_clip));
+    const std::size_t most = std::max<std::size_t>(static_cast<std::size_t>(samples_a_clip), 1);
+    for (std::size_t number = 0; number < source.clips.size(); number += stride) {
+        const SourceClip& clip = source.clips[number];
         std::vector<SourceTransform> transforms = start;
-        const std::size_t count =
-            std::ranges::any_of(clip.tracks, is_moving) ? std::min(clip.key_count(), samples_a_clip) : 1;
+        const std::size_t count = std::ranges::any_of(clip.tracks, is_moving) ? std::min(clip.key_count(), most) : 1;
         for (std::size_t sample = 0; sample < count; ++sample) {
             const std::size_t key = count == 1 ? clip.key_count() / 2 : sample * (clip.key_count() - 1) / (count - 1);
             for (const SourceTrack& track : clip.tracks) {

@@ -11,6 +11,9 @@ namespace kiln::pipeline {
 /// Poses in which a model will be seen, for making and measuring its LODs.
 class ModelPoses {
 public:
+    /// Has only the rest pose.
+    explicit ModelPoses(const SourceScene& scene)
+        : scene_(scene), rest_(rest_matrices(scene)), moved_(scene.nodes.size()) {}
     /// Samples the scene's own clips and those of `others`, whose joints it finds by name. If no clip turns a skin's
     /// joints, it bends them instead.
     ModelPoses(const SourceScene& scene, std::span<const SourceScene> others);
@@ -28,7 +31,8 @@ public:
 
 private:
     void add(std::span<const SourceTransform> transforms);
-    void sample_clips(const SourceScene& source, std::span<const std::uint32_t> nodes, std::size_t samples_a_clip);
+    void sample_clips(const SourceScene& source, std::span<const std::uint32_t> nodes, double samples_a_clip);
+    [[nodiscard]] std::vector<bool> joints_of_unbent_skins() const;
     void bend_joints(const std::vector<bool>& joints);
 
     const SourceScene& scene_;
