@@ -33,22 +33,9 @@ SampledMesh::SampledMesh(const IndexedMesh& mesh, const VertexPositions& positio
     }
     std::uint32_t last = 0;
     for (std::uint32_t index = 0; index < fits.size() && recent; ++index) {
-        constexpr std::uint32_t most_steps = 256;
         const Sample& sample = samples.points[index];
-        const float rounding = 1e-6F * longest_side(recent->bounds());
-        const TriangleBvh::Query query{
-            .point = sample.position, .enough = rounding * rounding, .start = last, .most_steps = most_steps};
         const std::uint32_t own = full.data() == start.data() ? face_of[full_surface.number(sample.source)] : no_index;
-        const std::uint32_t found =
-            own != no_index
-                ? own
-                : recent
-                      ->nearest(query,
-                                [&](std::uint32_t face) {
-                                    return glm::dot(area_vector(points_of(faces[face].corners)), sample.facing) >= 0.0F;
-                                })
-                      .slot;
-        last = found == no_index ? last : found;
+        last = own != no_index ? own : face_under(sample, last);
         const ClosestPoints closest =
             FourTriangles(points_of(faces[last].corners)).closest(FourPoints::all(sample.position));
         const glm::vec2 weights(closest.u[0], closest.v[0]);
@@ -56,6 +43,24 @@ SampledMesh::SampledMesh(const IndexedMesh& mesh, const VertexPositions& positio
                {closest.squared_distance[0],
                 mismatch_of(sample.appearance, appearance_at(faces[last].corners, weights)), weights});
     }
+}
+
+std::uint32_t SampledMesh::face_under(const Sample& sample, std::uint32_t hint) const {
+    constexpr std::uint32_t most_steps = 128;
+    const float rounding = 1e-6F * longest_side(recent->bounds());
+    TriangleBvh::Query query{
+        .point = sample.position, .enough = rounding * rounding, .start = hint, .most_steps = most_steps};
+    const auto looks_its_way = [&](std::uint32_t face) {
+        return glm::dot(area_vector(points_of(faces[face].corners)), sample.facing) >= 0.0F;
+    };
+    TriangleBvh::Hit hit = recent->nearest(query, looks_its_way);
+    // The hint may be on the far side of the mesh, where every face is refused.
+    if (hit.slot == no_index || hit.steps >= most_steps) {
+        query.start = no_index;
+        hit = std::ranges::min(hit, recent->nearest(query, looks_its_way), {}, &TriangleBvh::Hit::squared_distance);
+    }
+    hit = hit.slot != no_index ? hit : recent->nearest(query);
+    return hit.slot != no_index ? hit.slot : hint;
 }
 
 std::vector<Corner> SampledMesh::corners() const {

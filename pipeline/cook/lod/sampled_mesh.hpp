@@ -83,6 +83,10 @@ struct SampledMesh {
     std::size_t face_count = 0;
     /// The faces as they were when they were last compacted. A face's number is its slot.
     std::optional<TriangleBvh> recent;
+
+private:
+    /// Returns the nearest face that looks the sample's way, or else any near one.
+    [[nodiscard]] std::uint32_t face_under(const Sample& sample, std::uint32_t hint) const;
 };
 
 /// Returns how unlike a sample is to the closest point of a face, apart from their distance. It is 0 if they look

@@ -19,7 +19,8 @@ public:
         /// Squared distances: only triangles nearer than `within` count, and one as near as `enough` ends the search.
         float within = no_distance;
         float enough = 0.0F;
-        /// The slot at which the search starts. It is quickest if that is near the point.
+        /// The slot at which the search starts. It is quickest if that is near the point. With `no_index`, the search
+        /// starts at the root, which is quicker than starting far away.
         std::uint32_t start = 0;
         /// The search gives up after testing this many boxes and leaves, and returns the best so far.
         std::uint32_t most_steps = no_index;
@@ -62,6 +63,10 @@ public:
     template <class Accepts>
     [[nodiscard]] Hit nearest(const Query& query, const Accepts& accepts) const {
         Search<Accepts> search{*this, query, accepts, FourPoints::all(query.point), {.squared_distance = query.within}};
+        if (query.start == no_index) {
+            levels_.empty() ? search.look_in_leaf(0) : search.look_in(levels_.size() - 1, 0, 4);
+            return search.hit;
+        }
         std::size_t below = query.start / leaf_size;
         search.look_in_leaf(below);
         for (std::size_t level = 0; level < levels_.size() && !search.is_done(); ++level, below /= 4) {

@@ -135,6 +135,7 @@ TEST_F(Lods, OfALargeMeshHaveNoCrackAndTheSameBytesOnAnyNumberOfThreads) {
     convert("ball.obj", ball, {"--lods", "3"});
     EXPECT_TRUE(files_in("out") == alone);
     EXPECT_NEAR(static_cast<double>(model("ball.obj").lod(1).triangles), 60'000, 4000);
+    EXPECT_NEAR(static_cast<double>(model("ball.obj").lod(2).triangles), 30'000, 2000) << "no step is left out";
     const Exported half = exported("ball.obj", {"--lod", "1"});
     EXPECT_TRUE(is_closed(half));
     // An edge across two cells of the ball's grid is this far inside it, and one across four cells four times as far.
