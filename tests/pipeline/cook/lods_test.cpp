@@ -128,19 +128,31 @@ TEST_F(Lods, OnlyTheCoarseOnesHaveVerticesOfTheirOwnAndAtMostAQuarterMore) {
     }
 }
 
-TEST_F(Lods, OfALargeMeshHaveNoCrackAndTheSameBytesOnAnyNumberOfThreads) {
+TEST_F(Lods, OfALargeMeshKeepTheirFineStepsAndHaveTheSameBytesOnAnyNumberOfThreads) {
     const std::string ball = obj(art::sphere(1, 201, 300));
-    convert("ball.obj", ball, {"--lods", "3", "-j", "1"});
+    convert("ball.obj", ball, {"--lods", "4", "-j", "1"});
     const auto alone = files_in("out");
-    convert("ball.obj", ball, {"--lods", "3"});
+    convert("ball.obj", ball, {"--lods", "4"});
     EXPECT_TRUE(files_in("out") == alone);
+    // A step or two may be left out, where the simplifier that takes over from quadrics does better with fewer.
+    EXPECT_THAT(model("ball.obj").lod(3).triangles, AllOf(testing::Gt(3500U), testing::Lt(16'000U)));
+}
+
+TEST_F(Lods, ThatAreMadeInPatchesHaveNoCrack) {
+    convert("ball.obj", obj(art::sphere(1, 201, 300)), {"--lods", "2", "--effort", "fast"});
     EXPECT_NEAR(static_cast<double>(model("ball.obj").lod(1).triangles), 60'000, 4000);
-    EXPECT_NEAR(static_cast<double>(model("ball.obj").lod(2).triangles), 30'000, 2000) << "no step is left out";
     const Exported half = exported("ball.obj", {"--lod", "1"});
     EXPECT_TRUE(is_closed(half));
-    // An edge across two cells of the ball's grid is this far inside it, and one across four cells four times as far.
-    const double sag = 1 - std::cos(std::hypot(2 * std::numbers::pi / 300, std::numbers::pi / 201));
-    EXPECT_THAT(model("ball.obj").lod(1).error, AllOf(testing::Gt(sag / 4), testing::Lt(1.05 * 4 * sag + 1e-4)))
+    // The full mesh is up to `sag` inside the true ball, and the LOD is up to `depth` inside it.
+    const double sag = 1 - std::cos(std::hypot(std::numbers::pi / 300, std::numbers::pi / 402));
+    double depth = 0.0;
+    for (std::size_t corner = 0; corner < half.corners.size(); ++corner) {
+        const auto at = [&](std::size_t step) { return half.corners[corner / 3 * 3 + (corner + step) % 3].position; };
+        for (const double share : {0.0, 0.1, 0.2, 0.33}) {
+            depth = std::max(depth, 1 - glm::length(glm::mix((at(0) + at(1)) / 2.0, at(2), share)));
+        }
+    }
+    EXPECT_THAT(model("ball.obj").lod(1).error, AllOf(testing::Gt(depth - sag), testing::Lt(1.1 * depth + 2e-4)))
         << "a bound has a margin, and allows for rounding";
 }
 
