@@ -55,7 +55,9 @@ public:
 private:
     static constexpr std::uint32_t most_steps = 2048;
     static constexpr std::int64_t starting_credit = 1 << 17;
-    static constexpr int deepest = 64;
+    /// Cuts along edges can go round in a circle where triangles are folded, so deeper pieces are only halved.
+    static constexpr int deepest_edge_cut = 40;
+    static constexpr int deepest = 72;
     static constexpr int most_walks = 4;
 
     /// A triangle that a piece may lie over.
@@ -101,7 +103,7 @@ private:
                 return;
             }
             // A piece that spans many triangles is halved, so that the depth stays small.
-            const bool is_near = over.reach >= 0.1F * bound_ && depth < deepest &&
+            const bool is_near = over.reach >= 0.1F * bound_ && depth < deepest_edge_cut &&
                                  over.reach * over.reach <= 4.0F * prepared_.longest_squared()[0];
             const Guess next{is_near && walks < most_walks ? surface_.neighbour(guess.slot, over.edge) : no_index};
             if (is_near && largest_of(-over.sides) >= 0.25F * bound_) {
