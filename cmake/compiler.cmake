@@ -23,7 +23,8 @@ function(kiln_compile_options target)
     if(KILN_SANITIZERS)
         target_compile_options(${target} PRIVATE
             -fsanitize=${KILN_SANITIZERS} -fno-sanitize-recover=all -fno-omit-frame-pointer)
-        target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS)
+        # At -Og, GCC cannot inline what xxHash says that it must.
+        target_compile_definitions(${target} PRIVATE _GLIBCXX_ASSERTIONS XXH_NO_INLINE_HINTS=1)
         target_link_options(${target} PUBLIC -fsanitize=${KILN_SANITIZERS})
     endif()
 endfunction()

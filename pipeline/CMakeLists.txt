@@ -24,7 +24,9 @@ set_target_properties(kiln_codecs PROPERTIES
 target_include_directories(kiln_codecs PRIVATE $<TARGET_PROPERTY:kiln_pipeline,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(kiln_codecs PRIVATE $<TARGET_PROPERTY:kiln_pipeline,INTERFACE_COMPILE_DEFINITIONS>)
 target_link_libraries(kiln_codecs PRIVATE draco::draco fmt::fmt PkgConfig::webp TIFF::TIFF)
-target_link_options(kiln_codecs PRIVATE $<$<AND:$<PLATFORM_ID:Linux>,$<NOT:$<BOOL:${KILN_SANITIZERS}>>>:LINKER:--no-undefined>)
+if(NOT KILN_SANITIZERS)
+    target_link_options(kiln_codecs PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--no-undefined>)
+endif()
 
 # The part of kiln's fingerprint that is known before it runs: all code that can change a cooked byte, and how it is built.
 file(GLOB_RECURSE code CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
