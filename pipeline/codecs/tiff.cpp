@@ -117,7 +117,7 @@ private:
     [[nodiscard]] std::uint16_t value_at(const std::byte* sample) const {
         if (bits_ == 32) {
             const auto value = load<float>(sample);
-            return value > 0.0F ? static_cast<std::uint16_t>(std::floor(std::min(value, 1.0F) * 65535 + 0.5F)) : 0;
+            return static_cast<std::uint16_t>(value > 0.0F ? std::floor(std::min(value, 1.0F) * 65535 + 0.5F) : 0.0F);
         }
         return bits_ == 16 ? load<std::uint16_t>(sample) : static_cast<std::uint16_t>(257 * load<std::uint8_t>(sample));
     }
