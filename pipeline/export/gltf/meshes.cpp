@@ -88,8 +88,8 @@ private:
                                       [&](const auto& one) { sum += glm::dot(one.second[vertex], glm::vec4(1.0F)); });
                 for (int place = 0; place < 4; ++place) {
                     weights.push_back(sum > 0.0F ? sets[set].second[vertex][place] / sum : 0.0F);
-                    joints.push_back(weights.back() > 0.0F ? static_cast<std::uint16_t>(sets[set].first[vertex][place])
-                                                           : 0);
+                    const auto joint = static_cast<std::uint16_t>(sets[set].first[vertex][place]);
+                    joints.push_back(weights.back() > 0.0F ? joint : std::uint16_t{0});
                 }
             }
             attributes_[fmt::format("JOINTS_{}", set)] =
