@@ -1,7 +1,7 @@
 # In these files, most of the code is the passing on of errors, and little of the time is spent. Optimising them for
 # size halves the library.
 set(small_sources
-    animation/animator.cpp animation/binding_cache.cpp cache/cache_core.cpp cache/resource_cache.cpp
+    animation/animator.cpp binding/binding_cache.cpp cache/cache_core.cpp cache/resource_cache.cpp
     formats/cooked_file.cpp formats/heightmap.cpp formats/model.cpp formats/texture.cpp formats/writing.cpp
     io/mounts.cpp io/names.cpp io/os_posix.cpp io/pack.cpp
     scene/dynamic_mesh.cpp scene/dynamic_texture.cpp scene/looks.cpp scene/scene.cpp)
