@@ -51,9 +51,9 @@ add_test(NAME Layers.AnIncludeTheOtherWayIsFound
 set_tests_properties(Layers.AnIncludeTheOtherWayIsFound PROPERTIES
     PASS_REGULAR_EXPRESSION "settings/a.hpp may not include" FAIL_REGULAR_EXPRESSION "b.hpp may not")
 
-# Cooking uses all of the runtime but its camera, and of the world what rays need.
+# Cooking uses all of the runtime but its camera and its IK, and of the world what rays need.
 add_test(NAME Portability.CallsNoMathsThatDependsOnTheCpu
-    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DLIBRARIES=$<TARGET_FILE:kiln_pipeline>;$<FILTER:$<TARGET_OBJECTS:kiln_runtime>,EXCLUDE,camera>;$<TARGET_OBJECTS:kiln_runtime_small>;$<FILTER:$<TARGET_OBJECTS:kiln_world>,INCLUDE,geometry|/(quadtree|terrain|triangle_tests).cpp>"
+    COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DLIBRARIES=$<TARGET_FILE:kiln_pipeline>;$<FILTER:$<TARGET_OBJECTS:kiln_runtime>,EXCLUDE,camera|/ik.cpp>;$<TARGET_OBJECTS:kiln_runtime_small>;$<FILTER:$<TARGET_OBJECTS:kiln_world>,INCLUDE,geometry|/(quadtree|terrain|triangle_tests).cpp>"
         -P ${CMAKE_CURRENT_SOURCE_DIR}/pipeline/portable_calls.cmake)
 
 # The smallest game, with all of the runtime in it.

@@ -67,7 +67,7 @@ enum class Ask : std::uint8_t {
     /// After a search that ended in a tie: which of the other files differs from the first.
     FileRival,
     ImageRival,
-    /// Which files the entries of `lod_clips` stand for.
+    /// Which files the arguments stand for, which are entries of `lod_clips` or `retarget_to`.
     ClipFiles,
 };
 

@@ -38,7 +38,7 @@ std::string describe_change(const Question& question, std::string_view answer) {
         return fmt::format("{} or {} changed", question.file, question.arguments.front());
     }
     return question.ask == Ask::ImageSettings   ? "the settings of its embedded images changed"
-           : question.ask == Ask::ClipFiles     ? "the files in lod_clips, or their settings, changed"
+           : question.ask == Ask::ClipFiles     ? "the files in lod_clips or retarget_to, or their settings, changed"
            : question.ask == Ask::ModelSettings ? fmt::format("the settings of {} changed", question.file)
            : question.ask == Ask::ImageFacts    ? fmt::format("the transparency or kind of {} changed", question.file)
                                                 : question.file + " changed";
@@ -91,10 +91,10 @@ SearchAnswer SourceQueries::search(const Question& question) {
 
 /// An entry is the name of a set, or else a pattern from the source folder, or else a path from the model's folder.
 /// With no kiln.toml it comes from the command line, and may also be a path from the working folder.
-ClipFiles SourceQueries::clip_files() {
+ClipFiles SourceQueries::clip_files(std::span<const std::string> entries) {
     ClipFiles answer;
     std::set<std::string> names;
-    for (const std::string& entry : settings_.mesh.lods.clips) {
+    for (const std::string& entry : entries) {
         const auto set = std::ranges::find_if(config_.sets, [&](const SetRule& rule) {
             return rule.name == entry || cooked_name(rule.name, set_suffix) == entry;
         });
@@ -167,7 +167,7 @@ std::string SourceQueries::answer(const Question& question) {
         case Ask::ImageSettings:
             return encode(settings_.texture);
         case Ask::ClipFiles:
-            return encode(clip_files());
+            return encode(clip_files(question.arguments));
         case Ask::ModelSettings:
             return encode(for_shadows(config_.settings_for(question.file)));
     }

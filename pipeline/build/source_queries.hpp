@@ -37,7 +37,7 @@ public:
 private:
     [[nodiscard]] FileSearch::Result candidates_for(const Question& question) const;
     [[nodiscard]] SearchAnswer search(const Question& question);
-    [[nodiscard]] ClipFiles clip_files();
+    [[nodiscard]] ClipFiles clip_files(std::span<const std::string> entries);
     [[nodiscard]] std::string rival(const Question& question);
     [[nodiscard]] bool same_content(const SourceFile& one, const SourceFile& other);
     [[nodiscard]] bool same_content(const Question& question);

@@ -53,12 +53,22 @@ Json with_parent_names(const Json& nodes) {
     return named;
 }
 
+/// Shapes and curves of different nodes may have the same name.
+void name_by_node(Json& entries) {
+    for (Json& entry : entries) {
+        const std::string name = entry["name"];
+        entry["name"] = fmt::format("{}/{}", entry["node"].get<std::string>(), name.empty() ? "visibility" : name);
+        entry.erase("node");
+    }
+}
+
 void add_model_facts(const CookedAsset& asset, Json& facts) {
     const Model model = require(Model::open(asset.file));
     std::set<std::size_t> joints;
     for (std::size_t skin = 0; skin < model.skin_count(); ++skin) {
         joints.insert(model.skin(skin).joints.begin(), model.skin(skin).joints.end());
     }
+    name_by_node(facts["blend_shapes"]);
     Json nodes = with_parent_names(facts["nodes"]);
     facts["nodes"] = Json::array();
     for (std::size_t index = 0; index < nodes.size(); ++index) {
@@ -81,12 +91,16 @@ void add_model_facts(const CookedAsset& asset, Json& facts) {
 void add_set_facts(const CookedAsset& asset, Json& facts) {
     const AnimationSet set = require(AnimationSet::open(asset.file));
     facts["joints"] = with_parent_names(facts["joints"]);
+    name_by_node(facts["curves"]);
     for (std::size_t index = 0; index < set.clip_count(); ++index) {
         const ClipData data = set.clip(index).data;
+        const FloatCurves curves = set.clip(index).curves;
         std::string digest;
-        for (const auto values : {std::as_bytes(data.constant_values), std::as_bytes(data.packed_minimums),
-                                  std::as_bytes(data.packed_steps), std::as_bytes(data.packed_frames),
-                                  std::as_bytes(data.float_frames), std::as_bytes(set.clip(index).key_times)}) {
+        for (const auto values :
+             {std::as_bytes(data.constant_values), std::as_bytes(data.packed_minimums),
+              std::as_bytes(data.packed_steps), std::as_bytes(data.packed_frames), std::as_bytes(data.float_frames),
+              std::as_bytes(set.clip(index).key_times), std::as_bytes(curves.tracks), std::as_bytes(curves.values),
+              std::as_bytes(curves.times)}) {
             digest += to_hex(hash_bytes(values));
         }
         facts["clips"][index]["motion"] = to_hex(hash_text(digest));
@@ -123,6 +137,7 @@ public:
         } else if (kind == "model" || kind == "mesh") {
             geometry();
             named("nodes", "node");
+            named("blend_shapes", "blend shape");
             named("materials", "material");
             named("tags", "tag");
             named("lights", "light");
@@ -131,6 +146,7 @@ public:
         } else if (kind == "set") {
             named("clips", "clip");
             named("joints", "joint");
+            named("curves", "curve");
         } else if (kind == "texture") {
             texture();
         } else if (kind == "level") {

@@ -173,8 +173,11 @@ void add(const Model& model, Json& json) {
     });
     json["meshes"] = list_of(model.mesh_count(), [&](std::size_t index) {
         const MeshReference mesh = model.mesh(index);
-        return Json{
-            {"path", mesh.path}, {"lods", mesh.lod_count}, {"slots", mesh.slot_count}, {"joints", mesh.joint_count}};
+        return Json{{"path", mesh.path},
+                    {"lods", mesh.lod_count},
+                    {"slots", mesh.slot_count},
+                    {"joints", mesh.joint_count},
+                    {"morph_targets", mesh.morph_target_count}};
     });
     json["materials"] = list_of(model.material_count(), [&](std::size_t index) {
         return describe_material(model.material(index),
@@ -188,6 +191,18 @@ void add(const Model& model, Json& json) {
     });
     add_lights_and_cameras(model, json);
     const std::vector<bool> hidden = model.hidden_nodes();
+    json["blend_shapes"] = list_of(model.blend_shape_count(), [&](std::size_t index) {
+        const BlendShape shape = model.blend_shape(index);
+        return Json{{"name", shape.name},
+                    {"node", model.node_name(shape.node)},
+                    {"weight", number(shape.weight)},
+                    {"targets", Json::array()}};
+    });
+    for (const Part& part : model.lod(0).parts) {
+        for (const ShapeTarget& target : model.shape_targets(part)) {
+            json["blend_shapes"][target.shape]["targets"].push_back(number(target.full_weight));
+        }
+    }
     json["tags"] = list_of(model.tag_count(), [&](std::size_t index) {
         const Tag tag = model.tag(index);
         return Json{
@@ -211,6 +226,8 @@ void add(const Mesh& mesh, Json& json) {
     json["index_size"] = mesh.index_size();
     json["slots"] = mesh.slot_count();
     json["joints"] = mesh.joint_count();
+    json["morph_targets"] = mesh.morph_targets().count;
+    json["morph_deltas"] = mesh.morph_targets().deltas.size();
     json["tree_nodes"] = mesh.tree().size();
     json["lods"] = list_of(mesh.lod_count(), [&](std::size_t index) {
         const MeshLod lod = mesh.lod(index);
@@ -241,13 +258,19 @@ void add(const AnimationSet& set, Json& json) {
             {"last_frame", clip.last_frame},
             {"frame_rate", number(clip.frame_rate)},
             {"keys", clip.key_count()},
-            {"bytes", clip.data.size_bytes() + clip.key_times.size_bytes()},
+            {"bytes", clip.data.size_bytes() + clip.key_times.size_bytes() + clip.curves.size_bytes()},
             {"error", number(clip.error)},
+            {"curves", clip.curves.tracks.size()},
+            {"curve_error", clip.curves.tracks.empty() ? Json() : Json(number(clip.curves.error))},
             {"loop", clip.loop},
             {"travel", clip.travel.empty() ? Json() : numbers(sample_travel(clip, clip.duration()).translation)},
             {"events", list_of(clip.events.size(), [&clip](std::size_t event) {
                  return Json{{"name", clip.events[event].name}, {"time", number(clip.events[event].time)}};
              })}};
+    });
+    json["curves"] = list_of(set.curve_count(), [&](std::size_t index) {
+        const SetCurve curve = set.curve(index);
+        return Json{{"name", curve.name}, {"node", curve.node}, {"kind", to_string(curve.kind)}};
     });
     json["joints"] = list_of(set.joint_count(), [&](std::size_t joint) {
         return describe_node(set.joint_name(joint), set.parents()[joint], set.rest_pose()[joint]);

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/paths.hpp"
-#include "kiln/sampling.hpp"
+#include "format/visibility.hpp"
 
 namespace kiln::pipeline {
 
@@ -15,8 +15,10 @@ ModelFiles::ModelFiles(const ExportOptions& options)
     check_lod(model_, options.lod);
 }
 
-std::vector<Part> ModelFiles::visible_parts() const {
-    const std::vector<bool> hidden = model_.hidden_nodes();
+std::vector<Part> ModelFiles::visible_parts(std::span<const Visibility> visibility) const {
+    const std::vector<bool> hidden = format::hidden_nodes(
+        visibility.size(), [this](std::size_t node) { return model_.parents()[node]; },
+        [visibility](std::size_t node) { return visibility[node]; });
     std::vector<Part> parts;
     std::ranges::copy_if(model_.lod(options_.lod).parts, std::back_inserter(parts),
                          [&hidden](const Part& part) { return !hidden[part.node]; });
@@ -46,15 +48,13 @@ std::optional<AnimationSet> ModelFiles::set() const {
     return require(AnimationSet::open(require(own)));
 }
 
-std::vector<Transform> ModelFiles::pose() const {
-    std::vector<Transform> pose(model_.rest_pose().begin(), model_.rest_pose().end());
+ModelState ModelFiles::state() const {
+    ModelState state(model_);
     if (const std::optional<AnimationSet> clips = options_.pose.any() ? set() : std::nullopt) {
-        std::vector<float> scratch(sample_scratch_size(clips->joint_count()));
-        std::vector<Transform> set_pose(clips->joint_count());
-        sample_clip(choose_clip(*clips, options_.pose.clip), options_.pose.seconds.value_or(0.0F), scratch, set_pose);
-        apply_pose(require(bind(model_, *clips, options_.pose.retargeting())), set_pose, pose);
+        const Clip clip = choose_clip(*clips, options_.pose.clip);
+        state.sample(*clips, options_.pose.binding(model_, *clips), clip, options_.pose.seconds.value_or(0.0F));
     }
-    return pose;
+    return state;
 }
 
 std::string ModelFiles::stem() const {

@@ -14,14 +14,14 @@ public:
     explicit ModelFiles(const ExportOptions& options);
 
     [[nodiscard]] const Model& model() const { return model_; }
-    /// Returns the parts of the chosen LOD that are not hidden.
-    [[nodiscard]] std::vector<Part> visible_parts() const;
+    /// Returns the parts of the chosen LOD that are not hidden. `visibility` has an entry for each node.
+    [[nodiscard]] std::vector<Part> visible_parts(std::span<const Visibility> visibility) const;
     [[nodiscard]] const Mesh& mesh(std::size_t index);
     /// Returns the set that the options name, or else the model's own. Without either, it fails if the options ask
     /// for a pose, and else returns nothing.
     [[nodiscard]] std::optional<AnimationSet> set() const;
-    /// Returns the pose that the options ask for, or the rest pose.
-    [[nodiscard]] std::vector<Transform> pose() const;
+    /// Returns the model at the time that the options ask for, or as it was saved.
+    [[nodiscard]] ModelState state() const;
     /// Returns the start of the names of the files beside the main one.
     [[nodiscard]] std::string stem() const;
 

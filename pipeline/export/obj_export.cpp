@@ -10,23 +10,20 @@
 namespace kiln::pipeline {
 namespace {
 
-PosedPart pose_part(const Model& model, const Part& part, const Mesh& mesh, std::span<const glm::mat4> matrices) {
+PosedPart pose_part(const Model& model, const Part& part, const Mesh& mesh, std::span<const glm::mat4> matrices,
+                    std::span<const float> shape_weights) {
     const std::size_t count = mesh.lod(part.mesh_lod).vertex_count;
     PosedPart posed{std::vector<glm::vec3>(count), std::vector<glm::vec3>(count)};
+    deform_part(model, part, mesh, matrices, shape_weights, {posed.positions, posed.normals});
     if (part.skin >= 0) {
-        std::vector<glm::mat4> bones(mesh.joint_count());
-        bone_matrices(model.skin(static_cast<std::size_t>(part.skin)), matrices, bones);
-        skin_vertices(mesh, bones, {.positions = posed.positions, .normals = posed.normals});
         return posed;
     }
     const glm::mat4& matrix = matrices[part.node];
     const glm::dmat3 for_normals = normal_matrix(matrix);
-    const VertexStream positions = *mesh.find_stream(Attribute::Position);
-    const VertexStream normals = *mesh.find_stream(Attribute::Normal);
     for (std::size_t vertex = 0; vertex < count; ++vertex) {
-        const glm::dvec3 normal(normals[vertex]);
+        const glm::dvec3 normal(posed.normals[vertex]);
         const glm::dvec3 turned = for_normals * normal;
-        posed.positions[vertex] = matrix * glm::vec4(glm::vec3(positions[vertex]), 1.0F);
+        posed.positions[vertex] = matrix * glm::vec4(posed.positions[vertex], 1.0F);
         // A node that is scaled to nothing leaves no direction.
         posed.normals[vertex] = unit_or_zero(turned == glm::dvec3(0.0) ? normal : turned);
     }
@@ -59,11 +56,12 @@ std::vector<ExportedFile> export_obj(const ExportOptions& options) {
     ModelFiles source(options);
     const Model& model = source.model();
     std::vector<glm::mat4> matrices(model.node_count());
-    model_matrices(model.parents(), source.pose(), matrices);
+    const ModelState state = source.state();
+    model_matrices(model.parents(), state.pose, matrices);
     ObjWriter writer(model, source.stem() + ".mtl");
-    for (const Part& part : source.visible_parts()) {
+    for (const Part& part : source.visible_parts(state.visibility)) {
         const Mesh& mesh = source.mesh(part.mesh);
-        writer.add_part(part, mesh, pose_part(model, part, mesh, matrices));
+        writer.add_part(part, mesh, pose_part(model, part, mesh, matrices, state.shape_weights));
     }
     std::vector<ExportedFile> files;
     const std::filesystem::path folder = options.output.parent_path();

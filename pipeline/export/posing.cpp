@@ -4,10 +4,54 @@
 
 #include "base/cooked_names.hpp"
 #include "base/diagnostics.hpp"
+#include "base/results.hpp"
 #include "base/text.hpp"
 #include "kiln/names.hpp"
+#include "kiln/sampling.hpp"
 
 namespace kiln::pipeline {
+
+Binding PoseOptions::binding(const Model& model, const AnimationSet& clips) const {
+    return require(kiln::bind(model, clips, retargeting(), joint_pairs(joint_map)));
+}
+
+ModelState::ModelState(const Model& model)
+    : pose(model.rest_pose().begin(), model.rest_pose().end()), shape_weights(model.saved_shape_weights()) {
+    for (std::size_t node = 0; node < model.node_count(); ++node) {
+        visibility.push_back(model.node_visibility(node));
+    }
+}
+
+void ModelState::sample(const AnimationSet& set, const Binding& binding, const Clip& clip, float seconds) {
+    if (!clip.only_curves) {
+        std::vector<float> scratch(sample_scratch_size(clip.joint_count));
+        std::vector<Transform> set_pose(clip.joint_count);
+        sample_clip(clip, seconds, scratch, set_pose);
+        apply_pose(binding, set_pose, pose);
+    }
+    curves.resize(set.curve_count());
+    sample_curves(clip, seconds, curves);
+    apply_curves(binding, curves, shape_weights);
+    for (const CurveTrack& track : clip.curves.tracks) {
+        const CurveKind kind = set.curve(track.curve).kind;
+        if (const std::int32_t node = binding.curve_nodes[track.curve]; node >= 0 && is_visibility(kind)) {
+            visibility[node] = curves[track.curve] >= 0.5F     ? Visibility::Shown
+                               : kind == CurveKind::Visibility ? Visibility::Hidden
+                                                               : Visibility::HiddenAlone;
+        }
+    }
+}
+
+void deform_part(const Model& model, const Part& part, const Mesh& mesh, std::span<const glm::mat4> matrices,
+                 std::span<const float> shape_weights, const SkinnedVertices& output) {
+    std::vector<glm::mat4> bones(mesh.joint_count());
+    std::vector<float> weights(mesh.morph_targets().count);
+    if (part.skin >= 0) {
+        bone_matrices(model.skin(static_cast<std::size_t>(part.skin)), matrices, bones);
+    }
+    morph_weights(model.shape_targets(part), shape_weights, weights);
+    deform_vertices(mesh, {bones, weights}, output);
+}
 
 std::string own_set_of(const std::string& model) {
     return std::filesystem::path(model).replace_extension(set_suffix).string();

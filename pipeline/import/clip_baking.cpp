@@ -5,26 +5,18 @@
 #include <map>
 
 #include "base/parallel.hpp"
+#include "import/curve_baking.hpp"
 
 namespace kiln::pipeline {
 namespace {
 
-/// Key times are often floats, so a key within this fraction of a frame is meant for that frame.
-constexpr double frame_slack = 0.01;
-/// How many seconds before and after a step its two values are read.
-constexpr double step_margin = 1e-6;
-
-bool is_on_a_frame(double frames) {
-    return std::abs(frames - std::round(frames)) < frame_slack;
-}
-
 double rate_of_keys(const SourceTake& take) {
     for (const double rate : {30.0, 24.0, 25.0, 60.0, 48.0, 50.0, 120.0, 100.0}) {
-        const auto fits = [&](const NodeMotion& motion) {
+        const auto fits = [&](const auto& motion) {
             return std::ranges::all_of(motion.keys,
                                        [&](double key) { return is_on_a_frame((key - take.start) * rate); });
         };
-        if (std::ranges::all_of(take.motions, fits)) {
+        if (take.motions.empty() ? std::ranges::all_of(take.curves, fits) : std::ranges::all_of(take.motions, fits)) {
             return rate;
         }
     }
@@ -210,8 +202,10 @@ void bake_takes(std::span<const SourceTake> takes, const ImportContext& context,
     ClipBudget budget(context.limits);
     std::vector<TakeBaker> bakers;
     scene.clips.reserve(scene.clips.size() + takes.size());
-    for (const SourceTake& take : takes) {
-        if (take.motions.empty()) {
+    const std::vector<std::vector<const CurveMotion*>> all_curves = telling_curves(takes);
+    for (std::size_t number = 0; number < takes.size(); ++number) {
+        const SourceTake& take = takes[number];
+        if (take.motions.empty() && all_curves[number].empty()) {
             continue;
         }
         const double rate =
@@ -224,6 +218,9 @@ void bake_takes(std::span<const SourceTake> takes, const ImportContext& context,
                 {name, std::clamp((seconds - take.start) * rate, 0.0, static_cast<double>(clip.frame_count - 1))});
         }
         std::ranges::stable_sort(clip.events, {}, &SourceEvent::frame);
+        for (const CurveMotion* motion : all_curves[number]) {
+            clip.curves.push_back(bake_curve(*motion, take, clip, budget));
+        }
         // A rate from the settings asks for resampling.
         bakers.emplace_back(take, metres, clip).plan(!context.settings.frame_rate);
         budget.add_keys(clip, take.motions.size());

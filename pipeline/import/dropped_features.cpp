@@ -2,12 +2,6 @@
 
 namespace kiln::pipeline {
 
-void warn_blend_shapes(Diagnostics& diagnostics, std::string_view mesh) {
-    diagnostics.warn(Code::BlendShape, fmt::format("mesh '{}' has blend shapes, which are dropped after their saved "
-                                                   "weights are applied; use joints to animate it",
-                                                   mesh));
-}
-
 void warn_lines_and_points(Diagnostics& diagnostics, Place place) {
     diagnostics.warn(Code::LinesAndPoints, "lines and points are dropped; give them faces if they should be drawn",
                      std::move(place));

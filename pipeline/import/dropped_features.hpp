@@ -8,7 +8,6 @@
 
 namespace kiln::pipeline {
 
-void warn_blend_shapes(Diagnostics& diagnostics, std::string_view mesh);
 void warn_lines_and_points(Diagnostics& diagnostics, Place place = {});
 /// `what` is as in "surface 'Hull'".
 void warn_nurbs(Diagnostics& diagnostics, std::string_view what, Place place = {});

@@ -43,6 +43,10 @@ Bytes mesh_segments(const Mesh& mesh) {
             add(Coding::Vertices, stream.data, stream.stride, encode_vertices(stream.data, stream.stride));
         }
     }
+    if (const ByteSpan deltas = std::as_bytes(mesh.morph_targets().deltas); !deltas.empty() && deltas.data() >= done) {
+        add_raw_up_to(deltas.data());
+        add(Coding::Vertices, deltas, sizeof(MorphDelta), encode_vertices(deltas, sizeof(MorphDelta)));
+    }
     const std::size_t size = mesh.index_size();
     const ByteSpan indices = mesh.index_data().first(mesh.index_data().size() / (3 * size) * 3 * size);
     add_raw_up_to(indices.data());

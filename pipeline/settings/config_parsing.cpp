@@ -202,7 +202,7 @@ private:
     void read_set(const toml::node& table, Config& config) {
         SetRule set{.rule = config.rules.size()};
         Rule rule{.line = table.source().begin.line, .by_name = true};
-        Keys keys = keys_among({"tolerance", "reach"}, rule.changes);
+        Keys keys = keys_among({"tolerance", "reach", "curve_tolerance", "retarget_to", "joint_map"}, rule.changes);
         keys.emplace_back(
             "name", [&](const toml::node& node) { set.name = to_output_name(node, set_suffix, config.set_rules); });
         keys.emplace_back("match", [&](const toml::node& node) { set.match = to_path_globs(node); });

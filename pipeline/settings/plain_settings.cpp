@@ -27,6 +27,14 @@ std::size_t to_influences(const Value& value) {
     return static_cast<std::size_t>(std::get<double>(value));
 }
 
+std::vector<std::string> to_joint_map(const Value& value) {
+    std::vector<std::string> entries = to_list(value);
+    if (!std::ranges::all_of(entries, [](const std::string& entry) { return entry.find('=') != std::string::npos; })) {
+        throw BadValue("must be entries such as \"Hips=pelvis\", with the clips' joint first");
+    }
+    return entries;
+}
+
 constexpr auto all_settings = std::to_array<PlainSetting>({
     {"importer", ValueKind::Text, "auto, or assimp to read FBX and OBJ with Assimp instead of kiln's readers",
      [](Settings& s, const Value& v) { s.import.importer = to_enum<Importer>(v, {"auto", "assimp"}); }},
@@ -72,6 +80,13 @@ constexpr auto all_settings = std::to_array<PlainSetting>({
      [](Settings& s, const Value& v) { s.animation.tolerance = to_number(v, 1e-7, 1); }},
     {"reach", ValueKind::Number, "For a joint with no vertices, measure the error this many metres away (default 0.03)",
      [](Settings& s, const Value& v) { s.animation.reach = to_number(v, 1e-6, 1000); }},
+    {"curve_tolerance", ValueKind::Number,
+     "How far compression may move a float curve, as a fraction of its range (default 0.0005)",
+     [](Settings& s, const Value& v) { s.animation.curve_tolerance = to_number(v, 2e-5, 0.5); }},
+    {"retarget_to", ValueKind::Text, "Convert the clips to the skeleton of this model file",
+     [](Settings& s, const Value& v) { s.animation.retarget = to_text(v); }},
+    {"joint_map", ValueKind::List, "Pair joints for retarget_to, each as CLIP_JOINT=MODEL_JOINT",
+     [](Settings& s, const Value& v) { s.animation.joint_map = to_joint_map(v); }},
     {"frame_rate", ValueKind::Number, "Sample clips at this many frames per second instead of the file's rate",
      [](Settings& s, const Value& v) { s.import.frame_rate = to_number(v, 1, 1000); }},
     {"use", ValueKind::Text, "Cook an image even if no model uses it: color, normal, data or height",

@@ -131,7 +131,14 @@ struct AnimationSettings {
     /// Applied in order, after the cuts.
     std::vector<ClipEdit> edits;
 
-    auto fields() { return std::tie(tolerance, reach, cuts, edits); }
+    /// How far compression may move a float curve, as a share of its range in the clip.
+    double curve_tolerance = 0.0005;
+    /// A model file to whose skeleton the clips are converted, or empty.
+    std::string retarget;
+    /// For that, entries such as "Hips=pelvis": a joint of the clips, and the model's.
+    std::vector<std::string> joint_map;
+
+    auto fields() { return std::tie(tolerance, reach, cuts, edits, curve_tolerance, retarget, joint_map); }
 };
 
 /// Changes to the materials whose names match. What is unset stays as the file has it.

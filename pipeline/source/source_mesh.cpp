@@ -4,6 +4,8 @@
 
 #include <glm/matrix.hpp>
 
+#include "format/morphs.hpp"
+
 namespace kiln::pipeline {
 namespace {
 
@@ -13,7 +15,29 @@ glm::vec3 turned(const glm::dmat3& matrix, const glm::vec3& direction) {
     return length > 0.0 ? result / length : result;
 }
 
+/// Call it before the mesh's own normals are turned. A delta is scaled like the normal that it is added to.
+void transform_shapes(SourceMesh& mesh, const glm::dmat3& axes, const glm::dmat3& for_normals) {
+    std::vector<glm::vec3> normals(mesh.shapes.empty() ? 0 : mesh.positions.size(), glm::vec3(0.0F));
+    for (std::size_t corner = 0; corner < mesh.corners.size() && !normals.empty(); ++corner) {
+        normals[mesh.corners[corner]] = mesh.normals.at(corner, {});
+    }
+    for (SourceBlendShape& shape : mesh.shapes) {
+        for (SourceMorphTarget& target : shape.targets) {
+            for (SourceDelta& delta : target.deltas) {
+                const double length = glm::length(for_normals * glm::dvec3(normals[delta.position]));
+                delta.move = axes * delta.move;
+                delta.normal = length > 0.0 ? for_normals * glm::dvec3(delta.normal) / length : glm::dvec3(0.0);
+            }
+        }
+    }
+}
+
 } // namespace
+
+float SourceBlendShape::share_of(std::size_t target, float at_weight) const {
+    return format::target_share([this](std::size_t index) { return targets[index].full_weight; }, targets.size(),
+                                target, at_weight);
+}
 
 void transform_mesh(SourceMesh& mesh, const glm::dmat4& matrix) {
     if (matrix == glm::dmat4(1.0)) {
@@ -26,6 +50,7 @@ void transform_mesh(SourceMesh& mesh, const glm::dmat4& matrix) {
     for (glm::dvec3& position : mesh.positions) {
         position = axes * position + glm::dvec3(matrix[3]);
     }
+    transform_shapes(mesh, axes, mirrored ? -cofactors : cofactors);
     for (glm::vec3& normal : mesh.normals.values) {
         normal = turned(cofactors, mirrored ? -normal : normal);
     }

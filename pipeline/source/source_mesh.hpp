@@ -37,6 +37,34 @@ struct Influence {
     float weight = 0.0F;
 };
 
+/// What a morph target adds to one position, and to the normals there.
+struct SourceDelta {
+    std::uint32_t position = 0;
+    glm::dvec3 move{0.0};
+    glm::vec3 normal{0.0F};
+};
+
+struct SourceMorphTarget {
+    /// The weight of its blend shape at which it is whole. It is never 0.
+    float full_weight = 1.0F;
+    /// A position has one at most.
+    std::vector<SourceDelta> deltas;
+    /// Whether the deltas' normals are the file's. If not, the normals turn with the faces.
+    bool has_normals = false;
+};
+
+struct SourceBlendShape {
+    /// Unique in its mesh.
+    std::string name;
+    /// As the file was saved.
+    float weight = 0.0F;
+    /// The shape itself and its in-betweens, by rising `full_weight`. There is one at least.
+    std::vector<SourceMorphTarget> targets;
+
+    /// Returns how much of a target shows at a weight.
+    [[nodiscard]] float share_of(std::size_t target, float at_weight) const;
+};
+
 enum class Smoothing {
     /// The file says nothing; the crease angle decides.
     Unknown,
@@ -73,6 +101,10 @@ struct SourceMesh {
 
     /// In any order. Weights need not add up to one.
     std::vector<Influence> influences;
+    /// For each position, from 0 for linear skinning to 1 for dual quaternions. Empty if all are 0.
+    std::vector<float> dual_quaternion_shares;
+    /// The positions and normals above have none of them applied.
+    std::vector<SourceBlendShape> shapes;
 
     [[nodiscard]] std::size_t face_count() const { return face_slots.size(); }
     [[nodiscard]] std::size_t triangle_count() const { return corners.size() - 2 * face_count(); }

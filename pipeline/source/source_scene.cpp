@@ -7,6 +7,15 @@
 
 namespace kiln::pipeline {
 
+double SourceCurve::at(double frame) const {
+    const auto next = std::ranges::upper_bound(keys, frame, {}, &CurveKey::frame);
+    if (next == keys.begin() || next == keys.end()) {
+        return (next == keys.end() ? keys.back() : keys.front()).value;
+    }
+    const CurveKey& before = *std::prev(next);
+    return before.value + (next->value - before.value) * (frame - before.frame) / (next->frame - before.frame);
+}
+
 std::vector<glm::dmat4> rest_matrices(const SourceScene& scene) {
     std::vector<glm::dmat4> matrices;
     matrices.reserve(scene.nodes.size());
@@ -40,6 +49,18 @@ std::vector<bool> tracked_nodes(const SourceScene& scene) {
     for (const SourceClip& clip : scene.clips) {
         for (const SourceTrack& track : clip.tracks) {
             marks[track.node] = true;
+        }
+    }
+    return marks;
+}
+
+std::vector<bool> nodes_with_curves(const SourceScene& scene) {
+    std::vector<bool> marks(scene.nodes.size());
+    for (const SourceClip& clip : scene.clips) {
+        for (const SourceCurve& curve : clip.curves) {
+            if (curve.node != no_index) {
+                marks[curve.node] = true;
+            }
         }
     }
     return marks;
@@ -115,6 +136,11 @@ SourceClip ClipBudget::start_clip(std::string name, double start, double end, do
 void ClipBudget::add_keys(const SourceClip& clip, std::size_t node_count) {
     limits_.frames.check(clip.key_count(), fmt::format("keys in take '{}'", clip.name));
     bytes_ += (clip.key_count() - clip.frame_count) * node_count * sizeof(SourceTransform);
+    limits_.memory_bytes.check(bytes_, "bytes of baked frames");
+}
+
+void ClipBudget::add_curve(std::size_t key_count) {
+    bytes_ += key_count * sizeof(CurveKey);
     limits_.memory_bytes.check(bytes_, "bytes of baked frames");
 }
 

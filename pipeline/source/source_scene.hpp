@@ -9,6 +9,7 @@
 #include "base/bytes.hpp"
 #include "base/limits.hpp"
 #include "format/components.hpp"
+#include "kiln/animation_set.hpp"
 #include "kiln/model.hpp"
 #include "source/source_material.hpp"
 #include "source/source_mesh.hpp"
@@ -56,6 +57,28 @@ struct SourceTrack {
     std::vector<SourceTransform> frames;
 };
 
+struct CurveKey {
+    /// From the clip's first.
+    double frame = 0.0;
+    double value = 0.0;
+};
+
+/// One number through a clip, in straight lines between its keys.
+struct SourceCurve {
+    /// `no_index` in a merged set, which has only joints.
+    std::uint32_t node = 0;
+    CurveKind kind = CurveKind::Shape;
+    /// Of the blend shape or the property.
+    std::string name;
+    /// In order of time, the first at frame 0. Two at one time are a step.
+    std::vector<CurveKey> keys;
+    /// The node's name, which `name_joints_uniquely` fills in.
+    std::string node_name;
+
+    /// At a step it returns the later value.
+    [[nodiscard]] double at(double frame) const;
+};
+
 /// What of the root's motion is taken out of a clip, for the game to apply.
 enum class RootMotion { Keep, Travel, TravelAndTurn };
 
@@ -84,6 +107,8 @@ struct SourceClip {
     /// Empty if there is one key for each frame. Otherwise each key's time in frames from the first. Every whole frame
     /// is among them, and a step has two keys at one time.
     std::vector<double> key_times;
+    /// They have keys of their own.
+    std::vector<SourceCurve> curves;
 
     [[nodiscard]] std::size_t key_count() const { return key_times.empty() ? frame_count : key_times.size(); }
 };
@@ -136,6 +161,9 @@ struct SourceScene {
 /// Whether each node has a track in some clip.
 [[nodiscard]] std::vector<bool> tracked_nodes(const SourceScene& scene);
 
+/// Whether each node has a curve in some clip.
+[[nodiscard]] std::vector<bool> nodes_with_curves(const SourceScene& scene);
+
 /// Whether each node is a joint of some skin.
 [[nodiscard]] std::vector<bool> skin_joints(const SourceScene& scene);
 
@@ -162,6 +190,8 @@ public:
                                         std::size_t node_count);
     /// Counts the keys that a clip has beyond one for each frame.
     void add_keys(const SourceClip& clip, std::size_t node_count);
+    /// Counts the keys of a float curve.
+    void add_curve(std::size_t key_count);
 
 private:
     const Limits& limits_;

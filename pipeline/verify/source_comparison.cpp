@@ -74,6 +74,28 @@ SourceScene load(const SourceAsset& source, const SourceFile& file, const Settin
     return scene;
 }
 
+/// Returns the scene's clips on the skeleton that the rule names, or nothing if that is its own or none.
+std::optional<SourceScene> retargeted(const SourceAsset& source, const SourceScene& scene,
+                                      const AnimationSettings& rule) {
+    if (rule.retarget.empty() || scene.clips.empty()) {
+        return std::nullopt;
+    }
+    std::vector<SourceFile> files;
+    std::ranges::copy_if(
+        source.search.tree().listing().files, std::back_inserter(files),
+        [glob = Glob::for_paths(rule.retarget)](const SourceFile& one) { return glob.matches(one.name); });
+    files = files.empty() ? source.search.find_at(rule.retarget, source.file) : files;
+    if (files.size() != 1) {
+        fail(Code::Config, "retarget_to = '{}' must name one model file; give its path from the source folder",
+             rule.retarget);
+    }
+    if (files[0].name == source.file.name) {
+        return std::nullopt;
+    }
+    return retarget_clips(scene, {files[0].name, load(source, files[0], source.settings_of(files[0].name))},
+                          rule.joint_map);
+}
+
 /// At a key, or halfway to the next.
 std::vector<glm::dmat4> source_matrices(const SourceScene& scene, const SourceClip& clip, std::size_t half_frame) {
     std::vector<SourceTransform> pose(scene.nodes.size());
@@ -94,10 +116,20 @@ std::vector<glm::dmat4> source_matrices(const SourceScene& scene, const SourceCl
 }
 
 bool has_same_marks(const Clip& clip, const SourceClip& source) {
-    bool same = clip.frame_count() == source.frame_count && clip.key_count() == source.key_count() &&
-                clip.loop == source.loop && clip.events.size() == source.events.size() &&
-                std::equal(clip.travel.begin(), clip.travel.end(), source.travel.begin(), source.travel.end(),
-                           [](const glm::vec4& cooked, const glm::dvec4& exact) { return cooked == glm::vec4(exact); });
+    bool same = clip.frame_count() == source.frame_count && clip.loop == source.loop &&
+                clip.events.size() == source.events.size() && clip.travel.empty() == source.travel.empty();
+    // The cooked clip may have left out keys.
+    const auto time_of = [](const auto& times, std::size_t key) {
+        return times.empty() ? static_cast<float>(key) : static_cast<float>(times[key]);
+    };
+    std::size_t found = 0;
+    for (std::size_t key = 0; key < source.travel.size() && found < clip.travel.size(); ++key) {
+        found += time_of(source.key_times, key) == time_of(clip.key_times, found) &&
+                         clip.travel[found] == glm::vec4(source.travel[key])
+                     ? 1
+                     : 0;
+    }
+    same = same && found == clip.travel.size();
     for (std::size_t index = 0; same && index < source.events.size(); ++index) {
         same = clip.events[index].name == source.events[index].name &&
                clip.events[index].time == static_cast<float>(source.events[index].frame) / clip.frame_rate;
@@ -117,8 +149,31 @@ double float_rounding(const SourceClip& clip) {
     return share * farthest;
 }
 
-/// From the source's matrices and the set's pose, the worst distance.
-using Measure = std::function<double(const std::vector<glm::dmat4>&, std::span<const Transform>)>;
+/// Returns whether each float curve is within its tolerance at each of its keys.
+bool has_same_curves(const AnimationSet& set, const Clip& clip, const SourceClip& source, double tolerance) {
+    bool same = clip.curves.tracks.size() == source.curves.size();
+    std::vector<float> values(set.curve_count());
+    for (std::size_t index = 0; same && index < source.curves.size(); ++index) {
+        const SourceCurve& curve = source.curves[index];
+        Clip alone = clip;
+        alone.curves.tracks = clip.curves.tracks.subspan(index, 1);
+        const std::uint32_t number = alone.curves.tracks[0].curve;
+        const auto [low, high] = std::ranges::minmax(curve.keys, {}, &CurveKey::value);
+        const double allowed = (tolerance + 1e-4) * (high.value - low.value) + 1e-6 * std::abs(high.value);
+        same = set.curve(number).name == curve.name && set.curve(number).kind == curve.kind;
+        for (const CurveKey& key : curve.keys) {
+            sample_curves(alone, static_cast<float>(key.frame / clip.frame_rate), values);
+            // The time is a float, and so a little off.
+            const auto [least, most] =
+                std::minmax({curve.at(key.frame * (1 - 1e-6)), curve.at(key.frame), curve.at(key.frame * (1 + 1e-6))});
+            same = same && values[number] >= least - allowed && values[number] <= most + allowed;
+        }
+    }
+    return same;
+}
+
+/// From the source's matrices and a time in the cooked clip, the worst distance.
+using Measure = std::function<double(std::vector<glm::dmat4>, const Clip& clip, float seconds)>;
 
 std::vector<Deviation> through_clips(const SourceScene& scene, const AnimationSet& set,
                                      const AnimationSettings& settings, double allowed_at_rest,
@@ -128,9 +183,10 @@ std::vector<Deviation> through_clips(const SourceScene& scene, const AnimationSe
     std::vector<Deviation> deviations;
     for (const SourceClip& source : scene.clips) {
         const std::optional<Clip> clip = set.find_clip(source.name);
-        if (!clip || !has_same_marks(*clip, source)) {
+        if (!clip || !has_same_marks(*clip, source) || !has_same_curves(set, *clip, source, settings.curve_tolerance)) {
             fail(Code::SourceMismatch,
-                 "{} lacks the clip '{}', or has other frames, events or root motion in it; build it again",
+                 "{} lacks the clip '{}', or has other frames, events or root motion in it, or other curves; build it "
+                 "again",
                  set.file().name(), source.name);
         }
         std::vector<double> errors(2 * source.key_count() - 1);
@@ -143,12 +199,9 @@ std::vector<Deviation> through_clips(const SourceScene& scene, const AnimationSe
             if (key + 1 < source.key_count() && time_of(key) == time_of(key + 1)) {
                 return;
             }
-            std::vector<float> scratch(sample_scratch_size(set.joint_count()));
-            std::vector<Transform> pose(set.joint_count());
-            sample_clip(*clip,
-                        static_cast<float>((time_of(key) + time_of((half_frame + 1) / 2)) / 2 / clip->frame_rate),
-                        scratch, pose);
-            errors[half_frame] = measure(source_matrices(scene, source, half_frame), pose);
+            const double frame = (time_of(key) + time_of((half_frame + 1) / 2)) / 2;
+            errors[half_frame] = measure(source_matrices(scene, source, half_frame), *clip,
+                                         static_cast<float>(frame / clip->frame_rate));
         });
         const double tolerance = settings.tolerance.value_or(usual_tolerance) + float_rounding(source);
         deviations.push_back(
@@ -175,7 +228,10 @@ SourceComparison compare_set(SourceScene scene, const AnimationSet& set, const S
     // With a mesh that is dropped, the error was kept small at its vertices, which may be nearer than the reach.
     const double reach = scene.meshes.empty() ? settings.animation.reach : 0.0;
     return {.clips = through_clips(scene, set, settings.animation, settings.mesh.precision,
-                                   [&](const std::vector<glm::dmat4>& exact, std::span<const Transform> pose) {
+                                   [&](const std::vector<glm::dmat4>& exact, const Clip& clip, float seconds) {
+                                       std::vector<float> scratch(sample_scratch_size(set.joint_count()));
+                                       std::vector<Transform> pose(set.joint_count());
+                                       sample_clip(clip, seconds, scratch, pose);
                                        std::vector<glm::mat4> matrices(pose.size());
                                        model_matrices(set.parents(), pose, matrices);
                                        double worst = 0.0;
@@ -213,16 +269,29 @@ SourceComparison compare_model(const SourceScene& scene, const std::string& name
     }
     const VertexPairs pairs(scene, model, meshes, settings.mesh.precision);
     SourceComparison comparison{Deviation{"", pairs.error_at_rest(), pairs.allowed()}};
-    if (!scene.clips.empty() && comparison.rest->error <= comparison.rest->allowed) {
+    if (comparison.rest->error > comparison.rest->allowed) {
+        return comparison;
+    }
+    comparison.rest->error = std::max(comparison.rest->error, pairs.error_under_shapes());
+    if (!scene.clips.empty()) {
         const auto set = open_as<AnimationSet>(open, cooked_name(name, set_suffix));
         const Binding binding = require(bind(model, set));
-        comparison.clips =
-            through_clips(scene, set, settings.animation, pairs.allowed(),
-                          [&](const std::vector<glm::dmat4>& exact, std::span<const Transform> set_pose) {
-                              std::vector<Transform> pose(model.rest_pose().begin(), model.rest_pose().end());
-                              apply_pose(binding, set_pose, pose);
-                              return pairs.error(exact, pose);
-                          });
+        const auto measure = [&](std::vector<glm::dmat4> exact, const Clip& clip, float seconds) {
+            ModelState state(model);
+            state.sample(set, binding, clip, seconds);
+            // The curves have been compared by themselves, so the source is given the cooked weights.
+            SourceState source{std::move(exact)};
+            const std::vector<SourceCurve>& curves =
+                std::ranges::find(scene.clips, clip.name, &SourceClip::name)->curves;
+            for (std::size_t index = 0; index < curves.size(); ++index) {
+                if (curves[index].kind == CurveKind::Shape) {
+                    source.weights[{curves[index].node, curves[index].name}] =
+                        state.curves[clip.curves.tracks[index].curve];
+                }
+            }
+            return pairs.error(source, state);
+        };
+        comparison.clips = through_clips(scene, set, settings.animation, pairs.allowed(), measure);
     }
     return comparison;
 }
@@ -235,7 +304,10 @@ SourceComparison compare_with_source(const SourceAsset& source, const Open& open
     if (!source.members.empty()) {
         SetMerger merger(settings);
         for (const auto& [member, own] : source.members) {
-            merger.add(load(source, member, own), member.name, own);
+            SourceScene scene = load(source, member, own);
+            const AnimationSettings& rule = own.animation.retarget.empty() ? settings.animation : own.animation;
+            std::optional<SourceScene> converted = retargeted(source, scene, rule);
+            merger.add(std::move(converted ? *converted : scene), member.name, own);
         }
         settings.animation = merger.settings();
         Diagnostics warnings(name);
@@ -243,6 +315,13 @@ SourceComparison compare_with_source(const SourceAsset& source, const Open& open
                            open_as<AnimationSet>(open, cooked_name(name, set_suffix)), settings);
     }
     SourceScene scene = load(source, source.file, settings);
+    if (std::optional<SourceScene> converted = retargeted(source, scene, settings.animation)) {
+        scene.clips.clear();
+        const bool has_model = !settings.scene.drop_mesh && has_surface(scene);
+        return {has_model ? compare_model(scene, name, settings, open).rest : std::nullopt,
+                compare_set(*std::move(converted), open_as<AnimationSet>(open, cooked_name(name, set_suffix)), settings)
+                    .clips};
+    }
     if (settings.scene.drop_mesh || (!scene.clips.empty() && !has_surface(scene))) {
         prepare_skins(scene);
         return compare_set(std::move(scene), open_as<AnimationSet>(open, cooked_name(name, set_suffix)), settings);

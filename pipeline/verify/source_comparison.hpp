@@ -37,6 +37,8 @@ struct SourceAsset : ConfiguredFile {
     const FileSearch& search;
     /// The files of a merged set. Empty for a model.
     std::vector<ConfiguredFile> members;
+    /// Returns the settings of another source file, by its name.
+    std::function<Settings(const std::string&)> settings_of;
 };
 
 /// Measures how far the cooked asset is from its source. `open` returns the build's file of a given name. Fails if a

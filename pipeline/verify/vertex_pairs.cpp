@@ -5,10 +5,8 @@
 
 #include "cook/mesh/mesh_file.hpp"
 #include "cook/model/artist_lods.hpp"
+#include "format/dual_quaternions.hpp"
 #include "kiln/pose.hpp"
-#include "kiln/skinning.hpp"
-
-#include "cook/mesh/indexed_mesh.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -98,6 +96,40 @@ std::vector<std::uint8_t> position_uses(const SourceMesh& mesh) {
     return uses;
 }
 
+std::vector<glm::dvec3> morphed_positions(const SourceMesh& mesh, std::uint32_t node, const SourceState& state) {
+    std::vector<glm::dvec3> positions = mesh.positions;
+    for (const SourceBlendShape& shape : mesh.shapes) {
+        const auto given = state.weights.find({node, shape.name});
+        const float weight = given == state.weights.end() ? shape.weight : static_cast<float>(given->second);
+        for (std::size_t target = 0; target < shape.targets.size(); ++target) {
+            const double share = shape.share_of(target, weight);
+            for (const SourceDelta& delta : std::span(shape.targets[target].deltas)
+                                                .first(share == 0.0 ? 0 : shape.targets[target].deltas.size())) {
+                positions[delta.position] += delta.move * share;
+            }
+        }
+    }
+    return positions;
+}
+
+/// Returns where dual quaternions take each position, or nothing if the mesh is skinned linearly.
+std::vector<glm::dvec3> by_dual_quaternions(const SourceMesh& mesh, std::vector<glm::dvec3> positions,
+                                            std::span<const glm::dmat4> bones, std::span<const glm::dvec4> sums) {
+    std::vector<Influence> influences = mesh.influences;
+    std::ranges::stable_sort(influences, std::greater(), &Influence::weight);
+    std::vector<format::DualQuaternionBlend> blends(positions.size());
+    for (const Influence& one : influences) {
+        if (one.weight > 0.0F) {
+            blends[one.position].add(format::to_dual_quaternion(glm::mat4(bones[one.joint])),
+                                     static_cast<float>(one.weight / sums[one.position].w));
+        }
+    }
+    for (std::size_t position = 0; position < positions.size(); ++position) {
+        positions[position] = transform_point(glm::mat4(blends[position].mixed_with({}, 1.0F)), positions[position]);
+    }
+    return positions;
+}
+
 } // namespace
 
 bool has_surface(const SourceScene& scene) {
@@ -136,8 +168,8 @@ VertexPairs::VertexPairs(const SourceScene& scene, const Model& model, std::span
     allowed_ =
         precision + float_rounding * glm::length(glm::max(glm::abs(model.bounds().min), glm::abs(model.bounds().max)));
 
-    const std::vector<glm::dvec3> source = source_points(rest_matrices(scene));
-    const std::vector<glm::dvec3> cooked = cooked_points(model.rest_pose());
+    const std::vector<glm::dvec3> source = source_points({rest_matrices(scene)});
+    const std::vector<glm::dvec3> cooked = cooked_points(ModelState(model));
     const PointTree source_tree(source);
     const PointTree cooked_tree(cooked);
     for (std::size_t point = 0; point < source.size(); ++point) {
@@ -145,7 +177,7 @@ VertexPairs::VertexPairs(const SourceScene& scene, const Model& model, std::span
     }
     for (const glm::dvec3& point : cooked) {
         error_at_rest_ = std::max(error_at_rest_, source_tree.distance_to(point));
-        if (!scene.clips.empty()) {
+        if (!scene.clips.empty() || model.blend_shape_count() > 0) {
             double reach = allowed_;
             auto add = [this](std::uint32_t partner, double /*distance*/) { partners_.push_back(partner); };
             source_tree.search(point, reach, add);
@@ -154,57 +186,92 @@ VertexPairs::VertexPairs(const SourceScene& scene, const Model& model, std::span
     }
 }
 
-std::vector<glm::dvec3> VertexPairs::source_points(const std::vector<glm::dmat4>& matrices) const {
+std::vector<glm::dvec3> VertexPairs::source_points(const SourceState& state) const {
+    const std::vector<glm::dmat4>& matrices = state.matrices;
     std::vector<glm::dvec3> points;
     points.reserve(needed_.size());
     for (const Drawn& drawn : drawn_) {
         const SourceNode& node = scene_.nodes[drawn.node];
         const SourceMesh& mesh = scene_.meshes[node.mesh];
         const std::vector<glm::dmat4> bones = mesh_matrices(scene_, drawn.node, matrices);
+        const std::vector<glm::dvec3> positions = morphed_positions(mesh, drawn.node, state);
         // The weighted sum, and the sum of the weights.
         std::vector<glm::dvec4> sums(mesh.influences.empty() ? 0 : mesh.positions.size(), glm::dvec4(0.0));
         for (const Influence& influence : mesh.influences) {
-            sums[influence.position] += bones[influence.joint] * glm::dvec4(mesh.positions[influence.position], 1.0) *
+            sums[influence.position] += bones[influence.joint] * glm::dvec4(positions[influence.position], 1.0) *
                                         std::max<double>(influence.weight, 0.0);
         }
+        const std::vector<glm::dvec3> swung = sums.empty() || mesh.dual_quaternion_shares.empty()
+                                                  ? std::vector<glm::dvec3>()
+                                                  : by_dual_quaternions(mesh, positions, bones, sums);
         for (const std::uint32_t position : drawn.positions) {
             const bool skinned = !sums.empty() && sums[position].w > 0.0;
             points.push_back(skinned ? glm::dvec3(sums[position]) / sums[position].w
-                                     : transform_point(matrices[drawn.node], mesh.positions[position]));
+                                     : transform_point(matrices[drawn.node], positions[position]));
+            if (skinned && !swung.empty()) {
+                points.back() = glm::mix(points.back(), swung[position], double{mesh.dual_quaternion_shares[position]});
+            }
         }
     }
     return points;
 }
 
-std::vector<glm::dvec3> VertexPairs::cooked_points(std::span<const Transform> pose) const {
-    std::vector<glm::mat4> matrices(pose.size());
-    model_matrices(model_.parents(), pose, matrices);
+std::vector<glm::dvec3> VertexPairs::cooked_points(const ModelState& state) const {
+    std::vector<glm::mat4> matrices(state.pose.size());
+    model_matrices(model_.parents(), state.pose, matrices);
     std::vector<glm::dvec3> points;
     const std::span<const Part> parts = model_.lod(0).parts;
     for (std::size_t number = 0; number < parts.size(); ++number) {
         const Part& part = parts[number];
         const Mesh& mesh = meshes_[part.mesh];
         std::vector<glm::vec3> positions(mesh.lod(part.mesh_lod).vertex_count);
-        if (part.skin >= 0) {
-            std::vector<glm::mat4> bones(mesh.joint_count());
-            bone_matrices(model_.skin(static_cast<std::size_t>(part.skin)), matrices, bones);
-            skin_vertices(mesh, bones, {positions});
-        } else {
-            const VertexStream stream = *mesh.find_stream(Attribute::Position);
-            for (std::size_t vertex = 0; vertex < positions.size(); ++vertex) {
-                positions[vertex] = matrices[part.node] * glm::vec4(glm::vec3(stream[vertex]), 1.0F);
-            }
-        }
+        deform_part(model_, part, mesh, matrices, state.shape_weights, {positions});
+        const glm::mat4 matrix = part.skin >= 0 ? glm::mat4(1.0F) : matrices[part.node];
         for (const std::uint32_t vertex : used_[number]) {
-            points.push_back(model_.origin() + glm::dvec3(positions[vertex]));
+            points.push_back(model_.origin() + glm::dvec3(matrix * glm::vec4(positions[vertex], 1.0F)));
         }
     }
     return points;
 }
 
-double VertexPairs::error(const std::vector<glm::dmat4>& source_matrices, std::span<const Transform> pose) const {
-    const std::vector<glm::dvec3> source = source_points(source_matrices);
-    const std::vector<glm::dvec3> cooked = cooked_points(pose);
+double VertexPairs::error_under_shapes() const {
+    // Shapes of one name are moved together, since cooking may have renamed their nodes.
+    std::set<std::pair<std::string_view, float>> stops;
+    const ModelState saved(model_);
+    std::multimap<std::string_view, std::size_t> cooked;
+    for (std::size_t shape = 0; shape < saved.shape_weights.size(); ++shape) {
+        cooked.emplace(model_.blend_shape(shape).name, shape);
+    }
+    for (const Drawn& drawn : drawn_) {
+        for (const SourceBlendShape& shape : scene_.meshes[scene_.nodes[drawn.node].mesh].shapes) {
+            if (!drawn.positions.empty() && !cooked.contains(shape.name)) {
+                fail(Code::SourceMismatch, "{} lacks the blend shape '{}'; build it again", model_.file().name(),
+                     shape.name);
+            }
+            stops.emplace(shape.name, shape.weight == 0.0F ? shape.targets[0].full_weight : 0.0F);
+            for (const SourceMorphTarget& target : shape.targets) {
+                stops.emplace(shape.name, target.full_weight);
+            }
+        }
+    }
+    double worst = 0.0;
+    for (const auto& [name, weight] : stops) {
+        SourceState source{rest_matrices(scene_)};
+        ModelState state = saved;
+        for (const Drawn& drawn : drawn_) {
+            source.weights[{drawn.node, name}] = weight;
+        }
+        for (auto [entry, end] = cooked.equal_range(name); entry != end; ++entry) {
+            state.shape_weights[entry->second] = weight;
+        }
+        worst = std::max(worst, error(source, state));
+    }
+    return worst;
+}
+
+double VertexPairs::error(const SourceState& source_state, const ModelState& state) const {
+    const std::vector<glm::dvec3> source = source_points(source_state);
+    const std::vector<glm::dvec3> cooked = cooked_points(state);
     std::vector<double> nearest(source.size(), unmatched);
     double worst = 0.0;
     for (std::size_t point = 0; point < cooked.size(); ++point) {

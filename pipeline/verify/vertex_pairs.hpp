@@ -1,15 +1,24 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <vector>
 
-#include "kiln/model.hpp"
+#include "export/posing.hpp"
 #include "source/source_scene.hpp"
 
 namespace kiln::pipeline {
 
 /// Whether any face has an area.
 [[nodiscard]] bool has_surface(const SourceScene& scene);
+
+/// A source scene at one time.
+struct SourceState {
+    /// For each node.
+    std::vector<glm::dmat4> matrices;
+    /// By node and name, the weights of the blend shapes that do not have their saved ones.
+    std::map<std::pair<std::uint32_t, std::string_view>, double> weights;
+};
 
 /// Pairs the vertices of a source with those of its cooked model's finest LOD by where they are at rest, so that
 /// nothing of how they were welded, merged, ordered or recentred is taken on trust. All that it is given must outlive
@@ -23,8 +32,10 @@ public:
     [[nodiscard]] double allowed() const { return allowed_; }
     /// The farthest that a vertex of either is from all of the other's; infinite if that is far.
     [[nodiscard]] double error_at_rest() const { return error_at_rest_; }
-    /// The same in a pose, given the source nodes' matrices and the model's transforms. Thread-safe.
-    [[nodiscard]] double error(const std::vector<glm::dmat4>& source_matrices, std::span<const Transform> pose) const;
+    /// The same at one time of a clip. Thread-safe.
+    [[nodiscard]] double error(const SourceState& source_state, const ModelState& state) const;
+    /// The same with each blend shape in turn at 0 and at each of its targets. Fails if the model lacks one.
+    [[nodiscard]] double error_under_shapes() const;
 
 private:
     /// The positions that a node's faces use.
@@ -33,8 +44,8 @@ private:
         std::vector<std::uint32_t> positions;
     };
 
-    [[nodiscard]] std::vector<glm::dvec3> source_points(const std::vector<glm::dmat4>& matrices) const;
-    [[nodiscard]] std::vector<glm::dvec3> cooked_points(std::span<const Transform> pose) const;
+    [[nodiscard]] std::vector<glm::dvec3> source_points(const SourceState& state) const;
+    [[nodiscard]] std::vector<glm::dvec3> cooked_points(const ModelState& state) const;
 
     const SourceScene& scene_;
     const Model& model_;

@@ -1,8 +1,11 @@
 # In these files, most of the code is the passing on of errors, and little of the time is spent. Optimising them for
 # size halves the library.
 set(small_sources
-    animation/animator.cpp binding/binding_cache.cpp cache/cache_core.cpp cache/resource_cache.cpp
-    formats/cooked_file.cpp formats/heightmap.cpp formats/model.cpp formats/texture.cpp formats/writing.cpp
+    animation/animator.cpp animation/animator_edits.cpp animation/blend_space.cpp animation/markers.cpp
+    binding/alignment.cpp binding/bind_skeletons.cpp binding/binding.cpp binding/binding_cache.cpp
+    binding/bone_axes.cpp binding/humanoid.cpp binding/humanoid_shape.cpp binding/joint_names.cpp
+    binding/pairing.cpp binding/rig.cpp cache/cache_core.cpp cache/resource_cache.cpp
+    formats/animation_set.cpp formats/cooked_file.cpp formats/heightmap.cpp formats/model.cpp formats/texture.cpp formats/writing.cpp
     io/mounts.cpp io/names.cpp io/os_posix.cpp io/pack.cpp
     scene/dynamic_mesh.cpp scene/dynamic_texture.cpp scene/looks.cpp scene/scene.cpp)
 list(TRANSFORM small_sources PREPEND src/)
@@ -24,9 +27,9 @@ endif()
 set_target_properties(kiln_runtime PROPERTIES SOURCES "${sources}")
 
 # Each kernel is compiled for its own instruction set. The others stay apart so that a game links only what it uses:
-# the animator, the codecs for packs, and the C library's trigonometry for a camera.
+# the codecs for packs, and the C library's trigonometry for a camera and for IK.
 file(GLOB apart RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/kernels/*.cpp)
-set_source_files_properties(${apart} src/animation/animator.cpp src/io/decompression.cpp src/io/os_posix.cpp src/scene/camera.cpp
+set_source_files_properties(${apart} src/animation/ik.cpp src/io/decompression.cpp src/io/os_posix.cpp src/scene/camera.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 foreach(target IN ITEMS kiln_runtime kiln_runtime_small)

@@ -1,4 +1,4 @@
-foreach(subject IN ITEMS animation build import lod peers runtime world)
+foreach(subject IN ITEMS build import lod peers runtime world)
     set(target kiln_${subject}_benchmark)
     add_executable(${target} ${subject}_benchmark.cpp)
     kiln_compile_options(${target})
@@ -10,6 +10,12 @@ endforeach()
 target_link_libraries(kiln_lod_benchmark PRIVATE meshoptimizer::meshoptimizer)
 target_sources(kiln_runtime_benchmark PRIVATE ../support/allocations.cpp)
 target_compile_definitions(kiln_build_benchmark PRIVATE KILN_NINJA="${CMAKE_MAKE_PROGRAM}")
+
+# It links only the runtime, so that the linker picks the same code as for a game.
+add_executable(kiln_animation_benchmark animation_benchmark.cpp)
+kiln_compile_options(kiln_animation_benchmark)
+target_include_directories(kiln_animation_benchmark PRIVATE ..)
+target_link_libraries(kiln_animation_benchmark PRIVATE kiln::runtime)
 
 if(KILN_BUILD_RENDER)
     add_executable(kiln_render_benchmark render_benchmark.cpp)

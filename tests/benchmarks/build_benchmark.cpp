@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "benchmarks/costs.hpp"
+#include "benchmarks/new_folder.hpp"
 #include "benchmarks/turns.hpp"
 #include "image/image.hpp"
 #include "make_art/obj_text.hpp"

@@ -11,6 +11,7 @@
 #include "base/paths.hpp"
 #include "base/results.hpp"
 #include "benchmarks/costs.hpp"
+#include "benchmarks/new_folder.hpp"
 #include "benchmarks/turns.hpp"
 #include "kiln/model.hpp"
 #include "os/files.hpp"

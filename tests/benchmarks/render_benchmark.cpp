@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "base/results.hpp"
+#include "benchmarks/new_folder.hpp"
 #include "benchmarks/turns.hpp"
 #include "kiln/offscreen.hpp"
 #include "kiln/renderer.hpp"

@@ -12,6 +12,7 @@
 #include <assimp/Importer.hpp>
 
 #include "base/results.hpp"
+#include "benchmarks/new_folder.hpp"
 #include "benchmarks/turns.hpp"
 #include "files/cooked_tree.hpp"
 #include "fuzz/cooking.hpp"

@@ -5,6 +5,7 @@
 #include <benchmark/benchmark.h>
 
 #include "base/results.hpp"
+#include "benchmarks/new_folder.hpp"
 #include "benchmarks/turns.hpp"
 #include "image/image.hpp"
 #include "kiln/quadtree.hpp"

@@ -14,19 +14,19 @@ std::string_view unfit_flag(const PictureOptions& options, bool is_level) {
     if (!is_level) {
         return options.eye ? "--eye" : options.target ? "--target" : options.no_portals ? "--no-portals" : "";
     }
-    return options.lod                                                      ? "--lod"
-           : options.sheet != Sheet::None                                   ? "a sheet"
-           : options.pose.set || options.pose.clip || options.pose.retarget ? "a clip"
-                                                                            : "";
+    return options.lod                                                            ? "--lod"
+           : options.sheet != Sheet::None                                         ? "a sheet"
+           : options.pose.set || options.pose.clip || options.pose.binding_flag() ? "a clip"
+                                                                                  : "";
 }
 
 void warn_of_unused_flags(const PictureOptions& options, bool is_level) {
     if (options.sheet == Sheet::Frames && options.pose.seconds) {
         warn_of_unused_flag("--time", "a sheet of frames shows the whole clip");
     }
-    if (options.command == PictureCommand::Render && options.pose.retarget && !options.pose.any() &&
+    if (options.command == PictureCommand::Render && options.pose.binding_flag() && !options.pose.any() &&
         options.sheet != Sheet::Frames) {
-        warn_of_unused_flag("--retarget", "no clip is played; give --anim, --clip or --time");
+        warn_of_unused_flag(*options.pose.binding_flag(), "no clip is played; give --anim, --clip or --time");
     }
     if (is_level && options.eye && options.target && options.yaw && options.pitch) {
         warn_of_unused_flag("--target", "--yaw and --pitch say where to look");

@@ -34,8 +34,8 @@ Status run_export(const pipeline::ExportOptions& options, const pipeline::Overwr
         print_wrong_call("export writes glTF or OBJ; give -o a name that ends in .glb, .gltf or .obj");
         return Status::WrongCall;
     }
-    if (options.pose.retarget && !options.pose.any() && format == "obj") {
-        warn_of_unused_flag("--retarget", "no clip is played; give --anim, --clip or --time");
+    if (options.pose.binding_flag() && !options.pose.any() && format == "obj") {
+        warn_of_unused_flag(*options.pose.binding_flag(), "no clip is played; give --anim, --clip or --time");
     }
     pipeline::Diagnostics diagnostics(options.model);
     const bool is_written = diagnostics.guard([&] { export_model(options, policy, diagnostics); });

@@ -32,6 +32,7 @@ pipeline::SourceAsset with_settings(const pipeline::Source& source, const pipeli
     pipeline::SourceAsset asset{
         {source.file, config.settings_by(pipeline::rules_for({source.file.name, source.kind}, config))},
         *source.search};
+    asset.settings_of = [&config](const std::string& name) { return config.settings_for(name); };
     asset.members.reserve(source.members.size());
     for (const pipeline::SourceFile& member : source.members) {
         asset.members.push_back({member, config.settings_for(member.name)});

@@ -41,7 +41,9 @@ public:
     }
     ImageFacts image_facts(const std::string& name) override { return answer<ImageFacts>({Ask::ImageFacts, name}); }
     TextureSettings image_settings() override { return answer<TextureSettings>({Ask::ImageSettings}); }
-    ClipFiles clip_files() { return answer<ClipFiles>({Ask::ClipFiles}); }
+    ClipFiles clip_files(std::vector<std::string> entries) {
+        return answer<ClipFiles>({Ask::ClipFiles, "", std::move(entries)});
+    }
     Settings model_settings(const std::string& name) { return answer<Settings>({Ask::ModelSettings, name}); }
 
 private:
@@ -181,6 +183,10 @@ private:
                 SourceScene scene =
                     import_file(member.path, {member.name, sources_, own.import, own.limits, warnings, &libraries_});
                 prepare_source(scene, member.name, own, warnings);
+                const AnimationSettings& rule = own.animation.retarget.empty() ? settings_.animation : own.animation;
+                if (std::optional<RetargetModel> model = import_retarget_model(rule.retarget)) {
+                    scene = retarget_clips(scene, *std::move(model), rule.joint_map);
+                }
                 matched.merge(scene.matched_patterns);
                 merger.add(std::move(scene), member.name, own);
             } catch (const Failure& failure) {
@@ -210,9 +216,37 @@ private:
         files_ = std::move(cooked.files);
     }
 
+    /// Returns the prepared scene of a file that the setting `key` names.
+    SourceScene import_named_file(const ClipFiles::File& file, std::string_view key) {
+        const auto& [name, own] = file;
+        begin_step("importing " + name);
+        // Its warnings are said where it is cooked by itself.
+        Diagnostics warnings(name);
+        try {
+            SourceScene scene = import_scene(sources_.read(name).bytes(),
+                                             {name, sources_, own.import, own.limits, warnings, &libraries_});
+            prepare_source(scene, name, own, warnings);
+            return scene;
+        } catch (const Failure& failure) {
+            fail(failure.code(), "{}, which is in {}, cannot be read: {}", name, key, failure.what());
+        }
+    }
+
+    std::optional<RetargetModel> import_retarget_model(const std::string& entry) {
+        const ClipFiles found = entry.empty() ? ClipFiles() : sources_.clip_files({entry});
+        if (!found.unmatched.empty() || found.files.size() > 1) {
+            fail(Code::Config, "retarget_to = '{}' must name one model file; give its path from the source folder",
+                 entry);
+        }
+        if (found.files.empty()) {
+            return std::nullopt;
+        }
+        return RetargetModel{found.files[0].name, import_named_file(found.files[0], "retarget_to")};
+    }
+
     /// Returns the skeletons and clips of the files in `lod_clips`.
     std::vector<SourceScene> import_clip_files() {
-        const ClipFiles found = sources_.clip_files();
+        const ClipFiles found = sources_.clip_files(settings_.mesh.lods.clips);
         if (!found.unmatched.empty()) {
             fail(Code::Config,
                  "'{}' in lod_clips matches no set and no model file; give a set's name, a pattern from the source "
@@ -220,18 +254,9 @@ private:
                  found.unmatched.front());
         }
         std::vector<SourceScene> scenes;
-        for (const auto& [name, own] : found.files) {
-            begin_step("importing " + name);
-            // Its warnings are said where it is cooked by itself.
-            Diagnostics warnings(name);
-            try {
-                SourceScene scene = import_scene(sources_.read(name).bytes(),
-                                                 {name, sources_, own.import, own.limits, warnings, &libraries_});
-                prepare_source(scene, name, own, warnings);
-                scenes.push_back({.nodes = std::move(scene.nodes), .clips = std::move(scene.clips)});
-            } catch (const Failure& failure) {
-                fail(failure.code(), "{}, which is in lod_clips, cannot be read: {}", name, failure.what());
-            }
+        for (const ClipFiles::File& file : found.files) {
+            SourceScene scene = import_named_file(file, "lod_clips");
+            scenes.push_back({.nodes = std::move(scene.nodes), .clips = std::move(scene.clips)});
         }
         begin_step("cooking meshes");
         return scenes;
@@ -243,7 +268,8 @@ private:
             import_file(job_.path, {name_, sources_, settings_.import, settings_.limits, diagnostics_, &libraries_});
         CookedModel cooked = cook_model(
             std::move(scene), {name_, settings_, job_.arrangement, sources_, diagnostics_, job_.private_textures,
-                               &slot_.material_patterns, step_listener(), [this] { return import_clip_files(); }});
+                               &slot_.material_patterns, step_listener(), [this] { return import_clip_files(); },
+                               [this] { return import_retarget_model(settings_.animation.retarget); }});
         run_.textures = std::move(cooked.textures);
         run_.matched_patterns.assign(cooked.matched_patterns.begin(), cooked.matched_patterns.end());
         files_ = std::move(cooked.files);

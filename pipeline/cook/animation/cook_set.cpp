@@ -1,9 +1,11 @@
 #include "cook/animation/cook_set.hpp"
 
+#include <map>
+
 #include "base/parallel.hpp"
 #include "cook/animation/error_meter.hpp"
+#include "cook/animation/key_reduction.hpp"
 #include "cook/animation/set_file.hpp"
-#include "cook/animation/widths.hpp"
 #include "cook/mesh/indexed_mesh.hpp"
 #include "cook/scene/prepare.hpp"
 #include "kernels.hpp"
@@ -51,7 +53,9 @@ Rig make_rig(const SourceScene& scene, const std::vector<std::int32_t>& joints, 
             }
             rig.names.push_back(node.name);
             rig.parents.push_back(node.parent == no_index ? -1 : joints[node.parent]);
-            rig.rest_pose.push_back(to_float(node.transform));
+            Transform& rest = rig.rest_pose.emplace_back(to_float(node.transform));
+            // Exporters leave rounding in scales, and the file stores only those that are not 1.
+            rest.scale = glm::distance(rest.scale, glm::vec3(1.0F)) < 2e-6F ? glm::vec3(1.0F) : rest.scale;
             rig.radii.push_back(
                 static_cast<float>(radii[index] > 0.0 ? radii[index] : reach / (scale > least_scale ? scale : 1.0)));
         }
@@ -104,6 +108,24 @@ float usual_tolerance(const ClipCurves& clip, const Rig& rig, float model_size) 
     return thousandth * (model_size > 0.0F ? std::min(smallest_size(clip, rig, model_size), 1.0F) : 1.0F);
 }
 
+/// Packs each clip's float curves, and returns the set's list of them.
+std::vector<SetCurve> pack_float_curves(const SourceScene& scene, double tolerance, std::span<PackedClip> clips) {
+    std::vector<SetCurve> curves;
+    std::map<std::tuple<CurveKind, std::string_view, std::string_view>, std::uint32_t> numbers;
+    for (std::size_t index = 0; index < clips.size(); ++index) {
+        const SourceClip& clip = scene.clips[index];
+        for (const SourceCurve& curve : clip.curves) {
+            const auto [entry, is_new] = numbers.try_emplace({curve.kind, curve.node_name, curve.name}, curves.size());
+            if (is_new) {
+                curves.push_back({curve.kind, curve.node_name, curve.name});
+            }
+            pack_float_curve(curve, entry->second, clip.frame_count, tolerance, clips[index].curves);
+        }
+        clips[index].only_curves = clip.tracks.empty();
+    }
+    return curves;
+}
+
 } // namespace
 
 Bytes cook_set(const SourceScene& scene, std::span<const float> radii, float model_size,
@@ -122,16 +144,24 @@ Bytes cook_set(const SourceScene& scene, std::span<const float> radii, float mod
         ClipCurves curves = to_curves(source, rig, joints);
         tolerances[index] =
             settings.tolerance ? static_cast<float>(*settings.tolerance) : usual_tolerance(curves, rig, model_size);
+        const ReducedClip reduced =
+            reduce_clip(std::move(curves), source.key_times, source.travel, rig, tolerances[index]);
         clips[index] = {.name = source.name,
                         .first_frame = source.first_frame,
                         .last_frame = source.first_frame + static_cast<std::int32_t>(source.frame_count - 1),
                         .frame_rate = static_cast<float>(source.frame_rate),
-                        .error = choose_widths(curves, rig, tolerances[index]),
+                        .error = reduced.error,
                         .loop = source.loop,
-                        .events = source.events,
-                        .travel = {source.travel.begin(), source.travel.end()},
-                        .key_times = {source.key_times.begin(), source.key_times.end()}};
-        pack_curves(curves, clips[index]);
+                        .events = source.events};
+        for (const std::size_t key : reduced.keys) {
+            if (!source.travel.empty()) {
+                clips[index].travel.emplace_back(source.travel[key]);
+            }
+            if (!source.key_times.empty()) {
+                clips[index].key_times.push_back(static_cast<float>(source.key_times[key]));
+            }
+        }
+        pack_curves(reduced.curves, clips[index]);
     });
     for (std::size_t index = 0; index < clips.size(); ++index) {
         if (const PackedClip& clip = clips[index]; clip.error > tolerances[index]) {
@@ -142,7 +172,8 @@ Bytes cook_set(const SourceScene& scene, std::span<const float> radii, float mod
                             clip.name, clip.error, tolerances[index]));
         }
     }
-    return write_set(rig, clips, limits);
+    const std::vector<SetCurve> curves = pack_float_curves(scene, settings.curve_tolerance, clips);
+    return write_set(rig, curves, clips, limits);
 }
 
 } // namespace kiln::pipeline

@@ -55,6 +55,21 @@ void ClipCurves::add_joint(std::span<const Transform> frames, const Transform& r
     }
 }
 
+ClipCurves ClipCurves::at_frames(std::span<const std::size_t> frames) const {
+    ClipCurves result{frames.size(), {}};
+    for (const Curve& whole : curves) {
+        Curve& curve = result.curves.emplace_back(
+            Curve{.rest = whole.rest, .low = whole.low, .high = whole.high, .width = whole.width});
+        for (const std::size_t frame : frames.first(std::min(frames.size(), whole.values.size()))) {
+            curve.values.push_back(whole.value(frame));
+        }
+        for (const std::size_t frame : frames.first(std::min(frames.size(), whole.nudges.size()))) {
+            curve.nudges.push_back(whole.nudges[frame]);
+        }
+    }
+    return result;
+}
+
 Transform ClipCurves::exact(std::size_t joint, std::size_t frame) const {
     return gather(*this, joint, [frame](const Curve& curve) { return curve.value(frame); });
 }

@@ -59,6 +59,9 @@ struct ClipCurves {
     /// Starts a joint's curves from its baked frames: one for each of the clip's, or a single one.
     void add_joint(std::span<const Transform> frames, const Transform& rest);
 
+    /// Returns a clip of only these frames, which decode as they do here.
+    [[nodiscard]] ClipCurves at_frames(std::span<const std::size_t> frames) const;
+
     [[nodiscard]] Transform exact(std::size_t joint, std::size_t frame) const;
     [[nodiscard]] Transform decoded(std::size_t joint, std::size_t frame) const;
 };

@@ -31,6 +31,16 @@ float largest_scale(const glm::mat4& matrix) {
 
 } // namespace
 
+float PoseMeter::measure() {
+    portable_kernels.model_matrices(rig_.parents, exact_pose_, exact_);
+    portable_kernels.model_matrices(rig_.parents, decoded_pose_, decoded_);
+    float worst = 0.0F;
+    for (std::size_t joint = 0; joint < rig_.size(); ++joint) {
+        worst = std::max(worst, squared_error(exact_[joint], decoded_[joint], rig_.radii[joint]));
+    }
+    return std::sqrt(worst);
+}
+
 ErrorMeter::ErrorMeter(const Rig& rig, const ClipCurves& clip)
     : rig_(rig),
       clip_(clip),
@@ -230,26 +240,21 @@ bool ErrorMeter::nudge_frames(ClipCurves& clip, float tolerance) {
 
 float ErrorMeter::worst_error() const {
     constexpr std::size_t samples_per_frame = 4;
-    std::vector<Transform> exact_pose(rig_.size());
-    std::vector<Transform> decoded_pose(rig_.size());
-    std::vector<glm::mat4> exact(rig_.size());
-    std::vector<glm::mat4> decoded(rig_.size());
+    PoseMeter meter(rig_);
     float worst = 0.0F;
     for (std::size_t sample = 0; sample <= (clip_.frame_count - 1) * samples_per_frame; ++sample) {
         const std::size_t frame = sample / samples_per_frame;
         const std::size_t next = std::min(frame + 1, clip_.frame_count - 1);
         const float share = static_cast<float>(sample % samples_per_frame) / samples_per_frame;
-        for (std::size_t joint = 0; joint < rig_.size(); ++joint) {
-            exact_pose[joint] = format::interpolate(clip_.exact(joint, frame), clip_.exact(joint, next), share);
-            decoded_pose[joint] = format::interpolate(clip_.decoded(joint, frame), clip_.decoded(joint, next), share);
-        }
-        portable_kernels.model_matrices(rig_.parents, exact_pose, exact);
-        portable_kernels.model_matrices(rig_.parents, decoded_pose, decoded);
-        for (std::size_t joint = 0; joint < rig_.size(); ++joint) {
-            worst = std::max(worst, squared_error(exact[joint], decoded[joint], rig_.radii[joint]));
-        }
+        const auto exact = [&](std::size_t joint) {
+            return format::interpolate(clip_.exact(joint, frame), clip_.exact(joint, next), share);
+        };
+        const auto decoded = [&](std::size_t joint) {
+            return format::interpolate(clip_.decoded(joint, frame), clip_.decoded(joint, next), share);
+        };
+        worst = std::max(worst, meter.distance(exact, decoded));
     }
-    return std::sqrt(worst);
+    return worst;
 }
 
 } // namespace kiln::pipeline

@@ -6,6 +6,32 @@
 
 namespace kiln::pipeline {
 
+/// Measures how far two poses of a rig are apart, at any point within each joint's radius, in model space.
+class PoseMeter {
+public:
+    explicit PoseMeter(const Rig& rig)
+        : rig_(rig), exact_pose_(rig.size()), decoded_pose_(rig.size()), exact_(rig.size()), decoded_(rig.size()) {}
+
+    /// Each argument gives a joint's transform.
+    template <class Exact, class Decoded>
+    [[nodiscard]] float distance(const Exact& exact, const Decoded& decoded) {
+        for (std::size_t joint = 0; joint < rig_.size(); ++joint) {
+            exact_pose_[joint] = exact(joint);
+            decoded_pose_[joint] = decoded(joint);
+        }
+        return measure();
+    }
+
+private:
+    [[nodiscard]] float measure();
+
+    const Rig& rig_;
+    std::vector<Transform> exact_pose_;
+    std::vector<Transform> decoded_pose_;
+    std::vector<glm::mat4> exact_;
+    std::vector<glm::mat4> decoded_;
+};
+
 /// Measures how far a clip's present widths move any point within each joint's radius, in model space. It keeps each
 /// frame's matrices, so that a change to one joint costs only the joints under it.
 class ErrorMeter {

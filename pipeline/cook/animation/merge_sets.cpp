@@ -80,7 +80,11 @@ void SetMerger::add(SourceScene scene, const std::string& name, const Settings& 
             track.node = numbers[track.node];
             bytes_ += track.frames.size() * sizeof(SourceTransform);
         }
-        for (std::size_t node = 0; node < numbers.size(); ++node) {
+        for (SourceCurve& curve : clip.curves) {
+            curve.node = no_index;
+            bytes_ += curve.keys.size() * sizeof(CurveKey);
+        }
+        for (std::size_t node = 0; node < numbers.size() && !clip.tracks.empty(); ++node) {
             if (numbers[node] != no_index && !tracked[node] &&
                 scene.nodes[node].transform != merged_.nodes[numbers[node]].transform) {
                 clip.tracks.push_back({numbers[node], {scene.nodes[node].transform}});

@@ -36,21 +36,23 @@ flatbuffers::Offset<schema::Clip> add_clip(flatbuffers::FlatBufferBuilder& build
     std::vector<schema::Vec4> travel(clip.travel.size());
     std::transform(clip.travel.begin(), clip.travel.end(), travel.begin(),
                    [](const glm::vec4& step) { return std::bit_cast<schema::Vec4>(step); });
+    const PackedCurves& curves = clip.curves;
+    std::vector<schema::CurveTrack> tracks(curves.tracks.size());
+    std::ranges::transform(curves.tracks, tracks.begin(),
+                           [](const CurveTrack& track) { return std::bit_cast<schema::CurveTrack>(track); });
+    const auto if_any = [](const auto& list) { return list.empty() ? nullptr : &list; };
     return schema::CreateClipDirect(builder, clip.name.c_str(), clip.first_frame, clip.last_frame, clip.frame_rate,
                                     clip.error, &clip.constant_targets, &clip.constant_values, &clip.packed_targets,
                                     &clip.packed_minimums, &clip.packed_steps, &clip.group_widths, &clip.packed_frames,
-                                    &clip.float_targets, &clip.float_frames, clip.loop,
-                                    events.empty() ? nullptr : &events, travel.empty() ? nullptr : &travel,
-                                    clip.key_times.empty() ? nullptr : &clip.key_times);
+                                    &clip.float_targets, &clip.float_frames, clip.loop, if_any(events), if_any(travel),
+                                    if_any(clip.key_times), if_any(tracks), if_any(curves.values), if_any(curves.times),
+                                    curves.error, clip.only_curves);
 }
 
-std::vector<float> rest_components(const Rig& rig) {
-    std::vector<float> components(format::target_count(rig.size()));
-    for (std::size_t curve = 0; curve < rig.size() * format::components_per_joint; ++curve) {
-        components[target_of(curve)] = format::to_components(
-            rig.rest_pose[curve / format::components_per_joint])[curve % format::components_per_joint];
-    }
-    return components;
+auto add_curve(flatbuffers::FlatBufferBuilder& builder, const SetCurve& curve) {
+    const auto node = builder.CreateSharedString(curve.node.data(), curve.node.size());
+    const auto name = builder.CreateSharedString(curve.name.data(), curve.name.size());
+    return schema::CreateCurve(builder, static_cast<schema::CurveKind>(curve.kind), node, name);
 }
 
 } // namespace
@@ -91,12 +93,15 @@ void pack_curves(const ClipCurves& clip, PackedClip& packed) {
     packed.packed_frames.resize(packed.packed_frames.size() + format::packed_frames_padding);
 }
 
-Bytes write_set(const Rig& rig, const std::vector<PackedClip>& clips, const Limits& limits) {
+Bytes write_set(const Rig& rig, std::span<const SetCurve> curves, const std::vector<PackedClip>& clips,
+                const Limits& limits) {
     constexpr std::size_t most_per_joint = 10 * format::components_per_joint;
     std::size_t payload = 0;
     for (const PackedClip& clip : clips) {
         payload += clip.packed_frames.size() + (clip.float_frames.size() + clip.key_times.size()) * sizeof(float) +
-                   clip.travel.size() * sizeof(glm::vec4) + rig.size() * most_per_joint;
+                   clip.curves.values.size() * sizeof(std::uint16_t) + clip.curves.times.size() * sizeof(float) +
+                   clip.curves.tracks.size() * sizeof(CurveTrack) + clip.travel.size() * sizeof(glm::vec4) +
+                   rig.size() * most_per_joint;
     }
     flatbuffers::FlatBufferBuilder builder = start_file(payload, limits);
     std::vector<flatbuffers::Offset<schema::Clip>> tables;
@@ -105,15 +110,26 @@ Bytes write_set(const Rig& rig, const std::vector<PackedClip>& clips, const Limi
         tables.push_back(add_clip(builder, clip));
     }
     const auto clip_list = builder.CreateVector(tables);
-    const auto names = builder.CreateVectorOfStrings(rig.names);
+    std::string names;
+    std::vector<float> rest;
+    std::vector<schema::JointScale> scales;
+    for (std::uint32_t joint = 0; joint < rig.size(); ++joint) {
+        std::ranges::replace_copy(rig.names[joint], std::back_inserter(names), '\0', ' ');
+        names += '\0';
+        const auto components = format::to_components(rig.rest_pose[joint]);
+        rest.insert(rest.end(), components.begin(), components.begin() + format::first_scale_component);
+        if (rig.rest_pose[joint].scale != glm::vec3(1.0F)) {
+            scales.emplace_back(joint, std::bit_cast<schema::Vec3>(rig.rest_pose[joint].scale));
+        }
+    }
+    const auto name_list = builder.CreateString(names);
     const auto parents = builder.CreateVector(rig.parents);
-    const auto rest_pose = add_structs<schema::Transform>(builder, rig.rest_pose);
-    const auto components = builder.CreateVector(rest_components(rig));
-    schema::FinishAnimationSetBuffer(
-        builder, schema::CreateAnimationSet(builder, names, parents, rest_pose, components, clip_list));
-    const bool is_uniform =
-        std::all_of(clips.begin(), clips.end(), [](const PackedClip& clip) { return clip.key_times.empty(); });
-    return seal(builder, is_uniform ? format::first_version : format::key_times_version);
+    const auto rest_list = builder.CreateVector(rest);
+    const auto scale_list = add_structs<schema::JointScale>(builder, scales);
+    const auto curve_list = curves.empty() ? 0 : add_tables(builder, curves, add_curve);
+    schema::FinishAnimationSetBuffer(builder, schema::CreateAnimationSet(builder, 0, parents, 0, 0, clip_list,
+                                                                         name_list, rest_list, scale_list, curve_list));
+    return seal(builder, format::compact_set_version);
 }
 
 } // namespace kiln::pipeline

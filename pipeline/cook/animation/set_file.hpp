@@ -6,7 +6,7 @@
 #include "base/bytes.hpp"
 #include "base/limits.hpp"
 #include "cook/animation/curve.hpp"
-#include "source/source_scene.hpp"
+#include "cook/animation/float_curves.hpp"
 
 namespace kiln::pipeline {
 
@@ -30,12 +30,15 @@ struct PackedClip {
     std::vector<std::uint8_t> packed_frames;
     std::vector<std::uint16_t> float_targets;
     std::vector<float> float_frames;
+    PackedCurves curves;
+    bool only_curves = false;
 };
 
 /// Fills the lists of `packed`.
 void pack_curves(const ClipCurves& clip, PackedClip& packed);
 
 /// The bytes of a `.kanim`.
-[[nodiscard]] Bytes write_set(const Rig& rig, const std::vector<PackedClip>& clips, const Limits& limits);
+[[nodiscard]] Bytes write_set(const Rig& rig, std::span<const SetCurve> curves, const std::vector<PackedClip>& clips,
+                              const Limits& limits);
 
 } // namespace kiln::pipeline

@@ -158,6 +158,9 @@ void use_spare_bits(ClipCurves& clip, ErrorMeter& meter, std::span<const float> 
 } // namespace
 
 float choose_widths(ClipCurves& clip, const Rig& rig, float tolerance) {
+    if (rig.size() == 0) {
+        return 0.0F;
+    }
     // Widths are chosen at the frames. Between them the error is seldom larger; if it is, they are chosen again.
     ErrorMeter meter(rig, clip);
     const std::vector<float> gains = weighted_gains(meter, rig);

@@ -14,7 +14,7 @@ constexpr float sampled_share = 0.9F;
 
 } // namespace
 
-EdgeCollapser::EdgeCollapser(const IndexedMesh& mesh, std::span<const SkinPose> poses,
+EdgeCollapser::EdgeCollapser(const IndexedMesh& mesh, std::span<const MeshPose> poses,
                              std::span<const std::uint32_t> full, std::span<const std::uint32_t> start, float max_error)
     : mesh_(mesh, VertexPositions(mesh, poses), full, start),
       trial_(mesh_, sampled_share * max_error),

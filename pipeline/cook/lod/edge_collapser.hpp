@@ -12,7 +12,7 @@ class EdgeCollapser {
 public:
     /// `full` is the surface to stay close to, and `start` the triangles to simplify. They may be the same. No move
     /// takes the two farther apart than `max_error`, as far as the samples tell.
-    EdgeCollapser(const IndexedMesh& mesh, std::span<const SkinPose> poses, std::span<const std::uint32_t> full,
+    EdgeCollapser(const IndexedMesh& mesh, std::span<const MeshPose> poses, std::span<const std::uint32_t> full,
                   std::span<const std::uint32_t> start, float max_error);
     EdgeCollapser(const EdgeCollapser&) = delete;
 

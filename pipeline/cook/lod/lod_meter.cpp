@@ -6,7 +6,7 @@
 #include "cook/lod/surface_distance.hpp"
 
 namespace kiln::pipeline {
-LodMeter::LodMeter(const IndexedMesh& mesh, const Indices& full, std::span<const SkinPose> poses, double max_move,
+LodMeter::LodMeter(const IndexedMesh& mesh, const Indices& full, std::span<const MeshPose> poses, double max_move,
                    Effort effort)
     : mesh_(mesh), poses_(poses), slack_(effort == Effort::Fast ? 1.3e-3F : 6e-4F) {
     references_.push_back(surface_of(full));

@@ -22,7 +22,7 @@ public:
 
     /// `full` has the mesh's triangles. The mesh may gain vertices while the meter lives. Storing its positions will
     /// move them by `max_move` at most.
-    LodMeter(const IndexedMesh& mesh, const Indices& full, std::span<const SkinPose> poses, double max_move,
+    LodMeter(const IndexedMesh& mesh, const Indices& full, std::span<const MeshPose> poses, double max_move,
              Effort effort);
 
     /// Bounds the distance between a LOD and the full mesh, both ways and in every pose.
@@ -35,7 +35,7 @@ private:
     [[nodiscard]] float bound_through_poses(const Measurement& reference, const Measurement& lod, float at_least) const;
 
     const IndexedMesh& mesh_;
-    std::span<const SkinPose> poses_;
+    std::span<const MeshPose> poses_;
     /// The share of the mesh's size by which an error may be overstated to save time.
     float slack_;
     float size_ = 0.0F;

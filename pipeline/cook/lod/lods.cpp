@@ -62,7 +62,7 @@ std::size_t most_to_collapse(std::size_t triangles) {
 
 class ChainBuilder {
 public:
-    ChainBuilder(IndexedMesh& mesh, const Distinct& places, Indices full, std::span<const SkinPose> poses,
+    ChainBuilder(IndexedMesh& mesh, const Distinct& places, Indices full, std::span<const MeshPose> poses,
                  const MeshSettings& settings, double max_move)
         : mesh_(mesh),
           poses_(poses),
@@ -283,7 +283,7 @@ private:
     }
 
     IndexedMesh& mesh_;
-    std::span<const SkinPose> poses_;
+    std::span<const MeshPose> poses_;
     const LodSettings& settings_;
     Foliage foliage_;
     LodMeter meter_;
@@ -300,6 +300,18 @@ private:
     float leaf_share_ = 1.0F;
 };
 
+/// Vertices share a place if they are at one position under every blend shape.
+Distinct places_of(const IndexedMesh& mesh) {
+    struct Key {
+        glm::vec3 position;
+        std::uint32_t motion;
+    };
+    return mesh.morphs.empty() ? number_distinct(mesh.positions)
+                               : number_distinct(parallel_values(mesh.positions.size(), [&](std::size_t vertex) {
+                                     return Key{mesh.positions[vertex], mesh.motion_of(vertex)};
+                                 }));
+}
+
 bool has_huge_fan(const IndexedMesh& mesh, const Distinct& places) {
     std::vector<std::uint32_t> triangles(places.count);
     return std::ranges::any_of(mesh.indices,
@@ -308,12 +320,12 @@ bool has_huge_fan(const IndexedMesh& mesh, const Distinct& places) {
 
 } // namespace
 
-std::optional<std::vector<Lod>> build_coarser_lods(IndexedMesh& mesh, std::span<const SkinPose> poses,
+std::optional<std::vector<Lod>> build_coarser_lods(IndexedMesh& mesh, std::span<const MeshPose> poses,
                                                    const MeshSettings& settings, double max_move) {
     if (static_cast<float>(mesh.indices.size()) * most_kept_share(settings.lods) < 3 * fewest_triangles) {
         return std::vector<Lod>();
     }
-    const Distinct places = number_distinct(mesh.positions);
+    const Distinct places = places_of(mesh);
     if (has_huge_fan(mesh, places)) {
         return std::nullopt;
     }

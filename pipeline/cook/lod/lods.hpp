@@ -33,7 +33,7 @@ inline constexpr std::uint32_t largest_fan = 8192;
 /// to a quarter more vertices, which it adds to the mesh, along with some that nothing uses. Each error is a bound on
 /// the distance between that LOD and the full mesh in each of `poses`, and is never less than the one before.
 /// It holds also after positions are stored in 16 bits, which is done if that moves them by `max_move` at most.
-[[nodiscard]] std::optional<std::vector<Lod>> build_coarser_lods(IndexedMesh& mesh, std::span<const SkinPose> poses,
+[[nodiscard]] std::optional<std::vector<Lod>> build_coarser_lods(IndexedMesh& mesh, std::span<const MeshPose> poses,
                                                                  const MeshSettings& settings, double max_move);
 
 } // namespace kiln::pipeline

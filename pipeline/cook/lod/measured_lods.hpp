@@ -10,7 +10,7 @@ namespace kiln::pipeline {
 class MeasuredLods : public LodSource {
 public:
     /// `full` is the surface to stay close to, and `start` the triangles to simplify. They may be the same.
-    MeasuredLods(IndexedMesh& mesh, std::span<const SkinPose> poses, const Indices& full, const Indices& start,
+    MeasuredLods(IndexedMesh& mesh, std::span<const MeshPose> poses, const Indices& full, const Indices& start,
                  float max_error)
         : mesh_(mesh),
           bounds_(bounds_of(mesh.positions)),

@@ -38,6 +38,7 @@ constexpr float normal_weight = 0.25F;
 constexpr float uv_weight = 0.5F;
 constexpr float color_weight = 0.5F;
 constexpr float skin_weight = 0.5F;
+constexpr float morph_weight = 10.0F;
 
 /// Each joint has a point in the unit cube, spread so that any two are apart, and a vertex the mean of its joints'.
 glm::vec3 skin_point(const VertexSkin& skin) {
@@ -49,6 +50,15 @@ glm::vec3 skin_point(const VertexSkin& skin) {
     return sum / double{whole_weight};
 }
 
+/// The sum of a vertex's moves, with unlike factors so that opposite shapes do not cancel.
+glm::vec3 morph_point(std::span<const VertexDelta> deltas) {
+    glm::vec3 sum(0.0F);
+    for (const VertexDelta& delta : deltas) {
+        sum += delta.move * (0.5F + glm::fract(0.618034F * static_cast<float>(delta.target + 1)));
+    }
+    return sum;
+}
+
 } // namespace
 
 /// Vertices at one place that are all twins, as at the edges of flat shading, may be joined.
@@ -58,6 +68,7 @@ Lod PatchSimplifier::simplify(std::span<const std::uint32_t> indices, const Simp
     std::vector<std::uint8_t> flags(positions.size());
     std::vector<float> attributes;
     std::vector<float> weights;
+    const float size = mesh_.morphs.empty() ? 0.0F : longest_side(bounds_of(mesh_.positions));
     for (std::size_t own = 0; own < positions.size(); ++own) {
         const std::uint32_t vertex = patch.vertices[own];
         const std::uint32_t place = places_.numbers[vertex];
@@ -79,6 +90,9 @@ Lod PatchSimplifier::simplify(std::span<const std::uint32_t> indices, const Simp
         }
         if (!mesh_.skins.empty()) {
             add(skin_point(mesh_.skins[vertex]), skin_weight);
+        }
+        if (size > 0.0F) {
+            add(morph_point(mesh_.deltas_of(vertex)) / size, morph_weight);
         }
     }
     Lod lod{Indices(indices.size())};

@@ -36,9 +36,9 @@ std::vector<JointPair> joint_pairs(const IndexedMesh& mesh, std::span<const std:
 
 /// Returns where a tetrahedron in the pair's box is, as the second joint moves it and the first one sees it. For a
 /// single joint, it returns the tetrahedron's size.
-FourPoints relative_motion(const JointPair& pair, const SkinPose& pose) {
-    const glm::mat4x3& one = pose[pair.first.first];
-    const glm::mat4x3& other = pose[pair.first.second];
+FourPoints relative_motion(const JointPair& pair, const MeshPose& pose) {
+    const glm::mat4x3& one = pose.bones[pair.first.first];
+    const glm::mat4x3& other = pose.bones[pair.first.second];
     const glm::mat3 back = glm::transpose(glm::mat3(one)) / std::max(glm::length(one[0]), 1e-6F);
     FourPoints points;
     std::size_t lane = 0;
@@ -54,12 +54,12 @@ FourPoints relative_motion(const JointPair& pair, const SkinPose& pose) {
 } // namespace
 
 std::vector<std::size_t> choose_poses(const IndexedMesh& mesh, std::span<const std::uint32_t> indices,
-                                      std::span<const SkinPose> candidates) {
+                                      std::span<const MeshPose> candidates) {
     constexpr std::size_t most_posed_triangles = 1'500'000;
     const std::size_t wanted = std::clamp<std::size_t>(most_posed_triangles / (indices.size() / 3), 6, 32);
     const std::vector<JointPair> pairs = joint_pairs(mesh, indices);
     std::vector<FourPoints> motions;
-    for (const SkinPose& pose : candidates) {
+    for (const MeshPose& pose : candidates) {
         for (const JointPair& pair : pairs) {
             motions.push_back(relative_motion(pair, pose));
         }

@@ -1,37 +1,27 @@
 #pragma once
 
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "cook/mesh/indexed_mesh.hpp"
 
 namespace kiln::pipeline {
 
-/// A matrix for each joint of a mesh's skin, by the source's numbers. It leads to the model's space, scaled back to the
-/// mesh's units.
-using SkinPose = std::vector<glm::mat4x3>;
+/// A pose in which a mesh will be seen.
+struct MeshPose {
+    /// A matrix for each joint of its skin, by the source's numbers. It leads to the model's space, scaled back to the
+    /// mesh's units. Empty for a rigid mesh.
+    std::vector<glm::mat4x3> bones;
+    /// How much of each morph target is added to the vertices. Empty for none.
+    std::vector<float> morph_weights;
+};
 
-/// Moves a point, or a direction if its w is 0, by a vertex's joints.
-[[nodiscard]] inline glm::vec3 skinned(const IndexedMesh& mesh, const SkinPose& pose, std::size_t vertex,
-                                       const glm::vec4& point) {
-    const VertexSkin& skin = mesh.skins[vertex];
-    glm::vec3 sum(0.0F);
-    for (std::size_t place = 0; place < max_influences && skin.weights[place] > 0; ++place) {
-        sum += pose[mesh.source_joints[skin.joints[place]]] * point *
-               (static_cast<float>(skin.weights[place]) / whole_weight);
-    }
-    return sum;
-}
+/// Returns the matrix by which a vertex's joints move it. `bones` is as in `MeshPose`.
+[[nodiscard]] glm::mat4x3 skinning_matrix(const IndexedMesh& mesh, std::span<const glm::mat4x3> bones,
+                                          std::size_t vertex);
 
-/// Returns the mesh's positions in one of the poses, or as they are if it is rigid.
-[[nodiscard]] inline std::vector<glm::vec3> posed_positions(const IndexedMesh& mesh, std::span<const SkinPose> poses,
-                                                            std::size_t pose) {
-    std::vector<glm::vec3> positions = mesh.positions;
-    for (std::size_t vertex = 0; vertex < mesh.skins.size() && !poses.empty(); ++vertex) {
-        positions[vertex] = skinned(mesh, poses[pose], vertex, {positions[vertex], 1.0F});
-    }
-    return positions;
-}
+/// Returns the mesh's positions in one of the poses, or as they are if there are none.
+[[nodiscard]] std::vector<glm::vec3> posed_positions(const IndexedMesh& mesh, std::span<const MeshPose> poses,
+                                                     std::size_t pose);
 
 } // namespace kiln::pipeline

@@ -4,7 +4,7 @@
 
 namespace kiln::pipeline {
 
-VertexPositions::VertexPositions(const IndexedMesh& source, std::span<const SkinPose> poses)
+VertexPositions::VertexPositions(const IndexedMesh& source, std::span<const MeshPose> poses)
     : mesh(source), rest_pose(poses.empty() ? nullptr : poses.data()), rest(posed_positions(mesh, poses, 0)) {
     posed.resize(poses.size() > 1 ? rest.size() : 0);
     for (std::size_t lane = 0; lane < 4 * PosedPoint().size() && !posed.empty(); ++lane) {

@@ -29,15 +29,16 @@ struct Samples {
 
 /// A mesh's vertices at rest, and in the poses that steer the simplifier.
 struct VertexPositions {
-    VertexPositions(const IndexedMesh& source, std::span<const SkinPose> poses);
+    VertexPositions(const IndexedMesh& source, std::span<const MeshPose> poses);
 
     [[nodiscard]] glm::vec3 normal_at_rest(std::uint32_t vertex) const {
-        return rest_pose == nullptr ? mesh.normals[vertex]
-                                    : skinned(mesh, *rest_pose, vertex, {mesh.normals[vertex], 0.0F});
+        return rest_pose == nullptr || mesh.skins.empty()
+                   ? mesh.normals[vertex]
+                   : glm::mat3(skinning_matrix(mesh, rest_pose->bones, vertex)) * mesh.normals[vertex];
     }
 
     const IndexedMesh& mesh;
-    const SkinPose* rest_pose;
+    const MeshPose* rest_pose;
     std::vector<glm::vec3> rest;
     /// Empty for a rigid mesh.
     std::vector<PosedPoint> posed;

@@ -11,6 +11,7 @@ namespace {
 struct PlaceKey {
     glm::vec3 position{0.0F};
     VertexSkin skin;
+    std::uint32_t motion = 0;
 };
 
 struct TwinKey {
@@ -34,7 +35,8 @@ Appearance appearance_of(const IndexedMesh& mesh, std::uint32_t vertex) {
 Wedges::Wedges(const IndexedMesh& mesh, std::span<const std::uint32_t> indices) : patch_(indices) {
     std::vector<PlaceKey> place_keys;
     for (const std::uint32_t vertex : patch_.vertices) {
-        place_keys.push_back({mesh.positions[vertex], mesh.skins.empty() ? VertexSkin() : mesh.skins[vertex]});
+        place_keys.push_back(
+            {mesh.positions[vertex], mesh.skins.empty() ? VertexSkin() : mesh.skins[vertex], mesh.motion_of(vertex)});
         appearances_.push_back(appearance_of(mesh, vertex));
     }
     places_ = number_distinct(place_keys);
@@ -122,6 +124,9 @@ Indices Wedges::to_indices(std::span<const Corner> corners, IndexedMesh& mesh) {
             mesh.positions.back() = mesh.positions[vertex_at(corner.place)];
             if (!mesh.skins.empty()) {
                 mesh.skins.back() = mesh.skins[vertex_at(corner.place)];
+            }
+            if (!mesh.morphs.empty()) {
+                mesh.morphs.back() = mesh.morphs[vertex_at(corner.place)];
             }
         }
         indices.push_back(entry->second);

@@ -16,6 +16,28 @@ inline constexpr int whole_weight = 65535;
 struct VertexSkin {
     std::array<std::uint16_t, max_influences> joints{};
     std::array<std::uint16_t, max_influences> weights{};
+    /// From 0 for linear skinning to `whole_weight` for dual quaternions.
+    std::uint32_t dual_quaternion = 0;
+};
+
+/// What one morph target adds to a vertex.
+struct VertexDelta {
+    std::uint32_t target = 0;
+    glm::vec3 move{0.0F};
+    glm::vec3 normal{0.0F};
+};
+
+/// The distinct lists of deltas that a mesh's vertices have. Each list is a *row*, sorted by target.
+struct MorphTable {
+    std::uint32_t target_count = 0;
+    std::vector<std::uint32_t> starts = {0};
+    std::vector<VertexDelta> deltas;
+    /// For each row, a number that it shares with the rows that move a vertex alike.
+    std::vector<std::uint32_t> motions;
+
+    [[nodiscard]] std::span<const VertexDelta> row(std::size_t number) const {
+        return std::span(deltas).subspan(starts[number], starts[number + 1] - starts[number]);
+    }
 };
 
 /// Triangles over distinct vertices. A list of vertex attributes is empty if the mesh lacks that attribute.
@@ -27,6 +49,8 @@ struct IndexedMesh {
     std::array<std::vector<glm::vec2>, uv_set_count> uvs;
     std::vector<glm::vec4> colors;
     std::vector<VertexSkin> skins;
+    /// Rows of `morph_table`.
+    std::vector<std::uint32_t> morphs;
     /// A vertex belongs to one material slot, which is how a simplified triangle still knows its own.
     std::vector<std::uint32_t> slots;
 
@@ -35,12 +59,21 @@ struct IndexedMesh {
     /// Slots and joints are numbered without gaps. These give the source's number for each.
     std::vector<std::uint32_t> source_slots;
     std::vector<std::uint32_t> source_joints;
+    MorphTable morph_table;
+
+    [[nodiscard]] std::span<const VertexDelta> deltas_of(std::size_t vertex) const {
+        return morphs.empty() ? std::span<const VertexDelta>() : morph_table.row(morphs[vertex]);
+    }
+    /// Returns a number that is equal for vertices which the morph targets move alike.
+    [[nodiscard]] std::uint32_t motion_of(std::size_t vertex) const {
+        return morphs.empty() ? 0 : morph_table.motions[morphs[vertex]];
+    }
 
     /// Calls `visit` with each list of vertex attributes that the mesh has.
     template <class Visit>
     void each_attribute(Visit visit) {
         const auto visit_all = [&visit](auto&... lists) { ((lists.empty() ? void() : visit(lists)), ...); };
-        visit_all(positions, normals, tangents, uvs[0], uvs[1], colors, skins, slots);
+        visit_all(positions, normals, tangents, uvs[0], uvs[1], colors, skins, morphs, slots);
     }
 };
 

@@ -8,6 +8,7 @@
 #include "cook/mesh/bvh.hpp"
 #include "cook/mesh/mesh_coding.hpp"
 #include "cook/mesh/meshlets.hpp"
+#include "cook/mesh/morph_coding.hpp"
 #include "cook/sealing.hpp"
 #include "kiln/mesh.hpp"
 
@@ -64,6 +65,10 @@ Bytes write_mesh(IndexedMesh& mesh, const std::vector<Lod>& lods, const MeshSett
     format::MeshContent content{.vertex_count = static_cast<std::uint32_t>(mesh.positions.size()),
                                 .index_size = short_indices ? 2U : 4U,
                                 .joint_count = static_cast<std::uint32_t>(mesh.source_joints.size())};
+    // A vertex under a blend shape has the errors of both.
+    max_move /= mesh.morphs.empty() ? 1 : 2;
+    const StoredMorphs morphs = quantize_morphs(mesh, max_move);
+    content.morph_targets = morphs.view();
     Bytes indices;
     std::vector<Stream> streams;
     std::vector<TreeNode> bvh;
@@ -82,8 +87,9 @@ Bytes write_mesh(IndexedMesh& mesh, const std::vector<Lod>& lods, const MeshSett
                     }});
     content.indices = indices;
     content.bvh = bvh;
-    std::size_t payload =
-        content.bvh.size_bytes() + indices.size() + lods.size() * mesh.source_slots.size() * sizeof(IndexRange);
+    std::size_t payload = content.morph_targets.starts.size_bytes() + content.morph_targets.deltas.size_bytes() +
+                          content.bvh.size_bytes() + indices.size() +
+                          lods.size() * mesh.source_slots.size() * sizeof(IndexRange);
     for (const Stream& stream : streams) {
         payload += stream.data.size();
         content.streams.push_back(stream.view());

@@ -177,6 +177,13 @@ std::vector<Stream> quantize(const IndexedMesh& mesh, VertexLayout layout, doubl
             add_skin_streams(mesh, first, layout, streams);
         }
     }
+    if (std::ranges::any_of(mesh.skins, [](const VertexSkin& skin) { return skin.dual_quaternion > 0; })) {
+        streams.push_back(
+            {.attribute = Attribute::DualQuaternion,
+             .format = VertexFormat::Uint16x2,
+             .scale = glm::vec4(1.0F / whole_weight, 0.0F, 0.0F, 0.0F),
+             .data = encode_all(mesh.skins, [](const VertexSkin& skin) { return skin.dual_quaternion; })});
+    }
     return streams;
 }
 

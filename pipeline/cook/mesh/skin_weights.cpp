@@ -82,7 +82,11 @@ SkinWeights gather_skin_weights(const SourceMesh& mesh, std::size_t most) {
                                       [&](const Influence& one) { return one.position != first->position; });
         const std::span all(first, end);
         const std::span kept = all.first(std::min(all.size(), most));
-        weights.skins[first->position] = to_skin(kept);
+        VertexSkin& skin = weights.skins[first->position] = to_skin(kept);
+        if (!mesh.dual_quaternion_shares.empty() && kept.size() > 1) {
+            skin.dual_quaternion =
+                static_cast<std::uint32_t>(std::lround(mesh.dual_quaternion_shares[first->position] * whole_weight));
+        }
         weights.dropped_weight =
             std::max(weights.dropped_weight, static_cast<float>(1.0 - total_weight(kept) / total_weight(all)));
         first = end;

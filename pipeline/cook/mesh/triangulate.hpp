@@ -14,7 +14,8 @@ struct Triangles {
     std::vector<std::uint32_t> slots;
 };
 
-/// Splits the faces, concave ones too, and leaves out triangles that have no area.
+/// Splits the faces, concave ones too, and leaves out triangles that have no area, unless a blend shape may give them
+/// one.
 [[nodiscard]] Triangles triangulate(const SourceMesh& mesh);
 
 } // namespace kiln::pipeline

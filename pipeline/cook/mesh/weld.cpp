@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <memory>
+#include <numeric>
 #include <utility>
 
 #include "base/parallel.hpp"
@@ -129,7 +130,7 @@ Vector finite_or_zero(Vector vector) {
 
 } // namespace
 
-IndexedMesh weld(const SourceMesh& mesh, const Triangles& triangles, const SkinWeights& weights,
+IndexedMesh weld(const SourceMesh& mesh, const Triangles& triangles, const SkinWeights& weights, MorphRows morphs,
                  float direction_steps) {
     IndexedMesh result{.source_slots = used_slots(triangles), .source_joints = weights.source_joints};
     Welder welder(triangles.corners.size());
@@ -169,6 +170,12 @@ IndexedMesh weld(const SourceMesh& mesh, const Triangles& triangles, const SkinW
     add(mesh.colors, glm::vec4(1.0F), std::identity(), result.colors);
     if (!weights.skins.empty()) {
         welder.add([&weights] { return weights.skins; }, position_of, result.skins);
+    }
+    if (!morphs.corners.empty()) {
+        std::vector<std::uint32_t> rows(morphs.table.motions.size());
+        std::iota(rows.begin(), rows.end(), 0U);
+        welder.add([rows] { return rows; }, [&](std::size_t corner) { return morphs.corners[corner]; }, result.morphs);
+        result.morph_table = std::move(morphs.table);
     }
     std::vector<std::uint32_t> slots(result.source_slots.empty() ? 0 : result.source_slots.back() + 1);
     for (std::uint32_t slot = 0; slot < result.source_slots.size(); ++slot) {

@@ -2,6 +2,7 @@
 
 #include "cook/lod/lods.hpp"
 #include "cook/lod/pose_choice.hpp"
+#include "cook/lod/shape_poses.hpp"
 #include "cook/mesh/mesh_file.hpp"
 #include "cook/mesh/normals.hpp"
 #include "cook/mesh/ordering.hpp"
@@ -21,15 +22,27 @@ CookedMesh index_mesh(SourceMesh source, const MeshNeeds& needs, const MeshSetti
         source.tangents = {};
     }
     const SkinWeights weights = gather_skin_weights(source, settings.influences);
-    return {.geometry = weld(source, triangles, weights, direction_steps(settings.layout)),
-            .dropped_weight = weights.dropped_weight};
+    CookedMesh cooked{.geometry = weld(source, triangles, weights, gather_morph_rows(source, triangles),
+                                       direction_steps(settings.layout)),
+                      .shapes = std::move(source.shapes),
+                      .dropped_weight = weights.dropped_weight};
+    for (SourceBlendShape& shape : cooked.shapes) {
+        std::ranges::for_each(shape.targets, [](SourceMorphTarget& target) { target = {target.full_weight}; });
+    }
+    bake_targets(cooked.geometry, saved_shares(cooked.shapes));
+    return cooked;
 }
 
-std::vector<SkinPose> telling_poses(const IndexedMesh& mesh, std::vector<SkinPose> candidates) {
-    std::vector<SkinPose> poses;
-    for (const std::size_t number : choose_poses(mesh, mesh.indices, candidates)) {
-        poses.push_back(std::move(candidates[number]));
+std::vector<MeshPose> telling_poses(const CookedMesh& cooked, const MeshNeeds& needs) {
+    const IndexedMesh& mesh = cooked.geometry;
+    std::vector<MeshPose> poses;
+    if (!mesh.skins.empty()) {
+        std::vector<MeshPose> candidates = needs.poses();
+        for (const std::size_t number : choose_poses(mesh, mesh.indices, candidates)) {
+            poses.push_back(std::move(candidates[number]));
+        }
     }
+    add_shape_poses(mesh, cooked.shapes, needs.shape_mixes, poses);
     return poses;
 }
 
@@ -44,9 +57,7 @@ CookedMesh cook_mesh(SourceMesh source, const MeshNeeds& needs, const MeshSettin
     const double max_move = settings.precision / needs.scale;
     std::optional<std::vector<Lod>> coarser = std::vector<Lod>();
     if (needs.generate_lods && settings.lods.max_count > 1) {
-        coarser =
-            build_coarser_lods(mesh, mesh.skins.empty() ? std::vector<SkinPose>() : telling_poses(mesh, needs.poses()),
-                               settings, max_move);
+        coarser = build_coarser_lods(mesh, telling_poses(cooked, needs), settings, max_move);
     }
     cooked.lods_skipped = !coarser;
     std::vector<Lod> lods = std::move(coarser).value_or(std::vector<Lod>());

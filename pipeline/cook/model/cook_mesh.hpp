@@ -20,7 +20,9 @@ struct MeshNeeds {
     /// Off for one of the artist's own LODs.
     bool generate_lods = true;
     /// Returns the poses in which its skin will be seen, the rest pose first.
-    std::function<std::vector<SkinPose>()> poses;
+    std::function<std::vector<MeshPose>()> poses;
+    /// Weights that clips give its blend shapes.
+    std::vector<std::vector<float>> shape_mixes;
 };
 
 struct CookedMesh {
@@ -29,6 +31,8 @@ struct CookedMesh {
     /// The vertices, with positions as the file gives them back. The indices are in `lods`.
     IndexedMesh geometry;
     std::vector<Lod> lods;
+    /// Without their deltas, which the geometry has.
+    std::vector<SourceBlendShape> shapes;
     /// The largest share of a vertex's weight that was on joints past the allowed count.
     float dropped_weight = 0.0F;
     /// Set if it has none but the first because of a huge fan of triangles.

@@ -73,10 +73,8 @@ public:
         const Extents extents = model.extents(all_placed(chains));
         if (!scene_.clips.empty()) {
             job_.begin_step("compressing clips");
-            output_.files.push_back(
-                {cooked_name(base_, set_suffix),
-                 cook_set(scene_, extents.radii, chains.empty() ? 0.0F : longest_side(extents.model),
-                          settings_.animation, settings_.limits, job_.diagnostics)});
+            output_.files.push_back({cooked_name(base_, set_suffix),
+                                     cook_clips(extents.radii, chains.empty() ? 0.0F : longest_side(extents.model))});
         }
         if (has_model) {
             job_.begin_step("assembling the model");
@@ -235,6 +233,7 @@ private:
     [[nodiscard]] std::vector<std::optional<MeshNeeds>> mesh_needs(const ModelPoses& poses) const {
         const std::vector<glm::dmat4> matrices = rest_matrices(scene_);
         const std::vector<bool> generated = outside_groups(scene_, groups_);
+        const std::vector<bool> with_curves = nodes_with_curves(scene_);
         std::vector<std::optional<MeshNeeds>> all(scene_.meshes.size());
         std::map<std::uint32_t, std::vector<std::size_t>> skinned_nodes;
         for (std::size_t index = 0; index < scene_.nodes.size(); ++index) {
@@ -248,6 +247,9 @@ private:
             needs.scale = std::max(needs.scale, scale > 0.0 ? scale : 1.0);
             if (!node.skin.joints.empty()) {
                 skinned_nodes[node.mesh].push_back(index);
+            }
+            if (needs.shape_mixes.empty() && with_curves[index]) {
+                needs.shape_mixes = poses.shape_mixes(static_cast<std::uint32_t>(index));
             }
             if (!settings_.scene.drop_mesh) {
                 needs.generate_lods = needs.generate_lods || generated[index];
@@ -287,6 +289,15 @@ private:
             }
         }
         return meshes;
+    }
+
+    [[nodiscard]] Bytes cook_clips(std::span<const float> radii, float size) const {
+        if (std::optional<RetargetModel> model = job_.retarget_model()) {
+            const SourceScene clips = retarget_clips(scene_, *std::move(model), settings_.animation.joint_map);
+            return cook_set(clips, std::vector<float>(clips.nodes.size()), 0.0F, settings_.animation, settings_.limits,
+                            job_.diagnostics);
+        }
+        return cook_set(scene_, radii, size, settings_.animation, settings_.limits, job_.diagnostics);
     }
 
     static std::vector<Placed> all_placed(const std::vector<LodChain>& chains) {

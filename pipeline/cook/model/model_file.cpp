@@ -18,7 +18,17 @@ auto add_node_table(FlatBufferBuilder& builder, const SourceNode& node) {
 
 auto add_mesh(FlatBufferBuilder& builder, const ModelTables::MeshEntry& mesh) {
     return schema::CreateMeshReferenceDirect(builder, mesh.path.c_str(), mesh.lod_count, mesh.slot_count,
-                                             mesh.joint_count);
+                                             mesh.joint_count, mesh.morph_target_count);
+}
+
+auto add_blend_shape(FlatBufferBuilder& builder, const BlendShape& shape) {
+    return schema::CreateBlendShape(builder, builder.CreateSharedString(shape.name.data(), shape.name.size()),
+                                    shape.node, shape.weight, shape.least_weight, shape.most_weight, shape.reach);
+}
+
+auto add_morph(FlatBufferBuilder& builder, const decltype(ModelTables::morphs)::value_type& morph) {
+    return schema::CreateMorph(builder, morph.first.first, morph.first.second,
+                               add_structs<schema::ShapeTarget>(builder, morph.second));
 }
 
 auto add_lod(FlatBufferBuilder& builder, const ModelTables::LodEntry& lod) {
@@ -122,7 +132,10 @@ std::size_t payload_size(const SourceScene& scene, const ModelTables& tables) {
     constexpr std::size_t per_entry = 128;
     std::size_t size =
         (tables.slot_materials.size() + tables.variants.size() * tables.materials.size()) * sizeof(std::uint32_t) +
-        (tables.materials.size() + tables.meshes.size()) * per_entry;
+        (tables.materials.size() + tables.meshes.size() + tables.blend_shapes.size()) * per_entry;
+    for (const auto& [key, targets] : tables.morphs) {
+        size += targets.size() * sizeof(ShapeTarget);
+    }
     for (const SourceNode& node : scene.nodes) {
         size += per_entry * (1 + node.lights.size() + node.cameras.size()) + node.name.size();
         for (const SourceProperty& property : node.properties) {
@@ -166,6 +179,8 @@ Bytes write_model(const SourceScene& scene, const ModelTables& tables, const Ext
     const auto variants = add_if_any(tables.variants, add_variant);
     const auto lights = add_if_any(gather(scene, &SourceNode::lights), add_light);
     const auto cameras = add_if_any(gather(scene, &SourceNode::cameras), add_camera);
+    const auto blend_shapes = add_if_any(tables.blend_shapes, add_blend_shape);
+    const auto morphs = add_if_any(tables.morphs, add_morph);
     const bool hides = std::any_of(scene.nodes.begin(), scene.nodes.end(),
                                    [](const SourceNode& node) { return node.visibility != Visibility::Shown; });
     const auto bounds = std::bit_cast<schema::Box>(extents.shown);
@@ -174,7 +189,7 @@ Bytes write_model(const SourceScene& scene, const ModelTables& tables, const Ext
     schema::FinishModelBuffer(
         builder, schema::CreateModel(builder, nodes, parent_list, rest_pose, joint_bounds, meshes, lods, slot_materials,
                                      materials, skins, &bounds, &stored_origin, tags, variants, lights, cameras,
-                                     hides ? &full_bounds : nullptr));
+                                     hides ? &full_bounds : nullptr, blend_shapes, morphs));
     return seal(builder, hides ? format::hidden_nodes_version : format::first_version);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,7 @@ struct ModelTables {
         std::uint32_t lod_count = 0;
         std::uint32_t slot_count = 0;
         std::uint32_t joint_count = 0;
+        std::uint32_t morph_target_count = 0;
     };
     struct LodEntry {
         float error = 0.0F;
@@ -45,6 +47,10 @@ struct ModelTables {
     std::vector<SkinEntry> skins;
     std::vector<TagEntry> tags;
     std::vector<VariantEntry> variants;
+    /// Their names point into the cooked meshes.
+    std::vector<BlendShape> blend_shapes;
+    /// By node and mesh.
+    std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<ShapeTarget>> morphs;
 };
 
 /// The bytes of a `.kmodel`.

@@ -5,6 +5,7 @@
 
 #include "base/bytes.hpp"
 #include "base/glob_index.hpp"
+#include "cook/animation/retarget_clips.hpp"
 #include "files/sources.hpp"
 
 namespace kiln::pipeline {
@@ -48,6 +49,8 @@ struct ModelJob {
     StepListener begin_step = [](std::string_view) {};
     /// Returns the prepared scenes of the files that `lod_clips` names. It is called only for a skinned model.
     std::function<std::vector<SourceScene>()> clip_scenes = [] { return std::vector<SourceScene>(); };
+    /// Returns the model that `retarget_to` names, unless that is this one or none.
+    std::function<std::optional<RetargetModel>()> retarget_model = [] { return std::nullopt; };
 };
 
 struct OutputFile {

@@ -139,36 +139,65 @@ void ModelPoses::bend_joints(const std::vector<bool>& joints) {
     }
 }
 
-std::vector<SkinPose> ModelPoses::skin_poses(std::size_t node) const {
+std::vector<MeshPose> ModelPoses::skin_poses(std::size_t node) const {
     const SourceSkin& skin = scene_.nodes[node].skin;
     if (skin.joints.empty()) {
         return {};
     }
     const double scale = mesh_scale(scene_, node, rest_);
     const auto pose_of = [&](const auto& matrices) {
-        SkinPose pose;
+        MeshPose pose;
         glm::dvec3 origin(0.0);
         for (std::size_t joint = 0; joint < skin.joints.size(); ++joint) {
             glm::dmat4x3 matrix(glm::dmat4(matrices[skin.joints[joint]]) * skin.inverse_binds[joint]);
             // How far a clip carries the whole mesh would only cost precision.
             origin = joint == 0 ? matrix[3] : origin;
             matrix[3] -= origin;
-            pose.emplace_back(matrix / (scale > 0.0 ? scale : 1.0));
+            pose.bones.emplace_back(matrix / (scale > 0.0 ? scale : 1.0));
         }
         return pose;
     };
-    std::vector<SkinPose> poses = {pose_of(rest_)};
+    std::vector<MeshPose> poses = {pose_of(rest_)};
     std::ranges::transform(matrices_, std::back_inserter(poses), pose_of);
     return poses;
 }
 
-std::vector<SkinPose> ModelPoses::skin_poses(std::span<const std::size_t> nodes) const {
+std::vector<MeshPose> ModelPoses::skin_poses(std::span<const std::size_t> nodes) const {
     constexpr std::size_t most_poses = 8192;
-    std::vector<SkinPose> poses;
+    std::vector<MeshPose> poses;
     for (std::size_t index = 0; index < nodes.size(); index += 1 + nodes.size() * matrices_.size() / most_poses) {
         std::ranges::move(skin_poses(nodes[index]), std::back_inserter(poses));
     }
     return poses;
+}
+
+std::vector<std::vector<float>> ModelPoses::shape_mixes(std::uint32_t node) const {
+    constexpr std::size_t most_mixes = 256;
+    const std::vector<SourceBlendShape>& shapes = scene_.meshes[scene_.nodes[node].mesh].shapes;
+    std::map<std::string_view, std::size_t> numbers;
+    std::vector<float> saved;
+    for (const SourceBlendShape& shape : shapes) {
+        numbers.emplace(shape.name, saved.size());
+        saved.push_back(shape.weight);
+    }
+    std::vector<std::vector<float>> mixes;
+    for (std::size_t number = 0; number < scene_.clips.size() && !shapes.empty() && mixes.size() < most_mixes;
+         ++number) {
+        const SourceClip& clip = scene_.clips[number];
+        const std::size_t count = std::clamp<std::size_t>(most_mixes / scene_.clips.size(), 1, clip.frame_count);
+        const std::size_t first = mixes.size();
+        for (const SourceCurve& curve : clip.curves) {
+            const auto shape =
+                curve.node == node && curve.kind == CurveKind::Shape ? numbers.find(curve.name) : numbers.end();
+            for (std::size_t sample = 0; shape != numbers.end() && sample < count; ++sample) {
+                mixes.resize(first + count, saved);
+                const std::size_t frame =
+                    count == 1 ? clip.frame_count / 2 : sample * (clip.frame_count - 1) / (count - 1);
+                mixes[first + sample][shape->second] = static_cast<float>(curve.at(static_cast<double>(frame)));
+            }
+        }
+    }
+    return mixes;
 }
 
 double ModelPoses::largest_scale_of(std::size_t node) const {

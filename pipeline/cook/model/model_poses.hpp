@@ -19,13 +19,15 @@ public:
     ModelPoses(const SourceScene& scene, std::span<const SourceScene> others);
 
     /// Returns the poses of a node's skin, the rest pose first. It is empty if the node has no skin.
-    [[nodiscard]] std::vector<SkinPose> skin_poses(std::size_t node) const;
+    [[nodiscard]] std::vector<MeshPose> skin_poses(std::size_t node) const;
     /// Returns those of several nodes that share a mesh. Of very many nodes, it takes an even choice.
-    [[nodiscard]] std::vector<SkinPose> skin_poses(std::span<const std::size_t> nodes) const;
+    [[nodiscard]] std::vector<MeshPose> skin_poses(std::span<const std::size_t> nodes) const;
     /// Returns each node's matrix in the model's space. Poses are numbered as by `skin_poses`, but 0 is not allowed.
     [[nodiscard]] std::vector<glm::dmat4> node_matrices(std::size_t pose) const {
         return {matrices_[pose - 1].begin(), matrices_[pose - 1].end()};
     }
+    /// Returns a sample of the weights that the scene's clips give the blend shapes of a node's mesh.
+    [[nodiscard]] std::vector<std::vector<float>> shape_mixes(std::uint32_t node) const;
     /// Returns the most that a node's mesh is enlarged in any pose, against the unit of its own errors.
     [[nodiscard]] double largest_scale_of(std::size_t node) const;
 

@@ -1,7 +1,9 @@
 #include "cook/model/parts.hpp"
 
 #include <filesystem>
+
 #include "base/cooked_names.hpp"
+#include "cook/model/shape_extents.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -23,12 +25,42 @@ public:
             for (const std::uint32_t slot : mesh.geometry.source_slots) {
                 tables_.slot_materials.push_back(materials_.at(owner.material_of(slot)));
             }
+            if (!mesh.shapes.empty() && !tables_.morphs.contains({part.node, part.mesh})) {
+                add_shapes(part, owner, mesh);
+            }
         }
         part.mesh_lod = mesh_lod;
         return part;
     }
 
 private:
+    /// An artist's LODs that are drawn at one node share the shapes that have the same names.
+    void add_shapes(const Part& part, const SourceNode& owner, const CookedMesh& mesh) {
+        double stretch = owner.skin.joints.empty() ? 1.0 : 0.0;
+        for (const glm::dmat4& inverse_bind : owner.skin.inverse_binds) {
+            stretch = std::max(stretch, largest_stretch(glm::dmat3(inverse_bind)));
+        }
+        const auto [known, is_unknown] = reaches_.try_emplace(&mesh);
+        known->second = is_unknown ? shape_reaches(mesh) : known->second;
+        std::vector<ShapeTarget>& targets = tables_.morphs[{part.node, part.mesh}];
+        for (std::size_t index = 0; index < mesh.shapes.size(); ++index) {
+            const SourceBlendShape& shape = mesh.shapes[index];
+            const auto [least, most] = weight_range(shape);
+            const auto [entry, is_new] = shapes_.try_emplace({part.node, shape.name}, tables_.blend_shapes.size());
+            if (is_new) {
+                tables_.blend_shapes.push_back({shape.name, part.node, shape.weight, least, most});
+            }
+            BlendShape& shared = tables_.blend_shapes[entry->second];
+            shared.least_weight = std::max(shared.least_weight, least);
+            shared.most_weight = std::min(shared.most_weight, most);
+            shared.reach = std::max(shared.reach, static_cast<float>(known->second[index] * stretch));
+            for (std::size_t target = 0; target < shape.targets.size(); ++target) {
+                targets.push_back(
+                    {entry->second, shape.targets[target].full_weight, shape.share_of(target, shape.weight) + 0.0F});
+            }
+        }
+    }
+
     std::uint32_t mesh_number(const CookedMesh& mesh, std::uint32_t in_scene) {
         const auto [entry, is_new] =
             meshes_.emplace(identify(Blob::from_memory(mesh.file, base_))->hash, tables_.meshes.size());
@@ -37,7 +69,8 @@ private:
             tables_.meshes.push_back({std::filesystem::path(name).filename().string(),
                                       static_cast<std::uint32_t>(mesh.lods.size()),
                                       static_cast<std::uint32_t>(mesh.geometry.source_slots.size()),
-                                      static_cast<std::uint32_t>(mesh.geometry.source_joints.size())});
+                                      static_cast<std::uint32_t>(mesh.geometry.source_joints.size()),
+                                      mesh.geometry.morph_table.target_count});
             files_.push_back({in_scene, name});
         }
         return entry->second;
@@ -70,6 +103,9 @@ private:
     std::map<std::uint32_t, Part> parts_;
     std::map<Hash, std::uint32_t> meshes_;
     std::map<std::pair<Hash, Hash>, std::int32_t> skins_;
+    /// By node and name.
+    std::map<std::pair<std::uint32_t, std::string_view>, std::uint32_t> shapes_;
+    std::map<const CookedMesh*, std::vector<float>> reaches_;
 };
 
 } // namespace

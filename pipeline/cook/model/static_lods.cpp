@@ -69,7 +69,8 @@ bool is_measured_whole(const PlacedMeshes& model, const std::vector<LodChain>& c
         triangles += chain.steps[0].triangles;
         for (const Placed& placed : chain.steps[0].meshes) {
             shows_any = shows_any || !model.is_hidden(placed);
-            if (!model.mesh_of(placed.owner).geometry.skins.empty()) {
+            if (const CookedMesh& mesh = model.mesh_of(placed.owner);
+                !mesh.geometry.skins.empty() || !mesh.shapes.empty()) {
                 return false;
             }
         }

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "cook/scene/prepare.hpp"
+#include "format/morphs.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -38,6 +39,14 @@ bool in_range(const ModelCamera& camera) {
            in_range(glm::dvec4(camera.field_of_view, camera.parallel_height, camera.aspect, camera.near_distance));
 }
 
+bool in_range(const SourceDelta& delta) {
+    return in_range(delta.move);
+}
+
+bool in_range(const CurveKey& key) {
+    return std::abs(key.value) <= largest_number;
+}
+
 template <class Values>
 void require_in_range(const Values& values, std::string_view what, std::string_view name) {
     if (!std::all_of(values.begin(), values.end(), [](const auto& value) { return in_range(value); })) {
@@ -52,6 +61,18 @@ void check_scene(const SourceScene& scene, const Limits& limits) {
     for (const SourceMesh& mesh : scene.meshes) {
         limits.triangles.check(mesh.triangle_count(), fmt::format("triangles in mesh '{}'", mesh.name));
         require_in_range(mesh.positions, "a position in mesh", mesh.name);
+        std::size_t targets = 0;
+        for (const SourceBlendShape& shape : mesh.shapes) {
+            for (std::size_t target = 0; target < shape.targets.size(); ++target) {
+                require_in_range(shape.targets[target].deltas, "a position in blend shape", shape.name);
+                require_in_range(std::array{glm::dvec2(shape.weight, shape.share_of(target, shape.weight))},
+                                 "the weight of blend shape", shape.name);
+            }
+            targets += shape.targets.size();
+            constexpr std::uint64_t most_in_betweens = 256;
+            Limit{"targets of a blend shape", most_in_betweens}.check(shape.targets.size(), "targets");
+        }
+        Limit{"morph targets in a mesh", format::max_morph_targets}.check(targets, "morph targets");
     }
     const std::vector<glm::dmat4> matrices = rest_matrices(scene);
     std::vector<std::size_t> depths;
@@ -72,6 +93,9 @@ void check_scene(const SourceScene& scene, const Limits& limits) {
     for (const SourceClip& clip : scene.clips) {
         for (const SourceTrack& track : clip.tracks) {
             require_in_range(track.frames, "a key of node", scene.nodes[track.node].name);
+        }
+        for (const SourceCurve& curve : clip.curves) {
+            require_in_range(curve.keys, "a key of curve", curve.name);
         }
     }
 }

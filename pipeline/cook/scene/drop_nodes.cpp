@@ -25,8 +25,12 @@ void keep_only(SourceScene& scene, const std::vector<bool>& kept) {
         for (SourceTrack& track : clip.tracks) {
             track.node = numbers[track.node];
         }
+        std::erase_if(clip.curves, [&](const SourceCurve& curve) { return !kept[curve.node]; });
+        for (SourceCurve& curve : clip.curves) {
+            curve.node = numbers[curve.node];
+        }
     }
-    std::erase_if(scene.clips, [](const SourceClip& clip) { return clip.tracks.empty(); });
+    std::erase_if(scene.clips, [](const SourceClip& clip) { return clip.tracks.empty() && clip.curves.empty(); });
 }
 
 } // namespace

@@ -11,6 +11,9 @@ std::vector<bool> set_joints(const SourceScene& scene) {
     const bool has_mesh = std::any_of(scene.nodes.begin(), scene.nodes.end(),
                                       [](const SourceNode& node) { return node.mesh != no_index; });
     std::vector<bool> marks = tracked_nodes(scene);
+    if (!scene.clips.empty() && std::ranges::count(marks, true) == 0) {
+        return marks;
+    }
     const std::vector<bool> of_skins = skin_joints(scene);
     // With no mesh there is no telling which of the nodes that keep still are joints.
     for (std::size_t node = 0; node < marks.size(); ++node) {
@@ -39,14 +42,15 @@ std::string joint_hint(const SourceScene& scene, std::string_view name) {
 
 void name_joints_uniquely(SourceScene& scene) {
     // Bones have the first claim to a name, so that it means the same in a character and in a file of clips.
-    enum Rank { Bone, Joint, MeshJoint, Other };
+    enum Rank { Bone, Joint, MeshJoint, WithCurve, Other };
+    const std::vector<bool> with_curves = nodes_with_curves(scene);
     const std::vector<bool> joints = set_joints(scene);
     const std::vector<bool> of_skins = skin_joints(scene);
     std::vector<std::pair<Rank, std::size_t>> order;
     UniqueNames all_names;
     for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
         const Rank of_joint = scene.nodes[node].mesh != no_index ? MeshJoint : of_skins[node] ? Bone : Joint;
-        order.emplace_back(joints[node] ? of_joint : Other, node);
+        order.emplace_back(joints[node] || of_skins[node] ? of_joint : with_curves[node] ? WithCurve : Other, node);
         all_names.reserve(scene.nodes[node].name);
     }
     std::sort(order.begin(), order.end());
@@ -57,6 +61,11 @@ void name_joints_uniquely(SourceScene& scene) {
             name = all_names.claim(name);
         } else if (rank != Other) {
             joint_names.reserve(name);
+        }
+    }
+    for (SourceClip& clip : scene.clips) {
+        for (SourceCurve& curve : clip.curves) {
+            curve.node_name = curve.node == no_index ? curve.node_name : scene.nodes[curve.node].name;
         }
     }
 }

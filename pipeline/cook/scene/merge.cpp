@@ -49,12 +49,17 @@ std::vector<std::size_t> static_nodes(const SourceScene& scene, const std::vecto
     std::vector<bool> moving = tracked_nodes(scene);
     const std::vector<bool> joints = skin_joints(scene);
     std::transform(moving.begin(), moving.end(), joints.begin(), moving.begin(), std::logical_or());
+    for (const SourceClip& clip : scene.clips) {
+        for (const SourceCurve& curve : clip.curves) {
+            moving[curve.node] = moving[curve.node] || is_visibility(curve.kind);
+        }
+    }
     mark_descendants(scene, moving);
     const std::vector<bool> hidden = hidden_nodes(scene);
     std::vector<std::size_t> nodes;
     for (std::size_t node = 0; node < scene.nodes.size(); ++node) {
         if (mergeable[node] && !moving[node] && !hidden[node] && scene.nodes[node].mesh != no_index &&
-            scene.nodes[node].skin.joints.empty()) {
+            scene.nodes[node].skin.joints.empty() && scene.meshes[scene.nodes[node].mesh].shapes.empty()) {
             nodes.push_back(node);
         }
     }

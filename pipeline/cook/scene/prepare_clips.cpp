@@ -56,6 +56,15 @@ const SourceClip& take_for(const ClipCut& cut, const std::vector<SourceClip>& ta
     return *fitting.front();
 }
 
+SourceCurve cut_curve(const SourceCurve& whole, double start, double end) {
+    SourceCurve curve{whole.node, whole.kind, whole.name, {{0.0, whole.at(start)}}};
+    const auto first = std::ranges::upper_bound(whole.keys, start, {}, &CurveKey::frame);
+    for (auto key = first; key != whole.keys.end() && key->frame <= end; ++key) {
+        curve.keys.push_back({key->frame - start, key->value});
+    }
+    return curve;
+}
+
 SourceClip cut_clip(const ClipCut& cut, const SourceClip& take) {
     const std::int32_t first = cut.first.value_or(take.first_frame);
     const std::int64_t count = (cut.last ? *cut.last : last_frame(take)) - first + 1;
@@ -77,6 +86,10 @@ SourceClip cut_clip(const ClipCut& cut, const SourceClip& take) {
     for (const SourceTrack& track : take.tracks) {
         const auto start = track.frames.begin() + (track.frames.size() == 1 ? 0 : first_key);
         clip.tracks.push_back(make_track(track.node, {start, start + (track.frames.size() == 1 ? 1 : key_count)}));
+    }
+    for (const SourceCurve& curve : take.curves) {
+        const auto start = static_cast<double>(first - take.first_frame);
+        clip.curves.push_back(cut_curve(curve, start, start + static_cast<double>(count - 1)));
     }
     return clip;
 }

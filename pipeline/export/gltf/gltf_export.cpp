@@ -80,7 +80,8 @@ public:
         }
     }
 
-    void add_part(const Part& part, std::size_t mesh) {
+    /// Returns the node that has the mesh.
+    std::size_t add_part(const Part& part, std::size_t mesh, std::span<const float> shape_weights) {
         const std::size_t node = at(part.node).contains("mesh") ? add_child(part.node, "mesh") : part.node;
         at(node)["mesh"] = mesh;
         if (part.skin >= 0) {
@@ -88,7 +89,14 @@ public:
             entry->second = is_new ? add_skin(model_.skin(part.skin)) : entry->second;
             at(node)["skin"] = entry->second;
         }
+        if (!model_.shape_targets(part).empty()) {
+            at(node)["weights"] = target_weights(model_.shape_targets(part), shape_weights);
+        }
+        return node;
     }
+
+    /// A node that clips show is written, and hidden until they do.
+    void hide(std::size_t node) { file_.extension(at(node), "KHR_node_visibility")["visible"] = false; }
 
     void add_lights_and_cameras() {
         const std::string extension = "KHR_lights_punctual";
@@ -196,20 +204,37 @@ std::vector<ExportedFile> export_gltf(const ExportOptions& options, Diagnostics&
     const std::vector<Clip> clips = set ? chosen_clips(*set, options.pose.clip) : std::vector<Clip>();
 
     GltfFile file(options.output, source.stem());
-    NodeWriter nodes(model, options.pose.seconds ? std::span<const Transform>(source.pose()) : model.rest_pose(), file);
-    write_materials(source, file, diagnostics);
-    const std::vector<Part> parts = source.visible_parts();
-    const std::vector<std::optional<std::size_t>> meshes = write_meshes(source, parts, file);
-    for (std::size_t part = 0; part < parts.size(); ++part) {
-        if (const std::optional<std::size_t>& mesh = meshes[part]) {
-            nodes.add_part(parts[part], *mesh);
+    ModelState state = options.pose.seconds ? source.state() : ModelState(model);
+    NodeWriter nodes(model, state.pose, file);
+    const Binding binding = set ? options.pose.binding(model, *set) : Binding();
+    for (std::size_t curve = 0; curve < binding.curve_nodes.size(); ++curve) {
+        if (const std::int32_t node = binding.curve_nodes[curve];
+            node >= 0 && is_visibility(set->curve(curve).kind) &&
+            std::exchange(state.visibility[node], Visibility::Shown) != Visibility::Shown) {
+            nodes.hide(node);
         }
     }
+    write_materials(source, file, diagnostics);
+    const std::vector<Part> parts = source.visible_parts(state.visibility);
+    const std::vector<std::optional<std::size_t>> meshes = write_meshes(source, parts, file);
+    ClipTargets targets;
+    for (std::size_t number = 0; number < parts.size(); ++number) {
+        const Part& part = parts[number];
+        if (const std::optional<std::size_t>& mesh = meshes[number]) {
+            targets.morphed.emplace_back(nodes.add_part(part, *mesh, state.shape_weights), model.shape_targets(part));
+        }
+        if (source.mesh(part.mesh).find_stream(Attribute::DualQuaternion)) {
+            diagnostics.warn(Code::DualQuaternion,
+                             fmt::format("glTF has no dual-quaternion skinning, so '{}' will be skinned linearly; "
+                                         "export an OBJ to see it as the game does",
+                                         model.node_name(part.node)));
+        }
+    }
+    std::erase_if(targets.morphed, [](const auto& one) { return one.second.empty(); });
     nodes.add_lights_and_cameras();
-    const std::optional<std::size_t> root =
-        nodes.finish(std::ranges::any_of(clips, [](const Clip& clip) { return !clip.travel.empty(); }));
+    targets.root = nodes.finish(std::ranges::any_of(clips, [](const Clip& clip) { return !clip.travel.empty(); }));
     if (set) {
-        write_clips(model, require(bind(model, *set, options.pose.retargeting())), clips, root, file);
+        write_clips(model, *set, binding, clips, targets, file);
     }
     return std::move(file).finish();
 }

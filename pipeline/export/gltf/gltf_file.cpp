@@ -77,7 +77,10 @@ std::size_t GltfFile::add_accessor(std::span<const Number> numbers, std::size_t 
     // The numbers are OpenGL's.
     constexpr int array_buffer = 34962;
     constexpr int element_array_buffer = 34963;
-    constexpr int component_type = std::is_floating_point_v<Number> ? 5126 : sizeof(Number) == 2 ? 5123 : 5125;
+    constexpr int component_type = std::is_floating_point_v<Number> ? 5126
+                                   : sizeof(Number) == 1            ? 5121
+                                   : sizeof(Number) == 2            ? 5123
+                                                                    : 5125;
     const std::optional<int> target = use == AccessorUse::Positions || use == AccessorUse::Attribute
                                           ? std::optional(array_buffer)
                                       : use == AccessorUse::Indices ? std::optional(element_array_buffer)
@@ -102,6 +105,7 @@ std::size_t GltfFile::add_accessor(std::span<const Number> numbers, std::size_t 
 }
 
 template std::size_t GltfFile::add_accessor(std::span<const float>, std::size_t, AccessorUse);
+template std::size_t GltfFile::add_accessor(std::span<const std::uint8_t>, std::size_t, AccessorUse);
 template std::size_t GltfFile::add_accessor(std::span<const std::uint16_t>, std::size_t, AccessorUse);
 template std::size_t GltfFile::add_accessor(std::span<const std::uint32_t>, std::size_t, AccessorUse);
 

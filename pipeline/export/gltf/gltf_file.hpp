@@ -38,7 +38,7 @@ public:
     /// Returns an object's extension of that name, which it adds and declares if need be.
     Json& extension(Json& object, const std::string& name);
 
-    /// `Number` is float, std::uint16_t or std::uint32_t. `width` is the number of them in an element.
+    /// `Number` is float, std::uint8_t, std::uint16_t or std::uint32_t. `width` is the number of them in an element.
     template <class Number>
     std::size_t add_accessor(std::span<const Number> numbers, std::size_t width, AccessorUse use);
     std::size_t add_image(const Bytes& png);

@@ -14,14 +14,12 @@ glm::vec3 unit_or_up(const glm::vec3& vector) {
 /// One LOD of a mesh in the file: the vertices that it uses, and each slot's indices.
 class WrittenMesh {
 public:
-    WrittenMesh(const Mesh& mesh, std::size_t lod, GltfFile& file)
+    WrittenMesh(const Mesh& mesh, std::size_t lod, std::span<const ShapeTarget> targets, GltfFile& file)
         : mesh_(mesh), file_(file), used_(used_vertices(mesh, lod)) {
         if (used_.empty()) {
             return;
         }
-        add("POSITION", Attribute::Position, 3, std::identity(), AccessorUse::Positions);
-        add("NORMAL", Attribute::Normal, 3,
-            [](const glm::vec4& normal) { return glm::vec4(unit_or_up(normal), 0.0F); });
+        add_positions_and_normals(targets);
         add("TANGENT", Attribute::Tangent, 4,
             [](const glm::vec4& tangent) { return glm::vec4(unit_or_up(tangent), tangent.w < 0.0F ? -1.0F : 1.0F); });
         add("TEXCOORD_0", Attribute::Uv0, 2, std::identity());
@@ -52,12 +50,56 @@ public:
     }
 
     [[nodiscard]] const Json& attributes() const { return attributes_; }
+    [[nodiscard]] const Json& targets() const { return targets_; }
     [[nodiscard]] const std::vector<std::optional<std::size_t>>& indices() const { return indices_; }
 
 private:
+    std::size_t add_vectors(const std::vector<glm::vec3>& vectors, AccessorUse use) {
+        return file_.add_accessor<float>({&vectors[0].x, 3 * vectors.size()}, 3, use);
+    }
+
+    /// The streams have the saved weights applied, and glTF's mesh is the neutral one.
+    void add_positions_and_normals(std::span<const ShapeTarget> targets) {
+        const MorphTargets stored = mesh_.morph_targets();
+        const auto each_delta = [&](std::size_t place, auto visit) {
+            for (std::size_t at = targets.empty() ? 0 : stored.starts[used_[place]];
+                 !targets.empty() && at < stored.starts[used_[place] + 1]; ++at) {
+                visit(stored.deltas[at]);
+            }
+        };
+        const VertexStream stored_positions = *mesh_.find_stream(Attribute::Position);
+        const VertexStream stored_normals = *mesh_.find_stream(Attribute::Normal);
+        std::vector<glm::vec3> positions;
+        std::vector<glm::vec3> normals;
+        std::vector<float> lengths;
+        std::vector<std::vector<std::pair<std::size_t, const MorphDelta*>>> by_target(targets.size());
+        for (std::size_t place = 0; place < used_.size(); ++place) {
+            glm::vec3& position = positions.emplace_back(stored_positions[used_[place]]);
+            glm::vec3 normal(stored_normals[used_[place]]);
+            each_delta(place, [&](const MorphDelta& delta) {
+                position -= delta.move() * (stored.step * targets[delta.target].baked);
+                normal -= delta.normal() * targets[delta.target].baked;
+                by_target[delta.target].emplace_back(place, &delta);
+            });
+            normals.push_back(unit_or_up(normal));
+            lengths.push_back(std::max(glm::length(normal), 0.01F));
+        }
+        attributes_["POSITION"] = add_vectors(positions, AccessorUse::Positions);
+        attributes_["NORMAL"] = add_vectors(normals, AccessorUse::Attribute);
+        for (const auto& deltas : by_target) {
+            std::ranges::fill(positions, glm::vec3(0.0F));
+            std::ranges::fill(normals, glm::vec3(0.0F));
+            for (const auto& [place, delta] : deltas) {
+                positions[place] += delta->move() * stored.step;
+                normals[place] += delta->normal() / lengths[place];
+            }
+            const std::size_t moves = add_vectors(positions, AccessorUse::Positions);
+            targets_.push_back({{"POSITION", moves}, {"NORMAL", add_vectors(normals, AccessorUse::Attribute)}});
+        }
+    }
+
     template <class Convert>
-    void add(const char* name, Attribute attribute, int width, Convert convert,
-             AccessorUse use = AccessorUse::Attribute) {
+    void add(const char* name, Attribute attribute, int width, Convert convert) {
         const std::optional<VertexStream> stream = mesh_.find_stream(attribute);
         if (!stream) {
             return;
@@ -68,7 +110,7 @@ private:
             const glm::vec4 value = convert((*stream)[vertex]);
             numbers.insert(numbers.end(), &value.x, &value.x + width);
         }
-        attributes_[name] = file_.add_accessor<float>(numbers, width, use);
+        attributes_[name] = file_.add_accessor<float>(numbers, width, AccessorUse::Attribute);
     }
 
     void add_influences() {
@@ -111,6 +153,7 @@ private:
     GltfFile& file_;
     std::vector<std::uint32_t> used_;
     Json attributes_;
+    Json targets_;
     std::vector<std::optional<std::size_t>> indices_;
 };
 
@@ -140,22 +183,48 @@ Json write_primitive(const Model& model, WrittenMesh& mesh, std::size_t indices,
             {{"material", other}, {"variants", numbers}});
     }
     primitive["attributes"] = mesh.attributes();
+    if (!mesh.targets().empty()) {
+        primitive["targets"] = mesh.targets();
+    }
     return primitive;
 }
 
+/// glTF has no in-betweens, so each is a target of its own, named by its weight in percent.
+Json target_names(const Model& model, std::span<const ShapeTarget> targets) {
+    Json names;
+    for (const ShapeTarget& target : targets) {
+        const std::string_view name = model.blend_shape(target.shape).name;
+        names.push_back(target.full_weight == 1.0F ? std::string(name)
+                                                   : fmt::format("{}@{:.4g}", name, 100 * target.full_weight));
+    }
+    return names;
+}
+
 } // namespace
+
+std::vector<float> target_weights(std::span<const ShapeTarget> targets, std::span<const float> shape_weights) {
+    std::vector<float> weights(targets.size());
+    morph_weights(targets, shape_weights, weights);
+    for (std::size_t target = 0; target < targets.size(); ++target) {
+        weights[target] += targets[target].baked;
+    }
+    return weights;
+}
 
 std::vector<std::optional<std::size_t>> write_meshes(ModelFiles& source, std::span<const Part> parts, GltfFile& file) {
     const Model& model = source.model();
     using Geometry = std::pair<std::uint32_t, std::uint32_t>;
     std::map<Geometry, WrittenMesh> written;
-    std::map<std::pair<Geometry, std::vector<std::uint32_t>>, std::optional<std::size_t>> numbers;
+    std::map<std::tuple<Geometry, std::vector<std::uint32_t>, Json>, std::optional<std::size_t>> numbers;
     std::vector<std::optional<std::size_t>> result;
     for (const Part& part : parts) {
         const Geometry geometry(part.mesh, part.mesh_lod);
         const std::span<const std::uint32_t> materials = model.slot_materials(part);
-        const auto [entry, is_new] = numbers.try_emplace({geometry, {materials.begin(), materials.end()}});
-        WrittenMesh& mesh = written.try_emplace(geometry, source.mesh(part.mesh), part.mesh_lod, file).first->second;
+        const std::span<const ShapeTarget> targets = model.shape_targets(part);
+        const Json names = target_names(model, targets);
+        const auto [entry, is_new] = numbers.try_emplace({geometry, {materials.begin(), materials.end()}, names});
+        WrittenMesh& mesh =
+            written.try_emplace(geometry, source.mesh(part.mesh), part.mesh_lod, targets, file).first->second;
         Json primitives;
         for (std::size_t slot = 0; is_new && slot < mesh.indices().size(); ++slot) {
             if (const std::optional<std::size_t>& indices = mesh.indices()[slot]) {
@@ -163,8 +232,12 @@ std::vector<std::optional<std::size_t>> write_meshes(ModelFiles& source, std::sp
             }
         }
         if (!primitives.empty()) {
-            entry->second =
-                file.add("meshes", {{"name", model.node_name(part.node)}, {"primitives", std::move(primitives)}});
+            Json json = {{"name", model.node_name(part.node)}, {"primitives", std::move(primitives)}};
+            if (!targets.empty()) {
+                json["extras"]["targetNames"] = names;
+                json["weights"] = target_weights(targets, model.saved_shape_weights());
+            }
+            entry->second = file.add("meshes", std::move(json));
         }
         result.push_back(entry->second);
     }

@@ -150,7 +150,9 @@ SourceScene import_3ds(ByteSpan file, const ImportContext& context) {
         scene.nodes.push_back(
             {.name = node.name, .parent = node.parent, .transform = node.at(keyframer.current_frame)});
         if (node.morphs) {
-            warn_blend_shapes(context.diagnostics, node.name);
+            context.diagnostics.warn(
+                Code::BlendShape,
+                fmt::format("the morph keys of '{}' are dropped; export it as FBX or glTF", node.name));
         }
     }
     attach_objects(std::move(objects), keyframer, context.limits, scene);

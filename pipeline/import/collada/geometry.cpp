@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/unique_names.hpp"
 #include "import/collada/holes.hpp"
 #include "import/dropped_features.hpp"
 
@@ -246,24 +247,26 @@ void read_skin(Document& document, Element skin, Geometry& geometry) {
     }
 }
 
-/// Applies the saved weights of a `<morph>` to the positions.
-void apply_morph(Document& document, Element morph, SourceMesh& mesh) {
-    warn_blend_shapes(document.context().diagnostics, mesh.name);
+void read_morph(Document& document, Element morph, SourceMesh& mesh) {
     const Table& targets = document.table_of(input_of(morph.child("targets"), "MORPH_TARGET"), true);
     const Table& weights = document.table_of(input_of(morph.child("targets"), "MORPH_WEIGHT"));
     const bool is_relative = morph.attribute("method").value() == std::string_view("RELATIVE");
-    const std::vector<glm::dvec3> base = mesh.positions;
+    UniqueNames names;
     for (std::size_t target = 0; target < std::min(targets.names.size(), weights.count); ++target) {
-        const Element input =
-            input_of(document.find(targets.names[target], "geometry").child("mesh").child("vertices"), "POSITION");
-        if (weights.at(target, 0) == 0.0 || !input) {
+        const Element geometry = document.find(targets.names[target], "geometry");
+        const Element input = input_of(geometry.child("mesh").child("vertices"), "POSITION");
+        if (!input) {
             continue;
         }
         const Table& positions = document.table_of(input);
-        document.charge(base.size());
-        for (std::size_t row = 0; row < std::min(positions.count, base.size()); ++row) {
+        document.charge(mesh.positions.size());
+        SourceBlendShape& shape = mesh.shapes.emplace_back(
+            SourceBlendShape{names.claim(name_of(geometry)), static_cast<float>(weights.at(target, 0)), {{}}});
+        for (std::uint32_t row = 0; row < std::min(positions.count, mesh.positions.size()); ++row) {
             const glm::dvec3 own(positions.at(row, 0), positions.at(row, 1), positions.at(row, 2));
-            mesh.positions[row] += (is_relative ? own : own - base[row]) * weights.at(target, 0);
+            if (const glm::dvec3 move = is_relative ? own : own - mesh.positions[row]; move != glm::dvec3(0.0)) {
+                shape.targets[0].deltas.push_back({row, move});
+            }
         }
     }
 }
@@ -288,7 +291,7 @@ Geometry read_geometry(Document& document, Element element) {
     }
     reader.finish();
     if (!morph.empty()) {
-        apply_morph(document, morph, geometry.mesh);
+        read_morph(document, morph, geometry.mesh);
     }
     if (!skin.empty()) {
         read_skin(document, skin, geometry);

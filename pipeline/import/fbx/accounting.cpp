@@ -119,20 +119,17 @@ void warn_of_dropped_objects(const Document& document, Diagnostics& diagnostics)
     }
 }
 
-void warn_of_dropped_curves(const Document& document, const Hierarchy& hierarchy, const Animation& animation,
-                            Diagnostics& diagnostics) {
-    for (const auto& [index, property] : animation.other_properties) {
-        const Object& object = document.objects()[index];
-        const Object& owner =
-            object.is("NodeAttribute") && !object.parents.empty() ? *object.parents[0].object : object;
-        // Blend shapes and constraints have warnings of their own.
-        if (owner.is("Model") ? hierarchy.nodes[owner.index] != no_index
-                              : !object.is("Deformer") && !object.is("Constraint")) {
-            warn_feature_dropped(
-                diagnostics,
-                fmt::format("the animation of '{}' on '{}'", document.to_text(property), shown_name(document, object)),
-                "only the transforms of nodes are animated");
-        }
+void warn_of_dropped_curve(const Document& document, const Hierarchy& hierarchy, const PropertyKey& property,
+                           Diagnostics& diagnostics) {
+    const Object& object = document.objects()[property.first];
+    const Object& owner = object.is("NodeAttribute") && !object.parents.empty() ? *object.parents[0].object : object;
+    // Constraints have a warning of their own. Some exporters repeat a blend shape's curve on its geometry.
+    if (owner.is("Model") ? hierarchy.nodes[owner.index] != no_index
+                          : !object.is("Constraint") && object.child("Deformer", "BlendShape") == nullptr) {
+        warn_feature_dropped(diagnostics,
+                             fmt::format("the animation of '{}' on '{}'", document.to_text(property.second),
+                                         shown_name(document, object)),
+                             "kiln animates transforms, blend shapes, visibility and the user properties of nodes");
     }
 }
 

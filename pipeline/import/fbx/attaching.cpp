@@ -38,8 +38,10 @@ public:
         });
         const std::vector<glm::dmat4> matrices = rest_matrices(scene_);
         for (Shared& shared : all) {
-            if (apply_blend_shapes(*shared.object, shared.geometry.mesh)) {
-                warn_blend_shapes(context_.diagnostics, scene_.nodes[shared.nodes[0]].name);
+            for (const auto& [driver, shape] : read_blend_shapes(document_, *shared.object, shared.geometry.mesh)) {
+                for (const std::uint32_t node : shared.nodes) {
+                    hierarchy_.shapes.emplace(driver, std::pair(node, shape));
+                }
             }
             if (shared.geometry.has_lines_or_points) {
                 warn_lines_and_points(context_.diagnostics);

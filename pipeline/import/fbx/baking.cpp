@@ -77,7 +77,7 @@ public:
             for (const Driver& driver :
                  {channel.axes[0], channel.axes[1], channel.axes[2], take_.layers[channel.layer].weight}) {
                 if (driver.curve) {
-                    list_keys(curves_[*driver.curve].keys, motion);
+                    list_keys(curves_[*driver.curve], motion);
                 }
             }
         }
@@ -86,20 +86,12 @@ public:
     SourceTransform operator()(double seconds) const { return evaluate(seconds); }
 
 private:
-    static void list_keys(const std::vector<Key>& keys, NodeMotion& motion) {
+    static void list_keys(const Curve& curve, NodeMotion& motion) {
         // The curves of a baked node all have the same times.
-        if (!std::ranges::equal(keys, motion.keys, {}, &Key::seconds)) {
-            std::ranges::transform(keys, std::back_inserter(motion.keys), &Key::seconds);
+        if (!std::ranges::equal(curve.keys, motion.keys, {}, &Key::seconds)) {
+            std::ranges::transform(curve.keys, std::back_inserter(motion.keys), &Key::seconds);
         }
-        for (std::size_t next = 1; next < keys.size(); ++next) {
-            const Key& key = keys[next - 1];
-            const bool jumps = key.interpolation == Interpolation::Hold ||
-                               key.interpolation == Interpolation::HoldNext || key.seconds == keys[next].seconds;
-            if (jumps && key.value != keys[next].value) {
-                motion.steps.push_back(key.interpolation == Interpolation::HoldNext ? key.seconds + hold_next_delay
-                                                                                    : keys[next].seconds);
-            }
-        }
+        curve.list_steps(motion.steps);
     }
 
     [[nodiscard]] double drive(const Driver& driver, double seconds, double fallback) const {

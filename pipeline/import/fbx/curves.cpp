@@ -100,6 +100,18 @@ double Curve::evaluate(double seconds) const {
     return between_keys(keys, seconds);
 }
 
+void Curve::list_steps(std::vector<double>& seconds) const {
+    for (std::size_t next = 1; next < keys.size(); ++next) {
+        const Key& key = keys[next - 1];
+        const bool jumps = key.interpolation == Interpolation::Hold || key.interpolation == Interpolation::HoldNext ||
+                           key.seconds == keys[next].seconds;
+        if (jumps && key.value != keys[next].value) {
+            seconds.push_back(key.interpolation == Interpolation::HoldNext ? key.seconds + hold_next_delay
+                                                                           : keys[next].seconds);
+        }
+    }
+}
+
 bool Curve::is_constant() const {
     return std::all_of(keys.begin(), keys.end(), [this](const Key& key) {
         return key.value == keys[0].value && key.before.slope == 0.0F && key.after.slope == 0.0F;

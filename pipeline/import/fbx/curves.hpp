@@ -47,6 +47,8 @@ struct Curve {
     /// There must be a key at least.
     [[nodiscard]] double evaluate(double seconds) const;
     [[nodiscard]] bool is_constant() const;
+    /// Appends the times at which the value jumps.
+    void list_steps(std::vector<double>& seconds) const;
 };
 
 /// Reads an `AnimationCurve` of FBX 7. `packed_as_integers` says that its floats are written as their bits.

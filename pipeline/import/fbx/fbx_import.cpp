@@ -6,6 +6,7 @@
 #include "import/fbx/accounting.hpp"
 #include "import/fbx/attaching.hpp"
 #include "import/fbx/baking.hpp"
+#include "import/fbx/float_curves.hpp"
 #include "import/fbx/lights_and_cameras.hpp"
 #include "import/fbx/space.hpp"
 
@@ -59,8 +60,9 @@ SourceScene import_fbx(ByteSpan file, const ImportContext& context) {
         }
     });
     if (animation) {
-        warn_of_dropped_curves(document, hierarchy, *animation, context.diagnostics);
-        bake_takes(to_source_takes(*animation, hierarchy), context, scene);
+        std::vector<SourceTake> takes = to_source_takes(*animation, hierarchy);
+        add_float_curves(document, *animation, hierarchy, scene, takes, context.diagnostics);
+        bake_takes(takes, context, scene);
     }
     resolve_inheritance(scene, hierarchy.inheritance, context.limits);
     return scene;

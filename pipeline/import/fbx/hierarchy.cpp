@@ -18,10 +18,6 @@ bool is_stock_camera(const Object& model, const std::string& name) {
            (model.subtype == "CameraSwitcher" || (model.subtype == "Camera" && name.starts_with("Producer ")));
 }
 
-bool inherits_visibility(const Object* model) {
-    return model->properties.integer("Visibility Inheritance", 1) != 0;
-}
-
 class HierarchyReader {
 public:
     HierarchyReader(const Document& document, const Limits& limits, SourceScene& scene)

@@ -165,6 +165,9 @@ private:
             tracks.push_back(make_track(numbers_[node], std::move(locals)));
         }
         clip.tracks = std::move(tracks);
+        for (SourceCurve& curve : clip.curves) {
+            curve.node = numbers_[curve.node];
+        }
     }
 
     SourceScene& scene_;

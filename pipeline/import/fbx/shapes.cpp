@@ -2,98 +2,92 @@
 
 #include <algorithm>
 
+#include "base/unique_names.hpp"
+
 namespace kiln::pipeline::fbx {
 namespace {
 
-class ShapeMixer {
-public:
-    explicit ShapeMixer(SourceMesh& mesh) : mesh_(mesh) {}
+constexpr double percent = 100.0;
 
-    void add_shape(Record shape, double weight) {
-        if (weight == 0.0) {
-            return;
-        }
-        const std::vector<std::int32_t> indices = shape["Indexes"].numbers<std::int32_t>();
-        const std::vector<double> moves = shape["Vertices"].numbers<double>();
-        const std::vector<float> turns = shape["Normals"].numbers<float>();
-        if (moves.size() != 3 * indices.size()) {
-            shape.fail_here(
-                fmt::format("has a blend shape with {} indices and {} numbers", indices.size(), moves.size()));
-        }
-        normal_deltas_.resize(mesh_.positions.size());
-        for (std::size_t at = 0; at < moves.size(); ++at) {
-            if (const auto position = static_cast<std::size_t>(indices[at / 3]); position < mesh_.positions.size()) {
-                const auto axis = static_cast<int>(at % 3);
-                mesh_.positions[position][axis] += weight * moves[at];
-                normal_deltas_[position][axis] += at < turns.size() ? static_cast<float>(weight) * turns[at] : 0.0F;
-            }
+/// `mask` is empty, or has the percentage by which each of the shape's deltas applies.
+SourceMorphTarget read_target(Record shape, float full_weight, std::size_t position_count,
+                              std::span<const double> mask = {}) {
+    const std::vector<std::int32_t> indices = shape["Indexes"].numbers<std::int32_t>();
+    const std::vector<double> moves = shape["Vertices"].numbers<double>();
+    std::vector<float> turns = shape["Normals"].numbers<float>();
+    if (moves.size() != 3 * indices.size()) {
+        shape.fail_here(fmt::format("has a blend shape with {} indices and {} numbers", indices.size(), moves.size()));
+    }
+    turns.resize(moves.size());
+    // Most exporters fill the normals with zeros.
+    SourceMorphTarget target{full_weight, {}, std::ranges::count(turns, 0.0F) < std::ssize(turns)};
+    for (std::size_t at = 0; at < moves.size(); at += 3) {
+        if (const auto position = static_cast<std::uint32_t>(indices[at / 3]); position < position_count) {
+            const double share = mask.size() == indices.size() ? mask[at / 3] / percent : 1.0;
+            target.deltas.push_back({position, share * glm::dvec3(moves[at], moves[at + 1], moves[at + 2]),
+                                     static_cast<float>(share) * glm::vec3(turns[at], turns[at + 1], turns[at + 2])});
         }
     }
+    std::ranges::stable_sort(target.deltas, {}, &SourceDelta::position);
+    const auto repeats = std::ranges::unique(target.deltas, {}, &SourceDelta::position);
+    target.deltas.erase(repeats.begin(), repeats.end());
+    return target;
+}
 
-    /// A channel passes through its shapes, each of which is whole at a percentage of its own.
-    void add_channel(const Object& channel) {
-        const double percent = channel.properties.has_own("DeformPercent")
-                                   ? channel.properties.real("DeformPercent", 0.0)
-                                   : channel.record["DeformPercent"].real();
-        const std::vector<double> full = channel.record["FullWeights"].numbers<double>();
-        const std::vector<const Object*> shapes = channel.children_of("Geometry", "Shape");
-        std::vector<std::pair<double, const Object*>> stops = {{0.0, nullptr}};
-        for (std::size_t index = 0; index < shapes.size(); ++index) {
-            // Blender writes a vertex group's weights into this list.
-            const double at = full.size() == shapes.size() ? full[index] : 100.0;
-            if (std::isnormal(at) && std::ranges::count(stops, at, &std::pair<double, const Object*>::first) == 0) {
-                stops.emplace_back(at, shapes[index]);
-            }
-        }
-        if (stops.size() < 2) {
-            return;
-        }
-        std::ranges::sort(stops);
-        const auto to = std::find_if(stops.begin() + 1, stops.end() - 1,
-                                     [percent](const auto& stop) { return stop.first >= percent; });
-        const auto from = to - 1;
-        const double share = (percent - from->first) / (to->first - from->first);
-        for (const auto& [shape, weight] : {std::pair(from->second, 1 - share), std::pair(to->second, share)}) {
-            add_shape(shape == nullptr ? Record() : shape->record, shape == nullptr ? 0.0 : weight);
+/// A channel passes through its shapes, each of which is whole at a percentage of its own.
+SourceBlendShape read_channel(const Object& channel, Exporter exporter, std::size_t position_count) {
+    const double saved = channel.properties.has_own("DeformPercent") ? channel.properties.real("DeformPercent", 0.0)
+                                                                     : channel.record["DeformPercent"].real();
+    SourceBlendShape shape{.weight = static_cast<float>(saved / percent)};
+    const std::vector<double> full = channel.record["FullWeights"].numbers<double>();
+    const std::vector<const Object*> targets = channel.children_of("Geometry", "Shape");
+    // Blender has no in-betweens, and writes the weights of a shape key's vertex group into that list.
+    if (exporter == Exporter::Blender && targets.size() == 1) {
+        shape.targets.push_back(read_target(targets[0]->record, 1.0F, position_count, full));
+        return shape;
+    }
+    std::set<float> taken;
+    for (std::size_t index = 0; index < targets.size(); ++index) {
+        const auto at = static_cast<float>(full.size() == targets.size() ? full[index] / percent : 1.0);
+        if (std::isnormal(at) && taken.insert(at).second) {
+            shape.targets.push_back(read_target(targets[index]->record, at, position_count));
         }
     }
-
-    void turn_normals() {
-        if (normal_deltas_.empty() || mesh_.normals.empty()) {
-            return;
-        }
-        CornerValues<glm::vec3> turned;
-        for (std::uint32_t corner = 0; corner < mesh_.corners.size(); ++corner) {
-            turned.values.push_back(mesh_.normals.at(corner, {}) + normal_deltas_[mesh_.corners[corner]]);
-            turned.indices.push_back(corner);
-        }
-        mesh_.normals = std::move(turned);
-    }
-
-private:
-    SourceMesh& mesh_;
-    /// For each position, once a shape has been added.
-    std::vector<glm::vec3> normal_deltas_;
-};
+    std::ranges::sort(shape.targets, {}, &SourceMorphTarget::full_weight);
+    return shape;
+}
 
 } // namespace
 
-bool apply_blend_shapes(const Object& geometry, SourceMesh& mesh) {
-    ShapeMixer mixer(mesh);
-    const std::vector<const Object*> deformers = geometry.children_of("Deformer", "BlendShape");
-    for (const Object* deformer : deformers) {
+std::vector<std::pair<PropertyKey, std::size_t>> read_blend_shapes(const Document& document, const Object& geometry,
+                                                                   SourceMesh& mesh) {
+    std::vector<std::pair<PropertyKey, std::size_t>> drivers;
+    UniqueNames names;
+    const auto add = [&](SourceBlendShape shape, const std::string& name, const PropertyKey& driver) {
+        if (!shape.targets.empty()) {
+            shape.name = names.claim(name.empty() ? "shape" : name);
+            drivers.emplace_back(driver, mesh.shapes.size());
+            mesh.shapes.push_back(std::move(shape));
+        }
+    };
+    for (const Object* deformer : geometry.children_of("Deformer", "BlendShape")) {
+        // Maya puts the deformer's name before each channel's.
+        const std::string prefix = document.name_of(*deformer) + ".";
         for (const Object* channel : deformer->children_of("Deformer", "BlendShapeChannel")) {
-            mixer.add_channel(*channel);
+            const std::string name = document.name_of(*channel);
+            add(read_channel(*channel, document.exporter(), mesh.positions.size()),
+                name.substr(name.starts_with(prefix) ? prefix.size() : 0), {channel->index, "DeformPercent"});
         }
     }
     // FBX 6 has the shapes in the model, and their percentages as properties of the same names.
     for (const Record record : geometry.record) {
         if (record.name() == "Shape") {
-            mixer.add_shape(record, geometry.properties.real(record.text(), 0.0) / 100.0);
+            add({.weight = static_cast<float>(geometry.properties.real(record.text(), 0.0) / percent),
+                 .targets = {read_target(record, 1.0F, mesh.positions.size())}},
+                document.to_text(record.text()), {geometry.index, record.text()});
         }
     }
-    mixer.turn_normals();
-    return !deformers.empty() || geometry.record["Shape"];
+    return drivers;
 }
 
 } // namespace kiln::pipeline::fbx

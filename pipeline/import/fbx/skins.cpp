@@ -24,17 +24,20 @@ glm::dmat4 inverse_bind(Record cluster, const glm::dmat4& mesh_matrix) {
     return glm::inverse(read_matrix(cluster["TransformLink"]).value_or(glm::dmat4(1.0))) * mesh_matrix;
 }
 
-void warn_of_dual_quaternions(Record skin, const std::string& mesh, Diagnostics& diagnostics) {
+/// A skin of the type Blend lists each position's share. Those that it leaves out are linear.
+void read_skinning_method(Record skin, SourceMesh& mesh) {
     const std::string_view type = skin["SkinningType"].text();
-    const std::vector<double> shares = skin["BlendWeights"].numbers<double>();
-    if (type == "DualQuaternion" ||
-        (type == "Blend" && std::any_of(shares.begin(), shares.end(), [](double share) { return share > 0.0; }))) {
-        diagnostics.warn(
-            Code::DualQuaternion,
-            fmt::format(
-                "mesh '{}' uses dual-quaternion skinning and is skinned linearly, so twisted joints look thinner; "
-                "switch it to linear to see what the game gets",
-                mesh));
+    std::vector<float> shares(mesh.positions.size(), type == "DualQuaternion" ? 1.0F : 0.0F);
+    const auto positions = skin["Indexes"].numbers<std::int32_t>();
+    const auto weights = type == "Blend" ? skin["BlendWeights"].numbers<float>() : std::vector<float>();
+    for (std::size_t index = 0; index < weights.size(); ++index) {
+        const std::size_t position = index < positions.size() ? static_cast<std::uint32_t>(positions[index]) : index;
+        if (position < shares.size() && weights[index] > 0.0F) {
+            shares[position] = std::min(weights[index], 1.0F);
+        }
+    }
+    if (std::ranges::count(shares, 0.0F) < std::ssize(shares)) {
+        mesh.dual_quaternion_shares = std::move(shares);
     }
 }
 
@@ -45,7 +48,7 @@ SourceSkin read_skin(const Object& geometry, const Hierarchy& hierarchy, const g
     SourceSkin skin;
     std::vector<const Object*> clusters;
     for (const Object* deformer : geometry.children_of("Deformer", "Skin")) {
-        warn_of_dual_quaternions(deformer->record, mesh.name, context.diagnostics);
+        read_skinning_method(deformer->record, mesh);
         const std::vector<const Object*> own = deformer->children_of("Deformer", "Cluster");
         std::copy_if(own.begin(), own.end(), std::back_inserter(clusters),
                      [](const Object* cluster) { return cluster->record["Indexes"].number_count() > 0; });

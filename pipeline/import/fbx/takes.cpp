@@ -94,19 +94,27 @@ private:
         return driver;
     }
 
-    [[nodiscard]] bool changes(const Object& curve_node) const {
-        return std::ranges::any_of(curve_node.children, [this](const Link& link) {
-            return !animation_.curves[link.object->index].is_constant();
-        });
-    }
-
-    [[nodiscard]] bool changes(Record old_channel) const {
-        for (const Record part : old_channel) {
-            if (part.name() == "Channel" && changes(part)) {
-                return true;
+    void read_property(const Object& curve_node, const Link& target, Take& take) const {
+        for (const Link& link : curve_node.children) {
+            if (!animation_.curves[link.object->index].keys.empty()) {
+                const std::string_view part = link.property.substr(link.property.starts_with("d|") ? 2 : 0);
+                const bool is_component = std::ranges::count(axis_names, part) > 0 && part != target.property;
+                take.properties[{target.object->index, target.property, is_component ? part : ""}].emplace_back(
+                    take.layers.size(), Driver{.curve = link.object->index});
             }
         }
-        return !read_old_curve(old_channel, ticks_per_second_).is_constant();
+    }
+
+    void read_old_property(Record channel, const PropertyChannel& key, Take& take) {
+        for (const Record part : key.component.empty() ? channel : Record()) {
+            if (part.name() == "Channel" && !part.text().empty()) {
+                read_old_property(part, {key.object, key.property, part.text()}, take);
+            }
+        }
+        if (Curve curve = read_old_curve(channel, ticks_per_second_); !curve.keys.empty()) {
+            take.properties[key].emplace_back(0, Driver{.curve = animation_.curves.size()});
+            animation_.curves.push_back(std::move(curve));
+        }
     }
 
     void read_layer(const Object& object, Take& take) {
@@ -129,8 +137,8 @@ private:
                         take.models[target.object->index].emplace_back(LayerChannel{take.layers.size(), *channel});
                     std::transform(axis_properties.begin(), axis_properties.end(), added.axes.begin(),
                                    [&](std::string_view axis) { return driver_of(curve_node, axis); });
-                } else if (!target.object->is("AnimationLayer") && changes(curve_node)) {
-                    animation_.other_properties.emplace(target.object->index, target.property);
+                } else if (!target.object->is("AnimationLayer")) {
+                    read_property(curve_node, target, take);
                 }
             }
         }
@@ -181,8 +189,8 @@ private:
             for (const Record group : model == nullptr ? Record() : animated) {
                 if (const std::optional<Channel> channel = channel_named(group.text())) {
                     read_old_channel(group, *channel, take.models[model->index]);
-                } else if (group.name() == "Channel" && group.text() != "Transform" && changes(group)) {
-                    animation_.other_properties.emplace(model->index, group.text());
+                } else if (group.name() == "Channel" && group.text() != "Transform") {
+                    read_old_property(group, {model->index, group.text()}, take);
                 }
                 for (const Record part : group.text() == "Transform" ? group : Record()) {
                     if (const std::size_t channel = short_names.find(part.text());
@@ -200,16 +208,23 @@ private:
     void add_take(Take take, std::initializer_list<std::pair<double, double>> ranges) {
         take.start = std::numeric_limits<double>::infinity();
         take.end = -take.start;
+        const auto cover = [&](const Driver& driver) {
+            if (driver.curve) {
+                take.start = std::min(take.start, animation_.curves[*driver.curve].keys.front().seconds);
+                take.end = std::max(take.end, animation_.curves[*driver.curve].keys.back().seconds);
+            }
+        };
         for (const auto& [model, channels] : take.models) {
             for (const LayerChannel& channel : channels) {
-                for (const Driver& driver : channel.axes) {
-                    take.start = driver.curve
-                                     ? std::min(take.start, animation_.curves[*driver.curve].keys.front().seconds)
-                                     : take.start;
-                    take.end = driver.curve ? std::max(take.end, animation_.curves[*driver.curve].keys.back().seconds)
-                                            : take.end;
-                }
+                std::ranges::for_each(channel.axes, cover);
             }
+        }
+        // Exporters give a value to every node, also in a take that has keys for none.
+        if (take.start > take.end) {
+            take.models.clear();
+        }
+        for (const auto& [channel, drivers] : take.properties) {
+            std::ranges::for_each(drivers, cover, &PropertyDrivers::value_type::second);
         }
         if (take.start > take.end) {
             return;

@@ -2,7 +2,6 @@
 
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -37,6 +36,20 @@ struct LayerChannel {
     std::array<Driver, 3> axes;
 };
 
+/// A number that is not part of a transform: a property, or one component of it.
+struct PropertyChannel {
+    /// The index of the object.
+    std::uint32_t object = 0;
+    std::string_view property;
+    /// As in "X", or empty if the property is a single number.
+    std::string_view component;
+
+    friend auto operator<=>(const PropertyChannel&, const PropertyChannel&) = default;
+};
+
+/// What each layer does to such a number, by the layer's index.
+using PropertyDrivers = std::vector<std::pair<std::size_t, Driver>>;
+
 struct Take {
     std::string name;
     /// In seconds.
@@ -46,15 +59,14 @@ struct Take {
     std::vector<Layer> layers;
     /// By the index of a model object, in the order of the layers.
     std::map<std::uint32_t, std::vector<LayerChannel>> models;
+    std::map<PropertyChannel, PropertyDrivers> properties;
 };
 
 struct Animation {
     double frame_rate = 30.0;
     std::vector<Curve> curves;
-    /// Only those that have a key for some node.
+    /// Only those that have a key.
     std::vector<Take> takes;
-    /// The properties besides transforms that change in some take, with the index of their object.
-    std::set<std::pair<std::uint32_t, std::string_view>> other_properties;
 };
 
 [[nodiscard]] Animation read_animation(const Document& document);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <map>
 
 #include "import/clip_baking.hpp"
 #include "import/dropped_features.hpp"
@@ -19,8 +20,9 @@ glm::dquat to_rotation(const glm::dvec4& xyzw) {
 
 class Sampler {
 public:
-    Sampler(Document& document, const Value& json, Path path)
-        : times_(Accessor(document, json["input"]).numbers<double>(1)), is_rotation_(path == RotationPath) {
+    /// A value has `width` numbers. Single numbers may come in groups of `count`, of which `at` reads one.
+    Sampler(Document& document, const Value& json, std::size_t width, std::size_t count = 1)
+        : times_(Accessor(document, json["input"]).numbers<double>(1)), count_(count), is_rotation_(width == 4) {
         const std::string_view interpolation = json["interpolation"].text("LINEAR");
         is_cubic_ = interpolation == "CUBICSPLINE";
         is_step_ = interpolation == "STEP";
@@ -32,8 +34,7 @@ public:
             json["input"].fail_here("has no key times, or has them out of order");
         }
         const Accessor output(document, json["output"]);
-        const std::size_t width = is_rotation_ ? 4 : 3;
-        output.require(times_.size() * (is_cubic_ ? 3 : 1), width, width, json["output"]);
+        output.require(times_.size() * (is_cubic_ ? 3 : 1) * count, width, width, json["output"]);
         document.charge(output.count() * sizeof(glm::dvec4));
         values_.resize(output.count(), glm::dvec4(0.0));
         output.read(&values_[0].x, 4);
@@ -41,9 +42,15 @@ public:
 
     [[nodiscard]] const std::vector<double>& times() const { return times_; }
 
-    void add_keys(NodeMotion& motion) const {
+    template <class Motion>
+    void add_keys(Motion& motion, std::size_t member = 0) const {
         motion.is_curved = motion.is_curved || is_cubic_;
-        if (!is_cubic_ && std::equal(values_.begin() + 1, values_.end(), values_.begin())) {
+        bool is_constant = true;
+        for (std::size_t index = 0; index < values_.size() / count_; ++index) {
+            const bool is_slope = is_cubic_ && index % 3 != 1;
+            is_constant = is_constant && stored(index, member) == (is_slope ? glm::dvec4(0.0) : value(0, member));
+        }
+        if (is_constant) {
             return;
         }
         motion.keys.insert(motion.keys.end(), times_.begin(), times_.end());
@@ -55,19 +62,20 @@ public:
     }
 
     /// A rotation is not normalised.
-    [[nodiscard]] glm::dvec4 at(double seconds) const {
+    [[nodiscard]] glm::dvec4 at(double seconds, std::size_t member = 0) const {
         const auto next = static_cast<std::size_t>(std::ranges::upper_bound(times_, seconds) - times_.begin());
         if (next == 0 || next == times_.size() || is_step_) {
-            return value(std::max<std::size_t>(next, 1) - 1);
+            return value(std::max<std::size_t>(next, 1) - 1, member);
         }
-        const glm::dvec4& from = value(next - 1);
-        const glm::dvec4& to = value(next);
+        const glm::dvec4& from = value(next - 1, member);
+        const glm::dvec4& to = value(next, member);
         const double span = times_[next] - times_[next - 1];
         const double t = (seconds - times_[next - 1]) / span;
         if (is_cubic_) {
             // Each key is its incoming slope, its value and its outgoing slope.
-            return from + (to - from) * (t * t * (3 - 2 * t)) + values_[3 * next - 1] * (span * t * (1 - t) * (1 - t)) +
-                   values_[3 * next] * (span * t * t * (t - 1));
+            return from + (to - from) * (t * t * (3 - 2 * t)) +
+                   stored(3 * next - 1, member) * (span * t * (1 - t) * (1 - t)) +
+                   stored(3 * next, member) * (span * t * t * (t - 1));
         }
         if (!is_rotation_ || from == to) {
             return from + (to - from) * t;
@@ -77,10 +85,16 @@ public:
     }
 
 private:
-    [[nodiscard]] const glm::dvec4& value(std::size_t key) const { return values_[is_cubic_ ? 3 * key + 1 : key]; }
+    [[nodiscard]] const glm::dvec4& stored(std::size_t index, std::size_t member) const {
+        return values_[index * count_ + member];
+    }
+    [[nodiscard]] const glm::dvec4& value(std::size_t key, std::size_t member) const {
+        return stored(is_cubic_ ? 3 * key + 1 : key, member);
+    }
 
     std::vector<double> times_;
     std::vector<glm::dvec4> values_;
+    std::size_t count_;
     bool is_rotation_;
     bool is_cubic_ = false;
     bool is_step_ = false;
@@ -122,6 +136,53 @@ NodeMotion motion_of(std::uint32_t node, const SourceTransform& rest, const Samp
     return motion;
 }
 
+/// Returns the node whose mesh has the node's blend shapes: itself, or the first of its GPU instances.
+std::uint32_t mesh_holder(const SourceScene& scene, std::uint32_t node) {
+    if (scene.nodes[node].mesh != no_index) {
+        return node;
+    }
+    const auto is_instance = [&](const SourceNode& other) {
+        return other.parent == node && other.name == scene.nodes[node].name + ".0";
+    };
+    const auto found = std::ranges::find_if(scene.nodes, is_instance);
+    return found == scene.nodes.end() ? node : static_cast<std::uint32_t>(found - scene.nodes.begin());
+}
+
+/// Returns the curves that a channel animates, without their keys, or nothing if kiln does not animate its property.
+std::optional<std::vector<CurveMotion>> curves_for(std::string_view property, const SourceScene& scene,
+                                                   std::uint32_t node) {
+    constexpr std::string_view extras = "extras/";
+    std::vector<CurveMotion> curves;
+    if (property == "extensions/KHR_node_visibility/visible") {
+        const double saved = scene.nodes[node].visibility == Visibility::Shown ? 1.0 : 0.0;
+        curves.push_back({node, CurveKind::Visibility, "", saved});
+    } else if (property.starts_with(extras)) {
+        std::string name(property.substr(extras.size()));
+        std::ranges::replace(name, '/', '.');
+        curves.push_back({node, CurveKind::Property, std::move(name)});
+    } else if (property != "weights" && !property.starts_with("weights/")) {
+        return std::nullopt;
+    } else if (const std::uint32_t mesh = scene.nodes[mesh_holder(scene, node)].mesh; mesh != no_index) {
+        const std::vector<SourceBlendShape>& shapes = scene.meshes[mesh].shapes;
+        for (std::size_t index = 0; index < shapes.size(); ++index) {
+            if (property == "weights" || property == fmt::format("weights/{}", index)) {
+                curves.push_back({node, CurveKind::Shape, shapes[index].name, shapes[index].weight});
+            }
+        }
+    }
+    return curves;
+}
+
+void add_curves(Document& document, const Value& json, std::vector<CurveMotion> curves, SourceTake& take) {
+    const auto sampler = std::make_shared<const Sampler>(document, json, 1, curves.size());
+    for (std::size_t member = 0; member < curves.size(); ++member) {
+        curves[member].at = [sampler, member](double seconds) { return sampler->at(seconds, member).x; };
+        sampler->add_keys(curves[member], member);
+        take.curves.push_back(std::move(curves[member]));
+    }
+    take.start = std::min(take.start, sampler->times().front());
+}
+
 SourceTake read_take(Document& document, const Value& animation, std::span<const std::uint32_t> nodes,
                      const SourceScene& scene) {
     SourceTake take{std::string(animation["name"].text())};
@@ -140,16 +201,24 @@ SourceTake read_take(Document& document, const Value& animation, std::span<const
         if (node && path < path_names.size()) {
             if (nodes[*node] != no_index) {
                 const auto& sampler = by_node[nodes[*node]][path] =
-                    std::make_shared<const Sampler>(document, json, path);
+                    std::make_shared<const Sampler>(document, json, path == RotationPath ? 4 : 3);
                 take.start = std::min(take.start, sampler->times().front());
                 take.end = std::max(take.end, sampler->times().back());
             }
             continue;
         }
-        warn_feature_dropped(document.context().diagnostics,
-                             fmt::format("the animation of '{}' in clip '{}'", property, take.name),
-                             "only translation, rotation and scale are animated");
-        // It still counts for the clip's length.
+        std::optional<std::vector<CurveMotion>> curves = !node ? std::nullopt
+                                                         : nodes[*node] == no_index
+                                                             ? std::vector<CurveMotion>()
+                                                             : curves_for(property, scene, nodes[*node]);
+        if (!curves || (property.starts_with("extras/") && Accessor(document, json["output"]).components() > 1)) {
+            warn_feature_dropped(document.context().diagnostics,
+                                 fmt::format("the animation of '{}' in clip '{}'", property, take.name),
+                                 "kiln animates transforms, blend shapes, visibility and numbers in a node's extras");
+        } else if (!curves->empty()) {
+            add_curves(document, json, *std::move(curves), take);
+        }
+        // A channel that is dropped still counts for the clip's length.
         for (const double time : Accessor(document, json["input"]).numbers<double>(1)) {
             take.end = std::max(take.end, time);
         }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/parallel.hpp"
+#include "base/unique_names.hpp"
 #include "import/dropped_features.hpp"
 #include "import/gltf/accessor.hpp"
 #include "os/codec_module.hpp"
@@ -29,8 +30,8 @@ std::vector<std::uint32_t> unrolled(std::span<const std::uint32_t> indices, std:
 /// In glTF all attributes share one index, so each attribute has a value for every position.
 class MeshReader {
 public:
-    MeshReader(Document& document, std::span<const double> weights, std::size_t joint_count, SourceMesh& mesh)
-        : document_(document), weights_(weights), joint_count_(joint_count), mesh_(mesh) {}
+    MeshReader(Document& document, std::size_t joint_count, SourceMesh& mesh)
+        : document_(document), joint_count_(joint_count), mesh_(mesh) {}
 
     void add(const Value& primitive, std::uint32_t slot) {
         const std::size_t mode = primitive["mode"].whole(TriangleList);
@@ -149,7 +150,7 @@ private:
                 read_influences(name, vertices);
             }
         }
-        apply_targets(vertices);
+        read_targets(vertices);
         return vertices;
     }
 
@@ -191,29 +192,40 @@ private:
         }
     }
 
-    void apply_targets(const Vertices& vertices) {
+    void read_targets(const Vertices& vertices) {
         const Value targets = primitive_["targets"];
-        if (targets.size() > 0) {
-            warn_blend_shapes(document_.context().diagnostics, mesh_.name);
-        }
-        for (std::size_t target = 0; target < std::min(targets.size(), weights_.size()); ++target) {
-            const auto displace = [&]<int Size, class Number>(std::string_view name,
-                                                              std::vector<glm::vec<Size, Number>>& values) {
-                const Value index = targets.element(target)[name];
-                if (weights_[target] == 0.0 || !index || values.size() < vertices.first + vertices.count) {
-                    return;
+        document_.charge(targets.size() * sizeof(SourceBlendShape));
+        mesh_.shapes.resize(std::max(mesh_.shapes.size(), targets.size()), {.targets = {{}}});
+        for (std::size_t number = 0; number < targets.size(); ++number) {
+            const Value json = targets.element(number);
+            const auto read = [&](std::string_view name) {
+                std::vector<glm::vec3> values(json[name] ? vertices.count : 0);
+                if (!values.empty()) {
+                    const Accessor accessor(document_, json[name]);
+                    accessor.require(vertices.count, 3, 3, json[name]);
+                    // The work counts as memory does, since targets without data can be many.
+                    document_.charge(vertices.count);
+                    accessor.read(&values[0].x, 3);
                 }
-                const Accessor accessor(document_, index);
-                accessor.require(vertices.count, 3, 3, index);
-                const std::vector<double> deltas = accessor.numbers<double>(3);
-                for (std::size_t place = 0; place < deltas.size(); ++place) {
-                    values[vertices.first + place / 3][static_cast<int>(place % 3)] +=
-                        static_cast<Number>(weights_[target] * deltas[place]);
-                }
+                return values;
             };
-            displace("POSITION", mesh_.positions);
-            displace("NORMAL", mesh_.normals.values);
-            displace("TANGENT", mesh_.tangents.values);
+            const std::vector<glm::vec3> moves = read("POSITION");
+            const std::vector<glm::vec3> turns = read("NORMAL");
+            SourceMorphTarget& target = mesh_.shapes[number].targets[0];
+            target.has_normals = target.has_normals || !turns.empty();
+            for (std::uint32_t vertex = 0; vertex < std::max(moves.size(), turns.size()); ++vertex) {
+                const SourceDelta delta{vertices.first + vertex, moves.empty() ? glm::vec3(0.0F) : moves[vertex],
+                                        turns.empty() ? glm::vec3(0.0F) : turns[vertex]};
+                if (delta.move != glm::dvec3(0.0) || delta.normal != glm::vec3(0.0F)) {
+                    document_.charge(sizeof delta);
+                    target.deltas.push_back(delta);
+                }
+            }
+            if (json["COLOR_0"] || json["TEXCOORD_0"] || json["TEXCOORD_1"]) {
+                warn_feature_dropped(document_.context().diagnostics,
+                                     fmt::format("what the blend shapes of mesh '{}' do to colours or UVs", mesh_.name),
+                                     "they move only positions and normals");
+            }
         }
     }
 
@@ -250,7 +262,6 @@ private:
     }
 
     Document& document_;
-    std::span<const double> weights_;
     std::size_t joint_count_;
     SourceMesh& mesh_;
     /// The primitive that is being read, and its data if that is compressed.
@@ -266,11 +277,23 @@ private:
 SourceMesh read_mesh(Document& document, const Value& mesh, std::string name, std::span<const double> weights,
                      std::size_t joint_count) {
     SourceMesh result{.name = std::move(name)};
-    MeshReader reader(document, weights, joint_count, result);
+    MeshReader reader(document, joint_count, result);
     for (std::uint32_t slot = 0; slot < mesh["primitives"].size(); ++slot) {
         reader.add(mesh["primitives"].element(slot), slot);
     }
     reader.finish();
+    const Value listed = mesh["extras"]["targetNames"] ? mesh["extras"]["targetNames"]
+                         : result.shapes.empty()       ? Value()
+                                                       : mesh["primitives"].element(0)["extras"]["targetNames"];
+    UniqueNames names;
+    for (std::size_t shape = 0; shape < result.shapes.size(); ++shape) {
+        const std::string_view given = shape < listed.size() ? listed.element(shape).text() : "";
+        result.shapes[shape].name = names.claim(given.empty() ? fmt::format("shape{}", shape) : std::string(given));
+        result.shapes[shape].weight = shape < weights.size() ? static_cast<float>(weights[shape]) : 0.0F;
+        // glTF leaves the normals alone under a target that has none, unless they are flat.
+        result.shapes[shape].targets[0].has_normals =
+            result.shapes[shape].targets[0].has_normals || result.smoothing == Smoothing::Unknown;
+    }
     return result;
 }
 

@@ -28,6 +28,32 @@ struct FramePair {
 
 [[nodiscard]] FramePair frames_at(const Clip& clip, float seconds);
 
+/// What skinning reads of a mesh. A stream that it lacks has no data.
+struct SkinStreams {
+    explicit SkinStreams(const Mesh& mesh);
+
+    VertexStream positions;
+    VertexStream normals;
+    VertexStream tangents;
+    /// For the first four influences, and if there are two halves for the others.
+    std::array<VertexStream, 2> joints;
+    std::array<VertexStream, 2> weights;
+    std::size_t halves = 1;
+    VertexStream dual_quaternion;
+};
+
+/// Makes a node's transform from a joint's. Each of its three parts is an affine function of the joint's.
+struct alignas(32) JointMap {
+    /// Four columns. The first half of each is for (translation, 1), and the second for the rotation's xyzw.
+    std::array<std::array<glm::vec4, 2>, 4> columns{};
+    /// In the last three places: which of the joint's scales, counted from 1, is multiplied by what, and what is added.
+    glm::ivec4 scale_axes{0, 1, 2, 3};
+    glm::vec4 scale_factors{0.0F};
+    glm::vec4 scale_offsets{0.0F};
+    std::uint32_t joint = 0;
+    std::uint32_t node = 0;
+};
+
 struct Kernels {
     /// Writes the indices of the spheres that no plane has wholly outside, and returns how many. `inside` has room for
     /// all.
@@ -35,11 +61,21 @@ struct Kernels {
     void (*sample)(const Clip& clip, const FramePair& frames, std::span<float> scratch, std::span<Transform> pose);
     void (*model_matrices)(std::span<const std::int32_t> parents, std::span<const Transform> pose,
                            std::span<glm::mat4> matrices);
+    void (*blend)(std::span<Transform> pose, std::span<const Transform> target, float weight,
+                  std::span<const float> mask);
+    void (*map_joints)(std::span<const JointMap> maps, const Transform* joints, Transform* nodes);
+    /// Returns the box around the boxes, each grown by `margin` and then moved by its matrix.
+    Box (*bounds)(std::span<const Box> boxes, std::span<const glm::mat4> matrices, float margin);
     /// Of unsigned numbers of 1, 2 or 4 bytes each.
     std::uint32_t (*largest)(std::span<const std::byte> numbers, std::size_t size);
-    /// From vertex `first` on.
-    void (*skin)(const Mesh& mesh, std::span<const glm::mat4> bones, const SkinnedVertices& output, std::size_t first);
+    /// Skins linearly, from vertex `first` on.
+    void (*skin)(const SkinStreams& streams, std::span<const glm::mat4> bones, const SkinnedVertices& output,
+                 std::size_t first);
 };
+
+/// Writes one vertex of `output`: that of the streams, moved by its blended matrix.
+void move_vertex(const SkinStreams& streams, const glm::mat4& matrix, std::size_t vertex,
+                 const SkinnedVertices& output);
 
 extern const Kernels portable_kernels;
 /// The AVX2 ones where the CPU has that, unless the environment says KILN_CPU=portable.

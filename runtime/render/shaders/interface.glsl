@@ -2,7 +2,7 @@
 
 const int position_attribute = 0, normal_attribute = 1, tangent_attribute = 2, uv0_attribute = 3, uv1_attribute = 4,
           color_attribute = 5, joints0_attribute = 6, weights0_attribute = 7, joints1_attribute = 8,
-          weights1_attribute = 9;
+          weights1_attribute = 9, dual_quaternion_attribute = 10;
 const int base_color_role = 0, opacity_role = 1, normal_role = 2, metallic_role = 3, roughness_role = 4,
           specular_role = 5, emissive_role = 6, occlusion_role = 7;
 const int specular_strength_role = 0, specular_tint_role = 1, transmission_role = 2, thickness_role = 3,
@@ -16,8 +16,11 @@ layout(std140, binding = 0) uniform View {
 };
 
 layout(std140, binding = 1) uniform Mesh {
-    vec4 scales[10];
-    vec4 offsets[10];
+    vec4 scales[11];
+    vec4 offsets[11];
+    uint morph_starts;
+    uint morph_deltas;
+    float morph_step;
 };
 
 struct Sampling {

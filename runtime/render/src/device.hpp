@@ -20,6 +20,8 @@ struct Device {
     Ring stream{"streamed geometry", 8 << 20};
     /// For matrices, bones and the like, which last for a frame.
     Ring frame{"frame data", 1 << 20};
+    /// For vertices that the CPU reads again before they are streamed.
+    std::vector<std::byte> staging;
     /// Set when the driver has no room for something that a pass needs.
     bool starved = false;
 

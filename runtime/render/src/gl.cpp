@@ -71,7 +71,7 @@ VertexArray make_vertex_array() {
 }
 
 void detach_buffers(GLuint vertex_array) {
-    glVertexArrayVertexBuffers(vertex_array, 0, first_bone_location + 1, nullptr, nullptr, nullptr);
+    glVertexArrayVertexBuffers(vertex_array, 0, firsts_location + 1, nullptr, nullptr, nullptr);
     glVertexArrayElementBuffer(vertex_array, 0);
 }
 
@@ -152,7 +152,7 @@ void reset_state() {
     glBindTextures(0, unit_count, nullptr);
     glBindSamplers(0, unit_count, nullptr);
     glBindBuffersBase(GL_UNIFORM_BUFFER, 0, extensions_block + 1, nullptr);
-    glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, rooms_storage + 1, nullptr);
+    glBindBuffersBase(GL_SHADER_STORAGE_BUFFER, 0, morph_targets_storage + 1, nullptr);
 }
 
 bool is_software_driver() {

@@ -1,6 +1,6 @@
 #include "layout.hpp"
 
-#include "kiln/skinning.hpp"
+#include <algorithm>
 
 namespace kiln::render {
 namespace {
@@ -39,12 +39,32 @@ std::span<Value> values_at(std::byte* start, std::size_t count) {
     return {reinterpret_cast<Value*>(start), count};
 }
 
+void place_morph_targets(Device& device, const Mesh& mesh, GLuint buffer, std::uint32_t vertex_count, Layout& layout) {
+    const MorphTargets targets = mesh.morph_targets();
+    const auto starts = std::as_bytes(targets.starts.first(std::size_t{vertex_count} + 1));
+    const auto deltas = std::as_bytes(targets.deltas.first(targets.starts[vertex_count]));
+    const auto words = [](std::ptrdiff_t bytes) { return static_cast<std::uint32_t>(bytes / 4); };
+    layout.decoding.morph_step = targets.step;
+    if (buffer != 0) {
+        // No driver asks a storage buffer for more alignment than this.
+        constexpr std::ptrdiff_t alignment = 256;
+        const std::byte* first = mesh.data().data() + (starts.data() - mesh.data().data()) / alignment * alignment;
+        layout.morph_targets = place(device, mesh, buffer, {first, deltas.data() + deltas.size()});
+        layout.decoding.morph_starts = words(starts.data() - first);
+        layout.decoding.morph_deltas = words(deltas.data() - first);
+        return;
+    }
+    device.stats.bytes_uploaded += starts.size() + deltas.size();
+    layout.morph_targets = device.stream.fill(starts.size() + deltas.size(), [&](std::byte* start) {
+        std::ranges::copy(deltas, std::ranges::copy(starts, start).out);
+    });
+    layout.decoding.morph_deltas = words(std::ssize(starts));
+}
+
 } // namespace
 
 std::uint8_t Layout::influences() const {
-    return streams[number_of(Attribute::Joints1)].place.size > 0   ? 8
-           : streams[number_of(Attribute::Joints0)].place.size > 0 ? 4
-                                                                   : 0;
+    return has(Attribute::Joints1) ? 8 : has(Attribute::Joints0) ? 4 : 0;
 }
 
 Layout place_vertices(Device& device, const Mesh& mesh, GLuint buffer, Attributes wanted, std::uint32_t vertex_count) {
@@ -60,6 +80,9 @@ Layout place_vertices(Device& device, const Mesh& mesh, GLuint buffer, Attribute
             layout.decoding.offsets[number] = stream.offset;
         }
     }
+    if ((wanted & morph_targets_bit) != 0) {
+        place_morph_targets(device, mesh, buffer, vertex_count, layout);
+    }
     layout.block = device.frame.write_value(layout.decoding);
     return layout;
 }
@@ -69,8 +92,8 @@ Slice place_indices(Device& device, const Mesh& mesh, GLuint buffer, IndexRange 
     return place(device, mesh, buffer, mesh.index_data().subspan(range.first * size, range.count * size));
 }
 
-Layout place_skinned(Device& device, const Mesh& mesh, Layout rest, std::span<const glm::mat4> bones, Attributes wanted,
-                     std::uint32_t vertex_count) {
+Layout place_deformed(Device& device, const Mesh& mesh, Layout rest, const Deformation& deformation, Attributes wanted,
+                      std::uint32_t vertex_count) {
     const auto count_of = [&](Attribute attribute) -> std::size_t {
         return (wanted & bits_of({attribute})) != 0 && mesh.find_stream(attribute) ? vertex_count : 0;
     };
@@ -78,10 +101,15 @@ Layout place_skinned(Device& device, const Mesh& mesh, Layout rest, std::span<co
     const std::size_t normals_at = positions_at + vertex_count * sizeof(glm::vec3);
     const std::size_t size = normals_at + count_of(Attribute::Normal) * sizeof(glm::vec3);
     const Slice all = device.stream.fill(size, [&](std::byte* start) {
-        skin_vertices(mesh, bones,
-                      {values_at<glm::vec3>(start + positions_at, vertex_count),
-                       values_at<glm::vec3>(start + normals_at, count_of(Attribute::Normal)),
-                       values_at<glm::vec4>(start, count_of(Attribute::Tangent))});
+        // Morphed vertices are read again to be skinned, which the stream's memory does not allow.
+        const bool is_staged = !deformation.morph_weights.empty() && !deformation.bones.empty();
+        device.staging.resize(std::max(device.staging.size(), is_staged ? size : 0));
+        std::byte* first = is_staged ? device.staging.data() : start;
+        deform_vertices(mesh, deformation,
+                        {values_at<glm::vec3>(first + positions_at, vertex_count),
+                         values_at<glm::vec3>(first + normals_at, count_of(Attribute::Normal)),
+                         values_at<glm::vec4>(first, count_of(Attribute::Tangent))});
+        std::copy_n(device.staging.begin(), is_staged ? size : 0, start);
     });
     device.stats.bytes_uploaded += size;
     const auto set = [&](Attribute attribute, VertexFormat format, std::size_t start) {
@@ -115,6 +143,7 @@ void bind_layout(GLuint vertex_array, const Layout& layout) {
         }
     }
     bind_slice(GL_UNIFORM_BUFFER, mesh_block, layout.block);
+    bind_slice(GL_SHADER_STORAGE_BUFFER, morph_targets_storage, layout.morph_targets);
 }
 
 } // namespace kiln::render

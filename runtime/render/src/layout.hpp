@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device.hpp"
+#include "kiln/skinning.hpp"
 #include "shader_interface.hpp"
 
 namespace kiln::render {
@@ -18,9 +19,14 @@ struct Layout {
     MeshBlock decoding;
     /// Where `decoding` was sent.
     Slice block;
+    /// Empty unless the vertex shader applies morph targets.
+    Slice morph_targets;
 
     /// 0, 4 or 8.
     [[nodiscard]] std::uint8_t influences() const;
+    [[nodiscard]] bool has(Attribute attribute) const {
+        return streams[static_cast<std::size_t>(attribute)].place.size > 0;
+    }
 };
 
 /// A bit for each attribute.
@@ -34,14 +40,17 @@ using Attributes = std::uint32_t;
     return bits;
 }
 
+/// Beside the attributes' bits, this one stands for the morph targets.
+inline constexpr Attributes morph_targets_bit = 1U << attribute_count;
+
 /// In `buffer`, which has all of the mesh's data. With none, the first `vertex_count` are sent to the stream.
 [[nodiscard]] Layout place_vertices(Device& device, const Mesh& mesh, GLuint buffer, Attributes wanted,
                                     std::uint32_t vertex_count);
 [[nodiscard]] Slice place_indices(Device& device, const Mesh& mesh, GLuint buffer, IndexRange range);
 
-/// `rest`, with those of its positions, normals and tangents that are wanted skinned into the stream.
-[[nodiscard]] Layout place_skinned(Device& device, const Mesh& mesh, Layout rest, std::span<const glm::mat4> bones,
-                                   Attributes wanted, std::uint32_t vertex_count);
+/// `rest`, with those of its positions, normals and tangents that are wanted deformed into the stream.
+[[nodiscard]] Layout place_deformed(Device& device, const Mesh& mesh, Layout rest, const Deformation& deformation,
+                                    Attributes wanted, std::uint32_t vertex_count);
 
 void bind_layout(GLuint vertex_array, const Layout& layout);
 

@@ -9,8 +9,8 @@ namespace kiln::render {
 namespace {
 
 constexpr Attributes moved_by_skin = bits_of({Attribute::Position, Attribute::Normal, Attribute::Tangent});
-constexpr Attributes skin_attributes =
-    bits_of({Attribute::Joints0, Attribute::Weights0, Attribute::Joints1, Attribute::Weights1});
+constexpr Attributes skin_attributes = bits_of(
+    {Attribute::Joints0, Attribute::Weights0, Attribute::Joints1, Attribute::Weights1, Attribute::DualQuaternion});
 
 Attributes attributes_for(const Variant& variant) {
     constexpr Attributes for_opacity = bits_of({Attribute::Uv0, Attribute::Uv1, Attribute::Color});
@@ -18,8 +18,10 @@ Attributes attributes_for(const Variant& variant) {
                               : moved_by_skin | for_opacity;
 }
 
-std::span<const glm::mat4> bones_of(const DrawList& list, const DrawBatch& batch, std::uint32_t copy) {
-    return list.bones().subspan(list.first_bones()[copy], batch.mesh.resource->joint_count());
+Hash hash_of(const Deformation& deformation) {
+    const std::array hashes = {hash_bytes(std::as_bytes(deformation.bones)),
+                               hash_bytes(std::as_bytes(deformation.morph_weights))};
+    return hash_bytes(std::as_bytes(std::span(hashes)));
 }
 
 } // namespace
@@ -31,21 +33,20 @@ MeshPass::MeshPass(Device& device) : device_(device) {
         glVertexArrayAttribBinding(vertex_array_, matrix_location + column, matrix_location);
         glEnableVertexArrayAttrib(vertex_array_, matrix_location + column);
     }
-    glVertexArrayAttribIFormat(vertex_array_, first_bone_location, 1, GL_UNSIGNED_INT, 0);
-    glEnableVertexArrayAttrib(vertex_array_, first_bone_location);
+    glVertexArrayAttribIFormat(vertex_array_, firsts_location, 2, GL_UNSIGNED_INT, 0);
+    glEnableVertexArrayAttrib(vertex_array_, firsts_location);
 }
 
-bool MeshPass::is_skinned_here(const DrawBatch& batch) const {
-    return batch.skinned && device_.settings.skinning == Skinning::Cpu;
+bool MeshPass::is_deformed_here(const DrawBatch& batch) const {
+    return (batch.skinned || batch.morphed) && device_.settings.skinning == Skinning::Cpu;
 }
 
 void MeshPass::gather(const PreparedView& view) {
     for (const DrawBatch& batch : view.list.batches()) {
         const std::span<const IndexRange> ranges = batch.mesh.resource->lod(batch.lod).ranges;
-        const std::uint32_t together = is_skinned_here(batch) ? 1 : batch.count;
+        const std::uint32_t together = is_deformed_here(batch) ? 1 : batch.count;
         for (std::uint32_t first = batch.first; first < batch.first + batch.count; first += together) {
-            const Hash pose =
-                is_skinned_here(batch) ? hash_bytes(std::as_bytes(bones_of(view.list, batch, first))) : Hash();
+            const Hash pose = is_deformed_here(batch) ? hash_of(view.list.deformation(batch, first)) : Hash();
             for (std::size_t slot = 0; slot < ranges.size(); ++slot) {
                 if (ranges[slot].count > 0) {
                     draws_.push_back({&view, &batch, &view.materials[batch.materials[slot]], ranges[slot], first,
@@ -68,16 +69,17 @@ void MeshPass::place_geometry(std::span<Draw> draws) {
     const GLuint buffer = device_.memory.buffer_of(mesh.id);
     const std::uint64_t sent_before = device_.stats.bytes_uploaded;
     Attributes as_stored = 0;
-    Attributes skinned_here = 0;
+    Attributes deformed_here = 0;
     std::uint32_t vertex_count = 0;
     const Draw* previous = nullptr;
     for (Draw& draw : draws) {
         const Attributes wanted = attributes_for(draw.material->variant);
-        if (is_skinned_here(*draw.batch)) {
+        if (is_deformed_here(*draw.batch)) {
             as_stored |= wanted & ~moved_by_skin;
-            skinned_here |= wanted & moved_by_skin;
+            deformed_here |= wanted & moved_by_skin;
         } else {
-            as_stored |= wanted | (draw.batch->skinned ? skin_attributes : 0);
+            as_stored |=
+                wanted | (draw.batch->skinned ? skin_attributes : 0) | (draw.batch->morphed ? morph_targets_bit : 0);
         }
         vertex_count = std::max(vertex_count, mesh.resource->lod(draw.batch->lod).vertex_count);
         const bool same_range = previous != nullptr && previous->range.first == draw.range.first &&
@@ -87,8 +89,8 @@ void MeshPass::place_geometry(std::span<Draw> draws) {
         previous = &draw;
     }
     layouts_.push_back(place_vertices(device_, *mesh.resource, buffer, as_stored, vertex_count));
-    if (skinned_here != 0) {
-        place_poses(draws, skinned_here);
+    if (deformed_here != 0) {
+        place_poses(draws, deformed_here);
     }
     device_.stats.mesh_uploads += device_.stats.bytes_uploaded > sent_before ? 1 : 0;
 }
@@ -101,12 +103,13 @@ void MeshPass::place_poses(std::span<Draw> draws, Attributes wanted) {
                std::tuple(right.pose, vertex_count(left), right.number);
     });
     const std::size_t rest = layouts_.size() - 1;
+    // Draws that are not deformed here have no hash, and come first.
     Hash pose;
     for (Draw& draw : draws) {
         if (std::exchange(pose, draw.pose) != draw.pose) {
-            layouts_.push_back(place_skinned(device_, mesh, layouts_[rest],
-                                             bones_of(draw.view->list, *draw.batch, draw.first), wanted,
-                                             vertex_count(draw)));
+            layouts_.push_back(place_deformed(device_, mesh, layouts_[rest],
+                                              draw.view->list.deformation(*draw.batch, draw.first), wanted,
+                                              vertex_count(draw)));
         }
         draw.layout = static_cast<std::uint32_t>(layouts_.size() - 1);
     }
@@ -140,7 +143,7 @@ void MeshPass::draw_solid(std::span<const PreparedView> views) {
         place_geometry(draws);
         for (const Draw& draw : draws) {
             if (!blends(draw)) {
-                submit(draw, {draw.view->matrices, draw.view->first_bones, draw.first, draw.count});
+                submit(draw, {draw.view->matrices, draw.view->firsts, draw.first, draw.count});
             }
         }
         if (!draws.front().mesh_blends) {
@@ -157,7 +160,8 @@ void MeshPass::draw_blended(const Camera& camera) {
         const Box bounds = draw.material->variant.is_transparent() ? draw.batch->mesh.resource->bounds() : Box();
         for (std::uint32_t copy = draw.first; !bounds.empty() && copy < draw.first + draw.count; ++copy) {
             glm::vec4 centre((bounds.min + bounds.max) / 2.0F, 1.0F);
-            centre = draw.batch->skinned ? bones_of(draw.view->list, *draw.batch, copy).front() * centre : centre;
+            centre =
+                draw.batch->skinned ? draw.view->list.deformation(*draw.batch, copy).bones.front() * centre : centre;
             const float depth =
                 glm::dot(glm::vec3(draw.view->list.matrices()[copy] * centre) - camera.position, forward);
             blended_.push_back({std::isnan(depth) ? 0.0F : depth, copy, &draw});
@@ -167,15 +171,17 @@ void MeshPass::draw_blended(const Camera& camera) {
         return std::tie(right.distance, left.draw->number, left.copy) <
                std::tie(left.distance, right.draw->number, right.copy);
     });
-    const auto in_order = [this]<class Value>(std::span<const Value> (DrawList::*values)() const) {
-        return device_.frame.fill(blended_.size() * sizeof(Value), [&](std::byte* place) {
+    const auto in_order = [this](auto value_of) {
+        constexpr std::size_t size = sizeof(value_of(BlendedCopy()));
+        return device_.frame.fill(blended_.size() * size, [&](std::byte* place) {
             for (const BlendedCopy& one : blended_) {
-                std::memcpy(place, &(one.draw->view->list.*values)()[one.copy], sizeof(Value));
-                place += sizeof(Value);
+                const auto value = value_of(one);
+                std::memcpy(std::exchange(place, place + size), &value, size);
             }
         });
     };
-    Copies copies{in_order(&DrawList::matrices), in_order(&DrawList::first_bones)};
+    Copies copies{in_order([](const BlendedCopy& one) { return one.draw->view->list.matrices()[one.copy]; }),
+                  in_order([](const BlendedCopy& one) { return one.draw->view->firsts_of(one.copy); })};
     bound_ = {};
     glBindVertexArray(vertex_array_);
     for (; copies.first < blended_.size(); copies.first += copies.count) {
@@ -196,12 +202,13 @@ void MeshPass::bind(const Draw& draw, const Copies& copies) {
         glViewport(view.viewport.x, view.viewport.y, view.viewport.z, view.viewport.w);
         bind_slice(GL_UNIFORM_BUFFER, view_block, view.block);
         bind_slice(GL_SHADER_STORAGE_BUFFER, bones_storage, view.bones);
+        bind_slice(GL_SHADER_STORAGE_BUFFER, morph_weights_storage, view.morph_weights);
     }
     if (std::exchange(bound_.matrices, copies.matrices) != copies.matrices) {
         glVertexArrayVertexBuffer(vertex_array_, matrix_location, copies.matrices.buffer, copies.matrices.offset,
                                   sizeof(glm::mat4));
-        glVertexArrayVertexBuffer(vertex_array_, first_bone_location, copies.first_bones.buffer,
-                                  copies.first_bones.offset, sizeof(std::uint32_t));
+        glVertexArrayVertexBuffer(vertex_array_, firsts_location, copies.firsts.buffer, copies.firsts.offset,
+                                  sizeof(glm::uvec2));
     }
     if (const PreparedMaterial& material = *draw.material; std::exchange(bound_.material, &material) != &material) {
         bind_slice(GL_UNIFORM_BUFFER, material_block, material.block);
@@ -217,7 +224,7 @@ void MeshPass::bind(const Draw& draw, const Copies& copies) {
         set_enabled(GL_BLEND, material.variant.blended || is_clear);
         glBlendFunc(GL_ONE, is_clear ? GL_SRC1_COLOR : GL_ONE_MINUS_SRC_ALPHA);
         glDepthMask(material.variant.blended || is_clear ? GL_FALSE : GL_TRUE);
-        for (const GLuint location : {matrix_location, first_bone_location}) {
+        for (const GLuint location : {matrix_location, firsts_location}) {
             glVertexArrayBindingDivisor(vertex_array_, location, material.variant.both_sides ? 2 : 1);
         }
     }
@@ -242,12 +249,14 @@ void MeshPass::call(const Draw& draw, const Variant& variant, std::uint32_t firs
 }
 
 void MeshPass::submit(const Draw& draw, const Copies& copies) {
-    if (draw.indices.size == 0 || copies.matrices.size == 0 || copies.first_bones.size == 0) {
+    if (draw.indices.size == 0 || copies.matrices.size == 0 || copies.firsts.size == 0) {
         return;
     }
     bind(draw, copies);
     Variant variant = draw.material->variant;
-    variant.influences = draw.batch->skinned && !is_skinned_here(*draw.batch) ? layouts_[draw.layout].influences() : 0;
+    variant.influences = draw.batch->skinned && !is_deformed_here(*draw.batch) ? layouts_[draw.layout].influences() : 0;
+    variant.dual_quaternions = variant.influences > 0 && layouts_[draw.layout].has(Attribute::DualQuaternion);
+    variant.morphed = draw.batch->morphed && layouts_[draw.layout].morph_targets.size > 0;
     const std::uint32_t count = copies.count * (variant.both_sides ? 2 : 1);
     call(draw, variant, copies.first, count);
     if (device_.settings.wireframe && !variant.depth_only) {
@@ -255,7 +264,12 @@ void MeshPass::submit(const Draw& draw, const Copies& copies) {
         glEnable(GL_BLEND);
         glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
         glDepthMask(GL_FALSE);
-        call(draw, {.influences = variant.influences, .edges = true}, copies.first, count);
+        call(draw,
+             {.influences = variant.influences,
+              .dual_quaternions = variant.dual_quaternions,
+              .morphed = variant.morphed,
+              .edges = true},
+             copies.first, count);
         glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
         bound_.material = nullptr;
     }

@@ -26,7 +26,7 @@ private:
         std::uint32_t count = 0;
         /// Its place as it was gathered, which settles ties whatever is resident.
         std::uint32_t number = 0;
-        /// Of the bones, if it is skinned on the CPU.
+        /// Of the bones and morph weights, if it is deformed on the CPU.
         Hash pose;
         /// Whether any of its mesh is blended in this pass.
         bool mesh_blends = false;
@@ -42,7 +42,7 @@ private:
 
     struct Copies {
         Slice matrices;
-        Slice first_bones;
+        Slice firsts;
         std::uint32_t first = 0;
         std::uint32_t count = 0;
     };
@@ -58,7 +58,7 @@ private:
 
     void gather(const PreparedView& view);
     [[nodiscard]] std::span<Draw> draws_of_next_mesh(std::size_t start);
-    [[nodiscard]] bool is_skinned_here(const DrawBatch& batch) const;
+    [[nodiscard]] bool is_deformed_here(const DrawBatch& batch) const;
     void place_geometry(std::span<Draw> draws);
     void place_poses(std::span<Draw> draws, Attributes wanted);
     void bind(const Draw& draw, const Copies& copies);

@@ -1,6 +1,7 @@
 #include "prepared_view.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "format/extension_fields.hpp"
 
@@ -164,8 +165,17 @@ bool PreparedView::refracts() const {
 void PreparedView::prepare(Device& device, const Variant& pass) {
     block = device.frame.write_value(to_clip);
     matrices = device.frame.write(std::as_bytes(list.matrices()));
-    first_bones = device.frame.write(std::as_bytes(list.first_bones()));
-    bones = device.settings.skinning == Skinning::Gpu ? device.frame.write(std::as_bytes(list.bones())) : Slice();
+    firsts = device.frame.fill(list.matrices().size() * sizeof(glm::uvec2), [this](std::byte* place) {
+        const std::span<const std::uint32_t> first_bones = list.first_bones();
+        const std::span<const std::uint32_t> first_weights = list.first_weights();
+        for (std::size_t copy = 0; copy < first_bones.size(); ++copy, place += sizeof(glm::uvec2)) {
+            const glm::uvec2 both(first_bones[copy], first_weights[copy]);
+            std::memcpy(place, &both, sizeof both);
+        }
+    });
+    const bool deforms_here = device.settings.skinning == Skinning::Cpu;
+    bones = deforms_here ? Slice() : device.frame.write(std::as_bytes(list.bones()));
+    morph_weights = deforms_here ? Slice() : device.frame.write(std::as_bytes(list.morph_weights()));
     materials.clear();
     materials.reserve(list.materials().size());
     for (const DrawMaterial& material : list.materials()) {

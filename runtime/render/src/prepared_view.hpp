@@ -26,10 +26,16 @@ struct PreparedView {
 
     Slice block;
     Slice matrices;
-    Slice first_bones;
+    /// For each copy, the result of `firsts_of`.
+    Slice firsts;
     Slice bones;
+    Slice morph_weights;
     std::vector<PreparedMaterial> materials;
 
+    /// Returns a copy's first bone and first morph weight.
+    [[nodiscard]] glm::uvec2 firsts_of(std::size_t copy) const {
+        return {list.first_bones()[copy], list.first_weights()[copy]};
+    }
     /// Names its meshes and textures to video memory. `pass` is what all its programs share.
     void want(VideoMemory& memory, const Variant& pass) const;
     /// Once that has settled.

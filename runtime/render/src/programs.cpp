@@ -12,6 +12,8 @@ std::string preamble(const Variant& variant) {
     const std::initializer_list<std::pair<const char*, int>> macros = {
         {"ROLES", variant.roles},
         {"INFLUENCES", variant.influences},
+        {"DUAL_QUATERNIONS", variant.dual_quaternions},
+        {"MORPHED", variant.morphed},
         {"CUTOUT", variant.cutout},
         {"BLENDED", variant.blended},
         {"BOTH_SIDES", variant.both_sides},

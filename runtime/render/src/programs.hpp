@@ -35,6 +35,8 @@ struct Variant {
     std::uint8_t influences = 0;
     /// A terrain's layers; 0 for any other surface.
     std::uint8_t ground = 0;
+    bool dual_quaternions = false;
+    bool morphed = false;
     bool cutout = false;
     bool blended = false;
     bool both_sides = false;

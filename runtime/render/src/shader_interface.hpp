@@ -10,10 +10,10 @@
 
 namespace kiln::render {
 
-/// A vertex attribute's location is its number. An instance's matrix and first bone follow.
-inline constexpr std::uint32_t attribute_count = 10;
+/// A vertex attribute's location is its number. An instance's matrix follows, and then its first bone and morph weight.
+inline constexpr std::uint32_t attribute_count = 11;
 inline constexpr std::uint32_t matrix_location = attribute_count;
-inline constexpr std::uint32_t first_bone_location = matrix_location + 4;
+inline constexpr std::uint32_t firsts_location = matrix_location + 4;
 
 /// A texture's unit is its role's number. These follow.
 inline constexpr std::uint32_t shadow_unit = texture_role_count;
@@ -34,6 +34,8 @@ inline constexpr std::uint32_t extensions_block = 5;
 inline constexpr std::uint32_t bones_storage = 0;
 inline constexpr std::uint32_t lights_storage = 1;
 inline constexpr std::uint32_t rooms_storage = 2;
+inline constexpr std::uint32_t morph_weights_storage = 3;
+inline constexpr std::uint32_t morph_targets_storage = 4;
 
 inline constexpr std::size_t most_shadow_maps = 4;
 /// In one view; and as many rooms.
@@ -46,6 +48,11 @@ inline constexpr float room_fade = 0.3F;
 struct MeshBlock {
     std::array<glm::vec4, attribute_count> scales{};
     std::array<glm::vec4, attribute_count> offsets{};
+    /// Where the two lists of the morph targets are in their buffer, in words.
+    std::uint32_t morph_starts = 0;
+    std::uint32_t morph_deltas = 0;
+    float morph_step = 0.0F;
+    float padding = 0.0F;
 };
 
 struct MaterialBlock {

@@ -27,9 +27,9 @@ void search_part(State& state, const Geometry::Part& part, const Probe& probe, c
     glm::mat4 matrix = part.matrix;
     matrix[3] -= glm::vec4(probe.origin, 0.0F);
     const auto placed = [&matrix](const glm::vec3& point) { return glm::vec3(matrix * glm::vec4(point, 1.0F)); };
-    if (!part.bones.empty()) {
+    if (!part.bones.empty() || std::ranges::any_of(part.morph_weights, [](float weight) { return weight != 0.0F; })) {
         state.posed.resize(part.mesh->lod(0).vertex_count);
-        skin_vertices(*part.mesh, part.bones, {.positions = state.posed});
+        deform_vertices(*part.mesh, {part.bones, part.morph_weights}, {.positions = state.posed});
         std::transform(state.posed.begin(), state.posed.end(), state.posed.begin(), placed);
         search.each([&](std::size_t place) {
             const auto [first, second, third] = search.vertices(place);

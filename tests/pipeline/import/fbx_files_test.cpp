@@ -145,13 +145,10 @@ TEST_F(FbxFiles, AnEndlessTakeAndNumbersThatAreNoneAreRefused) {
 
 TEST_F(FbxFiles, WhatIsDroppedIsNamed) {
     Arm arm;
-    arm.file.record(arm.skin).add("SkinningType", {"DualQuaternion"});
-    arm.file.connect(arm.file.add_object("Deformer", "Smile", "BlendShape"), FbxFile::geometry_of(arm.mesh));
     arm.file.connect(arm.file.add_object("Geometry", "", "NurbsSurface"), arm.file.add_node("Hull"));
     arm.file.add_object("Constraint", "Aim", "Aim");
     EXPECT_THAT(convert("a.fbx", arm.file.binary()),
-                AllOf(HasSubstr("[dual-quaternion]"), HasSubstr("'Column' has blend shapes"),
-                      HasSubstr("NURBS surface 'Hull'"), HasSubstr("constraint 'Aim'")));
+                AllOf(HasSubstr("NURBS surface 'Hull'"), HasSubstr("constraint 'Aim'")));
 }
 
 TEST_F(FbxFiles, BothImportersAgreeWhereAssimpIsRight) {

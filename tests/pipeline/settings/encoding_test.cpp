@@ -90,7 +90,8 @@ TEST(SettingsEncoding, ChangesWithEveryPlainSetting) {
                                               std::string("srgb"),
                                               std::string("float"),
                                               std::string("bc1"),
-                                              std::string("cutout")};
+                                              std::string("cutout"),
+                                              std::string("Hips=pelvis")};
     const std::string defaults = pipeline::encode(pipeline::Settings());
     for (const pipeline::PlainSetting& setting : pipeline::plain_settings()) {
         const bool changes = std::ranges::any_of(trials, [&](const SettingValue& value) {

@@ -407,7 +407,7 @@ TEST_P(Tangle, TheFastKernelsAgreeWithThePortableOnes) {
         std::vector<glm::vec3> positions(skinned->vertex_count());
         std::vector<glm::vec3> normals(positions.size());
         std::vector<glm::vec4> tangents(positions.size());
-        kernels.skin(*skinned, matrices, {positions, normals, tangents}, 0);
+        kernels.skin(SkinStreams(*skinned), matrices, {positions, normals, tangents}, 0);
         std::vector<float> all;
         for (const auto bytes :
              {std::as_bytes(std::span(pose)), std::as_bytes(std::span(matrices)), std::as_bytes(std::span(positions)),

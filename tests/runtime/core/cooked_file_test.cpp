@@ -85,10 +85,10 @@ TEST_F(CookedFile, AnUnknownEnumValueAsksForANewerKilnAndIsNotCalledDamage) {
                 ElementsAre(HasSubstr("vertex attribute 99"), HasSubstr("vertex format 99")));
 }
 
-TEST_F(CookedFile, EachKindIsWrittenAtVersionOneAndNamedWhenItIsNewer) {
+TEST_F(CookedFile, EachKindIsWrittenAtItsOldestVersionAndNamedWhenItIsNewer) {
     for_each_kind([](const std::string& file, auto open_as) {
         const FileInfo info = identify(blob_of(file)).value();
-        EXPECT_EQ(info.version, 1);
+        EXPECT_EQ(info.version, info.kind == FileKind::AnimationSet ? 2 : 1);
         const Blob newer =
             Blob::from_vector(format::seal(pipeline::as_bytes(file).first(file.size() - trailer_size), 9), "bytes");
         EXPECT_THAT(open_as(newer, Trust::Checked).error().cause,

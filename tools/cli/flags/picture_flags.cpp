@@ -124,7 +124,13 @@ void add_pose_flags(CLI::App& command, pipeline::PoseOptions& options) {
     command.add_option("--clip", options.clip, "The clip to play (default: the set's only clip; a glTF gets all)")
         ->type_name("NAME");
     command.add_flag("--retarget", options.retarget,
-                     "Apply only rotations and root motion, for a skeleton with other proportions");
+                     "Retarget even if the axes agree, so that the model keeps its own proportions");
+    command
+        .add_option("--pair", options.joint_map, "Pair a joint of the set with a node of the model; may be repeated")
+        ->type_name("JOINT=NODE")
+        ->allow_extra_args(false)
+        ->check(
+            [](const std::string& text) { return text.find('=') == std::string::npos ? "it must be JOINT=NODE" : ""; });
     command
         .add_option("--time", options.seconds,
                     "The time in the clip, clamped to its length (default 0); a glTF gets this pose, and no clips")

@@ -21,15 +21,11 @@ void each_copy(Scene& scene, const Visit& visit) {
     std::vector<glm::vec3> positions;
     for (const DrawBatch& batch : list.batches()) {
         const Mesh& mesh = *batch.mesh.resource;
-        const VertexStream stored = *mesh.find_stream(Attribute::Position);
         positions.resize(mesh.lod(batch.lod).vertex_count);
         for (std::uint32_t copy = batch.first; copy < batch.first + batch.count; ++copy) {
-            if (batch.skinned) {
-                skin_vertices(mesh, list.bones().subspan(list.first_bones()[copy], mesh.joint_count()), {positions});
-            }
-            for (std::size_t vertex = 0; vertex < positions.size(); ++vertex) {
-                const glm::vec3 position = batch.skinned ? positions[vertex] : glm::vec3(stored[vertex]);
-                positions[vertex] = list.matrices()[copy] * glm::vec4(position, 1.0F);
+            deform_vertices(mesh, list.deformation(batch, copy), {positions});
+            for (glm::vec3& position : positions) {
+                position = list.matrices()[copy] * glm::vec4(position, 1.0F);
             }
             visit(batch, positions);
         }

@@ -19,7 +19,9 @@ void ModelPreview::bind(const std::string& set) {
     const Result<void> bound =
         assets_.cache().load<AnimationSet>(set).and_then([&](const Handle<AnimationSet>& handle) {
             // Equal files are one set to the animator, which knows it by its latest alias.
-            return animator().bind(handle, {alias, retarget_ ? Retarget::Rotations : Retarget::Off}).map([&] {
+            const BindOptions options{alias, retarget_ ? Retarget::Full : Retarget::Auto,
+                                      set == own_set() ? std::vector<JointPair>() : joint_map_};
+            return animator().bind(handle, options).map([&] {
                 bound_[set].handle = handle;
                 for (auto& [name, other] : bound_) {
                     other.alias = other.handle == handle ? alias : other.alias;

@@ -18,7 +18,9 @@ public:
         friend bool operator==(const ClipName&, const ClipName&) = default;
     };
 
-    explicit ModelPreview(OpenAssets& assets) : assets_(assets), scene_(assets.cache()) {}
+    /// `joint_map` pairs joints for the sets that the user binds.
+    ModelPreview(OpenAssets& assets, std::vector<JointPair> joint_map)
+        : assets_(assets), scene_(assets.cache()), joint_map_(std::move(joint_map)) {}
 
     /// Shows a model and binds its own set. Sets that the user bound stay, and their clip goes on, if they fit the
     /// model.
@@ -68,6 +70,7 @@ private:
 
     OpenAssets& assets_;
     Scene scene_;
+    std::vector<JointPair> joint_map_;
     InstanceId id_;
     std::string name_;
     std::set<std::string> chosen_;

@@ -142,7 +142,7 @@ private:
     std::string first_;
     std::string set_;
     Environment light_;
-    ModelPreview preview_{assets_};
+    ModelPreview preview_{assets_, pipeline::joint_pairs(options_.pose.joint_map)};
     Watcher watcher_{assets_};
     Guides guides_;
     Panels panels_{preview_, display_.renderer, guides_, assets_.cache()};

@@ -14,9 +14,10 @@ namespace kiln::format {
 /// The version of a file that uses nothing which was added later.
 inline constexpr std::uint32_t first_version = 1;
 
-/// The version of a model with hidden nodes, and of a set with key times.
+/// The version of a model with hidden nodes, of a mesh with dual-quaternion skinning, and of every set that is written.
 inline constexpr std::uint32_t hidden_nodes_version = 2;
-inline constexpr std::uint32_t key_times_version = 2;
+inline constexpr std::uint32_t dual_quaternion_version = 2;
+inline constexpr std::uint32_t compact_set_version = 2;
 
 struct KindInfo {
     /// The FlatBuffers file identifier.
@@ -29,7 +30,7 @@ struct KindInfo {
 /// In the order of FileKind.
 inline constexpr auto file_kinds = std::to_array<KindInfo>({
     {"KMDL", "model", 2},
-    {"KMSH", "mesh", 1},
+    {"KMSH", "mesh", 2},
     {"KANM", "animation set", 2},
     {"KTEX", "texture", 1},
     {"KLVL", "level", 1},

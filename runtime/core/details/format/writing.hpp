@@ -26,6 +26,7 @@ struct MeshContent {
     std::span<const TreeNode> bvh;
     /// None, or one for each LOD.
     std::vector<Meshlets> meshlets;
+    MorphTargets morph_targets;
 };
 
 /// Returns the bytes that a LOD's meshlets take.

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -34,9 +35,73 @@ struct ClipData {
     std::span<const float> float_frames;
     /// Bytes per frame in `packed_frames`: the sum of `group_widths`.
     std::size_t frame_size = 0;
+    /// Joints go in blocks of eight, and block B has the bit B % 64. It is clear in the first if no component of the
+    /// block is listed above, and in the second if none but rotations are.
+    std::uint64_t targeted_blocks = ~std::uint64_t{0};
+    std::uint64_t moved_blocks = ~std::uint64_t{0};
 
     /// Returns the total size of all the spans in bytes.
     [[nodiscard]] std::size_t size_bytes() const;
+};
+
+/// What a float curve animates.
+enum class CurveKind : std::uint8_t {
+    Shape,         ///< The weight of a blend shape.
+    Visibility,    ///< Whether a node and its descendants are shown, which they are from 0.5 up.
+    OwnVisibility, ///< The same for only the node's own mesh.
+    Property,      ///< A user property of a node, for a game to read.
+};
+
+/// Returns whether a curve of this kind shows and hides something.
+[[nodiscard]] inline bool is_visibility(CurveKind kind) {
+    return kind == CurveKind::Visibility || kind == CurveKind::OwnVisibility;
+}
+
+/// Returns the kind's name as `kiln inspect` prints it.
+[[nodiscard]] std::string_view to_string(CurveKind kind);
+
+/// A number that clips of a set animate. Like a joint, it is bound to a model by its names.
+struct SetCurve {
+    /// What it animates.
+    CurveKind kind = CurveKind::Shape;
+    /// The name of the node.
+    std::string_view node;
+    /// The name of the blend shape or the property. Empty for visibility.
+    std::string_view name;
+};
+
+/// The keys of one float curve in one clip. `schemas/animation.fbs` describes the encoding.
+struct CurveTrack {
+    /// The value of `first_time` for a track with a key at each frame, or only one key.
+    static constexpr std::uint32_t no_times = 0xFFFFFFFF;
+
+    /// The index of the curve in its set.
+    std::uint32_t curve = 0;
+    /// Its runs of `FloatCurves::values` and `FloatCurves::times`.
+    std::uint32_t first_value = 0;
+    std::uint32_t key_count = 0;
+    std::uint32_t first_time = no_times;
+    /// A value is `minimum + step * ` its stored number.
+    float minimum = 0.0F;
+    float step = 0.0F;
+};
+
+/// The compressed float curves of one clip, which `sample_curves` reads.
+struct FloatCurves {
+    /// One for each curve that the clip animates.
+    std::span<const CurveTrack> tracks;
+    /// The keys' quantised values, and their times in frames from the first.
+    std::span<const std::uint16_t> values;
+    std::span<const float> times;
+    /// The number of curves in the clip's animation set.
+    std::size_t set_count = 0;
+    /// The largest error that compression caused, as a share of a curve's range in the clip.
+    float error = 0.0F;
+
+    /// Returns the total size of the spans in bytes.
+    [[nodiscard]] std::size_t size_bytes() const {
+        return tracks.size_bytes() + values.size_bytes() + times.size_bytes();
+    }
 };
 
 /// A named moment in a clip, such as a footstep.
@@ -84,13 +149,18 @@ struct Clip {
     std::span<const glm::vec4> travel;
     /// The number of joints in the clip's animation set.
     std::size_t joint_count = 0;
-    /// The set's rest pose, in the layout that sampling starts from.
+    /// The set's rest pose, and the same in the layout that sampling starts from.
+    std::span<const Transform> rest_pose;
     std::span<const float> rest_components;
     /// The compressed motion.
     ClipData data;
     /// Empty if the clip stores one pose for each frame. A clip with steps, or with keys between frames, stores more:
     /// then this has the time of each stored pose, in frames from the first. Two equal times are a step.
     std::span<const float> key_times;
+    /// Its float curves.
+    FloatCurves curves;
+    /// Whether the clip has only float curves. An animator then leaves the joints as the layers below have them.
+    bool only_curves = false;
 
     /// Returns the number of poses that `data` and `travel` store.
     [[nodiscard]] std::size_t key_count() const { return key_times.empty() ? frame_count() : key_times.size(); }
@@ -125,10 +195,17 @@ public:
     /// Returns the transform of each joint relative to its parent, when no clip moves it.
     [[nodiscard]] std::span<const Transform> rest_pose() const;
 
+    /// Returns the number of float curves, over all clips.
+    [[nodiscard]] std::size_t curve_count() const;
+    /// Returns the float curve at `index`, which must be less than `curve_count()`.
+    [[nodiscard]] SetCurve curve(std::size_t index) const;
+
     /// Returns the number of clips.
     [[nodiscard]] std::size_t clip_count() const;
     /// Returns the clip at `index`, which must be less than `clip_count()`.
     [[nodiscard]] Clip clip(std::size_t index) const;
+    /// Returns the index of the clip with this name, or nothing if there is none.
+    [[nodiscard]] std::optional<std::size_t> clip_index(std::string_view name) const;
     /// Returns the clip with this name, or nothing if there is none.
     [[nodiscard]] std::optional<Clip> find_clip(std::string_view name) const;
 
@@ -137,6 +214,9 @@ private:
 
     Blob file_;
     const schema::AnimationSet* root_;
+    /// The joints in the forms that sampling needs. The file has them only once, and more tightly.
+    struct Joints;
+    std::shared_ptr<const Joints> joints_;
 };
 
 } // namespace kiln

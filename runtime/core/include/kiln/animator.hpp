@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "kiln/binding_cache.hpp"
+#include "kiln/blend_space.hpp"
 
 namespace kiln {
 
@@ -15,8 +16,56 @@ struct BindOptions {
     /// The name by which `play` can select this set, as in "moves/Walk". If it is empty, the stem of the set's source
     /// file is used.
     std::string_view alias;
-    /// Whether the clips are adapted to a skeleton with other proportions.
-    Retarget retarget = Retarget::Off;
+    /// How the clips are adapted to the model's skeleton.
+    Retarget retarget = Retarget::Auto;
+    /// Joints of the set and the nodes that they are to move, where `bind` would not find them itself.
+    std::vector<JointPair> joint_map;
+};
+
+/// Names a clip without a search. It holds for every animator of one cache that has the set bound, also after a reload.
+struct ClipId {
+    /// The clip's set.
+    Ref<AnimationSet> set;
+    /// The clip's index in the set when the id was made, and a hash of its name.
+    std::uint32_t index = 0;
+    std::uint64_t name_hash = 0;
+
+    /// Two ids are equal if they name the same clip.
+    friend bool operator==(const ClipId& one, const ClipId& other) {
+        return one.set == other.set && one.name_hash == other.name_hash;
+    }
+};
+
+/// One of the clips that `Animator::play_mix` plays together.
+struct MixedClip {
+    /// The result of `Animator::clip_id`.
+    ClipId clip;
+    /// Its weight. The weights of a mix are scaled so that they add up to 1.
+    float weight = 1.0F;
+    /// Its own playback rate, above 0, which multiplies that of the mix.
+    float speed = 1.0F;
+};
+
+/// How the clips of a mix are kept in step.
+enum class Sync {
+    /// The events that the clips share, such as footsteps, coincide. A clip without events runs by itself. If no two
+    /// clips share any, it is as `Time`.
+    Events,
+    /// All clips start and end together.
+    Time,
+    /// Each clip runs at its own rate.
+    Off,
+};
+
+/// A node that the clips show or hide against how the model was saved.
+struct NodeVisibility {
+    /// The index of the node.
+    std::uint32_t node = 0;
+    /// What replaces `Model::node_visibility` for it.
+    Visibility visibility = Visibility::Shown;
+
+    /// Orders them, so that they can be keys of a map.
+    friend auto operator<=>(const NodeVisibility&, const NodeVisibility&) = default;
 };
 
 /// Options for `Animator::play`.
@@ -35,6 +84,8 @@ struct PlayOptions {
     /// If the layer already has this clip (playing, paused, finished or fading out), continue from its current time
     /// with the new `loop` and `speed` instead of restarting. With this set, `play` can be called every frame.
     bool resume = false;
+    /// How the clips are kept in step, if there are several.
+    Sync sync = Sync::Events;
 };
 
 /// How an animation layer is combined with the layers below it. See `Animator::set_layer`.
@@ -48,6 +99,8 @@ struct LayerOptions {
     std::vector<std::string_view> joints;
     /// Joints that the layer does not move, each with its descendants.
     std::vector<std::string_view> except;
+    /// Whether the layer's float curves are applied. `joints` and `except` do not affect them.
+    bool curves = true;
 };
 
 /// A clip event that playback passed during the last update. The names point into the animation set.
@@ -58,11 +111,12 @@ struct PassedEvent {
     std::string_view clip;
     /// The layer that the clip plays on.
     std::size_t layer = 0;
-    /// The clip's blend weight times its layer's weight. Use it to ignore events of clips that barely show.
+    /// How much the clip shows: its weight in its mix and its fade, times its layer's weight, less what whole-body
+    /// layers above cover. Use it to ignore events of clips that barely show.
     float weight = 1.0F;
 };
 
-/// The playback state of one layer, as `Animator::playback` returns it.
+/// The playback state of one layer, as `Animator::playback` returns it. For a mix, it is that of the heaviest clip.
 struct Playback {
     /// The alias of the animation set that the clip is from.
     std::string_view set;
@@ -93,7 +147,7 @@ public:
     ~Animator();
 
     /// Makes a set's clips available to `play`. Any number of sets can be bound, and binding one again changes its
-    /// options. Fails if no joint of the set matches a node of the model.
+    /// options. Fails as `kiln::bind` does.
     Result<void> bind(const Handle<AnimationSet>& set, const BindOptions& options = {});
     /// Stops a set's clips and removes the set. Returns false if it was not bound.
     bool unbind(const Handle<AnimationSet>& set);
@@ -101,6 +155,17 @@ public:
     /// Starts a clip. "Walk" searches the bound sets, newest first; "moves/Walk" searches only the set with that alias;
     /// and an alias alone plays a set's only clip. Fails if there is no such clip or layer.
     Result<void> play(std::string_view clip, const PlayOptions& options = {});
+    /// Starts a clip by its id. Fails if its set is not bound, or no longer has the clip.
+    Result<void> play(const ClipId& clip, const PlayOptions& options = {});
+    /// Starts several clips that play together. `start` is a time in the heaviest clip, and the mix loops if any clip
+    /// is marked so. With `resume`, a mix of the same clips continues and takes the new weights.
+    Result<void> play_mix(std::span<const MixedClip> clips, const PlayOptions& options = {});
+    /// Changes the weights of a layer's mix. Returns false unless there is one for each of its clips.
+    bool set_mix_weights(std::span<const float> weights, std::size_t layer = 0);
+    /// Sets those weights from a position in a blend space. Returns false unless it has a point for each of the clips.
+    bool set_mix_position(const BlendSpace& space, const glm::vec2& position, std::size_t layer = 0);
+    /// Returns the id of the clip that `play` would start for this name.
+    [[nodiscard]] Result<ClipId> clip_id(std::string_view clip) const;
     /// Returns the clip that `play` would start for this name.
     [[nodiscard]] Result<Clip> find(std::string_view clip) const;
     /// Fades a layer out over `fade` seconds, to the pose of the layers below or to the rest pose.
@@ -127,8 +192,8 @@ public:
     /// time round, up to 1,000 rounds in one update. A clip that is fading out reports none. The span stays valid until
     /// the next `update`, `unbind` or reload, so it is safe to call `play` while iterating over it.
     [[nodiscard]] std::span<const PassedEvent> events() const;
-    /// Returns the root motion of layer 0 during the last update, in the model's space before that update. It is the
-    /// identity for clips that were cooked without `root_motion`.
+    /// Returns the root motion during the last update, in the model's space before that update. It is blended as the
+    /// hips are, through mixes, fades and layers. A clip that was cooked without `root_motion` stands still.
     [[nodiscard]] Transform root_motion() const;
     /// Sets whether a scene applies the root motion to the instance's transform. It is off by default.
     void set_moves_instance(bool moves);
@@ -142,12 +207,45 @@ public:
     /// Returns a box in model space that contains every vertex in the current pose. See `pose_bounds`.
     [[nodiscard]] Box bounds() const;
 
+    /// Calls `edit` with the pose as a `std::span<Transform>`, and then brings the matrices up to date. The change
+    /// lasts until the next `update`. For a scene's animator, this and the next three count as calls to the scene.
+    template <class Edit>
+    void edit_pose(Edit&& edit) {
+        std::forward<Edit>(edit)(writable_pose());
+        take_edits();
+    }
+    /// Blends a whole pose over that of the layers, now and at every update, until `release_pose`. Call it again
+    /// whenever the pose changes, as a ragdoll's does. Returns false unless it has a transform for each node.
+    bool hold_pose(std::span<const Transform> pose, float weight = 1.0F);
+    /// Fades from the held pose back to that of the layers, over `fade` seconds.
+    void release_pose(float fade = 0.0F);
+
+    /// Sets the weight of each blend shape with this name, whatever the clips say. "Face/Smile" names the shape of one
+    /// node. With no weight, the clips decide again. Fails if there is no such shape.
+    Result<void> set_shape_weight(std::string_view name, std::optional<float> weight);
+    /// Does the same for one index of `Model::blend_shape`. Returns false if it is out of range.
+    bool set_shape_weight(std::size_t shape, std::optional<float> weight);
+    /// Returns the weight of each of the model's blend shapes.
+    [[nodiscard]] std::span<const float> shape_weights() const;
+    /// Returns the value of an animated user property, or nothing if no bound set has it. With an empty `node`, it is
+    /// the first of that name. Where no clip animates it, it has the value of the model's own property, or 0.
+    [[nodiscard]] std::optional<float> property(std::string_view name, std::string_view node = {}) const;
+    /// Returns the nodes that the clips now show or hide. A scene applies them to the instance.
+    [[nodiscard]] std::span<const NodeVisibility> visibility() const;
+
     /// Switches to `model`, and to the cache's current version of each bound set, after a hot reload. Clips continue
     /// from their current time, or stop if they no longer exist. A scene calls this for its own animators.
     void take_up(const Handle<Model>& model);
 
-private:
+    /// Internal to kiln.
     struct State;
+
+private:
+    friend class Scene;
+
+    [[nodiscard]] std::span<Transform> writable_pose();
+    void take_edits();
+
     std::unique_ptr<State> state_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
@@ -10,37 +11,66 @@
 
 namespace kiln {
 
-/// How much of an animation set's pose is applied to a model.
+namespace detail {
+struct Retargeting;
+}
+
+/// How an animation set's poses are adapted to a model. Every mode but `Off` also pairs the joints of two humanoids
+/// whose names differ, and corrects for other bone axes, another rest pose and a turned or scaled root.
 enum class Retarget {
-    /// The whole pose. Use it for the skeleton that the clips were made on.
+    /// Copies each joint's transform to the node of its name.
     Off,
-    /// Only rotations, plus the translation of the joints from the root down to the hips, scaled by the ratio of leg
-    /// lengths. Use it for a skeleton that has the same joints in other proportions.
+    /// Applies only rotations, plus the translation of the joints from the root down to the hips, scaled by the ratio
+    /// of leg lengths. The model keeps its own bone lengths.
     Rotations,
+    /// Does as `Rotations`, and also applies what the clips do to the other joints' translations and scales.
+    Full,
+    /// Does as `Off` if the two skeletons' axes, hierarchy and units agree, and otherwise as `Full`.
+    Auto,
 };
 
-/// Maps each joint of an animation set to a node of a model. Only `nodes` is stable API; the other members may change
-/// between versions.
+/// Two names that are to be paired, whatever else `bind` would do with them.
+struct JointPair {
+    /// A joint of the animation set.
+    std::string_view joint;
+    /// A node of the model. If it is empty, the joint is left unpaired.
+    std::string_view node;
+};
+
+/// Ties an animation set to a model. The members after `shapes` may change between versions.
 struct Binding {
-    /// For each joint of the set, the index of the model's node, or -1 if the model has no node of that name.
+    /// For each joint of the set, the index of the model's node, or -1 if it has none.
     std::vector<std::int32_t> nodes;
+    /// The factor by which root motion is scaled.
+    float travel_scale = 1.0F;
+    /// For each float curve of the set, the index of the model's node, or -1 if the model has no node of that name.
+    std::vector<std::int32_t> curve_nodes;
+    /// Pairs of a float curve of the set, and a blend shape of the model that it drives.
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> shapes;
+
     /// Pairs of a helper joint that the model lacks and its child joint, whose node takes over the helper's scale. The
     /// node's position is then exact, and its shape is as close as a transform without shear allows.
     std::vector<std::pair<std::int32_t, std::int32_t>> folded_helpers;
-    /// The mode that the binding was made for.
-    Retarget retarget = Retarget::Off;
-    /// With `Retarget::Rotations`: the joints whose translation is applied too.
-    std::vector<std::int32_t> roots;
-    /// The factors by which that translation is scaled: in the joints' own space, and in model space for root motion.
-    float root_scale = 1.0F;
-    float travel_scale = 1.0F;
+    /// The node that carries the body, usually the hips. It is -1 if the set does not move that.
+    std::int32_t body = -1;
+    /// Null if the transforms are copied.
+    std::shared_ptr<const detail::Retargeting> retargeting;
+
+    /// Returns whether `apply_pose` copies the transforms, and does not retarget them.
+    [[nodiscard]] bool is_direct() const { return retargeting == nullptr; }
 };
 
-/// Matches the set's joints to the model's nodes by name, in any order. Joints that are left over are then matched by
-/// `bare_name`. Fails if no joint matches, with sample names from both sides in the error.
-[[nodiscard]] Result<Binding> bind(const Model& model, const AnimationSet& set, Retarget retarget = Retarget::Off);
+/// Pairs the set's joints with the model's nodes: first by `joint_map`, and then by name, by `bare_name`, and by their
+/// places in a humanoid. Fails if nothing can be paired, or if most of the model's skinned joints and many of the set's
+/// stay unpaired. The error lists them.
+[[nodiscard]] Result<Binding> bind(const Model& model, const AnimationSet& set, Retarget retarget = Retarget::Auto,
+                                   std::span<const JointPair> joint_map = {});
 
-/// Copies a pose of the set into a pose of the model. Nodes that the set does not animate are left unchanged.
+/// Copies the result of `sample_curves` into the weights of the model's blend shapes. Shapes that the clip does not
+/// animate are left unchanged.
+void apply_curves(const Binding& binding, std::span<const float> curve_values, std::span<float> shape_weights);
+
+/// Converts a pose of the set into a pose of the model. Nodes that the set does not animate are left unchanged.
 void apply_pose(const Binding& binding, std::span<const Transform> set_pose, std::span<Transform> model_pose);
 
 /// Returns a joint's name without the prefix that an exporter added: everything up to a `:` or `|`, or Mixamo's prefix

@@ -19,11 +19,13 @@ public:
     [[nodiscard]] ResourceCache& cache() const { return cache_; }
     /// Returns the shared binding of `set` to `model`, and computes it if there is none. Fails as `bind` does.
     [[nodiscard]] Result<std::shared_ptr<const Binding>> get(const Handle<Model>& model,
-                                                             const Handle<AnimationSet>& set, Retarget retarget);
+                                                             const Handle<AnimationSet>& set,
+                                                             Retarget retarget = Retarget::Auto,
+                                                             std::span<const JointPair> joint_map = {});
 
 private:
     ResourceCache& cache_;
-    std::map<std::tuple<const Model*, const AnimationSet*, Retarget>, std::weak_ptr<const Binding>> known_;
+    std::map<std::tuple<const Model*, const AnimationSet*, Retarget, Hash>, std::weak_ptr<const Binding>> known_;
     /// The size of `known_` at which its expired entries are next removed.
     std::size_t next_sweep_ = 0;
 };

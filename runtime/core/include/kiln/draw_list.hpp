@@ -3,7 +3,7 @@
 #include <memory>
 #include <span>
 
-#include "kiln/mesh.hpp"
+#include "kiln/skinning.hpp"
 #include "kiln/surface.hpp"
 
 namespace kiln {
@@ -58,11 +58,14 @@ struct DrawBatch {
     bool mirrored = false;
     /// For each material slot of the mesh, an index into `DrawList::materials`.
     std::span<const std::uint32_t> materials;
-    /// The range of this batch's copies in `DrawList::matrices`, `instances` and `first_bones`.
+    /// The range of this batch's copies in `DrawList::matrices`, `instances`, `first_bones` and `first_weights`.
     std::uint32_t first = 0;
     std::uint32_t count = 0;
     /// Whether the mesh must be skinned with `DrawList::bones`.
     bool skinned = false;
+    /// Whether its morph targets must be applied with `DrawList::morph_weights`, before any skinning. It is false for
+    /// instances without an animator, which have the saved weights.
+    bool morphed = false;
 };
 
 /// What to draw for one view, independent of any graphics API. `Scene::collect` fills it, and allocates only when the
@@ -91,6 +94,14 @@ public:
     [[nodiscard]] std::span<const std::uint32_t> first_bones() const;
     /// Returns the skinning matrices of all skinned copies, each from mesh space to model space.
     [[nodiscard]] std::span<const glm::mat4> bones() const;
+
+    /// Returns, for each morphed copy, the index in `morph_weights()` of the weight of its mesh's first morph target.
+    [[nodiscard]] std::span<const std::uint32_t> first_weights() const;
+    /// Returns the weights of the morph targets of all morphed copies.
+    [[nodiscard]] std::span<const float> morph_weights() const;
+
+    /// Returns the bones and the morph weights of one copy of a batch, for `deform_vertices`.
+    [[nodiscard]] Deformation deformation(const DrawBatch& batch, std::size_t copy) const;
 
     /// Returns the number of instances in the view.
     [[nodiscard]] std::size_t visible() const;

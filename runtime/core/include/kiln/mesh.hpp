@@ -8,6 +8,7 @@
 
 #include "kiln/cooked_file.hpp"
 #include "kiln/math.hpp"
+#include "kiln/morphing.hpp"
 #include "kiln/vertex_stream.hpp"
 
 namespace kiln {
@@ -110,7 +111,7 @@ public:
 
     /// Returns the bytes that this mesh views.
     [[nodiscard]] const Blob& file() const { return file_; }
-    /// Returns the box around all vertices, in the mesh's own space.
+    /// Returns the box around all vertices as they are stored, in the mesh's own space.
     [[nodiscard]] Box bounds() const;
     /// Returns the number of vertices in each stream.
     [[nodiscard]] std::uint32_t vertex_count() const;
@@ -119,7 +120,8 @@ public:
     /// Returns the number of joints in the skin that the vertices refer to, or 0 for a rigid mesh.
     [[nodiscard]] std::uint32_t joint_count() const;
 
-    /// Returns all vertex streams and then the indices, each aligned to 16 bytes. Upload it as one GPU buffer.
+    /// Returns all vertex streams, any morph targets and then the indices, each aligned to 16 bytes. Upload it as one
+    /// GPU buffer.
     [[nodiscard]] std::span<const std::byte> data() const;
 
     /// Returns the number of vertex streams.
@@ -128,6 +130,9 @@ public:
     [[nodiscard]] VertexStream stream(std::size_t index) const;
     /// Returns the stream of an attribute, or nothing if the mesh lacks it. Every mesh has positions and normals.
     [[nodiscard]] std::optional<VertexStream> find_stream(Attribute attribute) const;
+
+    /// Returns the morph targets. The streams already have the blend shapes applied at their saved weights.
+    [[nodiscard]] MorphTargets morph_targets() const;
 
     /// Returns the size of one index in bytes: 2 or 4.
     [[nodiscard]] std::uint32_t index_size() const;

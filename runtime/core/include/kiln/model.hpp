@@ -27,6 +27,7 @@ struct MeshReference {
     std::uint32_t lod_count = 0;
     std::uint32_t slot_count = 0;
     std::uint32_t joint_count = 0;
+    std::uint32_t morph_target_count = 0;
 };
 
 /// One mesh, drawn at one node of a model.
@@ -118,7 +119,8 @@ public:
     [[nodiscard]] std::span<const std::int32_t> parents() const;
     /// Returns the transform of each node relative to its parent, as the model was saved.
     [[nodiscard]] std::span<const Transform> rest_pose() const;
-    /// Returns, for each node, the box in the node's own space around the vertices that it moves. See `pose_bounds`.
+    /// Returns, for each node, the box in the node's own space around the vertices that it moves, under any mix of
+    /// blend shapes. See `pose_bounds`.
     [[nodiscard]] std::span<const Box> joint_bounds() const;
 
     /// Returns the number of tags: those that `kiln.toml` adds, and the nodes named `tag_*`.
@@ -138,8 +140,8 @@ public:
     [[nodiscard]] std::size_t mesh_count() const;
     /// Returns the reference to one of the model's mesh files.
     [[nodiscard]] MeshReference mesh(std::size_t index) const;
-    /// Fails unless `mesh` has the LODs, slots and joints that the reference at `index` expects. Call it before using a
-    /// model and a mesh together, as a rebuild may have changed only one of them.
+    /// Fails unless `mesh` has the LODs, slots, joints and morph targets that the reference at `index` expects. Call it
+    /// before using a model and a mesh together, as a rebuild may have changed only one of them.
     [[nodiscard]] Result<void> check_mesh(std::size_t index, const Mesh& mesh) const;
 
     /// Returns the number of materials.
@@ -171,6 +173,15 @@ public:
     [[nodiscard]] std::size_t skin_count() const;
     /// Returns a skin.
     [[nodiscard]] Skin skin(std::size_t index) const;
+
+    /// Returns the number of blend shapes, over all nodes.
+    [[nodiscard]] std::size_t blend_shape_count() const;
+    /// Returns a blend shape.
+    [[nodiscard]] BlendShape blend_shape(std::size_t index) const;
+    /// Returns the weight of each blend shape as the model was saved.
+    [[nodiscard]] std::vector<float> saved_shape_weights() const;
+    /// Returns what each morph target of a part's mesh is, for `morph_weights`. It is empty if the mesh has none.
+    [[nodiscard]] std::span<const ShapeTarget> shape_targets(const Part& part) const;
 
 private:
     Model(Blob file, const schema::Model* root) : file_(std::move(file)), root_(root) {}

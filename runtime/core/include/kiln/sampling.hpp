@@ -15,6 +15,10 @@ namespace kiln {
 /// to the clip. It does not allocate and keeps no state, so times can be sampled in any order at the same cost.
 void sample_clip(const Clip& clip, float seconds, std::span<float> scratch, std::span<Transform> pose);
 
+/// Writes the value at `seconds` of each float curve of the clip's set. A curve that this clip does not animate gets
+/// NaN.
+void sample_curves(const Clip& clip, float seconds, std::span<float> values);
+
 /// Returns the root motion from the clip's start up to `seconds`. It is the identity if no root motion was extracted.
 [[nodiscard]] Transform sample_travel(const Clip& clip, float seconds);
 

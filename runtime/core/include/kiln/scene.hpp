@@ -36,6 +36,8 @@ struct Geometry {
         glm::mat4 matrix{1.0F};
         /// For a skinned mesh, the skinning matrices from mesh space to model space. Empty for a rigid one.
         std::span<const glm::mat4> bones;
+        /// The weights of its morph targets. Empty if it has none, or the instance has no animator.
+        std::span<const float> morph_weights;
     };
 
     /// The instance's visible meshes.
@@ -43,6 +45,7 @@ struct Geometry {
     /// The storage that the parts point into.
     std::vector<Handle<Mesh>> meshes;
     std::vector<glm::mat4> bones;
+    std::vector<float> morph_weights;
 };
 
 /// A hierarchy of instances of shared models and meshes. The scene keeps its models and animation sets in memory.
@@ -130,7 +133,8 @@ public:
     /// Returns whether the instance and all its ancestors are visible.
     [[nodiscard]] bool is_shown(InstanceId id) const;
     /// Shows or hides the model's nodes with this name, and their descendants, in this instance only. Nodes that
-    /// the artist hid start hidden. Showing a node does not show a descendant that is hidden itself.
+    /// the artist hid start hidden. Showing a node does not show a descendant that is hidden itself. A choice that
+    /// differs from the model's wins over the clips.
     Result<void> set_node_visible(InstanceId id, std::string_view node, bool visible);
     /// Draws this instance with one of its model's material variants. An empty name restores the default materials.
     Result<void> set_variant(InstanceId id, std::string_view name);

@@ -23,8 +23,22 @@ struct SkinnedVertices {
     std::span<glm::vec4> tangents;
 };
 
-/// Skins the first vertices of a skinned mesh into model space on the CPU, by linear blend skinning. `bones` must have
-/// `mesh.joint_count()` matrices. It does not allocate.
+/// What moves the vertices of a mesh. The morph targets are applied first.
+struct Deformation {
+    /// The result of `bone_matrices`. If it is empty, the vertices stay in the mesh's own space.
+    std::span<const glm::mat4> bones;
+    /// The result of `morph_weights`. If it is empty, the blend shapes have their saved weights.
+    std::span<const float> morph_weights;
+};
+
+/// Morphs and skins the first vertices of any mesh on the CPU. It does not allocate.
+void deform_vertices(const Mesh& mesh, const Deformation& deformation, const SkinnedVertices& output);
+
+/// Does the same into a dynamic mesh, which must have been made by `DynamicMesh::copy_of(mesh, lod)` for any LOD.
+Result<void> deform_vertices(const Mesh& mesh, const Deformation& deformation, DynamicMesh& output);
+
+/// Skins the first vertices of a skinned mesh into model space on the CPU, linearly or with dual quaternions as the
+/// mesh says. `bones` must have `mesh.joint_count()` matrices. It does not allocate.
 void skin_vertices(const Mesh& mesh, std::span<const glm::mat4> bones, const SkinnedVertices& output);
 
 /// Skins a mesh into a dynamic mesh, which must have been made by `DynamicMesh::copy_of(mesh, lod)` for any LOD.

@@ -10,7 +10,8 @@
 namespace kiln {
 
 /// What a vertex stream holds. Joints0 and Weights0 hold the first four skin influences, and Joints1 and Weights1 the
-/// next four. The bitangent is tangent.w * cross(normal, tangent).
+/// next four. The bitangent is tangent.w * cross(normal, tangent). The x of DualQuaternion goes from 0 for linear
+/// skinning to 1 for dual-quaternion skinning, and a mesh without that stream is skinned linearly.
 enum class Attribute : std::uint8_t {
     Position,
     Normal,
@@ -21,7 +22,8 @@ enum class Attribute : std::uint8_t {
     Joints0,
     Weights0,
     Joints1,
-    Weights1
+    Weights1,
+    DualQuaternion
 };
 
 /// How the values of a vertex stream are stored. Uint formats are read as whole numbers, and Unorm formats as 0 to 1.

@@ -3,62 +3,19 @@
 #include <algorithm>
 #include <cmath>
 
+#include "animation/animator_state.hpp"
 #include "animation/name_lists.hpp"
-#include "animation/track.hpp"
-#include "format/components.hpp"
 #include "kiln/names.hpp"
-#include "kiln/pose.hpp"
-#include "kiln/sampling.hpp"
 
 namespace kiln {
 namespace {
 
+using detail::BoundSet;
+using detail::Layer;
+using detail::Playhead;
 using detail::Track;
 
 constexpr std::size_t most_layers = 16;
-/// In one layer. Past that the faintest gives its weight to the others.
-constexpr std::size_t most_tracks = 4;
-
-struct BoundSet {
-    Handle<AnimationSet> set;
-    std::shared_ptr<const Binding> binding;
-    std::string alias;
-};
-
-struct Layer {
-    /// Oldest first. The last is the one that is playing, unless all are fading out.
-    std::vector<Track> tracks;
-    float weight = 1.0F;
-    bool additive = false;
-    bool paused = false;
-    /// Names, each with the weight that it gives its branch; and from those, the weight of each node, or none.
-    std::vector<std::pair<std::string, float>> branches;
-    std::vector<float> mask;
-
-    [[nodiscard]] Track* current() {
-        return tracks.empty() || tracks.back().fade_rate < 0.0F ? nullptr : &tracks.back();
-    }
-
-    void fade_out(float seconds) {
-        const bool fades = seconds > 0.0F;
-        std::erase_if(tracks, [fades](const Track& track) { return !fades || track.weight <= 0.0F; });
-        for (Track& track : tracks) {
-            track.fade_rate = -track.weight / seconds;
-        }
-    }
-
-    void make_room() {
-        if (tracks.size() < most_tracks) {
-            return;
-        }
-        const auto faintest = std::min_element(tracks.begin(), tracks.end(),
-                                               [](const Track& a, const Track& b) { return a.weight < b.weight; });
-        const Track gone = *faintest;
-        tracks.erase(faintest);
-        tracks.back().weight += gone.weight;
-        tracks.back().fade_rate += gone.fade_rate;
-    }
-};
 
 tl::unexpected<Error> refuse(ErrorCode code, std::string cause) {
     return tl::unexpected(Error{code, "animator", std::move(cause)});
@@ -86,159 +43,160 @@ std::vector<float> mask_of(const Model& model, const std::vector<std::pair<std::
     return mask;
 }
 
-} // namespace
-
-struct Animator::State {
-    BindingCache& bindings;
-    Handle<Model> model;
-    std::vector<BoundSet> sets;
-    std::vector<Layer> layers;
-    std::vector<PassedEvent> events;
-    Transform root_motion;
-    bool moves_instance = false;
-    std::vector<Transform> pose;
-    std::vector<glm::mat4> matrices;
-
-    /// Room to work in. It is the thread's, so that a crowd shares it.
-    struct Workspace {
-        std::vector<float> scratch;
-        std::vector<Transform> set_pose;
-        std::array<std::vector<Transform>, 4> poses;
-    };
-
-    [[nodiscard]] Result<Layer*> layer_at(std::size_t number) {
-        if (!model) {
-            return refuse(ErrorCode::Stale, "its instance has been removed, or is not of a model");
-        }
-        if (number >= most_layers) {
-            return refuse(ErrorCode::OutOfRange, "layers go from 0 to 15");
-        }
-        layers.resize(std::max(layers.size(), number + 1));
-        layers[number].tracks.reserve(most_tracks);
-        return &layers[number];
+void fade_out(Layer& layer, float seconds) {
+    const bool fades = seconds > 0.0F;
+    layer.remove_if([fades](const Track& track) { return !fades || track.weight <= 0.0F; });
+    for (Track& track : layer.tracks()) {
+        track.fade_rate = -track.weight / seconds;
     }
+}
 
-    [[nodiscard]] Track* current(std::size_t layer) {
-        return layer < layers.size() ? layers[layer].current() : nullptr;
+/// Returns a track after the layer's others, which still has an earlier one's content.
+Track& add_track(Layer& layer) {
+    if (layer.count == Layer::most_tracks) {
+        layer.move_to_end(std::ranges::min_element(layer.slots, {}, &Track::weight) - layer.slots.begin());
+        const Track& gone = layer.slots[--layer.count];
+        layer.tracks().back().weight += gone.weight;
+        layer.tracks().back().fade_rate += gone.fade_rate;
     }
+    return layer.slots[layer.count++];
+}
 
-    [[nodiscard]] Result<Track> find(std::string_view name) const {
-        for (std::size_t index = sets.size(); index-- > 0;) {
-            const BoundSet& bound = sets[index];
-            const std::string_view rest = name.starts_with(bound.alias) ? name.substr(bound.alias.size()) : "?";
-            std::optional<Clip> clip = bound.set->find_clip(name);
-            clip = !clip && rest.starts_with('/') ? bound.set->find_clip(rest.substr(1)) : clip;
-            clip = !clip && rest.empty() && bound.set->clip_count() == 1 ? bound.set->clip(0) : clip;
-            if (clip) {
-                return Track{index, *clip};
-            }
-        }
-        std::string known = sets.empty() ? "; no set is bound" : "";
-        for (const BoundSet& bound : sets) {
-            known += "; " + bound.alias + " has " +
-                     first_names(bound.set->clip_count(), [&](std::size_t at) { return bound.set->clip(at).name; });
-        }
-        return refuse(ErrorCode::NotFound, "there is no clip '" + std::string(name) + "'" + known);
+Result<Layer*> layer_at(Animator::State& state, std::size_t number) {
+    if (!state.model) {
+        return refuse(ErrorCode::Stale, "its instance has been removed, or is not of a model");
     }
+    if (number >= most_layers) {
+        return refuse(ErrorCode::OutOfRange, "layers go from 0 to 15");
+    }
+    state.layers.resize(std::max(state.layers.size(), number + 1));
+    return &state.layers[number];
+}
 
-    void advance(std::size_t number, float seconds) {
-        Layer& layer = layers[number];
-        float total = 0.0F;
-        for (Track& track : layer.tracks) {
-            const std::size_t first_event = events.size();
-            events.reserve(first_event + 2 * track.clip.events.size());
-            Transform travel = track.advance(seconds, number, &track == layer.current() ? &events : nullptr);
-            // The mean of its weight before and after, so that a fade gives the same at any step.
-            const float before =
-                std::exchange(track.weight, std::clamp(track.weight + track.fade_rate * seconds, 0.0F, 1.0F));
-            for (PassedEvent& event : std::span(events).subspan(first_event)) {
-                event.weight = track.weight * layer.weight;
-            }
-            if (const float weight = (before + track.weight) / 2; number == 0 && weight > 0.0F) {
-                travel.translation *= sets[track.set].binding->travel_scale;
-                root_motion = format::interpolate(root_motion, travel, weight / (total += weight));
-            }
+Track* current_track(Animator::State& state, std::size_t layer) {
+    return layer < state.layers.size() ? state.layers[layer].current() : nullptr;
+}
+
+std::uint64_t hash_of_name(std::string_view name) {
+    return hash_bytes(std::as_bytes(std::span(name))).low;
+}
+
+/// Returns a playhead at the clip's start, or nothing if no bound set has the clip.
+std::optional<Playhead> playhead_of(const Animator::State& state, const ClipId& id) {
+    const auto bound = std::ranges::find(state.sets, id.set, [](const BoundSet& one) { return one.set.ref(); });
+    const std::size_t count = bound == state.sets.end() ? 0 : bound->set->clip_count();
+    // After a reload, the clip may have another index.
+    for (std::size_t step = 0; step < count; ++step) {
+        if (const Clip clip = bound->set->clip((id.index + step) % count); hash_of_name(clip.name) == id.name_hash) {
+            return Playhead{.set = static_cast<std::size_t>(bound - state.sets.begin()), .clip = clip};
         }
-        root_motion =
-            number == 0 ? format::interpolate({}, root_motion, std::min(total, 1.0F) * layer.weight) : root_motion;
-        // Rounding must not leave one behind when the new one has taken over.
-        const bool taken_over = layer.current() != nullptr && layer.current()->weight >= 1.0F;
-        std::erase_if(layer.tracks, [taken_over](const Track& track) {
-            return track.fade_rate < 0.0F && (track.weight <= 0.0F || taken_over);
+    }
+    return std::nullopt;
+}
+
+bool plays(const Animator::State& state, const Track& track, std::span<const MixedClip> clips) {
+    return std::ranges::equal(track.heads, clips, [&state](const Playhead& head, const MixedClip& wanted) {
+        return state.sets[head.set].set.ref() == wanted.clip.set &&
+               hash_of_name(head.clip.name) == wanted.clip.name_hash;
+    });
+}
+
+/// Returns the track that goes on with the clips, or a new one with them at their start. The layer's others fade out.
+Track& track_for(const Animator::State& state, Layer& layer, std::span<const MixedClip> clips,
+                 const PlayOptions& options, bool& is_new) {
+    std::size_t same = options.resume ? layer.count : 0;
+    while (same > 0 && !plays(state, layer.slots[same - 1], clips)) {
+        --same;
+    }
+    is_new = same == 0;
+    if (!is_new && &layer.slots[same - 1] == layer.current()) {
+        return layer.slots[same - 1];
+    }
+    if (!is_new) {
+        layer.move_to_end(same - 1);
+        --layer.count;
+    }
+    const std::size_t resumed = layer.count;
+    fade_out(layer, options.fade);
+    if (!is_new && layer.count != resumed) {
+        std::swap(layer.slots[layer.count], layer.slots[resumed]);
+    }
+    Track& track = add_track(layer);
+    layer.paused = false;
+    track.weight = options.fade > 0.0F ? (is_new ? 0.0F : track.weight) : 1.0F;
+    track.fade_rate = options.fade > 0.0F ? (1 - track.weight) / options.fade : 0.0F;
+    track.heads.resize(is_new ? 0 : track.heads.size());
+    for (const MixedClip& wanted : clips.first(is_new ? clips.size() : 0)) {
+        track.heads.push_back(playhead_of(state, wanted.clip).value_or(Playhead()));
+    }
+    // The layer's next fades then need no new memory.
+    for (Track& slot : layer.slots) {
+        slot.heads.reserve(1);
+    }
+    return track;
+}
+
+Result<std::shared_ptr<const Binding>> binding_of(Animator::State& state, const BoundSet& bound) {
+    std::vector<JointPair> joint_map;
+    joint_map.reserve(bound.joint_map.size());
+    for (const auto& [joint, node] : bound.joint_map) {
+        joint_map.push_back({joint, node});
+    }
+    return state.bindings.get(state.model, bound.set, bound.retarget, joint_map);
+}
+
+void remove_set(Animator::State& state, std::size_t index) {
+    state.events.clear();
+    for (Layer& layer : state.layers) {
+        layer.remove_if(
+            [index](const Track& track) { return std::ranges::count(track.heads, index, &Playhead::set) > 0; });
+        for (Track& track : layer.tracks()) {
+            std::ranges::for_each(track.heads, [index](Playhead& head) { head.set -= head.set > index ? 1 : 0; });
+        }
+    }
+    state.sets.erase(state.sets.begin() + static_cast<std::ptrdiff_t>(index));
+}
+
+void replace_set(Animator::State& state, std::size_t index, const Handle<AnimationSet>& set) {
+    state.events.clear();
+    for (Layer& layer : state.layers) {
+        layer.remove_if([&](Track& track) {
+            for (Playhead& head : track.heads) {
+                const std::optional<Clip> clip = head.set == index ? set->find_clip(head.clip.name) : head.clip;
+                if (!clip) {
+                    return true;
+                }
+                head.clip = *clip;
+            }
+            track.seek(track.leader().time);
+            return false;
         });
     }
+    state.sets[index].set = set;
+}
 
-    void lay_clip(const Track& track, float seconds, std::span<Transform> onto, Workspace& room) const {
-        room.scratch.resize(std::max(room.scratch.size(), sample_scratch_size(track.clip.joint_count)));
-        room.set_pose.resize(std::max(room.set_pose.size(), track.clip.joint_count));
-        sample_clip(track.clip, seconds, room.scratch, room.set_pose);
-        apply_pose(*sets[track.set].binding, room.set_pose, onto);
-    }
-
-    void lay(const Layer& layer, Workspace& room) {
-        if (layer.tracks.size() == 1 && layer.tracks[0].weight * layer.weight >= 1.0F && layer.mask.empty() &&
-            !layer.additive) {
-            lay_clip(layer.tracks[0], static_cast<float>(layer.tracks[0].time), pose, room);
-            return;
+void take_model(Animator::State& state, const Handle<Model>& model) {
+    // What the game has set goes by indices, which another file may have in another order.
+    std::vector<float> fixed(state.fixed_weights.empty() ? 0 : model->blend_shape_count(), NAN);
+    for (std::size_t pair = 0; pair < fixed.size() * state.fixed_weights.size(); ++pair) {
+        const BlendShape own = model->blend_shape(pair % fixed.size());
+        const BlendShape old = state.model->blend_shape(pair / fixed.size());
+        if (own.name == old.name && model->node_name(own.node) == state.model->node_name(old.node)) {
+            fixed[pair % fixed.size()] = state.fixed_weights[pair / fixed.size()];
         }
-        auto& [mixed, own, first, now] = room.poses;
-        float total = 0.0F;
-        mixed = pose;
-        for (const Track& track : layer.tracks) {
-            own = pose;
-            if (layer.additive) {
-                first = now = pose;
-                lay_clip(track, 0.0F, first, room);
-                lay_clip(track, static_cast<float>(track.time), now, room);
-                add_pose(own, first, now);
-            } else {
-                lay_clip(track, static_cast<float>(track.time), own, room);
-            }
-            total += track.weight;
-            blend_pose(mixed, own, total > 0.0F ? track.weight / total : 0.0F);
-        }
-        blend_pose(pose, mixed, std::min(total, 1.0F) * layer.weight, layer.mask);
     }
+    state.fixed_weights = std::move(fixed);
+    state.held_weight = std::ranges::equal(state.parents, model->parents()) ? state.held_weight : 0.0F;
+    state.model = model;
+    state.parents = model->parents();
+    state.rest_pose = model->rest_pose();
+    state.matrices.resize(model->node_count());
+}
 
-    void find_pose() {
-        thread_local Workspace room;
-        pose.assign(model->rest_pose().begin(), model->rest_pose().end());
-        matrices.resize(pose.size());
-        for (const Layer& layer : layers) {
-            if (!layer.tracks.empty() && layer.weight > 0.0F) {
-                lay(layer, room);
-            }
-        }
-        model_matrices(model->parents(), pose, matrices);
-    }
+} // namespace
 
-    void remove_set(std::size_t index) {
-        events.clear();
-        for (Layer& layer : layers) {
-            std::erase_if(layer.tracks, [index](const Track& track) { return track.set == index; });
-            std::for_each(layer.tracks.begin(), layer.tracks.end(),
-                          [index](Track& track) { track.set -= track.set > index ? 1 : 0; });
-        }
-        sets.erase(sets.begin() + static_cast<std::ptrdiff_t>(index));
-    }
-
-    void replace_set(std::size_t index, const Handle<AnimationSet>& set) {
-        events.clear();
-        for (Layer& layer : layers) {
-            std::erase_if(layer.tracks,
-                          [&](const Track& track) { return track.set == index && !set->find_clip(track.clip.name); });
-            for (Track& track : layer.tracks) {
-                track.clip = track.set == index ? *set->find_clip(track.clip.name) : track.clip;
-                track.seek(static_cast<float>(track.time));
-            }
-        }
-        sets[index].set = set;
-    }
-};
-
-Animator::Animator(BindingCache& bindings, Handle<Model> model)
-    : state_(std::make_unique<State>(State{bindings, std::move(model)})) {
-    update(0.0F);
+Animator::Animator(BindingCache& bindings, Handle<Model> model) : state_(std::make_unique<State>(State{bindings})) {
+    take_up(std::exchange(model, {}));
 }
 
 Animator::Animator(Animator&& other) noexcept = default;
@@ -247,79 +205,137 @@ Animator::~Animator() = default;
 
 Result<void> Animator::bind(const Handle<AnimationSet>& set, const BindOptions& options) {
     State& state = *state_;
-    return state.layer_at(0)
-        .and_then([&](Layer* /*first*/) {
-            return state.bindings.cache().owns(set.ref())
-                       ? state.bindings.get(state.model, set, options.retarget)
-                       : refuse(ErrorCode::WrongName, "the set's handle is empty, or from another cache");
-        })
-        .map([&](std::shared_ptr<const Binding> binding) {
-            const std::string_view alias =
-                options.alias.empty() ? source_stem(state.bindings.cache().name(set.ref())) : options.alias;
-            auto bound = std::find_if(state.sets.begin(), state.sets.end(), [&set](const BoundSet& one) {
-                return one.set == set && one.set.ref() == set.ref();
-            });
-            (bound != state.sets.end() ? *bound : state.sets.emplace_back()) =
-                BoundSet{set, std::move(binding), std::string(alias)};
-        });
-}
-
-bool Animator::unbind(const Handle<AnimationSet>& set) {
-    const std::size_t before = state_->sets.size();
-    for (std::size_t index = before; index-- > 0;) {
-        if (state_->sets[index].set.ref() == set.ref()) {
-            state_->remove_set(index);
-        }
+    if (const Result<Layer*> first = layer_at(state, 0); !first) {
+        return tl::unexpected(first.error());
     }
-    return state_->sets.size() < before;
-}
-
-Result<void> Animator::play(std::string_view clip, const PlayOptions& options) {
-    return state_->layer_at(options.layer).and_then([&](Layer* layer) {
-        return state_->find(clip).map([&](Track track) {
-            track.loop = options.loop.value_or(track.clip.loop);
-            track.speed = options.speed;
-            std::vector<Track>& tracks = layer->tracks;
-            const auto same = std::find_if(tracks.rbegin(), tracks.rend(), [&track](const Track& other) {
-                return other.set == track.set && other.clip.name == track.clip.name;
-            });
-            const bool resumes = options.resume && same != tracks.rend();
-            if (resumes) {
-                same->loop = track.loop;
-                same->speed = track.speed;
-                if (&*same == layer->current()) {
-                    return;
-                }
-                track = *same;
-                tracks.erase(std::next(same).base());
-            } else {
-                track.seek(options.start.value_or(track.speed < 0.0F ? track.clip.duration() : 0.0F));
-            }
-            layer->paused = false;
-            track.weight = options.fade > 0.0F ? (resumes ? track.weight : 0.0F) : 1.0F;
-            track.fade_rate = options.fade > 0.0F ? (1 - track.weight) / options.fade : 0.0F;
-            layer->fade_out(options.fade);
-            layer->make_room();
-            layer->tracks.push_back(track);
-        });
+    if (!state.bindings.cache().owns(set.ref())) {
+        return refuse(ErrorCode::WrongName, "the set's handle is empty, or from another cache");
+    }
+    BoundSet bound{.set = set, .retarget = options.retarget};
+    bound.alias = options.alias.empty() ? source_stem(state.bindings.cache().name(set.ref())) : options.alias;
+    for (const JointPair& pair : options.joint_map) {
+        bound.joint_map.emplace_back(pair.joint, pair.node);
+    }
+    return binding_of(state, bound).map([&](std::shared_ptr<const Binding> binding) {
+        bound.binding = std::move(binding);
+        const auto known = std::ranges::find(state.sets, set.ref(), [](const BoundSet& one) { return one.set.ref(); });
+        if (known != state.sets.end() && known->set != set) {
+            replace_set(state, known - state.sets.begin(), set);
+        }
+        (known != state.sets.end() ? *known : state.sets.emplace_back()) = std::move(bound);
+        state.bind_curves();
     });
 }
 
+bool Animator::unbind(const Handle<AnimationSet>& set) {
+    const auto known = std::ranges::find(state_->sets, set.ref(), [](const BoundSet& one) { return one.set.ref(); });
+    if (known == state_->sets.end()) {
+        return false;
+    }
+    remove_set(*state_, known - state_->sets.begin());
+    state_->bind_curves();
+    return true;
+}
+
+Result<ClipId> Animator::clip_id(std::string_view clip) const {
+    const std::vector<BoundSet>& sets = state_->sets;
+    for (auto bound = sets.rbegin(); bound != sets.rend(); ++bound) {
+        const std::string_view rest = clip.starts_with(bound->alias) ? clip.substr(bound->alias.size()) : "?";
+        const AnimationSet& set = *bound->set;
+        std::optional<std::size_t> index = set.clip_index(clip);
+        index = !index && rest.starts_with('/') ? set.clip_index(rest.substr(1)) : index;
+        index = !index && rest.empty() && set.clip_count() == 1 ? 0 : index;
+        if (index) {
+            return ClipId{bound->set.ref(), static_cast<std::uint32_t>(*index), hash_of_name(set.clip(*index).name)};
+        }
+    }
+    std::string known = sets.empty() ? "; no set is bound" : "";
+    for (const BoundSet& bound : sets) {
+        known += "; " + bound.alias + " has " +
+                 first_names(bound.set->clip_count(), [&](std::size_t at) { return bound.set->clip(at).name; });
+    }
+    return refuse(ErrorCode::NotFound, "there is no clip '" + std::string(clip) + "'" + known);
+}
+
+Result<void> Animator::play(std::string_view clip, const PlayOptions& options) {
+    return layer_at(*state_, options.layer)
+        .and_then([&](Layer* /*layer*/) { return clip_id(clip); })
+        .and_then([&](const ClipId& id) { return play(id, options); });
+}
+
+Result<void> Animator::play(const ClipId& clip, const PlayOptions& options) {
+    return play_mix(std::array{MixedClip{clip}}, options);
+}
+
+Result<void> Animator::play_mix(std::span<const MixedClip> clips, const PlayOptions& options) {
+    const Result<Layer*> layer = layer_at(*state_, options.layer);
+    if (!layer) {
+        return tl::unexpected(layer.error());
+    }
+    if (clips.empty() || !std::ranges::all_of(clips, [](const MixedClip& one) {
+            return one.speed > 0.0F && std::isnormal(one.speed);
+        })) {
+        return refuse(ErrorCode::OutOfRange, "a mix needs a clip, and each of its clips a speed above 0");
+    }
+    if (!std::ranges::all_of(clips,
+                             [this](const MixedClip& one) { return playhead_of(*state_, one.clip).has_value(); })) {
+        return refuse(ErrorCode::NotFound, "no bound set has the clip of that id");
+    }
+    bool is_new = false;
+    Track& track = track_for(*state_, **layer, clips, options, is_new);
+    for (std::size_t index = 0; index < clips.size(); ++index) {
+        track.heads[index].share = clips[index].weight;
+        track.heads[index].rate = clips[index].speed;
+    }
+    track.normalise();
+    track.speed = options.speed;
+    const bool loop =
+        options.loop.value_or(std::ranges::any_of(track.heads, [](const Playhead& head) { return head.clip.loop; }));
+    if (is_new || loop != track.loop || options.sync != track.sync) {
+        track.loop = loop;
+        track.sync = options.sync;
+        track.seek(is_new ? options.start.value_or(track.speed < 0.0F ? track.leader().clip.duration() : 0.0F)
+                          : track.leader().time);
+    }
+    return {};
+}
+
+bool Animator::set_mix_weights(std::span<const float> weights, std::size_t layer) {
+    Track* track = current_track(*state_, layer);
+    if (track == nullptr || track->heads.size() != weights.size()) {
+        return false;
+    }
+    for (std::size_t index = 0; index < weights.size(); ++index) {
+        track->heads[index].share = weights[index];
+    }
+    track->normalise();
+    return true;
+}
+
+bool Animator::set_mix_position(const BlendSpace& space, const glm::vec2& position, std::size_t layer) {
+    const BlendSpace::Blend blend = space.at(position);
+    std::array<float, BlendSpace::most_points> weights{};
+    for (int place = 0; place < 3; ++place) {
+        weights[blend.points[place]] += blend.weights[place];
+    }
+    return set_mix_weights(std::span(weights).first(space.size()), layer);
+}
+
 void Animator::stop(float fade, std::size_t layer) {
-    if (state_->current(layer) != nullptr || (layer < state_->layers.size() && fade <= 0.0F)) {
+    if (current_track(*state_, layer) != nullptr || (layer < state_->layers.size() && fade <= 0.0F)) {
         state_->layers[layer].paused = false;
-        state_->layers[layer].fade_out(fade);
+        fade_out(state_->layers[layer], fade);
     }
 }
 
 Result<void> Animator::set_layer(std::size_t layer, const LayerOptions& options) {
-    return state_->layer_at(layer).and_then([&](Layer* own) -> Result<void> {
+    return layer_at(*state_, layer).and_then([&](Layer* own) -> Result<void> {
         const Model& model = *state_->model;
         std::vector<std::pair<std::string, float>> branches;
         for (const auto* names : {&options.joints, &options.except}) {
             for (const std::string_view name : *names) {
                 if (!find_joint(model, name)) {
-                    return lacks(model.file(), "joint", name, model.node_count(),
+                    return lacks(model.file().name(), "joint", name, model.node_count(),
                                  [&](std::size_t node) { return model.node_name(node); });
                 }
                 branches.emplace_back(name, names == &options.joints ? 1.0F : 0.0F);
@@ -328,21 +344,23 @@ Result<void> Animator::set_layer(std::size_t layer, const LayerOptions& options)
         own->mask = mask_of(model, branches);
         own->branches = std::move(branches);
         own->additive = options.additive;
+        own->curves = options.curves;
         return set_layer_weight(layer, options.weight);
     });
 }
 
 Result<void> Animator::set_layer_weight(std::size_t layer, float weight) {
-    return state_->layer_at(layer).map(
-        [weight](Layer* own) { own->weight = weight > 0.0F ? std::min(weight, 1.0F) : 0.0F; });
+    return layer_at(*state_, layer).map([weight](Layer* own) {
+        own->weight = weight > 0.0F ? std::min(weight, 1.0F) : 0.0F;
+    });
 }
 
 Result<Clip> Animator::find(std::string_view clip) const {
-    return state_->find(clip).map([](const Track& track) { return track.clip; });
+    return clip_id(clip).map([this](const ClipId& id) { return playhead_of(*state_, id).value_or(Playhead()).clip; });
 }
 
 bool Animator::set_speed(float speed, std::size_t layer) {
-    Track* track = state_->current(layer);
+    Track* track = current_track(*state_, layer);
     if (track != nullptr) {
         track->speed = speed;
     }
@@ -350,7 +368,7 @@ bool Animator::set_speed(float speed, std::size_t layer) {
 }
 
 bool Animator::set_paused(bool paused, std::size_t layer) {
-    const bool playing = state_->current(layer) != nullptr;
+    const bool playing = current_track(*state_, layer) != nullptr;
     if (playing) {
         state_->layers[layer].paused = paused;
     }
@@ -358,36 +376,23 @@ bool Animator::set_paused(bool paused, std::size_t layer) {
 }
 
 bool Animator::seek(float seconds, std::size_t layer) {
-    Track* track = state_->current(layer);
+    Track* track = current_track(*state_, layer);
     if (track != nullptr) {
         track->seek(seconds);
-        track->at_start = true;
+        std::ranges::for_each(track->heads, [](Playhead& head) { head.at_start = true; });
     }
     return track != nullptr;
 }
 
 std::optional<Playback> Animator::playback(std::size_t layer) const {
-    const Track* track = state_->current(layer);
+    const Track* track = current_track(*state_, layer);
     if (track == nullptr) {
         return std::nullopt;
     }
-    return Playback{state_->sets[track->set].alias, track->clip.name, static_cast<float>(track->time),
-                    track->clip.duration(),         track->speed,     track->loop,
-                    state_->layers[layer].paused,   track->finished()};
-}
-
-void Animator::update(float seconds) {
-    State& state = *state_;
-    state.events.clear();
-    state.root_motion = {};
-    for (std::size_t layer = 0; layer < state.layers.size() && seconds > 0.0F && std::isfinite(seconds); ++layer) {
-        if (!state.layers[layer].paused) {
-            state.advance(layer, seconds);
-        }
-    }
-    if (state.model) {
-        state.find_pose();
-    }
+    const Playhead& head = track->leader();
+    return Playback{state_->sets[head.set].alias, head.clip.name,   static_cast<float>(head.time),
+                    head.clip.duration(),         track->speed,     track->loop,
+                    state_->layers[layer].paused, track->finished()};
 }
 
 std::span<const PassedEvent> Animator::events() const {
@@ -406,39 +411,30 @@ bool Animator::moves_instance() const {
     return state_->moves_instance;
 }
 
-std::span<const Transform> Animator::pose() const {
-    return state_->pose;
-}
-
-std::span<const glm::mat4> Animator::matrices() const {
-    return state_->matrices;
-}
-
-Box Animator::bounds() const {
-    return state_->model ? pose_bounds(state_->model->joint_bounds(), state_->matrices) : Box();
-}
-
 void Animator::take_up(const Handle<Model>& model) {
     State& state = *state_;
     if (!model) {
         return;
     }
-    state.model = model;
+    if (model != state.model) {
+        take_model(state, model);
+    }
     for (std::size_t index = state.sets.size(); index-- > 0;) {
         BoundSet& bound = state.sets[index];
         if (const Handle<AnimationSet> set = state.bindings.cache().load(bound.set.ref()).value_or(bound.set);
             set != bound.set) {
-            state.replace_set(index, set);
+            replace_set(state, index, set);
         }
-        if (auto binding = state.bindings.get(model, bound.set, bound.binding->retarget)) {
+        if (auto binding = binding_of(state, bound)) {
             bound.binding = *std::move(binding);
         } else {
-            state.remove_set(index);
+            remove_set(state, index);
         }
     }
     for (Layer& layer : state.layers) {
         layer.mask = mask_of(*model, layer.branches);
     }
+    state.bind_curves();
     state.find_pose();
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "kiln/blob.hpp"
+#include "kiln/result.hpp"
 
 namespace kiln {
 
@@ -21,7 +21,7 @@ template <class NameOf>
 
 /// The error for a name that a file does not have. It lists first the names that start most like it.
 template <class NameOf>
-[[nodiscard]] tl::unexpected<Error> lacks(const Blob& file, std::string_view kind, std::string_view name,
+[[nodiscard]] tl::unexpected<Error> lacks(const std::string& file, std::string_view kind, std::string_view name,
                                           std::size_t count, NameOf name_of) {
     std::multimap<std::ptrdiff_t, std::string_view> by_likeness;
     for (std::size_t index = 0; index < count; ++index) {
@@ -33,7 +33,7 @@ template <class NameOf>
     }
     const std::string names =
         first_names(count, [next = by_likeness.begin()](std::size_t /*index*/) mutable { return next++->second; });
-    return tl::unexpected(Error{ErrorCode::NotFound, file.name(),
+    return tl::unexpected(Error{ErrorCode::NotFound, file,
                                 "it has no " + std::string(kind) + " '" + std::string(name) + "'; it has " + names});
 }
 

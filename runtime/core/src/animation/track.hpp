@@ -1,32 +1,42 @@
 #pragma once
 
-#include <vector>
-
-#include "kiln/animator.hpp"
+#include "animation/playhead.hpp"
 
 namespace kiln::detail {
 
-/// One clip as it plays in a layer.
-struct Track {
-    /// Into the animator's sets.
-    std::size_t set = 0;
-    Clip clip;
+/// A time at which the clips of a mix coincide. Markers cut a clip into *segments*. After the last marker of a loop
+/// comes the first again, one duration later.
+struct Marker {
     double time = 0.0;
+    /// Of its event, or empty.
+    std::string_view name;
+};
+
+/// What one call of `play` or `play_mix` started in a layer: clips that fade in and out together.
+struct Track {
+    std::vector<Playhead> heads;
     float speed = 1.0F;
     bool loop = false;
-    /// No time has passed since it was started or wrapped round, so an event at this very time is still to come.
-    bool at_start = true;
+    Sync sync = Sync::Events;
     float weight = 1.0F;
     /// Its change a second; below 0 while it fades out.
     float fade_rate = 0.0F;
+    std::vector<Marker> markers;
+    /// How far the clips that are kept in step are through their segments, from 0 to 1.
+    double phase = 0.0;
 
-    [[nodiscard]] bool finished() const {
-        return !loop && !at_start && (speed < 0.0F ? time <= 0.0 : time >= clip.duration());
-    }
-    void seek(float seconds);
-
-    /// Moves it on, and returns how far it travelled. It adds the events that it passes, unless `events` is null.
-    Transform advance(float seconds, std::size_t layer, std::vector<PassedEvent>* events);
+    /// Returns the clip with the most weight.
+    [[nodiscard]] const Playhead& leader() const;
+    [[nodiscard]] bool finished() const;
+    /// Scales the shares so that they add up to 1. If none is above 0, the first clip gets all.
+    void normalise();
+    /// Finds the markers, puts the leader at that time, and the others in step with it.
+    void seek(double seconds);
+    /// Moves it on, and sets each playhead's `travel`. It appends the events that it passes, unless `events` is null.
+    void advance(double seconds, std::vector<PassedEvent>* events);
 };
+
+/// Fills a track's markers, and each playhead's run of them.
+void find_markers(Track& track);
 
 } // namespace kiln::detail

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "format/morphs.hpp"
 #include "format/trailer.hpp"
 #include "kernels.hpp"
 #include "opening.hpp"
@@ -11,7 +12,7 @@
 namespace kiln {
 namespace {
 
-static_assert(static_cast<int>(Attribute::Weights1) == static_cast<int>(schema::Attribute::MAX));
+static_assert(static_cast<int>(Attribute::DualQuaternion) == static_cast<int>(schema::Attribute::MAX));
 static_assert(static_cast<int>(VertexFormat::Unorm1010102) == static_cast<int>(schema::VertexFormat::MAX));
 
 bool holds_joints(const VertexStream& stream) {
@@ -44,6 +45,13 @@ Fault check_layout(const schema::Mesh& mesh) {
     for (const schema::Stream* stream : *mesh.streams()) {
         sound = sound && is_aligned(stream->start()) &&
                 stream->start() + std::uint64_t{stream->stride()} * mesh.vertex_count() <= mesh.index_start();
+    }
+    if (const schema::MorphTargets* targets = mesh.morph_targets()) {
+        sound = sound && is_aligned(targets->start()) && targets->count() > 0 &&
+                targets->count() <= format::max_morph_targets &&
+                targets->start() + (std::uint64_t{mesh.vertex_count()} + 1) * sizeof(std::uint32_t) +
+                        std::uint64_t{targets->delta_count()} * sizeof(MorphDelta) <=
+                    mesh.index_start();
     }
     return sound ? nullptr : "a stream or the indices lie outside the data";
 }
@@ -164,6 +172,16 @@ Fault check_meshlets(const Mesh& mesh) {
     return nullptr;
 }
 
+Fault check_morph_targets(const Mesh& mesh) {
+    const MorphTargets targets = mesh.morph_targets();
+    const auto has_target = [&targets](const MorphDelta& delta) { return delta.target < targets.count; };
+    return targets.count == 0 ||
+                   (std::ranges::is_sorted(targets.starts) && targets.starts.back() <= targets.deltas.size() &&
+                    std::ranges::all_of(targets.deltas, has_target))
+               ? nullptr
+               : "a vertex uses a morph target that is not there";
+}
+
 Fault check_joints(const Mesh& mesh) {
     for (std::size_t index = 0; index < mesh.stream_count(); ++index) {
         const VertexStream stream = mesh.stream(index);
@@ -199,9 +217,9 @@ Result<Mesh> Mesh::open(const Blob& file, Trust trust) {
     if (const Fault fault = first_fault(mesh, {check_streams, check_lods})) {
         return damaged(file, fault);
     }
-    if (const Fault fault = trust == Trust::Checked
-                                ? first_fault(mesh, {check_indices, check_tree, check_meshlets, check_joints})
-                                : nullptr) {
+    if (const Fault fault = trust == Trust::Checked ? first_fault(mesh, {check_indices, check_tree, check_meshlets,
+                                                                         check_morph_targets, check_joints})
+                                                    : nullptr) {
         return damaged(file, fault);
     }
     return mesh;
@@ -248,6 +266,19 @@ std::optional<VertexStream> Mesh::find_stream(Attribute attribute) const {
         }
     }
     return std::nullopt;
+}
+
+MorphTargets Mesh::morph_targets() const {
+    const schema::MorphTargets* stored = root_->morph_targets();
+    if (stored == nullptr) {
+        return {};
+    }
+    const std::span starts(reinterpret_cast<const std::uint32_t*>(&data()[stored->start()]),
+                           std::size_t{vertex_count()} + 1);
+    return {stored->count(),
+            stored->step(),
+            starts,
+            {reinterpret_cast<const MorphDelta*>(starts.data() + starts.size()), stored->delta_count()}};
 }
 
 std::uint32_t Mesh::index_size() const {

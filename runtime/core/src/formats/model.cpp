@@ -134,6 +134,31 @@ Fault check_skins(const schema::Model& model) {
     return nullptr;
 }
 
+std::span<const ShapeTarget> targets_of(const schema::Model& model, const Part& part) {
+    if (model.morphs() == nullptr) {
+        return {};
+    }
+    const auto key_of = [&model](std::size_t index) {
+        return std::pair(element(model.morphs(), index)->node(), element(model.morphs(), index)->mesh());
+    };
+    const auto numbers = std::views::iota(std::uint32_t{0}, model.morphs()->size());
+    const auto found = std::ranges::lower_bound(numbers, std::pair(part.node, part.mesh), {}, key_of);
+    return found != numbers.end() && key_of(*found) == std::pair(part.node, part.mesh)
+               ? view<ShapeTarget>(element(model.morphs(), *found)->targets())
+               : std::span<const ShapeTarget>();
+}
+
+Fault check_shapes(const schema::Model& model) {
+    const auto has_node = [&model](const schema::BlendShape* shape) { return shape->node() < model.nodes()->size(); };
+    const auto has_shapes = [count = count_of(model.blend_shapes())](const schema::Morph* morph) {
+        return std::ranges::all_of(view<ShapeTarget>(morph->targets()),
+                                   [count](const ShapeTarget& target) { return target.shape < count; });
+    };
+    return all_in(model.blend_shapes(), has_node) && all_in(model.morphs(), has_shapes)
+               ? nullptr
+               : "a blend shape refers to something that is not there";
+}
+
 bool part_fits(const Part& part, const schema::Model& model) {
     if (part.node >= model.nodes()->size() || part.mesh >= model.meshes()->size() || part.skin < -1 ||
         part.skin >= std::int64_t{model.skins()->size()}) {
@@ -141,7 +166,8 @@ bool part_fits(const Part& part, const schema::Model& model) {
     }
     const schema::MeshReference* mesh = model.meshes()->Get(part.mesh);
     const std::uint32_t joints = part.skin < 0 ? 0 : element(model.skins(), part.skin)->joints()->size();
-    return part.mesh_lod < mesh->lod_count() && joints == mesh->joint_count() && (part.skin < 0 || joints > 0) &&
+    return part.mesh_lod < mesh->lod_count() && targets_of(model, part).size() == mesh->morph_target_count() &&
+           joints == mesh->joint_count() && (part.skin < 0 || joints > 0) &&
            std::uint64_t{part.first_slot} + mesh->slot_count() <= model.slot_materials()->size();
 }
 
@@ -174,9 +200,9 @@ MaterialTexture to_public(const schema::MaterialTexture& texture) {
                          .mip_filter = static_cast<MipFilter>(texture.mip_filter())}};
 }
 
-std::string describe_counts(std::size_t lods, std::size_t slots, std::size_t joints) {
-    return std::to_string(lods) + " LODs, " + std::to_string(slots) + " slots and " + std::to_string(joints) +
-           " joints";
+std::string describe_counts(std::size_t lods, std::size_t slots, std::size_t joints, std::size_t targets) {
+    return std::to_string(lods) + " LODs, " + std::to_string(slots) + " slots, " + std::to_string(joints) +
+           " joints and " + std::to_string(targets) + " morph targets";
 }
 
 } // namespace
@@ -232,8 +258,8 @@ Result<Model> Model::open(const Blob& file, Trust trust) {
     if (!root) {
         return tl::unexpected(root.error());
     }
-    if (const Fault fault =
-            first_fault(**root, {check_nodes, check_materials, check_attachments, check_skins, check_parts})) {
+    if (const Fault fault = first_fault(
+            **root, {check_nodes, check_materials, check_attachments, check_skins, check_shapes, check_parts})) {
         return damaged(file, fault);
     }
     return Model(file, *root);
@@ -327,20 +353,23 @@ std::size_t Model::mesh_count() const {
 
 MeshReference Model::mesh(std::size_t index) const {
     const schema::MeshReference* mesh = element(root_->meshes(), index);
-    return {view(mesh->path()), mesh->lod_count(), mesh->slot_count(), mesh->joint_count()};
+    return {view(mesh->path()), mesh->lod_count(), mesh->slot_count(), mesh->joint_count(), mesh->morph_target_count()};
 }
 
 Result<void> Model::check_mesh(std::size_t index, const Mesh& mesh) const {
     const MeshReference expected = this->mesh(index);
     if (mesh.lod_count() == expected.lod_count && mesh.slot_count() == expected.slot_count &&
-        mesh.joint_count() == expected.joint_count) {
+        mesh.joint_count() == expected.joint_count && mesh.morph_targets().count == expected.morph_target_count) {
         return {};
     }
-    return tl::unexpected(Error{ErrorCode::Mismatch, mesh.file().name(),
-                                "it has " + describe_counts(mesh.lod_count(), mesh.slot_count(), mesh.joint_count()) +
-                                    ", but " + file_.name() + " expects " +
-                                    describe_counts(expected.lod_count, expected.slot_count, expected.joint_count) +
-                                    "; build both again"});
+    return tl::unexpected(
+        Error{ErrorCode::Mismatch, mesh.file().name(),
+              "it has " +
+                  describe_counts(mesh.lod_count(), mesh.slot_count(), mesh.joint_count(), mesh.morph_targets().count) +
+                  ", but " + file_.name() + " expects " +
+                  describe_counts(expected.lod_count, expected.slot_count, expected.joint_count,
+                                  expected.morph_target_count) +
+                  "; build both again"});
 }
 
 std::size_t Model::material_count() const {
@@ -457,6 +486,28 @@ std::size_t Model::skin_count() const {
 Skin Model::skin(std::size_t index) const {
     const schema::Skin* skin = element(root_->skins(), index);
     return {view<std::uint32_t>(skin->joints()), view<glm::mat4>(skin->inverse_binds())};
+}
+
+std::size_t Model::blend_shape_count() const {
+    return count_of(root_->blend_shapes());
+}
+
+BlendShape Model::blend_shape(std::size_t index) const {
+    const schema::BlendShape* shape = element(root_->blend_shapes(), index);
+    return {view(shape->name()),   shape->node(),        shape->weight(),
+            shape->least_weight(), shape->most_weight(), shape->reach()};
+}
+
+std::vector<float> Model::saved_shape_weights() const {
+    std::vector<float> weights(blend_shape_count());
+    for (std::size_t shape = 0; shape < weights.size(); ++shape) {
+        weights[shape] = blend_shape(shape).weight;
+    }
+    return weights;
+}
+
+std::span<const ShapeTarget> Model::shape_targets(const Part& part) const {
+    return targets_of(*root_, part);
 }
 
 Result<Mesh> open_mesh(const Model& model, std::size_t index, Trust trust) {

@@ -60,8 +60,9 @@ std::uint32_t size_of(VertexFormat format) {
 }
 
 std::string_view to_string(Attribute attribute) {
-    constexpr std::array<std::string_view, 10> names = {"position", "normal",  "tangent",  "uv0",     "uv1",
-                                                        "color",    "joints0", "weights0", "joints1", "weights1"};
+    constexpr std::array<std::string_view, 11> names = {"position", "normal",   "tangent",        "uv0",
+                                                        "uv1",      "color",    "joints0",        "weights0",
+                                                        "joints1",  "weights1", "dual_quaternion"};
     return names[static_cast<std::size_t>(attribute)];
 }
 

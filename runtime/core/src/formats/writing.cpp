@@ -47,6 +47,10 @@ std::vector<std::byte> write_mesh(const MeshContent& mesh) {
         starts.push_back(
             static_cast<std::uint32_t>(aligned(starts.back() + std::uint64_t{stream.stride} * mesh.vertex_count)));
     }
+    const MorphTargets& morphs = mesh.morph_targets;
+    const std::uint32_t morph_start = starts.back();
+    starts.push_back(
+        static_cast<std::uint32_t>(aligned(morph_start + morphs.starts.size_bytes() + morphs.deltas.size_bytes())));
     const std::size_t size = starts.back() + mesh.indices.size();
     const std::size_t slots = mesh.lods.front().ranges.size();
     flatbuffers::FlatBufferBuilder builder(size + mesh.lods.size() * (slots + 4) * sizeof(IndexRange) +
@@ -73,6 +77,8 @@ std::vector<std::byte> write_mesh(const MeshContent& mesh) {
         for (std::size_t index = 0; index < mesh.streams.size(); ++index) {
             std::copy(mesh.streams[index].data.begin(), mesh.streams[index].data.end(), bytes + starts[index]);
         }
+        std::ranges::copy(std::as_bytes(morphs.deltas),
+                          std::ranges::copy(std::as_bytes(morphs.starts), bytes + morph_start).out);
         std::copy(mesh.indices.begin(), mesh.indices.end(), bytes + starts.back());
     });
     std::vector<flatbuffers::Offset<schema::Stream>> streams;
@@ -92,12 +98,17 @@ std::vector<std::byte> write_mesh(const MeshContent& mesh) {
     }
     const auto stream_list = builder.CreateVector(streams);
     const auto lod_list = builder.CreateVector(lods);
+    const auto morph_targets =
+        morphs.count == 0 ? 0
+                          : schema::CreateMorphTargets(builder, morphs.count, morph_start,
+                                                       static_cast<std::uint32_t>(morphs.deltas.size()), morphs.step);
     const auto bounds = std::bit_cast<schema::Box>(mesh.bounds);
     schema::FinishMeshBuffer(
         builder, schema::CreateMesh(builder, mesh.vertex_count, stream_list, static_cast<std::uint8_t>(mesh.index_size),
                                     starts.back(), lod_list, static_cast<std::uint32_t>(slots), mesh.joint_count,
-                                    &bounds, data, bvh));
-    return seal(builder, first_version);
+                                    &bounds, data, bvh, morph_targets));
+    const bool is_linear = std::ranges::count(mesh.streams, Attribute::DualQuaternion, &VertexStream::attribute) == 0;
+    return seal(builder, is_linear ? first_version : dual_quaternion_version);
 }
 
 std::vector<std::byte> write_texture(const TextureContent& texture) {

@@ -41,6 +41,17 @@ KILN_AVX2_INLINE Lanes dot(const Lanes3& a, const Lanes3& b) {
     return multiply_add(a.x, b.x, multiply_add(a.y, b.y, a.z * b.z));
 }
 
+KILN_AVX2_INLINE Lanes both_halves(const float* four) {
+    return _mm256_broadcast_ps(reinterpret_cast<const __m128*>(four));
+}
+
+/// With 0x20, the low halves of both. With 0x31, the high halves.
+template <int Halves>
+KILN_AVX2_INLINE Lanes3 side_by_side(const Lanes3& left, const Lanes3& right) {
+    return {_mm256_permute2f128_ps(left.x, right.x, Halves), _mm256_permute2f128_ps(left.y, right.y, Halves),
+            _mm256_permute2f128_ps(left.z, right.z, Halves)};
+}
+
 /// To about 22 bits.
 KILN_AVX2_INLINE Lanes inverse_root(Lanes value) {
     const Lanes guess = _mm256_rsqrt_ps(value);

@@ -84,6 +84,43 @@ void model_matrices(std::span<const std::int32_t> parents, std::span<const Trans
     }
 }
 
+void blend(std::span<Transform> pose, std::span<const Transform> target, float weight, std::span<const float> mask) {
+    for (std::size_t node = 0; node < pose.size(); ++node) {
+        if (const float share = mask.empty() ? weight : weight * mask[node]; share >= 1.0F) {
+            pose[node] = target[node];
+        } else if (share > 0.0F) {
+            pose[node] = format::interpolate(pose[node], target[node], share);
+        }
+    }
+}
+
+void map_joints(std::span<const JointMap> maps, const Transform* joints, Transform* nodes) {
+    for (const JointMap& map : maps) {
+        const Transform& joint = joints[map.joint];
+        const auto times = [&map](std::size_t half, const glm::vec4& by) {
+            return map.columns[0][half] * by.x + map.columns[1][half] * by.y + map.columns[2][half] * by.z +
+                   map.columns[3][half] * by.w;
+        };
+        const glm::vec4 turn = times(1, {joint.rotation.x, joint.rotation.y, joint.rotation.z, joint.rotation.w});
+        Transform node{times(0, {joint.translation, 1.0F}), glm::quat(turn.w, turn.x, turn.y, turn.z)};
+        for (int place = 1; place < 4; ++place) {
+            node.scale[place - 1] =
+                joint.scale[map.scale_axes[place] - 1] * map.scale_factors[place] + map.scale_offsets[place];
+        }
+        nodes[map.node] = node;
+    }
+}
+
+Box bounds(std::span<const Box> boxes, std::span<const glm::mat4> matrices, float margin) {
+    Box all;
+    for (std::size_t node = 0; node < boxes.size(); ++node) {
+        if (!boxes[node].empty()) {
+            all.add(transformed(boxes[node].grown(glm::vec3(margin)), matrices[node]));
+        }
+    }
+    return all;
+}
+
 template <class Number>
 std::uint32_t largest_of(std::span<const std::byte> numbers) {
     Number most = 0;
@@ -117,32 +154,37 @@ glm::vec3 turn_direction(const glm::mat3& matrix, const glm::vec3& direction) {
     return std::isnormal(squared) ? turned / std::sqrt(squared) : direction;
 }
 
-void skin(const Mesh& mesh, std::span<const glm::mat4> bones, const SkinnedVertices& output, std::size_t first) {
-    const SkinStreams streams(mesh);
+void skin(const SkinStreams& streams, std::span<const glm::mat4> bones, const SkinnedVertices& output,
+          std::size_t first) {
     for (std::size_t vertex = first; vertex < output.positions.size(); ++vertex) {
         glm::mat4 blend(0.0F);
         for (std::size_t half = 0; half < streams.halves; ++half) {
             add_influences(streams.joints[half][vertex], streams.weights[half][vertex], bones, blend);
         }
-        output.positions[vertex] = glm::vec3(blend * glm::vec4(glm::vec3(streams.positions[vertex]), 1.0F));
-        if (!output.normals.empty()) {
-            output.normals[vertex] = turn_direction(normal_matrix(blend), glm::vec3(streams.normals[vertex]));
-        }
-        if (!streams.tangents.data.empty() && !output.tangents.empty()) {
-            const glm::vec4 tangent = streams.tangents[vertex];
-            output.tangents[vertex] = {turn_direction(glm::mat3(blend), glm::vec3(tangent)), tangent.w};
-        }
+        move_vertex(streams, blend, vertex, output);
     }
 }
 
 } // namespace
 
+void move_vertex(const SkinStreams& streams, const glm::mat4& matrix, std::size_t vertex,
+                 const SkinnedVertices& output) {
+    output.positions[vertex] = glm::vec3(matrix * glm::vec4(glm::vec3(streams.positions[vertex]), 1.0F));
+    if (!output.normals.empty()) {
+        output.normals[vertex] = turn_direction(normal_matrix(matrix), glm::vec3(streams.normals[vertex]));
+    }
+    if (!streams.tangents.data.empty() && !output.tangents.empty()) {
+        const glm::vec4 tangent = streams.tangents[vertex];
+        output.tangents[vertex] = {turn_direction(glm::mat3(matrix), glm::vec3(tangent)), tangent.w};
+    }
+}
+
 SkinStreams::SkinStreams(const Mesh& mesh) {
     for (std::size_t index = 0; index < mesh.stream_count(); ++index) {
         const VertexStream stream = mesh.stream(index);
-        const std::array<VertexStream*, 10> by_attribute = {&positions, &normals,   &tangents,     nullptr,
-                                                            nullptr,    nullptr,    joints.data(), weights.data(),
-                                                            &joints[1], &weights[1]};
+        const std::array<VertexStream*, 11> by_attribute = {&positions, &normals,    &tangents,       nullptr,
+                                                            nullptr,    nullptr,     joints.data(),   weights.data(),
+                                                            &joints[1], &weights[1], &dual_quaternion};
         if (VertexStream* own = by_attribute[static_cast<std::size_t>(stream.attribute)]) {
             *own = stream;
         }
@@ -150,11 +192,12 @@ SkinStreams::SkinStreams(const Mesh& mesh) {
     halves = joints[1].data.empty() ? 1 : 2;
 }
 
-const Kernels portable_kernels = {cull, sample, model_matrices, largest, skin};
+const Kernels portable_kernels = {cull, sample, model_matrices, blend, map_joints, bounds, largest, skin};
 
 const Kernels& best_kernels() {
 #ifdef KILN_HAS_AVX2_PATHS
-    static constexpr Kernels avx2_kernels = {avx2::cull, avx2::sample, avx2::model_matrices, avx2::largest, avx2::skin};
+    static constexpr Kernels avx2_kernels = {avx2::cull,       avx2::sample, avx2::model_matrices, avx2::blend,
+                                             avx2::map_joints, avx2::bounds, avx2::largest,        avx2::skin};
     if (os::use_avx2()) {
         return avx2_kernels;
     }

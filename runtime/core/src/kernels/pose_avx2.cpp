@@ -33,10 +33,6 @@ constexpr auto unpackings = [] {
     return all_widths;
 }();
 
-KILN_AVX2_INLINE Lanes both_halves(const float* four) {
-    return _mm256_broadcast_ps(reinterpret_cast<const __m128*>(four));
-}
-
 KILN_AVX2_INLINE __m256i load_integers(const void* from) {
     return _mm256_loadu_si256(static_cast<const __m256i*>(from));
 }
@@ -55,13 +51,31 @@ KILN_AVX2_INLINE void store_pairs(__m128 two, const std::uint16_t* targets, floa
     _mm_storeh_pi(reinterpret_cast<__m64*>(pairs + 2 * std::size_t{targets[1]}), two);
 }
 
-KILN_AVX2_INLINE void write_still_pairs(const Clip& clip, float* pairs) {
+bool has_block(std::uint64_t blocks, std::size_t block) {
+    return (blocks >> (block % 64) & 1U) != 0;
+}
+
+/// For the components from `First` up to `End` of one block.
+template <std::size_t First, std::size_t End>
+KILN_AVX2_INLINE void write_rest_pairs(const float* rest, float* pairs) {
     const __m256i doubling = _mm256_setr_epi32(0, 0, 1, 1, 2, 2, 3, 3);
-    const std::span<const float> rest = clip.rest_components;
-    for (std::size_t block = 0; block < rest.size(); block += block_floats) {
 #pragma GCC unroll 18
-        for (std::size_t at = block; at < block + block_floats; at += 4) {
-            _mm256_store_ps(pairs + 2 * at, _mm256_permutevar_ps(both_halves(&rest[at]), doubling));
+    for (std::size_t at = First * lane_count; at < End * lane_count; at += 4) {
+        _mm256_store_ps(pairs + 2 * at, _mm256_permutevar_ps(both_halves(rest + at), doubling));
+    }
+}
+
+KILN_AVX2_INLINE void write_still_pairs(const Clip& clip, float* pairs) {
+    const float* rest = clip.rest_components.data();
+    const std::size_t blocks = clip.rest_components.size() / block_floats;
+    const std::uint64_t moved = clip.data.moved_blocks;
+    const std::uint64_t targeted = clip.data.targeted_blocks;
+    for (std::size_t block = 0, at = 0; block < blocks; ++block, at += block_floats) {
+        if (has_block(moved, block)) {
+            write_rest_pairs<0, format::components_per_joint>(rest + at, pairs + 2 * at);
+        } else if (has_block(targeted, block)) {
+            write_rest_pairs<format::first_rotation_component, format::first_scale_component>(rest + at,
+                                                                                              pairs + 2 * at);
         }
     }
     const std::span<const std::uint16_t> targets = clip.data.constant_targets;
@@ -163,6 +177,14 @@ KILN_AVX2_INLINE void pose_block(const float* block, Lanes share, float* transfo
     store_joint_ends(_mm256_unpackhi_ps(scale_y, scale_z), transforms + 8 + 4 * transform_floats);
 }
 
+KILN_AVX2_INLINE void copy_block(const Transform* from, float* transforms) {
+    const auto* floats = reinterpret_cast<const float*>(from);
+#pragma GCC unroll 10
+    for (std::size_t at = 0; at < lane_count * transform_floats; at += lane_count) {
+        _mm256_storeu_ps(transforms + at, _mm256_loadu_ps(floats + at));
+    }
+}
+
 /// The columns of eight nodes' matrices.
 struct Columns {
     Lanes3 x;
@@ -187,13 +209,6 @@ KILN_AVX2_INLINE Columns to_matrices(const Transform* transforms) {
             {(xy - by_w.z) * scale.z, (one - squares.x - squares.z) * scale.z, (yz + by_w.x) * scale.z},
             {(xz + by_w.y) * scale.w, (yz - by_w.x) * scale.w, (one - squares.x - squares.y) * scale.w},
             {place.x, place.y, place.z}};
-}
-
-/// Four nodes' values of one column in the low half, and of the next in the high half.
-template <int Halves>
-KILN_AVX2_INLINE Lanes3 side_by_side(const Lanes3& left, const Lanes3& right) {
-    return {_mm256_permute2f128_ps(left.x, right.x, Halves), _mm256_permute2f128_ps(left.y, right.y, Halves),
-            _mm256_permute2f128_ps(left.z, right.z, Halves)};
 }
 
 template <int Node>
@@ -238,12 +253,25 @@ KILN_AVX2 void sample(const Clip& clip, const FramePair& frames, std::span<float
     write_moving_pairs(clip.data, frames, pairs);
     const Lanes share = all(frames.share);
     const std::size_t count = clip.joint_count;
+    const std::uint64_t moved = clip.data.moved_blocks;
+    const std::uint64_t targeted = clip.data.targeted_blocks;
+    const Transform* rest = clip.rest_pose.data();
     std::array<float, lane_count * transform_floats> last;
-    for (std::size_t first = 0; first < count; first += lane_count, pairs += 2 * block_floats) {
-        pose_block(pairs, share, first + lane_count <= count ? reinterpret_cast<float*>(&pose[first]) : last.data());
+    for (std::size_t first = 0, block = 0; first < count; first += lane_count, ++block, pairs += 2 * block_floats) {
+        const bool is_whole = first + lane_count <= count;
+        float* transforms = is_whole ? reinterpret_cast<float*>(&pose[first]) : last.data();
+        if (has_block(moved, block)) {
+            pose_block(pairs, share, transforms);
+            continue;
+        }
+        is_whole ? copy_block(rest + first, transforms)
+                 : void(std::memcpy(transforms, rest + first, (count - first) * sizeof(Transform)));
+        if (has_block(targeted, block)) {
+            store_joints(rotation_between(pairs, share), transforms + format::first_rotation_component);
+        }
     }
-    if (const std::size_t rest = count % lane_count; rest > 0) {
-        std::memcpy(static_cast<void*>(&pose[count - rest]), last.data(), rest * sizeof(Transform));
+    if (const std::size_t left = count % lane_count; left > 0) {
+        std::memcpy(static_cast<void*>(&pose[count - left]), last.data(), left * sizeof(Transform));
     }
 }
 

@@ -44,7 +44,8 @@ public:
 private:
     static std::strong_ordering compare_batches(const Piece& left, const Piece& right) {
         const auto key = [](const Piece& piece) {
-            return std::tuple(piece.mesh.id, piece.part->part.mesh_lod, piece.mirrored, piece.part->part.skin >= 0);
+            return std::tuple(piece.mesh.id, piece.part->part.mesh_lod, piece.mirrored, piece.part->part.skin >= 0,
+                              piece.morphed);
         };
         const std::strong_ordering order = key(left) <=> key(right);
         return std::is_neq(order) ? order : left.part->surfaces <=> right.part->surfaces;
@@ -135,13 +136,14 @@ private:
     }
 
     [[nodiscard]] bool fits(const Shape& shape, std::uint32_t index, const Mesh& mesh) {
-        const MeshReference expected =
-            shape.model
-                ? shape.model->mesh(index)
-                : MeshReference{
-                      {}, static_cast<std::uint32_t>(shape.lod_errors.size()), shape.slot_count, mesh.joint_count()};
+        const MeshReference expected = shape.model ? shape.model->mesh(index)
+                                                   : MeshReference{{},
+                                                                   static_cast<std::uint32_t>(shape.lod_errors.size()),
+                                                                   shape.slot_count,
+                                                                   mesh.joint_count(),
+                                                                   mesh.morph_targets().count};
         if (mesh.lod_count() == expected.lod_count && mesh.slot_count() == expected.slot_count &&
-            mesh.joint_count() == expected.joint_count) {
+            mesh.joint_count() == expected.joint_count && mesh.morph_targets().count == expected.morph_target_count) {
             return true;
         }
         if (shape.model && scene_.mismatches.emplace(&shape, index).second) {
@@ -212,8 +214,9 @@ private:
                 mirrored = static_cast<std::uint32_t>(std::count_if(
                     all.begin(), all.end(), [&](std::uint32_t index) { return is_mirrored(index, part); }));
             }
-            for (const Piece& piece : {Piece{mesh, &part, number, bucket.count - mirrored, false},
-                                       Piece{mesh, &part, number, mirrored, true}}) {
+            const bool morphed = bucket.kind == Kind::Posed && !part.targets.empty();
+            for (const Piece& piece : {Piece{mesh, &part, number, bucket.count - mirrored, false, morphed},
+                                       Piece{mesh, &part, number, mirrored, true, morphed}}) {
                 if (piece.count > 0) {
                     list_.pieces.push_back(piece);
                 }
@@ -295,6 +298,8 @@ private:
         list_.matrices.resize(count);
         list_.instances.resize(count);
         list_.first_bones.resize(count);
+        list_.first_weights.resize(count);
+        list_.morph_weights.resize(0);
         const Scene::Surfaces& surfaces = list_.pins.surfaces;
         const Piece* previous = nullptr;
         std::uint32_t next = 0;
@@ -307,13 +312,27 @@ private:
                 }
                 list_.batches.push_back({piece.mesh, part.mesh_lod, piece.mirrored,
                                          std::span(list_.slot_materials).last(piece.part->surfaces.size()), next, 0,
-                                         part.skin >= 0});
+                                         part.skin >= 0, piece.morphed});
             }
             add_copies(piece, next);
+            if (piece.morphed) {
+                add_morph_weights(piece, next);
+            }
             next += piece.count;
             list_.batches.back().count += piece.count;
             list_.triangles += std::uint64_t{piece.count} * piece.mesh.resource->lod(part.mesh_lod).triangle_count();
             previous = &piece;
+        }
+    }
+
+    void add_morph_weights(const Piece& piece, std::uint32_t first_copy) {
+        const std::span<const ShapeTarget> targets = piece.part->targets;
+        std::size_t next = list_.morph_weights.values().size();
+        const std::span<float> weights = list_.morph_weights.resize(next + piece.count * targets.size());
+        for (std::uint32_t copy = first_copy; copy < first_copy + piece.count; ++copy, next += targets.size()) {
+            const Animator& animator = *instances_.nodes[list_.instances.values()[copy].index].animator;
+            morph_weights(targets, animator.shape_weights(), weights.subspan(next));
+            list_.first_weights.values()[copy] = static_cast<std::uint32_t>(next);
         }
     }
 

@@ -31,6 +31,21 @@ std::span<const glm::mat4> DrawList::bones() const {
     return storage_->bones.values();
 }
 
+std::span<const std::uint32_t> DrawList::first_weights() const {
+    return storage_->first_weights.values();
+}
+
+std::span<const float> DrawList::morph_weights() const {
+    return storage_->morph_weights.values();
+}
+
+Deformation DrawList::deformation(const DrawBatch& batch, std::size_t copy) const {
+    const Mesh& mesh = *batch.mesh.resource;
+    return {batch.skinned ? bones().subspan(first_bones()[copy], mesh.joint_count()) : bones().first(0),
+            batch.morphed ? morph_weights().subspan(first_weights()[copy], mesh.morph_targets().count)
+                          : morph_weights().first(0)};
+}
+
 std::size_t DrawList::visible() const {
     return storage_->visible;
 }

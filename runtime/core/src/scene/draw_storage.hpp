@@ -50,6 +50,7 @@ struct DrawList::Storage {
         std::uint32_t bucket = 0;
         std::uint32_t count = 0;
         bool mirrored = false;
+        bool morphed = false;
     };
 
     std::vector<DrawBatch> batches;
@@ -60,6 +61,8 @@ struct DrawList::Storage {
     Scratch<InstanceId> instances;
     Scratch<std::uint32_t> first_bones;
     Scratch<glm::mat4> bones;
+    Scratch<std::uint32_t> first_weights;
+    Scratch<float> morph_weights;
     std::vector<Error> errors;
     std::size_t visible = 0;
     std::size_t pending = 0;

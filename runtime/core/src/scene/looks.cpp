@@ -39,11 +39,15 @@ void add_model_parts(Look& look) {
     const Shape& shape = *look.shape;
     const Model& model = *shape.model;
     const auto& changed = look.variation.nodes;
+    std::map<std::size_t, Visibility> animated;
+    for (const NodeVisibility& one : look.variation.animated) {
+        animated[one.node] = one.visibility;
+    }
     const std::vector<bool> hidden = format::hidden_nodes(
         model.node_count(), [&](std::size_t node) { return model.parents()[node]; },
         [&](std::size_t node) {
             const auto found = changed.find(model.node_name(node));
-            return found == changed.end() ? model.node_visibility(node)
+            return found == changed.end() ? animated.contains(node) ? animated[node] : model.node_visibility(node)
                    : found->second        ? Visibility::Shown
                                           : Visibility::Hidden;
         });
@@ -61,8 +65,8 @@ void add_model_parts(Look& look) {
             }
             const glm::mat4& matrix = shape.rest_matrices[part.node];
             const bool rigid = part.skin < 0;
-            LookPart& added = look.lods[lod].emplace_back(
-                LookPart{part, {}, rigid && matrix != glm::mat4(1.0F), rigid && mirrors(matrix)});
+            LookPart& added = look.lods[lod].emplace_back(LookPart{
+                part, {}, rigid && matrix != glm::mat4(1.0F), rigid && mirrors(matrix), model.shape_targets(part)});
             for (const std::uint32_t material : model.slot_materials(part)) {
                 added.surfaces.push_back(surfaces[material]);
             }

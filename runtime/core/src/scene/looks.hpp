@@ -32,6 +32,7 @@ struct LookPart {
     /// Whether its node's matrix at rest changes anything, and whether it mirrors.
     bool moved = false;
     bool mirrored = false;
+    std::span<const ShapeTarget> targets;
 };
 
 /// By names, which still hold when the model is reloaded.
@@ -41,6 +42,8 @@ struct Variation {
     /// The model's material variant, or empty.
     std::string variant;
     std::map<std::string, std::shared_ptr<const Surface>, std::less<>> materials;
+    /// What the instance's clips now show or hide. After a reload it is replaced before anything is drawn.
+    std::vector<NodeVisibility> animated;
 
     friend auto operator<=>(const Variation&, const Variation&) = default;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "animation/animator_state.hpp"
 #include "animation/name_lists.hpp"
 #include "kiln/skinning.hpp"
 #include "scene/state.hpp"
@@ -35,7 +36,7 @@ Result<std::size_t> find_material(const Model& model, std::string_view name) {
             return index;
         }
     }
-    return lacks(model.file(), "material", name, model.material_count(), name_of);
+    return lacks(model.file().name(), "material", name, model.material_count(), name_of);
 }
 
 Result<Tag> find_tag(const Instances& instances, InstanceId id, std::string_view name) {
@@ -43,7 +44,7 @@ Result<Tag> find_tag(const Instances& instances, InstanceId id, std::string_view
         const Model& model = *look->shape->model;
         const std::optional<Tag> tag = model.find_tag(name);
         return tag ? Result<Tag>(*tag)
-                   : lacks(model.file(), "tag or node", name, model.node_count(),
+                   : lacks(model.file().name(), "tag or node", name, model.node_count(),
                            [&](std::size_t node) { return model.node_name(node); });
     });
 }
@@ -73,6 +74,15 @@ void vary(Scene::State& state, InstanceId id, detail::Variation variation) {
     state.instances.mark_dirty(id.index);
 }
 
+void take_visibility(Scene::State& state, std::uint32_t index) {
+    const std::span<const NodeVisibility> now = state.instances.nodes[index].animator->visibility();
+    if (const Look& look = *state.instances.drawings[index].look; !std::ranges::equal(now, look.variation.animated)) {
+        detail::Variation variation = look.variation;
+        variation.animated.assign(now.begin(), now.end());
+        vary(state, state.instances.id_of(index), std::move(variation));
+    }
+}
+
 } // namespace
 
 void Scene::State::take_up_reloads() {
@@ -86,6 +96,7 @@ void Scene::State::take_up_reloads() {
     const bool looks_changed = looks.refresh();
     for (const std::uint32_t index : instances.animated) {
         instances.nodes[index].animator->take_up(instances.drawings[index].look->shape->model);
+        take_visibility(*this, index);
         instances.mark_dirty(index);
     }
     for (std::uint32_t index = 0; looks_changed && index < instances.nodes.size(); ++index) {
@@ -225,6 +236,12 @@ Result<void> Scene::geometry(InstanceId id, Geometry& geometry) const {
     }
     const std::span<const glm::mat4> nodes = state_->instances.node_matrices(id.index);
     geometry.bones.resize(shape.skin_starts.back());
+    const Animator* animator = state_->instances.nodes[id.index].animator.get();
+    std::size_t weight_count = 0;
+    for (const detail::LookPart& one : look->lods.front()) {
+        weight_count += animator == nullptr ? 0 : one.targets.size();
+    }
+    geometry.morph_weights.resize(weight_count);
     Result<void> result;
     for (const detail::LookPart& one : look->lods.front()) {
         const Part& part = one.part;
@@ -234,6 +251,12 @@ Result<void> Scene::geometry(InstanceId id, Geometry& geometry) const {
             continue;
         }
         Geometry::Part& added = geometry.parts.emplace_back(Geometry::Part{mesh->get(), *world});
+        if (animator != nullptr) {
+            const std::span<float> weights =
+                std::span(geometry.morph_weights).subspan(weight_count -= one.targets.size(), one.targets.size());
+            morph_weights(one.targets, animator->shape_weights(), weights);
+            added.morph_weights = weights;
+        }
         if (part.skin >= 0) {
             const std::span<glm::mat4> bones =
                 std::span(geometry.bones).subspan(shape.skin_starts[part.skin], added.mesh->joint_count());
@@ -317,7 +340,7 @@ Result<void> Scene::set_node_visible(InstanceId id, std::string_view node, bool 
     return model_look(state_->instances, id).and_then([&](const Look* look) -> Result<void> {
         const Model& model = *look->shape->model;
         if (!model.find_node(node)) {
-            return lacks(model.file(), "node", node, model.node_count(),
+            return lacks(model.file().name(), "node", node, model.node_count(),
                          [&](std::size_t index) { return model.node_name(index); });
         }
         // Instances that agree with the model record nothing, so that they are batched with the untouched ones.
@@ -343,7 +366,7 @@ Result<void> Scene::set_variant(InstanceId id, std::string_view name) {
     return model_look(state_->instances, id).and_then([&](const Look* look) -> Result<void> {
         const Model& model = *look->shape->model;
         if (!name.empty() && !model.find_variant(name)) {
-            return lacks(model.file(), "variant", name, model.variant_count(),
+            return lacks(model.file().name(), "variant", name, model.variant_count(),
                          [&](std::size_t index) { return model.variant(index).name; });
         }
         detail::Variation variation = look->variation;
@@ -396,6 +419,10 @@ Animator& Scene::animator(InstanceId id) {
     Instances& instances = state_->instances;
     if (contains(id) && !instances.nodes[id.index].animator && model(id)) {
         instances.nodes[id.index].animator = std::make_unique<Animator>(state_->bindings, model(id));
+        Animator::State& own = *instances.nodes[id.index].animator->state_;
+        own.on_edit = [](void* all, std::uint32_t index) { static_cast<Instances*>(all)->mark_dirty(index); };
+        own.scene = &instances;
+        own.instance = id.index;
         instances.make_lively(id.index);
         instances.mark_dirty(id.index);
     }
@@ -406,11 +433,17 @@ Animator& Scene::animator(InstanceId id) {
 void Scene::update(float seconds) {
     state_->take_up_reloads();
     Instances& instances = state_->instances;
-    for (const std::uint32_t index : instances.animated) {
+    for (std::size_t place = 0; place < instances.animated.size(); ++place) {
+        // A crowd's animators are not in the cache, so each is fetched in steps while those before it are updated.
+        for (int depth = 0; depth < 3 && place + 3 < instances.animated.size(); ++depth) {
+            instances.nodes[instances.animated[place + 3 - depth]].animator->state_->prefetch(depth);
+        }
+        const std::uint32_t index = instances.animated[place];
         Instances::Node& node = instances.nodes[index];
         node.animator->update(seconds);
         node.transform =
             node.animator->moves_instance() ? combined(node.transform, node.animator->root_motion()) : node.transform;
+        take_visibility(*state_, index);
         instances.mark_dirty(index);
     }
 }
