@@ -31,6 +31,15 @@ glm::quat twisted(const glm::quat& turn, const glm::vec3& axis, const Match& mat
     return (is_half_turn ? glm::quat(0.0F, glm::normalize(axis)) : swing(from, to)) * turn;
 }
 
+/// Returns the sum of the offsets of a joint's children, or `otherwise` if that is nothing.
+glm::vec3 towards_children(const Rig& rig, std::int32_t joint, const glm::vec3& otherwise) {
+    glm::vec3 sum(0.0F);
+    for (const std::int32_t child : rig.children(joint)) {
+        sum += rig.offset(joint, child);
+    }
+    return glm::length(sum) > 0.1F * glm::length(otherwise) ? sum : otherwise;
+}
+
 class Aligner {
 public:
     Aligner(const Rig& model, const Rig& set, const Pairing& pairing, const Bones& bones)
@@ -111,8 +120,9 @@ private:
             turns_[base] = turn;
         }
         const Match first = between(upper, lower);
-        const std::span<const std::int32_t> ends = bones_.ends[lower];
-        const Match second = end != no_joint ? between(lower, end) : ends.empty() ? first : between(lower, ends[0]);
+        const Match second = end != no_joint ? between(lower, end)
+                                             : Match{towards_children(model_, lower, first.own),
+                                                     towards_children(set_, pairing_.joints[lower], first.theirs)};
         const Match straight{flex, turn * flex};
         turn = swung(turn, first);
         // A bent elbow or knee shows how its limb is twisted.

@@ -111,7 +111,11 @@ private:
         const auto is_twin = [&](std::int32_t other) {
             return other != end && names_[other].word == names_[end].word && names_[other].side == side;
         };
-        if (end != no_joint && std::ranges::any_of(rig_.children(rig_.parent(end)), is_twin)) {
+        const auto is_stray = [&] {
+            return !rig_.skeleton().is_skinned.empty() && !rig_.is_skinned(end) && rig_.children(end).empty() &&
+                   !rig_.is_under(end, limb[Humanoid::Lower]);
+        };
+        if (end != no_joint && (is_stray() || std::ranges::any_of(rig_.children(rig_.parent(end)), is_twin))) {
             limb[Humanoid::End] = no_joint;
         }
         if (limb[Humanoid::Tip] == no_joint && !words[Humanoid::Tip].empty() && limb[Humanoid::End] != no_joint &&

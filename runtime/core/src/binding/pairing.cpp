@@ -41,8 +41,8 @@ public:
         return {};
     }
 
-    void pair_by_names() {
-        for (int form = 0; form < 3; ++form) {
+    void pair_by_names(bool ignores_case) {
+        for (int form = 0; form < (ignores_case ? 3 : 2); ++form) {
             const auto name_in = [form](const Rig& rig, std::int32_t joint) {
                 const std::string_view name = rig.skeleton().names[joint];
                 return form == 2 ? lower_case(bare_name(name)) : std::string(form == 1 ? bare_name(name) : name);
@@ -244,7 +244,8 @@ Result<Pairing> pair_joints(const Rig& model, const Rig& set, std::span<const Jo
         return tl::unexpected(mapped.error());
     }
     Pairer by_name = by_map;
-    by_name.pair_by_names();
+    // Two humanoids whose names agree only in lower case are seldom one rig.
+    by_name.pair_by_names(false);
     Pairing pairing{.body = by_names_only ? std::nullopt : find_humanoid(model)};
     const std::optional<Humanoid> theirs = pairing.body ? find_humanoid(set) : std::nullopt;
     pairing.is_by_name = joint_map.empty() && (!theirs || names_agree(*pairing.body, *theirs, by_name.nodes()));
@@ -254,9 +255,11 @@ Result<Pairing> pair_joints(const Rig& model, const Rig& set, std::span<const Jo
         const Humanoid::Limb& own = pairing.body->limbs[Humanoid::first_leg];
         const Humanoid::Limb& other = theirs->limbs[Humanoid::first_leg];
         pairer.pair_by_parts(*pairing.body, *theirs, is_strict);
-        pairer.pair_by_names();
+        pairer.pair_by_names(true);
         pairer.pair_by_lengths(glm::length(model.offset(own[Humanoid::Upper], own[Humanoid::Lower])) /
                                glm::length(set.offset(other[Humanoid::Upper], other[Humanoid::Lower])));
+    } else {
+        pairer.pair_by_names(true);
     }
     pairing.nodes = std::move(pairer.nodes());
     pairing.joints = std::move(pairer.joints());
