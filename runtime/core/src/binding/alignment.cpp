@@ -191,7 +191,8 @@ Bones compare_bones(const Rig& model, const Rig& set, const Pairing& pairing) {
     const auto is_alike = [scale = ratio_of(typical)](const glm::vec2& both) {
         return std::abs(both.x - scale * both.y) <= 0.02F * both.x;
     };
-    bones.are_alike = 5 * std::ranges::count_if(lengths, is_alike) >= 4 * std::ssize(lengths);
+    bones.are_alike = 5 * std::ranges::count_if(lengths, is_alike) >= 4 * std::ssize(lengths) &&
+                      (!pairing.body || is_alike(leg_lengths(model, set, pairing)));
     const glm::vec2 units(model.unit(pairing.hips), set.unit(pairing.joints[pairing.hips]));
     bones.local_scale = lengths.empty() ? 1.0F : ratio_of(typical / units);
     bones.scale = std::abs(ratio_of(pairing.body ? leg_lengths(model, set, pairing) : typical));

@@ -85,13 +85,23 @@ private:
         return is_helper(rig, parent) && partners[parent] == no_joint ? rig.parent(parent) : parent;
     }
 
+    /// Returns whether the clips move a joint away from its place at rest.
+    [[nodiscard]] bool slides(std::int32_t joint) const {
+        const Skeleton& skeleton = set_.skeleton();
+        const float unit = set_.unit(set_.parent(joint));
+        for (std::size_t at = joint; at < skeleton.poses.size(); at += skeleton.rest.size()) {
+            if (glm::distance(skeleton.poses[at].translation, skeleton.rest[joint].translation) * unit > 0.002F) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     [[nodiscard]] bool moves_above(std::int32_t joint) const {
         const Skeleton& skeleton = set_.skeleton();
         for (std::int32_t above = set_.parent(joint); above != no_joint; above = set_.parent(above)) {
             for (std::size_t at = above; at < skeleton.poses.size(); at += skeleton.rest.size()) {
-                if (glm::distance(skeleton.poses[at].translation, skeleton.rest[above].translation) *
-                            set_.unit(set_.parent(above)) >
-                        0.002F ||
+                if (slides(above) ||
                     cosine_between(skeleton.poses[at].rotation, skeleton.rest[above].rotation) < cosine_2) {
                     return true;
                 }
@@ -174,7 +184,7 @@ private:
         } else if (rotations_only || !is_plain) {
             move = glm::mat3(0.0F);
             shift = own.translation;
-        } else if (!bones_.are_alike || parent != above) {
+        } else if (!bones_.are_alike || parent != above || !slides(joint)) {
             shift = own.translation - move * theirs.translation;
         }
 
