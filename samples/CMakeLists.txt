@@ -36,7 +36,7 @@ add_executable(pose_model pose_model.cpp)
 target_link_libraries(doc_examples PRIVATE kiln::world)
 
 # The game: its rules, which need no window, and its pack, which goes beside the programs.
-add_library(barrow_rules STATIC barrow/fighter.cpp barrow/game.cpp)
+add_library(barrow_rules STATIC barrow/fighter.cpp barrow/game.cpp barrow/posture.cpp)
 target_include_directories(barrow_rules PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(barrow_rules PUBLIC kiln::world)
 kiln_add_assets(barrow_pack SOURCE art PACK ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/barrow.kpack

@@ -45,10 +45,13 @@ kiln::Result<Fighter> Fighter::create(kiln::World& world, std::size_t placement,
         result = result.and_then([&] { return animator.bind(set); });
     }
     // So that `play` cannot fail later.
-    for (const char* clip : {"Run", "Cheer", "Attack", "Hit", "Die", "Idle"}) {
+    for (const char* clip : {"Walk", "Run", "Cheer", "Attack", "Hit", "Die", "Idle"}) {
         result = result.and_then([&] { return animator.play(clip); });
     }
-    return result.map([&] { return std::move(fighter); });
+    return result.map([&] {
+        fighter.gaits_ = {{{*animator.clip_id("Walk")}, {*animator.clip_id("Run")}}};
+        return std::move(fighter);
+    });
 }
 
 void Fighter::enter(State state, std::string_view clip, float speed) {
@@ -58,11 +61,24 @@ void Fighter::enter(State state, std::string_view clip, float speed) {
     std::ignore = world_->scene().animator(id_).play(clip, {.fade = 0.08F, .speed = speed});
 }
 
-void Fighter::move(const glm::vec3& way) {
+void Fighter::stride() {
+    // The metres a second at which the feet of each clip stay in place.
+    constexpr float walking_speed = 1.5F;
+    constexpr float running_speed = 4.2F;
+    const float pace = pace_ / size();
+    const float matched = std::clamp(pace, walking_speed, running_speed);
+    gaits_[1].weight = (matched - walking_speed) / (running_speed - walking_speed);
+    gaits_[0].weight = 1 - gaits_[1].weight;
+    // The clips' footstep events keep them in step.
+    std::ignore =
+        world_->scene().animator(id_).play_mix(gaits_, {.fade = 0.15F, .speed = pace / matched, .resume = true});
+}
+
+void Fighter::move(const glm::vec3& velocity) {
     constexpr float gravity = 20.0F;
     constexpr float turning = 14.0F;
     constexpr float friction = 9.0F;
-    const glm::vec3 motion = (way * speed_ + knocked_) * step_seconds + std::exchange(pushed_, {});
+    const glm::vec3 motion = (velocity + knocked_) * step_seconds + std::exchange(pushed_, {});
     knocked_ *= glm::length(knocked_) < 0.1F ? 0.0F : 1 - friction * step_seconds;
     if (motion != glm::vec3(0.0F) || !is_standing_) {
         falling_ = (is_standing_ ? 0.0F : falling_) + gravity * step_seconds;
@@ -78,7 +94,7 @@ void Fighter::move(const glm::vec3& way) {
 }
 
 void Fighter::step(const glm::vec3& way) {
-    constexpr float speed_of_the_run_clip = 4.2F;
+    constexpr float acceleration = 14.0F;
     kiln::Animator& animator = world_->scene().animator(id_);
     seconds_in_state_ += step_seconds;
     for (const kiln::PassedEvent& event : animator.events()) {
@@ -87,16 +103,16 @@ void Fighter::step(const glm::vec3& way) {
     if ((state_ == State::Attacking || state_ == State::Reeling) && animator.playback()->finished) {
         enter(State::Free, "Idle");
     }
-    const bool runs = state_ == State::Free && way != glm::vec3(0.0F);
-    if (state_ == State::Free) {
-        facing_ = runs ? way : facing_;
-        std::ignore = animator.play(
-            runs           ? "Run"
-            : is_cheering_ ? "Cheer"
-                           : "Idle",
-            {.fade = 0.15F, .speed = runs ? speed_ / size() / speed_of_the_run_clip : 1.0F, .resume = true});
+    const bool goes = state_ == State::Free && way != glm::vec3(0.0F);
+    const float change = acceleration * step_seconds;
+    pace_ = goes ? std::clamp(glm::length(way) * speed_, pace_ - change, pace_ + change) : 0.0F;
+    if (goes) {
+        facing_ = way;
+        stride();
+    } else if (state_ == State::Free) {
+        std::ignore = animator.play(is_cheering_ ? "Cheer" : "Idle", {.fade = 0.15F, .resume = true});
     }
-    move(runs ? way : glm::vec3(0.0F));
+    move(goes ? glm::normalize(way) * pace_ : glm::vec3(0.0F));
 }
 
 void Fighter::attack(float speed) {

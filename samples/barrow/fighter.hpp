@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -49,7 +50,8 @@ private:
     Fighter(kiln::World& world, std::size_t placement);
 
     void enter(State state, std::string_view clip, float speed = 1.0F);
-    void move(const glm::vec3& way);
+    void stride();
+    void move(const glm::vec3& velocity);
 
     kiln::World* world_;
     std::size_t placement_;
@@ -61,6 +63,10 @@ private:
     float damage_;
     /// Metres a second.
     float speed_;
+    /// How fast it goes now.
+    float pace_ = 0.0F;
+    /// The walk and the run.
+    std::array<kiln::MixedClip, 2> gaits_;
     State state_ = State::Free;
     float seconds_in_state_ = 0.0F;
     glm::vec3 facing_;

@@ -60,7 +60,27 @@ kiln::Result<void> Game::cast(std::span<const kiln::Handle<kiln::AnimationSet>> 
     }
     // So that the fires already burn.
     world_->update(3.0F);
-    return {};
+    return Posture::create(*world_->scene().model(hero().id())).map([this](const Posture& made) { posture_ = made; });
+}
+
+const Fighter* Game::nearest_enemy(float within) const {
+    const Fighter* nearest = nullptr;
+    for (const Fighter& enemy : enemies()) {
+        const float distance = glm::distance(enemy.position(), hero().position());
+        if (enemy.state() != Fighter::State::Dead && distance < within) {
+            within = distance;
+            nearest = &enemy;
+        }
+    }
+    return nearest;
+}
+
+void Game::pose_hero() {
+    const Fighter* enemy = hero().state() == Fighter::State::Free ? nearest_enemy(sight) : nullptr;
+    if (hero().state() != Fighter::State::Dead) {
+        const auto face = [enemy] { return enemy->chest() + glm::vec3(0.0F, 0.4F * enemy->size(), 0.0F); };
+        posture_.apply(*world_, hero().id(), enemy != nullptr ? std::optional(face()) : std::nullopt, step_seconds);
+    }
 }
 
 void Game::steer_hero(const Controls& controls) {
@@ -68,13 +88,8 @@ void Game::steer_hero(const Controls& controls) {
     Fighter& player = fighters_.front();
     if (controls.attacks && player.state() == Fighter::State::Free) {
         // A swing goes towards the nearest enemy, if one is close.
-        float nearest = 3.0F;
-        for (const Fighter& enemy : enemies()) {
-            const float distance = glm::distance(enemy.position(), player.position());
-            if (enemy.state() != Fighter::State::Dead && distance < nearest) {
-                nearest = distance;
-                player.turn_to(enemy.position());
-            }
+        if (const Fighter* enemy = nearest_enemy(3.0F)) {
+            player.turn_to(enemy->position());
         }
         player.attack(swing_speed);
     }
@@ -188,6 +203,7 @@ void Game::step(const Controls& controls) {
     steer_hero(outcome_ == Outcome::Playing ? controls : Controls());
     std::for_each(fighters_.begin() + 1, fighters_.end(), [this](Fighter& enemy) { steer_enemy(enemy); });
     world_->update(step_seconds);
+    pose_hero();
     std::for_each(fighters_.begin() + 1, fighters_.end(), [this](Fighter& enemy) {
         strike(fighters_.front(), enemy);
         strike(enemy, fighters_.front());

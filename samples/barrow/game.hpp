@@ -3,12 +3,13 @@
 #include <memory>
 
 #include "barrow/fighter.hpp"
+#include "barrow/posture.hpp"
 
 namespace barrow {
 
 /// What the player does in one step.
 struct Controls {
-    /// Along x and z in the world.
+    /// Along x and z in the world. From a length of 1 on, the hero runs at full speed.
     glm::vec2 way{0.0F};
     bool attacks = false;
 };
@@ -47,7 +48,10 @@ private:
 
     kiln::Result<void> cast(std::span<const kiln::Handle<kiln::AnimationSet>> sets);
     [[nodiscard]] const kiln::Level& level() const { return *world_->level(); }
+    /// Returns the nearest living enemy that is within that distance of the hero, or null.
+    [[nodiscard]] const Fighter* nearest_enemy(float within) const;
     void steer_hero(const Controls& controls);
+    void pose_hero();
     void steer_enemy(Fighter& enemy);
     void keep_apart();
     void strike(Fighter& attacker, Fighter& victim);
@@ -61,6 +65,7 @@ private:
     std::unique_ptr<kiln::World> world_;
     /// The hero is first.
     std::vector<Fighter> fighters_;
+    Posture posture_;
     std::vector<Thing> things_;
     Outcome outcome_ = Outcome::Playing;
     int score_ = 0;

@@ -54,6 +54,7 @@ private:
         constexpr float radians_a_pixel = 0.003F;
         constexpr float radians_a_second = 2.2F;
         constexpr float seconds_to_the_end = 2.0F;
+        constexpr float walking_share = 0.35F;
         const float seconds = std::min(input.seconds, longest_frame);
         const auto axes = [&input](Key left, Key right, Key up, Key down) {
             return glm::vec2(int{input.is_down(right)} - int{input.is_down(left)},
@@ -74,7 +75,9 @@ private:
         owed_ += seconds;
         while (owed_ >= step_seconds) {
             owed_ -= step_seconds;
-            game_.step({chase_.to_world(axes(Key::A, Key::D, Key::W, Key::S)), std::exchange(attacks_, false)});
+            const glm::vec2 way = chase_.to_world(axes(Key::A, Key::D, Key::W, Key::S));
+            const float most = input.is_down(Key::Shift) ? walking_share : 1.0F;
+            game_.step({way * most / std::max(glm::length(way), 1.0F), std::exchange(attacks_, false)});
         }
         since_the_end_ = game_.outcome() == Outcome::Playing ? 0.0F : since_the_end_ + seconds;
         screen_ = since_the_end_ > seconds_to_the_end ? Screen::Ended : screen_;

@@ -48,7 +48,8 @@ Wish show_menu(kiln::Overlay& overlay, const kiln::Input& input, std::string_vie
     overlay.label({Anchor::Centre, {0, -170}}, heading, {.size = 96, .color = gold});
     overlay.label({Anchor::Centre, {0, -85}}, note, {.size = 26});
     overlay.label({Anchor::Bottom, {0, -22}},
-                  "W, A, S, D run    Mouse or arrow keys look    Click or Space strikes    Esc pauses", {.size = 20});
+                  "W, A, S, D run    Shift walks    Mouse or arrow keys look    Click or Space strikes    Esc pauses",
+                  {.size = 20});
     Wish wish = Wish::None;
     float height = 0.0F;
     for (const Choice& choice : choices) {

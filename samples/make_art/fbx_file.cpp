@@ -195,7 +195,7 @@ Id FbxFile::animate(Id layer, Id node, const std::string& property, int axis, co
     record(curve).add("KeyAttrFlags", {flags});
     record(curve).add("KeyAttrDataFloat", {data});
     record(curve).add("KeyAttrRefCount", {std::vector<std::int32_t>(keys.size(), 1)});
-    connect(curve, entry->second, std::string("d|") + "XYZ"[axis]);
+    connect(curve, entry->second, axis < 0 ? "d|" + property : std::string("d|") + "XYZ"[axis]);
     return curve;
 }
 

@@ -67,7 +67,7 @@ public:
 
     /// Returns its first layer; the take is the id before.
     Id add_take(const std::string& name, double start, double end);
-    /// Returns the curve.
+    /// Returns the curve. `axis` is -1 for a property that is one number.
     Id animate(Id layer, Id node, const std::string& property, int axis, const std::vector<Key>& keys);
 
     [[nodiscard]] std::string ascii() const { return fbx_ascii(root_, 7400); }

@@ -131,6 +131,50 @@ TEST_F(Barrow, AHeroWhoFightsWinsAlsoInAQuarterOfTheMemory) {
     replay_in_a_quarter(script, ending_of(game));
 }
 
+TEST_F(Barrow, TheHeroWalksPlantsHisFeetAndWatchesEnemies) {
+    barrow::Game game = start(cache);
+    Scene& stage = game.world().scene();
+    const auto joint = [&](const char* name) { return stage.tag_matrix(game.hero().id(), name).value(); };
+    const auto go = [&](const glm::vec2& way, int steps) {
+        for (int step = 0; step < steps; ++step) {
+            game.step({way});
+        }
+        return stage.animator(game.hero().id()).playback()->clip;
+    };
+    EXPECT_EQ(go({0, -0.3F}, 30), "Walk");
+    EXPECT_EQ(go({0, -1}, 30), "Run");
+
+    // Up the side of the valley, and then standing across the slope.
+    go({1, 0}, 150);
+    go({0, -0.3F}, 30);
+    go({0, 0}, 60);
+    const std::array<glm::vec3, 2> ankles = {joint("Foot.L")[3], joint("Foot.R")[3]};
+    EXPECT_GT(std::abs(ankles[0].y - ankles[1].y), 0.03F);
+    for (const glm::vec3& ankle : ankles) {
+        EXPECT_NEAR(game.world().raycast({ankle, {0, -1, 0}, 1}).value().distance, 0.08F, 0.015F);
+    }
+
+    const auto enemy = [&] {
+        return std::ranges::min(
+                   game.enemies(), {},
+                   [&](const Fighter& one) { return glm::distance(one.position(), game.hero().position()); })
+                   .position() -
+               game.hero().position();
+    };
+    for (int step = 0; step < 2000 && glm::length(enemy()) > 10; ++step) {
+        go({enemy().x, enemy().z}, 1);
+    }
+    // He goes past it at 45 degrees.
+    for (int step = 0; step < 50; ++step) {
+        go(0.2F * glm::normalize(glm::vec2(enemy().x - enemy().z, enemy().x + enemy().z)), 1);
+    }
+    const auto cosine_of = [&](const char* name) {
+        return glm::dot(glm::normalize(glm::vec3(joint(name)[2])), glm::normalize(enemy()));
+    };
+    EXPECT_GT(cosine_of("Head"), 0.95F);
+    EXPECT_LT(cosine_of("Hips"), 0.8F);
+}
+
 TEST_F(Barrow, AHeroWhoNeverStrikesLosesAlsoInAQuarterOfTheMemory) {
     barrow::Game game = start(cache);
     const Script script = play(game, false);

@@ -25,8 +25,10 @@ enum Joint : std::size_t {
     HandR,
     ThighL,
     ShinL,
+    FootL,
     ThighR,
     ShinR,
+    FootR,
     Cape
 };
 
@@ -47,8 +49,10 @@ constexpr auto bones = std::to_array<Bone>({{"Hips", Hips, {0, 0.68, 0}},
                                             {"Hand.R", ForearmR, {-0.33, 0.7, 0}},
                                             {"Thigh.L", Hips, {0.12, 0.64, 0}},
                                             {"Shin.L", ThighL, {0.12, 0.35, 0}},
+                                            {"Foot.L", ShinL, {0.12, 0.08, 0}},
                                             {"Thigh.R", Hips, {-0.12, 0.64, 0}},
                                             {"Shin.R", ThighR, {-0.12, 0.35, 0}},
+                                            {"Foot.R", ShinR, {-0.12, 0.08, 0}},
                                             {"Cape", Spine, {0, 1.2, -0.17}}});
 
 using Nodes = std::array<FbxFile::Id, bones.size()>;
@@ -78,14 +82,14 @@ public:
     }
 
     void add_limbs(const Paint& upper, const Paint& lower, const Paint& ends, double radius) {
-        for (const auto& [arm, forearm, thigh, shin] :
-             {std::array{ArmL, ForearmL, ThighL, ShinL}, {ArmR, ForearmR, ThighR, ShinR}}) {
+        for (const auto& [arm, forearm, thigh, shin, foot] :
+             {std::array{ArmL, ForearmL, ThighL, ShinL, FootL}, {ArmR, ForearmR, ThighR, ShinR, FootR}}) {
             add(arm, upper, ball({0, -0.11, 0}, {radius, 0.16, radius}));
             add(forearm, lower, ball({0, -0.09, 0}, {radius, 0.14, radius}));
             add(forearm, ends, ball({0, -0.22, 0}, dvec3(0.075)));
             add(thigh, upper, ball({0, -0.13, 0}, {radius * 1.25, 0.21, radius * 1.25}));
             add(shin, lower, ball({0, -0.14, 0}, {radius * 1.1, 0.19, radius * 1.1}));
-            add(shin, ends, ball({0, -0.28, 0.05}, {0.09, 0.07, 0.16}));
+            add(foot, ends, ball({0, -0.01, 0.05}, {0.09, 0.07, 0.16}));
         }
     }
 
@@ -214,6 +218,25 @@ Motion through(std::map<double, Pose> keys) {
     };
 }
 
+Pose walking(double share) {
+    const double swing = std::sin(2 * std::numbers::pi * share);
+    const double lift = std::cos(2 * std::numbers::pi * share);
+    const double left_knee = 4 + 45 * std::max(lift, 0.0);
+    const double right_knee = 4 + 45 * std::max(-lift, 0.0);
+    return standing({{ThighL, {-25 * swing - left_knee / 3, 0, 0}},
+                     {ThighR, {25 * swing - right_knee / 3, 0, 0}},
+                     {ShinL, {left_knee, 0, 0}},
+                     {ShinR, {right_knee, 0, 0}},
+                     {FootL, {18 * swing - left_knee / 2, 0, 0}},
+                     {FootR, {-18 * swing - right_knee / 2, 0, 0}},
+                     {ArmL, {18 * swing, 0, 10}},
+                     {ArmR, {-12 * swing, 0, -12}},
+                     {Spine, {3, 5 * swing, 0}},
+                     {Head, {-2, -4 * swing, 0}},
+                     {Cape, {6 + 4 * swing * lift, 0, 0}},
+                     {shift, {0, -0.05 * swing * swing, 0}}});
+}
+
 Pose running(double share) {
     const double swing = std::sin(2 * std::numbers::pi * share);
     const double lift = std::cos(2 * std::numbers::pi * share);
@@ -307,6 +330,7 @@ Files barrow_actors() {
             {"actors/warden.fbx", warden().fbx()},
             {"actors/moves.fbx",
              set_of({{"Idle", 60, through({{0, rest}, {0.5, breath}, {1, rest}})},
+                     {"Walk", 24, walking},
                      {"Run", 18, running},
                      {"Cheer", 24, through({{0, cheering(0)}, {0.5, cheering(0.2)}, {1, cheering(0)}})}})},
             {"actors/combat.fbx",
