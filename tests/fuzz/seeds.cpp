@@ -6,7 +6,7 @@
 #include "fuzz/targets.hpp"
 #include "make_art/raw_bytes.hpp"
 #include "os/files.hpp"
-#include "support/fixtures.hpp"
+#include "support/characters.hpp"
 #include "support/gltf_file.hpp"
 #include "support/old_fbx.hpp"
 #include "support/sample_files.hpp"
@@ -20,8 +20,9 @@ using art::raw;
 
 /// The arm, with a little of everything else.
 FbxFile busy_fbx() {
-    Arm arm;
+    Arm arm = shaped_arm();
     FbxFile& file = arm.file;
+    file.record(arm.skin).add("SkinningType", {"DualQuaternion"});
     const FbxFile::Id ball = file.add_mesh("Ball_LOD0", art::sphere(1, 4, 7), arm.lower);
     file.add_mesh("Ball_LOD1", art::quad(), arm.lower);
     file.set(ball, "InheritType", 2);
@@ -60,8 +61,9 @@ GltfFile skinned_gltf() {
     file.json.update(R"({"skins": [{"joints": [1]}], "scenes": [{"nodes": [0, 2]}],
         "nodes": [{"mesh": 0, "skin": 0, "weights": [0.5], "children": [1]}, {"rotation": [0, 0, 0, 1]},
                   {"mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}}}],
-        "animations": [{"samplers": [{"input": 6, "output": 0, "interpolation": "CUBICSPLINE"}],
-                        "channels": [{"sampler": 0, "target": {"node": 1, "path": "translation"}}]}]})"_json);
+        "animations": [{"samplers": [{"input": 6, "output": 0, "interpolation": "CUBICSPLINE"}, {"input": 6, "output": 6}],
+                        "channels": [{"sampler": 0, "target": {"node": 1, "path": "translation"}},
+                                     {"sampler": 1, "target": {"node": 0, "path": "weights"}}]}]})"_json);
     return file;
 }
 
@@ -71,6 +73,9 @@ void add_other_models(std::multimap<std::string, std::string>& all) {
         all.emplace("glb", file.glb());
     }
     for (const pipeline::OutputFile& file : cook("busy.glb", pipeline::as_bytes(busy_gltf().glb())).files) {
+        add_cooked(file.bytes, pipeline::extension_of(file.name), all);
+    }
+    for (const pipeline::OutputFile& file : cook("figure.glb", pipeline::as_bytes(Figure{.axes = 1}.glb())).files) {
         add_cooked(file.bytes, pipeline::extension_of(file.name), all);
     }
     all.emplace("dae", busy_collada());

@@ -11,6 +11,7 @@
 #include "import/obj/geometry.hpp"
 #include "import/obj/mtl.hpp"
 #include "kiln/animation_set.hpp"
+#include "kiln/binding.hpp"
 #include "kiln/pose.hpp"
 #include "kiln/sampling.hpp"
 #include "kiln/skinning.hpp"
@@ -18,6 +19,7 @@
 #include "kiln/world.hpp"
 #include "make_art/raw_bytes.hpp"
 #include "mesh_search.hpp"
+#include "support/characters.hpp"
 
 namespace kiln::fuzz {
 namespace {
@@ -47,6 +49,27 @@ void use_properties(const Properties& properties) {
     }
 }
 
+/// Returns the model or the set of a sound character.
+template <class Resource>
+const Resource& humanoid() {
+    static const Resource resource = [] {
+        for (const pipeline::OutputFile& file : cook("figure.glb", pipeline::as_bytes(test::Figure().glb())).files) {
+            if (const Result<Resource> opened = Resource::open(Blob::from_vector(file.bytes, file.name))) {
+                return *opened;
+            }
+        }
+        std::abort();
+    }();
+    return resource;
+}
+
+void use_binding(const Model& model, const AnimationSet& set) {
+    if (const Result<Binding> binding = bind(model, set)) {
+        std::vector<Transform> pose(model.node_count());
+        apply_pose(*binding, set.rest_pose(), pose);
+    }
+}
+
 void use_resource(const Model& model) {
     std::vector<glm::mat4> matrices(model.node_count());
     model_matrices(model.parents(), model.rest_pose(), matrices);
@@ -54,6 +77,9 @@ void use_resource(const Model& model) {
         use(model.find_node(model.node_name(node)));
         use_properties(model.node_properties(node));
     }
+    const std::vector<float> shape_weights = model.saved_shape_weights();
+    use(shape_margin(model, shape_weights));
+    use_binding(model, humanoid<AnimationSet>());
     const std::vector<bool> hidden = model.hidden_nodes();
     for (std::size_t light = 0; light < model.light_count(); ++light) {
         use(std::pair(to_string(model.light(light).kind), hidden.at(model.light(light).node)));
@@ -72,6 +98,8 @@ void use_resource(const Model& model) {
             if (part.skin >= 0) {
                 bone_matrices(model.skin(part.skin), matrices, bones);
             }
+            std::vector<float> weights(model.mesh(part.mesh).morph_target_count);
+            morph_weights(model.shape_targets(part), shape_weights, weights);
             for (const std::uint32_t material : model.slot_materials(part)) {
                 use(to_string(model.material(material).alpha_mode));
                 use_properties(model.material(material).properties);
@@ -98,19 +126,24 @@ void use_resource(const Mesh& mesh) {
     const detail::MeshSearch search(mesh);
     search.each_near({.half = glm::vec3(1e6F)}, [&search](std::size_t place) { use(search.triangle(place)); });
     // A model's skin would have to be as long, which no file of this size could hold.
-    if (mesh.joint_count() > 0 && mesh.joint_count() <= 65536) {
+    if (mesh.joint_count() <= 65536) {
         std::vector<glm::vec3> positions(mesh.vertex_count());
         std::vector<glm::vec4> tangents(mesh.vertex_count());
-        skin_vertices(mesh, std::vector(mesh.joint_count(), glm::mat4(1.0F)), {positions, positions, tangents});
+        std::vector<glm::vec3> normals(mesh.vertex_count());
+        const std::vector bones(mesh.joint_count(), glm::mat4(1.0F));
+        deform_vertices(mesh, {bones, std::vector(mesh.morph_targets().count, 0.5F)}, {positions, normals, tangents});
     }
 }
 
 void use_resource(const AnimationSet& set) {
     std::vector<float> scratch(sample_scratch_size(set.joint_count()));
     std::vector<Transform> pose(set.joint_count());
+    std::vector<float> values(set.curve_count());
+    use_binding(humanoid<Model>(), set);
     for (std::size_t clip = 0; clip < set.clip_count(); ++clip) {
         for (const float share : {0.0F, 0.37F, 2.0F}) {
             sample_clip(set.find_clip(set.clip(clip).name).value(), share * set.clip(clip).duration(), scratch, pose);
+            sample_curves(set.clip(clip), share * set.clip(clip).duration(), values);
         }
     }
 }

@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "runtime/render/drawing.hpp"
+#include "support/characters.hpp"
 
 namespace kiln::test {
 namespace {
@@ -253,6 +254,28 @@ TEST_F(Pixels, ACrowdIsSkinnedInOneDrawAndTheCpuGivesTheSamePicture) {
         renderer->settings().video_budget = budget;
         EXPECT_GT(psnr(draw(), on_gpu), 50.0);
     }
+}
+
+TEST_F(Pixels, EachInstanceHasItsOwnShapesAndTheCpuGivesTheSamePicture) {
+    Arm arm = shaped_arm();
+    arm.file.record(arm.skin).add("SkinningType", {"DualQuaternion"});
+    convert("arm.fbx", arm.file.binary(), {"--lods", "1"});
+    for (const float weight : {0.0F, 1.0F, 2.0F}) {
+        Animator& animator = scene.animator(add("arm.fbx", {{3 * weight - 4, -2, 0}, {1, 0, 0, 0}, glm::vec3(2)}));
+        ASSERT_TRUE(animator.bind(load<AnimationSet>("arm.fbx.kanim")));
+        ASSERT_TRUE(animator.play("Bend", {.start = weight == 0 ? 0.5F : 0.0F}));
+        ASSERT_TRUE(animator.set_shape_weight("Lean", weight));
+    }
+    scene.update(0.0F);
+    environment = {.backdrop = glm::vec4(0, 0, 0, 1)};
+    renderer->settings().shadow_maps = 1;
+    const Image on_gpu = draw();
+    EXPECT_THAT(calls->mesh_draws, ElementsAre(GlCalls::Draw{36, 3}, GlCalls::Draw{36, 3}));
+    EXPECT_NE(at(on_gpu, -1 + 0.95, 1.8), black);
+    EXPECT_NE(at(on_gpu, 2 + 2.85, 1.8), black);
+    EXPECT_EQ(at(on_gpu, 2, 1.8), black);
+    renderer->settings().skinning = Skinning::Cpu;
+    EXPECT_GT(psnr(draw(), on_gpu), 50.0);
 }
 
 TEST_F(Pixels, RefusesWhatHasNoPictureAndDrawsAroundWhatIsMissing) {
