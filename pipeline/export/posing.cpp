@@ -12,7 +12,22 @@
 namespace kiln::pipeline {
 
 Binding PoseOptions::binding(const Model& model, const AnimationSet& clips) const {
-    return require(kiln::bind(model, clips, retargeting(), joint_pairs(joint_map)));
+    return require(kiln::bind(model, clips, retargeting(), pairs_for(clips)));
+}
+
+std::vector<JointPair> PoseOptions::pairs_for(const AnimationSet& clips) const {
+    std::vector<JointPair> pairs = joint_pairs(joint_map);
+    for (const JointPair& pair : pairs) {
+        bool is_known = false;
+        for (std::size_t joint = 0; joint < clips.joint_count(); ++joint) {
+            is_known = is_known || bare_name(clips.joint_name(joint)) == bare_name(pair.joint);
+        }
+        if (!is_known) {
+            fail(Code::SetMismatch, "--pair names the joint '{}', which {} lacks; 'kiln inspect' lists its joints",
+                 pair.joint, clips.file().name());
+        }
+    }
+    return pairs;
 }
 
 ModelState::ModelState(const Model& model)

@@ -27,6 +27,8 @@ struct PoseOptions {
         return std::nullopt;
     }
     [[nodiscard]] Retarget retargeting() const { return retarget ? Retarget::Full : Retarget::Auto; }
+    /// Returns `joint_map` as pairs. Fails if the set lacks one of its joints.
+    [[nodiscard]] std::vector<JointPair> pairs_for(const AnimationSet& clips) const;
     /// Fails if the set does not fit the model.
     [[nodiscard]] Binding binding(const Model& model, const AnimationSet& clips) const;
 };

@@ -30,8 +30,13 @@ std::vector<std::vector<const CurveMotion*>> telling_curves(std::span<const Sour
     for (const SourceTake& take : takes) {
         std::vector<const CurveMotion*>& own = curves.emplace_back();
         decltype(telling) seen;
+        const bool only_resets =
+            take.motions.empty() && std::ranges::none_of(take.curves, [&](const CurveMotion& motion) {
+                return telling.contains(key_of(motion));
+            });
         for (const CurveMotion& motion : take.curves) {
-            if (telling.contains(key_of(motion)) && seen.insert(key_of(motion)).second) {
+            if ((only_resets ? motion.kind == CurveKind::Shape : telling.contains(key_of(motion))) &&
+                seen.insert(key_of(motion)).second) {
                 own.push_back(&motion);
             }
         }

@@ -2,7 +2,7 @@
 # size halves the library.
 set(small_sources
     animation/animator.cpp animation/animator_edits.cpp animation/blend_space.cpp animation/markers.cpp
-    binding/alignment.cpp binding/bind_skeletons.cpp binding/binding.cpp binding/binding_cache.cpp
+    binding/alignment.cpp binding/anchors.cpp binding/bind_skeletons.cpp binding/binding.cpp binding/binding_cache.cpp
     binding/bone_axes.cpp binding/humanoid.cpp binding/humanoid_shape.cpp binding/joint_names.cpp
     binding/pairing.cpp binding/rig.cpp cache/cache_core.cpp cache/resource_cache.cpp
     formats/animation_set.cpp formats/cooked_file.cpp formats/heightmap.cpp formats/model.cpp formats/texture.cpp formats/writing.cpp

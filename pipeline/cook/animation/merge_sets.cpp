@@ -5,6 +5,7 @@
 
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "cook/animation/retarget_clips.hpp"
 #include "cook/scene/prepare.hpp"
 #include "kiln/binding.hpp"
 
@@ -63,7 +64,15 @@ void SetMerger::add(SourceScene scene, const std::string& name, const Settings& 
             std::min(*own.animation.tolerance, animation_.tolerance.value_or(*own.animation.tolerance));
     }
     name_joints_uniquely(scene);
+    const std::size_t joints_before = merged_.nodes.size();
     const std::vector<std::uint32_t> numbers = add_joints(scene, name);
+    if (joints_before > 0 && are_other_humanoids(merged_, scene)) {
+        throw Failure(Code::SetMismatch,
+                      fmt::format("its skeleton has other bone axes or units than that of {}; give the set a "
+                                  "'retarget_to', or make two sets",
+                                  joint_files_.front()),
+                      {name});
+    }
     for (SourceClip& clip : scene.clips) {
         clip.name = scene.clips.size() == 1 && !clip.named_by_rule && is_stock_name(clip.name)
                         ? std::string(stem_of(name))

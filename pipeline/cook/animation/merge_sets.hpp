@@ -15,8 +15,8 @@ public:
     /// Takes the settings of the set itself.
     explicit SetMerger(const Settings& settings) : settings_(settings), animation_(settings.animation) {}
 
-    /// Takes a scene that has been through `prepare_source`. Fails if a joint has another parent than before, or a clip
-    /// has a name that is taken.
+    /// Takes a scene that has been through `prepare_source`. Fails if a joint has another parent than before, a
+    /// humanoid has other bone axes, or a clip has a name that is taken.
     void add(SourceScene scene, const std::string& name, const Settings& own);
 
     /// The set's, with the strictest tolerance of its files if it has none itself.

@@ -37,8 +37,7 @@ struct NodeSubset {
     std::vector<Transform> rest;
 };
 
-Binding bind_sources(const SourceScene& source, const NodeSubset& joints, const RetargetModel& model,
-                     const NodeSubset& nodes, std::span<const std::string> joint_map) {
+detail::Skeleton skeleton_of(const SourceScene& source, const NodeSubset& joints) {
     detail::Skeleton set{"", joints.names, joints.parents, joints.rest};
     constexpr std::size_t count = detail::telling_pose_count;
     for (std::size_t sample = 0; sample < count; ++sample) {
@@ -47,9 +46,14 @@ Binding bind_sources(const SourceScene& source, const NodeSubset& joints, const 
         std::ranges::copy(joints.pose_at(clip, clip.key_count() * (place % (2 * count)) / (2 * count)),
                           std::back_inserter(set.poses));
     }
+    return set;
+}
+
+Binding bind_sources(const SourceScene& source, const NodeSubset& joints, const RetargetModel& model,
+                     const NodeSubset& nodes, std::span<const std::string> joint_map) {
     Result<Binding> binding =
-        detail::bind_skeletons({model.name, nodes.names, nodes.parents, nodes.rest, skin_joints(model.scene)}, set,
-                               Retarget::Full, joint_pairs(joint_map));
+        detail::bind_skeletons({model.name, nodes.names, nodes.parents, nodes.rest, skin_joints(model.scene)},
+                               skeleton_of(source, joints), Retarget::Full, joint_pairs(joint_map));
     if (!binding) {
         fail(Code::SetMismatch, "its clips cannot be retargeted to {}: {}", model.name, binding.error().cause);
     }
@@ -64,6 +68,14 @@ std::vector<JointPair> joint_pairs(std::span<const std::string> entries) {
         pairs.push_back({trim(entry.substr(0, entry.find('='))), trim(entry.substr(entry.find('=') + 1))});
     }
     return pairs;
+}
+
+bool are_other_humanoids(const SourceScene& one, const SourceScene& other) {
+    const NodeSubset nodes(one, std::vector(one.nodes.size(), true));
+    const NodeSubset joints(other, set_joints(other));
+    const Result<Binding> binding = detail::bind_skeletons({"", nodes.names, nodes.parents, nodes.rest},
+                                                           skeleton_of(other, joints), Retarget::Auto, {});
+    return binding && !binding->is_direct();
 }
 
 SourceScene retarget_clips(const SourceScene& source, RetargetModel model, std::span<const std::string> joint_map) {
@@ -86,6 +98,9 @@ SourceScene retarget_clips(const SourceScene& source, RetargetModel model, std::
             moved[node] = true;
         }
     }
+    for (const detail::Retargeting::Anchor& anchor : binding.retargeting->anchors) {
+        moved[anchor.node] = true;
+    }
     mark_ancestors(model.scene, moved);
     const NodeSubset kept(model.scene, moved);
     for (SourceClip& clip : result.clips) {
@@ -105,7 +120,9 @@ SourceScene retarget_clips(const SourceScene& source, RetargetModel model, std::
         }
         std::ranges::for_each(clip.curves, [](SourceCurve& curve) { curve.node = no_index; });
         for (glm::dvec4& step : clip.travel) {
-            step *= glm::dvec4(binding.travel_scale, binding.travel_scale, 1.0, 1.0);
+            const Transform moved_by =
+                binding.to_model({glm::dvec3(step.x, 0.0, step.y), glm::dquat(step.w, 0.0, step.z, 0.0)});
+            step = {moved_by.translation.x, moved_by.translation.z, moved_by.rotation.y, moved_by.rotation.w};
         }
     }
     result.meshes.clear();

@@ -12,6 +12,9 @@ namespace kiln::pipeline {
 /// Splits entries such as "Hips=pelvis". The result points into them.
 [[nodiscard]] std::vector<JointPair> joint_pairs(std::span<const std::string> entries);
 
+/// Returns whether both are humanoids, and the clips of `other` would have to be retargeted to the nodes of `one`.
+[[nodiscard]] bool are_other_humanoids(const SourceScene& one, const SourceScene& other);
+
 /// The model file that `retarget_to` names, after `prepare_source`.
 struct RetargetModel {
     std::string name;

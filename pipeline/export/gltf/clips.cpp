@@ -241,8 +241,7 @@ void write_clips(const Model& model, const AnimationSet& set, const Binding& bin
             for (std::size_t index = 0; index < nodes.size(); ++index) {
                 tracks[index].push_back(state.pose[nodes[index]]);
             }
-            travel.push_back(sample_travel(clip, seconds));
-            travel.back().translation *= binding.travel_scale;
+            travel.push_back(binding.to_model(sample_travel(clip, seconds)));
         }
         for (std::size_t index = 0; index < nodes.size(); ++index) {
             writer.add_node(nodes[index], rest[nodes[index]], tracks[index]);

@@ -3,6 +3,7 @@
 // Binds one skeleton to another. The runtime does so for a cooked set and model, and the pipeline for their sources. It
 // uses only arithmetic and square roots, so the result is the same on every CPU.
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -50,6 +51,8 @@ struct Retargeting {
         std::uint32_t limb = 0;
         /// In the limb's space.
         glm::vec3 position{0.0F};
+        /// Set if the node has no joint, and so also turns with the limb.
+        std::optional<glm::quat> rotation;
     };
 
     /// Nodes of a spine, each a child of the one before, that share the bend of the last.

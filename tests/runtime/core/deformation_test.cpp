@@ -140,6 +140,14 @@ TEST_F(Deformed, ALongTakeOfCurvesAloneIsAClipWithinItsTolerance) {
     }
 }
 
+TEST_F(Deformed, ATakeThatOnlySetsShapesToZeroIsAClip) {
+    FbxFile file;
+    const FbxFile::Id channel = add_blend_shape(file, file.add_mesh("Cube", cube()), cube(), "Up", {100},
+                                                [](const glm::dvec3& at, double) { return glm::dvec3(0, at.y, 0); });
+    file.animate(file.add_take("Neutral", 0, 1), channel, "DeformPercent", -1, {{0, 0}, {1, 0}});
+    EXPECT_EQ(start(file).find("Neutral").value().curves.tracks.size(), 1U);
+}
+
 TEST_F(Deformed, LodsKeepWhatOnlyAShapeShows) {
     FbxFile file;
     const Shape ball = art::sphere(1, 24, 48);

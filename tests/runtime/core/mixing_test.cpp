@@ -27,7 +27,8 @@ protected:
         write("art/kiln.toml", R"(tolerance = 0.00001
             [[rule]]
             match = "arm.fbx"
-            clips = [{ match = "Slow", loop = true, root_motion = true, events = [{ name = "step", frame = 0 }] },
+            clips = [{ match = "Bend", events = [{ name = "breath", frame = 9 }] },
+                     { match = "Slow", loop = true, root_motion = true, events = [{ name = "step", frame = 0 }] },
                      { match = "Fast", loop = true, root_motion = true, events = [{ name = "step", frame = 6 }] }])");
         build();
         id = add("arm.fbx");
@@ -61,6 +62,12 @@ TEST_F(Mixing, EventsKeepClipsInStepAndRootMotionAndEventsFollowTheWeights) {
     ASSERT_TRUE(animator().set_mix_position(speeds, {9, 0}));
     EXPECT_NEAR(degrees(0.125F), 60, 0.01);
     EXPECT_FALSE(animator().set_mix_weights(std::array{1.0F}));
+}
+
+TEST_F(Mixing, AClipWithOtherEventsLeavesTheRestInStep) {
+    const std::array<MixedClip, 3> clips = {{{animator().clip_id("Bend").value(), 0}, gaits(0.5F)[0], gaits(0.5F)[1]}};
+    ASSERT_TRUE(animator().play_mix(clips));
+    EXPECT_NEAR(degrees(0.75F / 4), 20, 0.01);
 }
 
 TEST_F(Mixing, ClipsCanBeInStepByTimeOrNotAtAll) {
@@ -194,6 +201,20 @@ TEST_F(RandomChain, ASoftLimbNearsItsFullLengthWithoutAJump) {
         before = reached;
     }
     EXPECT_GT(before, 1.98F);
+}
+
+TEST_F(RandomChain, ANearTargetDoesNotTakeTheAimPastItsLimit) {
+    const std::array<AimJoint, 2> chain = {{{2, 0.5F}, {4, 1}}};
+    for (int degrees = 0; degrees < 120; ++degrees) {
+        pose = {{{}, {}, {}, {}, {{0, 0, 0.2F}}}};
+        solve_aim_ik(parents, pose,
+                     {.node = 4,
+                      .offset = {0, 0, 0.1F},
+                      .target = turned(1, degrees) * glm::dvec4(0, 0, 0.6, 1),
+                      .chain = chain,
+                      .most_degrees = 70});
+        ASSERT_GT(matrix(4)[2].z, std::cos(glm::radians(70.01F))) << degrees;
+    }
 }
 
 TEST_F(RandomChain, AChainAimsAtItsTargetOrAsFarAsItMay) {

@@ -1,5 +1,6 @@
 #include "support/characters.hpp"
 #include "support/game.hpp"
+#include "support/gltf_file.hpp"
 
 namespace kiln::test {
 namespace {
@@ -110,6 +111,79 @@ TEST_F(Retargeted, ASetThatFitsLittleIsAnErrorUnlessItIsForAPartOrIsMapped) {
                 AllOf(HasSubstr("19 of the 21"), HasSubstr("'LeftHand'"), HasSubstr("'Gill'")));
     EXPECT_THAT(animator.bind(fish, {.joint_map = {{"Fin", "Nose"}}}).error().cause, HasSubstr("no node 'Nose'"));
     EXPECT_TRUE(animator.bind(fish, {.joint_map = {{"Fin", "LeftShoulder"}, {"Tail", "Neck"}}}));
+}
+
+TEST_F(Retargeted, AModelKeepsTheSizeAndTheTurnOfTheNodesAboveIt) {
+    const auto move = [this](const std::string& name_of_model, const std::string& set) {
+        const InstanceId own = add(name_of_model);
+        EXPECT_TRUE(scene.animator(own).bind(load<AnimationSet>(set + ".kanim")));
+        EXPECT_TRUE(scene.animator(own).play("Move"));
+        scene.animator(own).set_moves_instance(true);
+        scene.update(1);
+        return glm::vec3(scene.tag_matrix(own, "LeftHand").value()[3]);
+    };
+    const std::vector<std::pair<Json, glm::dmat4>> parents = {{{{"rotation", {0, 1, 0, 0}}}, turned(1, 180)},
+                                                              {{{"scale", {1.5, 1.5, 1.5}}}, scaled(1.5, 1.5, 1.5)},
+                                                              {{{"scale", {-1, 1, 1}}}, scaled(-1, 1, 1)}};
+    for (std::size_t index = 0; index < parents.size(); ++index) {
+        GltfFile file = GltfFile::parse(Figure().glb());
+        Json& nodes = file.json["nodes"];
+        nodes.push_back({{"name", "Hero"}, {"children", {nodes.size() - 2}}});
+        nodes.back().update(parents[index].first);
+        write(fmt::format("art/{}.glb", index), file.glb());
+    }
+    GltfFile big = GltfFile::parse(Figure().glb());
+    big.json["nodes"][21]["scale"] = {1.5, 1.5, 1.5};
+    write("art/big.glb", big.glb());
+    write("art/clips.glb", Figure().glb());
+    write("art/kiln.toml", "[[rule]]\nmatch = 'clips.glb'\nclips = [{ match = '*', root_motion = true }]\n");
+    build();
+    const glm::dvec4 hand(Figure().moved_place(Figure::Hand), 1);
+    for (std::size_t index = 0; index < parents.size(); ++index) {
+        EXPECT_TRUE(is_near(move(fmt::format("{}.glb", index), "clips.glb"), parents[index].second * hand, 0.005))
+            << index;
+    }
+    EXPECT_TRUE(is_near(move("big.glb", "clips.glb"), 1.5 * hand, 0.005));
+}
+
+TEST_F(Retargeted, ASkinnedBoneUnderAControlRigFollowsTheBody) {
+    const Figure figure{.names = rigify_names};
+    GltfFile file = GltfFile::parse(figure.glb());
+    Json& nodes = file.json["nodes"];
+    // The left collar becomes a nose, 0.1 in front of a copy of the head.
+    nodes[2]["children"] = {3, 6, 13};
+    nodes[5] = {{"name", "DEF-nose"}, {"translation", {0, 0, 0.1}}};
+    nodes[6]["translation"] = {0.18, 0.15, 0};
+    nodes[21]["children"].push_back(nodes.size());
+    nodes.push_back({{"name", "ORG-face"}, {"translation", {0, 1.57, 0}}, {"children", {5}}});
+    convert("rigify.glb", file.glb());
+    convert("clips.glb", Figure().glb());
+    id = add("rigify.glb");
+    ASSERT_TRUE(scene.animator(id).bind(load<AnimationSet>("clips.glb.kanim")));
+    ASSERT_TRUE(scene.animator(id).play("Move"));
+    scene.update(1);
+    const glm::dvec3 ahead = turned(1, 30) * turned(0, 10) * turned(1, 5) * glm::dvec4(0, 0, 0.1, 0);
+    EXPECT_TRUE(is_near(glm::vec3(scene.tag_matrix(id, "DEF-nose").value()[3]),
+                        figure.moved_place(Figure::Head) + ahead, 0.005));
+}
+
+TEST_F(Retargeted, AnEntryOfAMapChangesOnlyItsOwnJoint) {
+    EXPECT_TRUE(bound({}, {.arm_degrees = 45, .leg_length = 0.7}, {.joint_map = {{"Weapon", "LeftHand"}}}).is_direct());
+    EXPECT_THAT(
+        kiln({"export", "out/1target.glb.kmodel", "--time", "0", "--pair", "Weapon=LeftHand", "-o", "a.obj"}).err,
+        HasSubstr("the joint 'Weapon'"));
+}
+
+TEST_F(Retargeted, ASetOfFilesWithOtherAxesNeedsAModelToRetargetTo) {
+    write("art/clips/a.glb", Figure().glb());
+    write("art/clips/b.glb", replaced(Figure{.axes = 1}.glb(), "Move", "Turn"));
+    const std::string set = "[[set]]\nname = 'all'\nmatch = 'clips/*'\n";
+    write("art/kiln.toml", set);
+    EXPECT_THAT(kiln({"build", "art", "-o", "out"}).err, AllOf(HasSubstr("other bone axes"), HasSubstr("retarget_to")));
+    write("art/hero.glb", Figure{.axes = 2}.glb());
+    write("art/kiln.toml", set + "retarget_to = 'hero.glb'\n");
+    build();
+    EXPECT_EQ(open<AnimationSet>("all.kanim").clip_count(), 2U);
 }
 
 TEST_F(Retargeted, ARuleRetargetsASetWhenItIsCookedAndAgainWhenTheModelChanges) {

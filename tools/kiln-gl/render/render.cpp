@@ -50,8 +50,7 @@ public:
             throw pipeline::Failure(failure.code(), failure.what(), {options.pose.set.value_or(options.file)});
         }
         Animator& animator = scene.animator(id);
-        assets.require(
-            animator.bind(set, {"set", options.pose.retargeting(), pipeline::joint_pairs(options.pose.joint_map)}));
+        assets.require(animator.bind(set, {"set", options.pose.retargeting(), options.pose.pairs_for(*set)}));
         assets.require(animator.play(fmt::format("set/{}", clip->name), {.loop = false}));
         velocity = options.sheet == Sheet::Frames ? root_velocity(animator) : velocity;
     }

@@ -48,7 +48,7 @@ struct MixedClip {
 
 /// How the clips of a mix are kept in step.
 enum class Sync {
-    /// The events that the clips share, such as footsteps, coincide. A clip without events runs by itself. If no two
+    /// The events that the clips share, such as footsteps, coincide. A clip without those runs by itself. If no two
     /// clips share any, it is as `Time`.
     Events,
     /// All clips start and end together.

@@ -41,8 +41,9 @@ struct JointPair {
 struct Binding {
     /// For each joint of the set, the index of the model's node, or -1 if it has none.
     std::vector<std::int32_t> nodes;
-    /// The factor by which root motion is scaled.
+    /// The factor by which root motion is scaled, and how the set's axes are turned or mirrored in the model.
     float travel_scale = 1.0F;
+    glm::mat3 travel_axes{1.0F};
     /// For each float curve of the set, the index of the model's node, or -1 if the model has no node of that name.
     std::vector<std::int32_t> curve_nodes;
     /// Pairs of a float curve of the set, and a blend shape of the model that it drives.
@@ -56,6 +57,8 @@ struct Binding {
     /// Null if the transforms are copied.
     std::shared_ptr<const detail::Retargeting> retargeting;
 
+    /// Converts root motion from the set's space to the model's.
+    [[nodiscard]] Transform to_model(const Transform& travel) const;
     /// Returns whether `apply_pose` copies the transforms, and does not retarget them.
     [[nodiscard]] bool is_direct() const { return retargeting == nullptr; }
 };

@@ -43,6 +43,9 @@ struct AimJoint {
 
 /// A head, an eye or a weapon, and what it is to point at.
 struct AimIk {
+    /// The most nodes that `chain` can have.
+    static constexpr std::size_t longest_chain = 64;
+
     /// The node that aims.
     std::size_t node = 0;
     /// The direction in which it looks and the point from which it does, in its own space.

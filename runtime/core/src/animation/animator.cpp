@@ -168,7 +168,7 @@ void replace_set(Animator::State& state, std::size_t index, const Handle<Animati
                 }
                 head.clip = *clip;
             }
-            track.seek(track.leader().time);
+            track.fall_in_step();
             return false;
         });
     }

@@ -158,8 +158,8 @@ void advance_layer(Animator::State& state, std::size_t number, float seconds) {
             const float weight = (before + track.weight) / 2 * head.share * hold_on_body(state, layer, head);
             held += weight;
             if (weight > 0.0F && (!head.clip.travel.empty() || weight < held)) {
-                head.travel.translation *= state.sets[head.set].binding->travel_scale;
-                motion = format::interpolate(motion, head.travel, weight / held);
+                motion =
+                    format::interpolate(motion, state.sets[head.set].binding->to_model(head.travel), weight / held);
             }
         }
     }

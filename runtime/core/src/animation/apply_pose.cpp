@@ -76,15 +76,30 @@ void apply_pose(const Kernels& kernels, const Binding& binding, std::span<const 
     for (const Retargeting::Spread& spread : how.spreads) {
         share_bend(spread, model_pose);
     }
+    const auto rotation_of = [&](std::uint32_t node) {
+        glm::quat rotation = model_pose[node].rotation;
+        for (std::int32_t above = how.parents[node]; above >= 0; above = how.parents[above]) {
+            rotation = model_pose[above].rotation * rotation;
+        }
+        return rotation;
+    };
     for (const Retargeting::Anchor& anchor : how.anchors) {
-        const glm::quat rotation = model_pose[anchor.node].rotation;
+        const glm::quat own = model_pose[anchor.node].rotation;
+        const glm::quat turn = anchor.rotation ? rotation_of(anchor.limb) * *anchor.rotation : own;
         place_node(how.parents, model_pose, anchor.node,
-                   node_matrix(how.parents, model_pose, anchor.limb) * glm::vec4(anchor.position, 1.0F), rotation);
-        model_pose[anchor.node].rotation = rotation;
+                   node_matrix(how.parents, model_pose, anchor.limb) * glm::vec4(anchor.position, 1.0F), turn);
+        model_pose[anchor.node].rotation = anchor.rotation ? model_pose[anchor.node].rotation : own;
     }
 }
 
 } // namespace detail
+
+Transform Binding::to_model(const Transform& travel) const {
+    const glm::quat& turn = travel.rotation;
+    // In a mirror, things turn the other way.
+    const glm::vec3 axis = travel_axes * glm::vec3(turn.x, turn.y, turn.z) * glm::determinant(travel_axes);
+    return {travel_axes * travel.translation * travel_scale, {turn.w, axis}};
+}
 
 void apply_pose(const Binding& binding, std::span<const Transform> set_pose, std::span<Transform> model_pose) {
     std::int32_t last_node = binding.is_direct() ? -1 : static_cast<std::int32_t>(binding.retargeting->node_count) - 1;

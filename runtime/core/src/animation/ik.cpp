@@ -1,6 +1,7 @@
 #include "kiln/ik.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/preconditions.hpp"
@@ -133,7 +134,8 @@ float solve_aim_ik(std::span<const std::int32_t> parents, std::span<Transform> p
     const AimJoint alone{aim.node};
     const std::span<const AimJoint> chain = aim.chain.empty() ? std::span(&alone, 1) : aim.chain;
     const auto is_above = [&](const AimJoint& joint) { return editor.is_under(aim.node, joint.node); };
-    if (!KILN_EXPECTS(pose.size() >= parents.size()) || !KILN_EXPECTS(std::ranges::all_of(chain, is_above))) {
+    if (!KILN_EXPECTS(pose.size() >= parents.size()) || !KILN_EXPECTS(chain.size() <= AimIk::longest_chain) ||
+        !KILN_EXPECTS(std::ranges::all_of(chain, is_above))) {
         return 0.0F;
     }
     const auto sight = [&] {
@@ -142,11 +144,9 @@ float solve_aim_ik(std::span<const std::int32_t> parents, std::span<Transform> p
     };
     const glm::vec3 up = unit_or(aim.up, {});
     const Ray start = sight();
-    const float needed = angle_between(start.direction, aim.target - start.origin);
-    const float part = std::min(aim.weight, 1.0F) * std::min(glm::radians(aim.most_degrees) / needed, 1.0F);
-    // With a part of the turn, the chain aims in a direction on the way.
-    const glm::vec3 on_the_way = share_of(swing(start.direction, aim.target - start.origin), part) * start.direction;
-    for (const AimJoint& joint : part > 0.0F && std::isfinite(needed) ? chain : chain.first(0)) {
+    std::array<glm::quat, AimIk::longest_chain> before{};
+    std::ranges::transform(chain, before.begin(), [&pose](const AimJoint& joint) { return pose[joint.node].rotation; });
+    for (const AimJoint& joint : std::isfinite(glm::length(aim.target - start.origin)) ? chain : chain.first(0)) {
         const Ray now = sight();
         const glm::vec3 pivot = editor.position(joint.node);
         // The point of the line of sight that is as far from the pivot as the target is.
@@ -154,8 +154,20 @@ float solve_aim_ik(std::span<const std::int32_t> parents, std::span<Transform> p
         const float along = glm::dot(eye, now.direction);
         const float squared = glm::dot(aim.target - pivot, aim.target - pivot) - glm::dot(eye, eye) + along * along;
         const glm::vec3 seen = eye + now.direction * (std::sqrt(std::max(squared, 0.0F)) - along);
-        editor.turn(joint.node, part < 1.0F ? level_turn(now.direction, on_the_way, up, joint.share)
-                                            : level_turn(seen, aim.target - pivot, up, joint.share));
+        editor.turn(joint.node, level_turn(seen, aim.target - pivot, up, joint.share));
+    }
+    // The turn moves the eye, so only now is its size known. For a part of it, the chain starts again.
+    const glm::vec3 whole = sight().direction;
+    const float part = std::min(aim.weight, 1.0F) *
+                       std::min(1.0F, glm::radians(aim.most_degrees) / angle_between(start.direction, whole));
+    if (!(part >= 1.0F)) {
+        for (std::size_t index = 0; index < chain.size(); ++index) {
+            pose[chain[index].node].rotation = before[index];
+        }
+        const glm::vec3 on_the_way = share_of(swing(start.direction, whole), part) * start.direction;
+        for (const AimJoint& joint : part > 0.0F ? chain : chain.first(0)) {
+            editor.turn(joint.node, level_turn(sight().direction, on_the_way, up, joint.share));
+        }
     }
     const Ray end = sight();
     return glm::degrees(angle_between(end.direction, aim.target - end.origin));

@@ -13,6 +13,7 @@ public:
     [[nodiscard]] bool has(std::string_view name) const {
         return std::find(names_.begin(), names_.begin() + count_, name) != names_.begin() + count_;
     }
+    [[nodiscard]] std::string_view front() const { return names_.front(); }
     [[nodiscard]] bool empty() const { return count_ == 0; }
     [[nodiscard]] bool is_full() const { return count_ == std::ssize(names_); }
     void add(std::string_view name) { names_[count_++] = name; }
@@ -23,17 +24,41 @@ private:
     std::ptrdiff_t count_ = 0;
 };
 
-bool has_events(const Playhead& head) {
-    return head.clip.events.size() > 0 && head.clip.duration() > 0.0F;
+bool has_event(const Playhead& head, std::string_view name) {
+    for (std::size_t index = 0; index < head.clip.events.size() && head.clip.duration() > 0.0F; ++index) {
+        if (head.clip.events[index].name == name) {
+            return true;
+        }
+    }
+    return false;
 }
 
-/// With no names, each clip that has a length is one segment.
+/// Returns the name of the event that the most clips have, if two do, and the first of those clips.
+std::pair<std::string_view, const Playhead*> commonest_event(const Track& track) {
+    constexpr std::size_t most_tried = 16;
+    std::pair<std::string_view, const Playhead*> best;
+    std::ptrdiff_t most = 1;
+    for (const Playhead& head : track.heads) {
+        for (std::size_t index = 0; index < std::min(head.clip.events.size(), most_tried); ++index) {
+            const std::string_view name = head.clip.events[index].name;
+            const std::ptrdiff_t count =
+                std::ranges::count_if(track.heads, [name](const Playhead& one) { return has_event(one, name); });
+            if (count > most && has_event(head, name)) {
+                most = count;
+                best = {name, &head};
+            }
+        }
+    }
+    return best;
+}
+
+/// Only the clips that have the first name get markers. With no names, each clip that has a length is one segment.
 void list_markers(Track& track, const MarkerNames& names) {
     track.markers.clear();
     for (Playhead& head : track.heads) {
         head.first_marker = static_cast<std::uint32_t>(track.markers.size());
         const double duration = head.clip.duration();
-        if (names.empty() ? duration > 0.0 : has_events(head)) {
+        if (names.empty() ? duration > 0.0 : has_event(head, names.front())) {
             track.markers.insert(track.markers.end(), !track.loop || names.empty() ? 1 : 0, Marker());
             for (std::size_t index = 0; index < head.clip.events.size(); ++index) {
                 const ClipEvent event = head.clip.events[index];
@@ -73,11 +98,11 @@ void find_markers(Track& track) {
         return;
     }
     MarkerNames names;
-    const auto guide = std::ranges::find_if(track.heads, has_events);
-    const bool by_events = track.sync == Sync::Events && std::ranges::count_if(track.heads, has_events) >= 2;
+    const auto [first, guide] = commonest_event(track);
+    const bool by_events = track.sync == Sync::Events && guide != nullptr;
     // A run lifts one foot before it sets down the other, and a walk after. The earlier names win such a conflict.
-    for (std::size_t index = 0; by_events && index < guide->clip.events.size() && !names.is_full(); ++index) {
-        if (const std::string_view name = guide->clip.events[index].name; !names.has(name)) {
+    for (std::size_t index = 0; by_events && index <= guide->clip.events.size() && !names.is_full(); ++index) {
+        if (const std::string_view name = index == 0 ? first : guide->clip.events[index - 1].name; !names.has(name)) {
             names.add(name);
             list_markers(track, names);
             if (!are_in_one_order(track, *guide)) {

@@ -103,9 +103,16 @@ void Track::normalise() {
 }
 
 void Track::seek(double seconds) {
+    for (Playhead& head : heads) {
+        head.time = seconds;
+    }
+    fall_in_step();
+}
+
+void Track::fall_in_step() {
     find_markers(*this);
     for (Playhead& head : heads) {
-        head.seek(seconds, loop);
+        head.seek(head.time, loop);
     }
     if (markers.empty()) {
         return;

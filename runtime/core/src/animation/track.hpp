@@ -30,8 +30,10 @@ struct Track {
     [[nodiscard]] bool finished() const;
     /// Scales the shares so that they add up to 1. If none is above 0, the first clip gets all.
     void normalise();
-    /// Finds the markers, puts the leader at that time, and the others in step with it.
+    /// Puts each clip at that time, and then in step.
     void seek(double seconds);
+    /// Finds the markers, and moves the clips that have any to where the heaviest of them is.
+    void fall_in_step();
     /// Moves it on, and sets each playhead's `travel`. It appends the events that it passes, unless `events` is null.
     void advance(double seconds, std::vector<PassedEvent>* events);
 };

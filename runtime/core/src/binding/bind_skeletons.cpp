@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "binding/anchors.hpp"
 #include "binding/bone_axes.hpp"
 #include "format/components.hpp"
 
@@ -20,6 +21,37 @@ void fold_helpers(const Rig& set, Binding& binding) {
     }
 }
 
+/// Returns the highest paired node above the hips, or the hips.
+std::int32_t top_of(const Pairing& pairing) {
+    std::int32_t top = pairing.hips;
+    while (pairing.paired_above[top] != no_joint) {
+        top = pairing.paired_above[top];
+    }
+    return top;
+}
+
+/// Takes a mirror out of the nodes above a model's skin, so that the skeleton can be compared with others. Returns
+/// that mirror, in model space.
+glm::mat3 take_out_mirror(const Skeleton& model, const Skeleton& set, std::vector<Transform>& rest) {
+    const auto first = std::ranges::find(model.is_skinned, true);
+    glm::mat3 mirror(1.0F);
+    for (std::int32_t node = first == model.is_skinned.end() ? no_joint
+                                                             : model.parents[first - model.is_skinned.begin()];
+         node != no_joint; node = model.parents[node]) {
+        auto& [translation, rotation, scale] = rest[node];
+        mirror = glm::mat3_cast(rotation) * mirror * glm::mat3_cast(glm::conjugate(rotation));
+        if (scale.x * scale.y * scale.z < 0.0F && std::ranges::count(set.names, model.names[node]) == 0) {
+            const glm::mat3 flip(-1, 0, 0, 0, 1, 0, 0, 0, 1);
+            const glm::mat3 axes = glm::mat3_cast(rotation);
+            const glm::vec3 signs = glm::sign(scale);
+            rotation = glm::quat_cast(flip * glm::mat3(axes[0] * signs.x, axes[1] * signs.y, axes[2] * signs.z));
+            scale = glm::abs(scale);
+            mirror = mirror * flip;
+        }
+    }
+    return glm::determinant(mirror) < 0.0F ? mirror : glm::mat3(1.0F);
+}
+
 class RetargetingMaker {
 public:
     RetargetingMaker(const Rig& model, const Rig& set, const Pairing& pairing)
@@ -28,10 +60,7 @@ public:
           pairing_(pairing),
           bones_(compare_bones(model, set, pairing)),
           changes_(find_axis_changes(model, set, pairing, bones_)),
-          top_(pairing.hips) {
-        while (pairing.paired_above[top_] != no_joint) {
-            top_ = pairing.paired_above[top_];
-        }
+          top_(top_of(pairing)) {
         find_placement();
         for (std::int32_t node = pairing.paired_above[pairing.hips]; node != no_joint;
              node = pairing.paired_above[node]) {
@@ -40,6 +69,7 @@ public:
     }
 
     [[nodiscard]] float scale() const { return bones_.scale; }
+    [[nodiscard]] glm::quat placement() const { return placement_; }
 
     /// Returns whether copying the transforms gives the right pose.
     [[nodiscard]] bool agrees() const {
@@ -53,6 +83,7 @@ public:
             const glm::quat turn = set_.rotation(joint) * changes_[node] * glm::conjugate(set_.rotation(joint));
             same = node != pairing_.hips && is_root(node) ? (turn * world_up).y > cosine_45
                                                           : cosine_between(changes_[node], no_turn) > cosine_2;
+            same = same && !(is_root(node) && is_resized(node));
             const std::int32_t above = pairing_.paired_above[node];
             same = same && (above == no_joint || (plain_parent(model_, pairing_.joints, node) == above &&
                                                   plain_parent(set_, pairing_.nodes, joint) == pairing_.joints[above]));
@@ -71,7 +102,7 @@ public:
         if (pairing_.body) {
             add_spreads(pairing_.body->spine, how);
             add_spreads(pairing_.body->neck, how);
-            add_anchors(*pairing_.body, how);
+            add_anchors(model_, set_, pairing_, bones_, how);
         }
         return how;
     }
@@ -83,6 +114,18 @@ private:
     static std::int32_t plain_parent(const Rig& rig, std::span<const std::int32_t> partners, std::int32_t joint) {
         const std::int32_t parent = rig.parent(joint);
         return is_helper(rig, parent) && partners[parent] == no_joint ? rig.parent(parent) : parent;
+    }
+
+    /// Returns whether a node has another scale than its joint has at rest and in all clips.
+    [[nodiscard]] bool is_resized(std::int32_t node) const {
+        const Skeleton& skeleton = set_.skeleton();
+        const glm::vec3 own = model_.skeleton().rest[node].scale;
+        const glm::vec3 theirs = skeleton.rest[pairing_.joints[node]].scale;
+        bool is_still = true;
+        for (std::size_t at = pairing_.joints[node]; at < skeleton.poses.size(); at += skeleton.rest.size()) {
+            is_still = is_still && glm::distance(skeleton.poses[at].scale, theirs) <= 0.01F * glm::length(theirs);
+        }
+        return is_still && glm::distance(own, theirs) > 0.02F * glm::length(theirs);
     }
 
     /// Returns whether the clips move a joint away from its place at rest.
@@ -227,33 +270,11 @@ private:
         }
     }
 
-    void add_anchors(const Humanoid& body, Retargeting& how) const {
-        for (std::size_t limb = 0; limb < body.limbs.size(); ++limb) {
-            for (std::size_t place = 0; place < body.limbs[limb].size(); ++place) {
-                const std::int32_t node = body.limbs[limb][place];
-                const std::int32_t holder = body.above(limb, place);
-                // The same skeleton's clips place such a node themselves.
-                if (node == no_joint || model_.is_under(node, holder) ||
-                    (bones_.are_alike && !set_.is_under(pairing_.joints[node], pairing_.joints[holder]))) {
-                    continue;
-                }
-                how.anchors.push_back(
-                    {static_cast<std::uint32_t>(node), static_cast<std::uint32_t>(holder),
-                     glm::conjugate(model_.rotation(holder)) * model_.offset(holder, node) / model_.unit(holder)});
-                how.node_count = std::max(how.node_count, static_cast<std::size_t>(holder) + 1);
-            }
-        }
-        const std::span<const std::int32_t> parents =
-            model_.skeleton().parents.first(how.anchors.empty() ? 0 : how.node_count);
-        how.parents.assign(parents.begin(), parents.end());
-    }
-
     const Rig& model_;
     const Rig& set_;
     const Pairing& pairing_;
     Bones bones_;
     std::vector<glm::quat> changes_;
-    /// The highest paired node above the hips, or the hips.
     std::int32_t top_;
     /// Where the set's space is in the model's.
     glm::quat placement_ = no_turn;
@@ -265,7 +286,9 @@ private:
 
 Result<Binding> bind_skeletons(const Skeleton& model, const Skeleton& set, Retarget retarget,
                                std::span<const JointPair> joint_map) {
-    const Rig own(model, model.rest);
+    std::vector<Transform> rest(model.rest.begin(), model.rest.end());
+    const glm::mat3 mirror = take_out_mirror(model, set, rest);
+    const Rig own(model, rest);
     const Rig theirs(set, set.rest);
     return pair_joints(own, theirs, joint_map, retarget == Retarget::Off).map([&](const Pairing& pairing) {
         Binding binding{.nodes = pairing.nodes};
@@ -281,9 +304,16 @@ Result<Binding> bind_skeletons(const Skeleton& model, const Skeleton& set, Retar
             if (retarget != Retarget::Auto || !maker.agrees()) {
                 binding.retargeting = std::make_shared<const Retargeting>(maker.make(retarget == Retarget::Rotations));
                 binding.travel_scale = maker.scale();
+                binding.travel_axes = mirror * glm::mat3_cast(maker.placement());
                 return binding;
             }
         }
+        // The copied transforms are under the model's own nodes, which may turn and scale them.
+        const std::int32_t over_node = own.parent(top_of(pairing));
+        const std::int32_t over_joint = theirs.parent(pairing.joints[top_of(pairing)]);
+        binding.travel_scale = own.unit(over_node) / theirs.unit(over_joint);
+        binding.travel_axes =
+            mirror * glm::mat3_cast(own.rotation(over_node) * glm::conjugate(theirs.rotation(over_joint)));
         fold_helpers(theirs, binding);
         return binding;
     });

@@ -165,6 +165,28 @@ bool names_agree(const Humanoid& own, const Humanoid& theirs, const Joints& node
     return true;
 }
 
+/// Returns whether at least half of the pairs have one name.
+bool have_one_name(const Rig& model, const Rig& set, const Joints& nodes) {
+    int balance = 0;
+    for (std::int32_t joint = 0; joint < set.size(); ++joint) {
+        if (const std::int32_t node = nodes[joint]; node != no_joint) {
+            balance += lower_case(bare_name(set.skeleton().names[joint])) ==
+                               lower_case(bare_name(model.skeleton().names[node]))
+                           ? 1
+                           : -1;
+        }
+    }
+    return balance >= 0;
+}
+
+/// Returns whether the back is level while the front legs point down.
+bool is_on_all_fours(const Rig& rig, const Humanoid& body) {
+    const Humanoid::Limb& arm = body.limbs[0];
+    return cosine_between(rig.offset(body.limbs[Humanoid::first_leg][Humanoid::Upper], arm[Humanoid::Upper]),
+                          world_up) < cosine_75 &&
+           cosine_between(rig.offset(arm[Humanoid::Lower], arm[Humanoid::Upper]), world_up) > cosine_45;
+}
+
 /// Goes from the top along the branch with the most paired nodes, to the first that is off the ground.
 std::int32_t find_hips(const Rig& model, const Joints& joints) {
     Joints counts(model.size() + 1);
@@ -247,8 +269,11 @@ Result<Pairing> pair_joints(const Rig& model, const Rig& set, std::span<const Jo
     // Two humanoids whose names agree only in lower case are seldom one rig.
     by_name.pair_by_names(false);
     Pairing pairing{.body = by_names_only ? std::nullopt : find_humanoid(model)};
-    const std::optional<Humanoid> theirs = pairing.body ? find_humanoid(set) : std::nullopt;
-    pairing.is_by_name = joint_map.empty() && (!theirs || names_agree(*pairing.body, *theirs, by_name.nodes()));
+    std::optional<Humanoid> theirs = pairing.body ? find_humanoid(set) : std::nullopt;
+    // A person may crawl, but an animal does not stand up.
+    if (theirs && is_on_all_fours(model, *pairing.body) && !is_on_all_fours(set, *theirs)) {
+        theirs.reset();
+    }
     const bool is_strict = theirs && !names_agree(*pairing.body, *theirs, by_name.nodes());
     Pairer& pairer = is_strict ? by_map : by_name;
     if (pairing.body && theirs) {
@@ -265,6 +290,7 @@ Result<Pairing> pair_joints(const Rig& model, const Rig& set, std::span<const Jo
     pairing.joints = std::move(pairer.joints());
     std::ranges::replace(pairing.nodes, barred, no_joint);
     std::ranges::replace(pairing.joints, barred, no_joint);
+    pairing.is_by_name = !is_strict && have_one_name(model, set, pairing.nodes);
     if (pairing.body && !keep_paired(*pairing.body, pairing.joints)) {
         pairing.body.reset();
     }
