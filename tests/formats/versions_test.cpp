@@ -162,6 +162,35 @@ TEST(Formats, APatchOfVersionOneChangesAndRemovesFiles) {
     EXPECT_TRUE(cache.load<Model>("tile.obj.kmodel"));
 }
 
+TEST(VersionTwo, ShapesCurvesStepsAndHiddenNodesLoadAsTheyWere) {
+    for (const std::string name : {"files", "compressed.kpack"}) {
+        Mounts mounts;
+        require(mounts.add(KILN_SOURCE_DIR "/tests/formats/v2/" + name));
+        ResourceCache cache(mounts);
+        Scene scene(cache);
+        const InstanceId id = scene.add(require(cache.load<Model>("arm.fbx.kmodel")));
+        Animator& animator = scene.animator(id);
+        require(animator.bind(require(cache.load<AnimationSet>("arm.fbx.kanim"))));
+        require(animator.play("Hop"));
+        require(animator.play("Talk", {.layer = 1}));
+        scene.update(0.505F);
+        EXPECT_NEAR(animator.pose()[0].translation.y, 0, 1e-3);
+        require(animator.play("Bend", {.start = 1, .layer = 2}));
+        require(animator.set_layer(2, {.joints = {"Lower"}}));
+        scene.update(0.245F);
+        EXPECT_NEAR(animator.property("glow").value(), 3, 0.002);
+
+        DrawList list;
+        scene.collect(Camera{.position = {0, 0, 10}}, list);
+        ASSERT_EQ(list.batches().size(), 1U);
+        const Mesh& mesh = *list.batches()[0].mesh.resource;
+        EXPECT_TRUE(mesh.find_stream(Attribute::DualQuaternion));
+        std::vector<glm::vec3> positions(mesh.vertex_count());
+        deform_vertices(mesh, list.deformation(list.batches()[0], 0), {positions});
+        EXPECT_THAT(positions, testing::Contains(is_near({-1, 3.35F, 0.2F}, 0.002F)));
+    }
+}
+
 using NewerFormats = Workspace;
 
 TEST_F(NewerFormats, AreRefusedByTheirNumber) {

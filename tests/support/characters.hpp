@@ -39,10 +39,12 @@ struct Figure {
         Toe
     };
 
+    using Names = std::array<const char*, Toe + 1>;
+
     /// In the order of `Joint`. For the left and then the right side, `{0}` becomes Left or Right, `{1}` L or R, and
     /// `{2}` l or r.
-    std::vector<std::string> names = {"Hips",       "Spine",   "Spine1",   "Neck",   "Head",    "{0}Shoulder", "{0}Arm",
-                                      "{0}ForeArm", "{0}Hand", "{0}UpLeg", "{0}Leg", "{0}Foot", "{0}ToeBase"};
+    Names names = {"Hips",       "Spine",   "Spine1",   "Neck",   "Head",    "{0}Shoulder", "{0}Arm",
+                   "{0}ForeArm", "{0}Hand", "{0}UpLeg", "{0}Leg", "{0}Foot", "{0}ToeBase"};
     /// Unless it is 0, it seeds a random turn of each joint's axes.
     std::uint32_t axes = 0;
     /// How far the arms hang below a T-pose at rest.

@@ -22,7 +22,7 @@ public:
     /// Adds an attribute, the positions first. `make_values()` gives its values, `value_of(corner)` is an index into
     /// them, and `finish` fills `output`.
     template <class MakeValues, class ValueOf, class Value>
-    void add(MakeValues make_values, ValueOf value_of, std::vector<Value>& output) {
+    void add(const MakeValues& make_values, ValueOf value_of, std::vector<Value>& output) {
         const auto values = std::make_shared<std::vector<Value>>();
         const auto distinct = std::make_shared<Distinct>();
         const auto number_of = [distinct, value_of](std::size_t corner) { return distinct->numbers[value_of(corner)]; };

@@ -5,21 +5,22 @@
 namespace kiln::test {
 namespace {
 
-const Words unreal_names = {"pelvis",       "spine_01",     "spine_05",     "neck_01",  "head",
-                            "clavicle_{2}", "upperarm_{2}", "lowerarm_{2}", "hand_{2}", "thigh_{2}",
-                            "calf_{2}",     "foot_{2}",     "ball_{2}"};
-const Words unity_names = {"Hips",        "Spine",       "Chest",       "Neck",    "Head",
-                           "{0}Shoulder", "{0}UpperArm", "{0}LowerArm", "{0}Hand", "{0}UpperLeg",
-                           "{0}LowerLeg", "{0}Foot",     "{0}Toes"};
-const Words rigify_names = {"DEF-spine",     "DEF-spine.001",    "DEF-spine.002",     "DEF-spine.004",
-                            "DEF-spine.006", "DEF-shoulder.{1}", "DEF-upper_arm.{1}", "DEF-forearm.{1}",
-                            "DEF-hand.{1}",  "DEF-thigh.{1}",    "DEF-shin.{1}",      "DEF-foot.{1}",
-                            "DEF-toe.{1}"};
-const Words biped_names = {"Bip01 Pelvis",   "Bip01 Spine",        "Bip01 Spine1",       "Bip01 Neck",
-                           "Bip01 Head",     "Bip01 {1} Clavicle", "Bip01 {1} UpperArm", "Bip01 {1} Forearm",
-                           "Bip01 {1} Hand", "Bip01 {1} Thigh",    "Bip01 {1} Calf",     "Bip01 {1} Foot",
-                           "Bip01 {1} Toe0"};
-const Words blank_names = {"a", "b", "c", "d", "e", "f{2}", "g{2}", "h{2}", "i{2}", "j{2}", "k{2}", "m{2}", "n{2}"};
+constexpr Figure::Names unreal_names = {"pelvis",       "spine_01",     "spine_05",     "neck_01",  "head",
+                                        "clavicle_{2}", "upperarm_{2}", "lowerarm_{2}", "hand_{2}", "thigh_{2}",
+                                        "calf_{2}",     "foot_{2}",     "ball_{2}"};
+constexpr Figure::Names unity_names = {"Hips",        "Spine",       "Chest",       "Neck",    "Head",
+                                       "{0}Shoulder", "{0}UpperArm", "{0}LowerArm", "{0}Hand", "{0}UpperLeg",
+                                       "{0}LowerLeg", "{0}Foot",     "{0}Toes"};
+constexpr Figure::Names rigify_names = {"DEF-spine",     "DEF-spine.001",    "DEF-spine.002",     "DEF-spine.004",
+                                        "DEF-spine.006", "DEF-shoulder.{1}", "DEF-upper_arm.{1}", "DEF-forearm.{1}",
+                                        "DEF-hand.{1}",  "DEF-thigh.{1}",    "DEF-shin.{1}",      "DEF-foot.{1}",
+                                        "DEF-toe.{1}"};
+constexpr Figure::Names biped_names = {
+    "Bip01 Pelvis",       "Bip01 Spine",        "Bip01 Spine1",      "Bip01 Neck",     "Bip01 Head",
+    "Bip01 {1} Clavicle", "Bip01 {1} UpperArm", "Bip01 {1} Forearm", "Bip01 {1} Hand", "Bip01 {1} Thigh",
+    "Bip01 {1} Calf",     "Bip01 {1} Foot",     "Bip01 {1} Toe0"};
+constexpr Figure::Names blank_names = {"a",    "b",    "c",    "d",    "e",    "f{2}", "g{2}",
+                                       "h{2}", "i{2}", "j{2}", "k{2}", "m{2}", "n{2}"};
 
 class Retargeted : public Game {
 protected:
@@ -69,7 +70,7 @@ TEST_F(Retargeted, OtherAxesPosesAndRootsAreCorrected) {
 }
 
 TEST_F(Retargeted, HumanoidsArePairedByTheirNamesOrTheirShape) {
-    for (const Words& names : {unreal_names, unity_names, rigify_names, biped_names, blank_names}) {
+    for (const Figure::Names& names : {unreal_names, unity_names, rigify_names, biped_names, blank_names}) {
         const Figure other{.names = names, .axes = 4, .arm_degrees = 40, .leg_length = 0.5};
         bound({}, other);
         expect_moved(other);

@@ -239,7 +239,8 @@ bool Animator::unbind(const Handle<AnimationSet>& set) {
 
 Result<ClipId> Animator::clip_id(std::string_view clip) const {
     const std::vector<BoundSet>& sets = state_->sets;
-    for (auto bound = sets.rbegin(); bound != sets.rend(); ++bound) {
+    for (std::size_t place = sets.size(); place-- > 0;) {
+        const BoundSet* bound = &sets[place];
         const std::string_view rest = clip.starts_with(bound->alias) ? clip.substr(bound->alias.size()) : "?";
         const AnimationSet& set = *bound->set;
         std::optional<std::size_t> index = set.clip_index(clip);

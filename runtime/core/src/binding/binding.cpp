@@ -102,7 +102,7 @@ std::string_view bare_name(std::string_view name) {
 
 Result<Binding> bind(const Model& model, const AnimationSet& set, Retarget retarget,
                      std::span<const JointPair> joint_map) {
-    const Result<Binding> joints = detail::bind_skeletons(skeleton_of(model), skeleton_of(set), retarget, joint_map);
+    Result<Binding> joints = detail::bind_skeletons(skeleton_of(model), skeleton_of(set), retarget, joint_map);
     Binding binding = joints.value_or(Binding{std::vector<std::int32_t>(set.joint_count(), -1)});
     bind_curves(model, set, binding);
     // A face's clips may come with a few nodes that mean nothing to the model.
