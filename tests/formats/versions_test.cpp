@@ -184,10 +184,12 @@ TEST(VersionTwo, ShapesCurvesStepsAndHiddenNodesLoadAsTheyWere) {
         scene.collect(Camera{.position = {0, 0, 10}}, list);
         ASSERT_EQ(list.batches().size(), 1U);
         const Mesh& mesh = *list.batches()[0].mesh.resource;
-        EXPECT_TRUE(mesh.find_stream(Attribute::DualQuaternion));
         std::vector<glm::vec3> positions(mesh.vertex_count());
         deform_vertices(mesh, list.deformation(list.batches()[0], 0), {positions});
         EXPECT_THAT(positions, testing::Contains(is_near({-1, 3.35F, 0.2F}, 0.002F)));
+        // The foot has turned by 45 degrees about the joint above it.
+        EXPECT_THAT(positions,
+                    testing::Contains(is_near({1.3 * std::sqrt(0.5), 3 - 1.1 * std::sqrt(0.5), 0.1}, 0.002F)));
     }
 }
 

@@ -22,7 +22,7 @@ using art::raw;
 FbxFile busy_fbx() {
     Arm arm = shaped_arm();
     FbxFile& file = arm.file;
-    file.record(arm.skin).add("SkinningType", {"DualQuaternion"});
+    use_dual_quaternions(arm);
     const FbxFile::Id ball = file.add_mesh("Ball_LOD0", art::sphere(1, 4, 7), arm.lower);
     file.add_mesh("Ball_LOD1", art::quad(), arm.lower);
     file.set(ball, "InheritType", 2);

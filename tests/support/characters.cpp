@@ -114,6 +114,16 @@ Arm shaped_arm() {
     return arm;
 }
 
+void use_dual_quaternions(Arm& arm) {
+    const Shape column = cube();
+    std::vector<std::int32_t> foot;
+    for (std::int32_t position = 0; position < std::ssize(column.positions); ++position) {
+        foot.insert(foot.end(), column.positions[position].y == 0 ? 1 : 0, position);
+    }
+    arm.file.add_cluster(arm.skin, arm.lower, foot, std::vector(foot.size(), 1.0), moved(0, 1, 0));
+    arm.file.record(arm.skin).add("SkinningType", {"DualQuaternion"});
+}
+
 std::string Figure::name(Joint joint, int side) const {
     return fmt::format(fmt::runtime(names.at(joint)), side == 0 ? "Left" : "Right", "LR"[side], "lr"[side]);
 }

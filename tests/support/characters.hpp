@@ -21,6 +21,9 @@ FbxFile::Id add_blend_shape(FbxFile& file, FbxFile::Id mesh, const Shape& shape,
 /// to 4. At 0.8 seconds the column is hidden.
 [[nodiscard]] Arm shaped_arm();
 
+/// Binds the column's foot to both bones alike, and has it skinned with dual quaternions.
+void use_dual_quaternions(Arm& arm);
+
 /// A humanoid that faces +Z, with a triangle on each joint.
 struct Figure {
     enum Joint : std::uint8_t {

@@ -258,7 +258,7 @@ TEST_F(Pixels, ACrowdIsSkinnedInOneDrawAndTheCpuGivesTheSamePicture) {
 
 TEST_F(Pixels, EachInstanceHasItsOwnShapesAndTheCpuGivesTheSamePicture) {
     Arm arm = shaped_arm();
-    arm.file.record(arm.skin).add("SkinningType", {"DualQuaternion"});
+    use_dual_quaternions(arm);
     convert("arm.fbx", arm.file.binary(), {"--lods", "1"});
     for (const float weight : {0.0F, 1.0F, 2.0F}) {
         Animator& animator = scene.animator(add("arm.fbx", {{3 * weight - 4, -2, 0}, {1, 0, 0, 0}, glm::vec3(2)}));
