@@ -219,9 +219,10 @@ struct TextureSettings {
     bool mips = true;
     /// For normal maps made with green pointing down.
     bool flip_green = false;
+    Effort effort = Effort::Best;
 
     /// The use is the action's, and is left out.
-    auto fields() { return std::tie(format, normal_format, alpha, mips, flip_green); }
+    auto fields() { return std::tie(format, normal_format, alpha, mips, flip_green, effort); }
 };
 
 /// What a budget counts in an asset, or allows it. In a budget 0 is no bound.

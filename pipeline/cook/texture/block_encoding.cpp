@@ -29,13 +29,13 @@ format::TexelBlock block_at(const Image& image, std::size_t left, std::size_t to
     return texels;
 }
 
-void encode_red(const format::TexelBlock& texels, BitWriter& bits) {
-    encode_bc4(texels, 0, bits);
+void encode_red(const format::TexelBlock& texels, Effort effort, BitWriter& bits) {
+    encode_bc4(texels, 0, effort, bits);
 }
 
-void encode_bc5(const format::TexelBlock& texels, BitWriter& bits) {
-    encode_bc4(texels, 0, bits);
-    encode_bc4(texels, 1, bits);
+void encode_bc5(const format::TexelBlock& texels, Effort effort, BitWriter& bits) {
+    encode_bc4(texels, 0, effort, bits);
+    encode_bc4(texels, 1, effort, bits);
 }
 
 Bytes encode_r16(const Image& image) {
@@ -47,8 +47,8 @@ Bytes encode_r16(const Image& image) {
     return bytes;
 }
 
-Bytes encode_blocks(const Image& image, TextureFormat format,
-                    void (*encode_block)(const format::TexelBlock&, BitWriter&)) {
+Bytes encode_blocks(const Image& image, TextureFormat format, Effort effort,
+                    void (*encode_block)(const format::TexelBlock&, Effort, BitWriter&)) {
     const std::size_t block_size = format::info_of(format).block_bytes;
     const std::size_t columns = (image.width + block_side - 1) / block_side;
     Bytes bytes(mip_size(format, image.width, image.height));
@@ -60,7 +60,7 @@ Bytes encode_blocks(const Image& image, TextureFormat format,
             if (const auto texels = block_at(image, block % columns * block_side, block / columns * block_side);
                 block == first || texels != previous) {
                 bits = {};
-                encode_block(texels, bits);
+                encode_block(texels, effort, bits);
                 previous = texels;
             }
             std::memcpy(&bytes[block * block_size], bits.bytes().data(), block_size);
@@ -71,19 +71,19 @@ Bytes encode_blocks(const Image& image, TextureFormat format,
 
 } // namespace
 
-Bytes encode_image(const Image& image, TextureFormat format) {
+Bytes encode_image(const Image& image, TextureFormat format, Effort effort) {
     const ByteSpan texels = std::as_bytes(std::span(image.texels));
     switch (format) {
         case TextureFormat::Rgba8:
             return {texels.begin(), texels.end()};
         case TextureFormat::Bc1:
-            return encode_blocks(image, format, encode_bc1);
+            return encode_blocks(image, format, effort, encode_bc1);
         case TextureFormat::Bc4:
-            return encode_blocks(image, format, encode_red);
+            return encode_blocks(image, format, effort, encode_red);
         case TextureFormat::Bc5:
-            return encode_blocks(image, format, encode_bc5);
+            return encode_blocks(image, format, effort, encode_bc5);
         case TextureFormat::Bc7:
-            return encode_blocks(image, format, encode_bc7);
+            return encode_blocks(image, format, effort, encode_bc7);
         case TextureFormat::R16:
             return encode_r16(image);
     }

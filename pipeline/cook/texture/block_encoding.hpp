@@ -3,6 +3,7 @@
 #include "base/bytes.hpp"
 #include "image/image.hpp"
 #include "kiln/texture.hpp"
+#include "settings/settings.hpp"
 
 namespace kiln::pipeline {
 
@@ -28,12 +29,12 @@ private:
 };
 
 /// Texels whose alpha is under one half become clear.
-void encode_bc1(const format::TexelBlock& texels, BitWriter& bits);
-void encode_bc4(const format::TexelBlock& texels, std::size_t channel, BitWriter& bits);
+void encode_bc1(const format::TexelBlock& texels, Effort effort, BitWriter& bits);
+void encode_bc4(const format::TexelBlock& texels, std::size_t channel, Effort effort, BitWriter& bits);
 /// An opaque block stays exactly opaque, and a block of one colour is exact.
-void encode_bc7(const format::TexelBlock& texels, BitWriter& bits);
+void encode_bc7(const format::TexelBlock& texels, Effort effort, BitWriter& bits);
 
 /// One mip's bytes, on all threads. Blocks that reach past the image repeat its edge.
-[[nodiscard]] Bytes encode_image(const Image& image, TextureFormat format);
+[[nodiscard]] Bytes encode_image(const Image& image, TextureFormat format, Effort effort);
 
 } // namespace kiln::pipeline

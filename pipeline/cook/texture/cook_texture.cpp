@@ -47,7 +47,8 @@ void arrange_channels(Image& mip, TextureUse use, TextureFormat format, AlphaMod
 }
 
 /// Each face has all its mips.
-Bytes write_texture(std::span<const std::vector<Image>> faces, TextureFormat format, bool srgb, const Limits& limits) {
+Bytes write_texture(std::span<const std::vector<Image>> faces, TextureFormat format, bool srgb, Effort effort,
+                    const Limits& limits) {
     const std::vector<Image>& first = faces.front();
     std::size_t payload = 0;
     for (const Image& mip : first) {
@@ -56,9 +57,9 @@ Bytes write_texture(std::span<const std::vector<Image>> faces, TextureFormat for
     check_file_size(payload, limits);
     std::vector<Bytes> encoded(first.size());
     for (std::size_t mip = 0; mip < first.size(); ++mip) {
-        encoded[mip] = encode_image(first[mip], format);
+        encoded[mip] = encode_image(first[mip], format, effort);
         for (const std::vector<Image>& face : faces.subspan(1)) {
-            const Bytes more = encode_image(face[mip], format);
+            const Bytes more = encode_image(face[mip], format, effort);
             encoded[mip].insert(encoded[mip].end(), more.begin(), more.end());
         }
     }
@@ -122,7 +123,7 @@ Bytes cook_texture(Image image, TextureUse use, const TextureSettings& settings,
     }
     const TextureFormat format = choose_format(image, use, settings);
     const std::vector<Image> mips = with_mips(std::move(image), use, format, settings);
-    return write_texture({&mips, 1}, format, is_srgb(use, format), limits);
+    return write_texture({&mips, 1}, format, is_srgb(use, format), settings.effort, limits);
 }
 
 Bytes cook_cube(std::vector<Image> faces, const TextureSettings& settings, const Limits& limits) {
@@ -131,7 +132,7 @@ Bytes cook_cube(std::vector<Image> faces, const TextureSettings& settings, const
     std::vector<std::vector<Image>> mips(faces.size());
     std::transform(faces.begin(), faces.end(), mips.begin(),
                    [&](Image& face) { return with_mips(std::move(face), TextureUse::Color, format, opaque); });
-    return write_texture(mips, format, is_srgb(TextureUse::Color, format), limits);
+    return write_texture(mips, format, is_srgb(TextureUse::Color, format), settings.effort, limits);
 }
 
 } // namespace kiln::pipeline

@@ -35,6 +35,9 @@ struct Line {
 /// The line that the chosen points lie closest to.
 [[nodiscard]] Line principal_line(const Points& points, TexelMask mask);
 
+/// How a decoder finds the colours between two endpoints.
+enum class Ramp { Bc7, Bc1Thirds, Bc1Halves };
+
 /// How a block format stores a line of colours.
 struct LineFormat {
     /// Of each channel of an endpoint, without the p-bit. A channel of none is ignored.
@@ -43,6 +46,8 @@ struct LineFormat {
     int index_bits = 2;
     /// Sets both p-bits, without which alpha could not be 255.
     bool opaque = false;
+    /// `fit_line` takes it to be BC7's.
+    Ramp ramp = Ramp::Bc7;
 };
 
 struct LineFit {
