@@ -100,6 +100,12 @@ std::array<int, 2> likely_partitions(const Points& points) {
     return {partition_along(points, line), partition_along(strays, principal_line(strays, all_texels))};
 }
 
+bool has_few_colors(TexelBlock texels) {
+    constexpr std::ptrdiff_t few = 6;
+    std::ranges::sort(texels, {}, [](const Texel& texel) { return std::bit_cast<std::uint32_t>(texel); });
+    return std::unique(texels.begin(), texels.end()) - texels.begin() <= few;
+}
+
 Bc7Block choose_encoding(const TexelBlock& texels, Effort effort) {
     if (std::all_of(texels.begin(), texels.end(), [&](const Texel& texel) { return texel == texels[0]; })) {
         return one_color(texels[0]);
@@ -107,8 +113,8 @@ Bc7Block choose_encoding(const TexelBlock& texels, Effort effort) {
     const bool opaque = std::all_of(texels.begin(), texels.end(), [](const Texel& texel) { return texel[3] == 255; });
     const Points points = to_points(texels);
     Bc7Block best = fitted(points, opaque, 6);
-    if (effort == Effort::Best) {
-        return search_bc7(points, opaque, best);
+    if (effort == Effort::Best && (best.error() <= good_enough || !has_few_colors(texels))) {
+        return search_bc7(points, opaque, false, best);
     }
     const auto consider = [&best](const Bc7Block& other) { best = other.error() < best.error() ? other : best; };
     if (!opaque && best.error() > 0.0F) {
@@ -124,7 +130,7 @@ Bc7Block choose_encoding(const TexelBlock& texels, Effort effort) {
     if (best.mode == 1 && best.error() < fine_endpoints_help) {
         consider(fitted(points, opaque, 3, best.partition));
     }
-    return best;
+    return effort == Effort::Best ? search_bc7(points, opaque, true, best) : best;
 }
 
 } // namespace

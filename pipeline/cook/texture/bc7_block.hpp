@@ -31,7 +31,8 @@ struct Bc7Block {
 /// Returns the texels in one of the three subsets of a partition.
 [[nodiscard]] TexelMask triple_subset(int partition, int subset);
 
-/// Tries many modes and partitions, and returns the best, or `start`.
-[[nodiscard]] Bc7Block search_bc7(const Points& points, bool opaque, const Bc7Block& start);
+/// Tries many modes and partitions, and returns the best, or `start`. `has_few_colors` says that a subset's texels are
+/// likely to lie at its two ends, as in pixel art.
+[[nodiscard]] Bc7Block search_bc7(const Points& points, bool opaque, bool has_few_colors, const Bc7Block& start);
 
 } // namespace kiln::pipeline

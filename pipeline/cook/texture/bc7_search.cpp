@@ -137,7 +137,9 @@ constexpr float index_share(int bits) {
 /// For each mode, about what rounding the endpoints adds to a block's error.
 constexpr std::array<float, 8> rounding_errors = {70, 8, 60, 1, 25, 2, 2, 25};
 
-void list_partitions(const MomentTable& table, int subsets, std::span<const int> modes, Shortlist& list) {
+/// `between_ends` is how much of the texels' spread is expected between the ends of their lines.
+void list_partitions(const MomentTable& table, int subsets, std::span<const int> modes, float between_ends,
+                     Shortlist& list) {
     std::array<Spread, partition_count / 4> spreads{};
     for (std::size_t group = 0; group < spreads.size(); ++group) {
         for (int subset = 0; subset < subsets; ++subset) {
@@ -154,8 +156,9 @@ void list_partitions(const MomentTable& table, int subsets, std::span<const int>
     for (const int mode : modes) {
         const format::Bc7Mode& own = format::bc7_modes[mode];
         for (int group = 0; group < (1 << own.partition_bits) / 4; ++group) {
-            const Four estimates =
-                spreads[group].across + spreads[group].along * index_share(own.index_bits) + rounding_errors[mode];
+            const Four estimates = spreads[group].across +
+                                   spreads[group].along * (between_ends * index_share(own.index_bits)) +
+                                   rounding_errors[mode];
             for (int lane = 0; lane < 4; ++lane) {
                 list.offer({estimates[lane], mode, 4 * group + lane});
             }
@@ -208,7 +211,7 @@ bool refine(Bc7Block& block, const Points& points, bool opaque, int restarts) {
 
 } // namespace
 
-Bc7Block search_bc7(const Points& points, bool opaque, const Bc7Block& start) {
+Bc7Block search_bc7(const Points& points, bool opaque, bool has_few_colors, const Bc7Block& start) {
     Bc7Block best = start;
     refine(best, points, opaque, 0);
     if (best.error() == 0.0F) {
@@ -218,9 +221,10 @@ Bc7Block search_bc7(const Points& points, bool opaque, const Bc7Block& start) {
     Shortlist separate;
     list_rotations(table, separate);
     Shortlist split;
-    list_partitions(table, 2, opaque ? std::span<const int>(std::array{1, 3}) : std::array{7}, split);
+    const float between_ends = has_few_colors ? 0.02F : 1.0F;
+    list_partitions(table, 2, opaque ? std::span<const int>(std::array{1, 3}) : std::array{7}, between_ends, split);
     if (opaque && best.error() > 1.5F * rounding_errors[0]) {
-        list_partitions(table, 3, std::array{0, 2}, split);
+        list_partitions(table, 3, std::array{0, 2}, between_ends, split);
     }
     std::array<Bc7Block, most_split + most_separate> fitted;
     std::size_t count = 0;

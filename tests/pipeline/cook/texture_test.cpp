@@ -1,5 +1,7 @@
+#include <bit>
 #include <cmath>
 #include <cstring>
+#include <set>
 
 #include "cook/texture/alpha.hpp"
 #include "cook/texture/cook_texture.hpp"
@@ -71,6 +73,46 @@ TEST(Texture, OpaqueNoiseStaysExactlyOpaque) {
     for (const Texel& one : decoded(cook(noise)).texels) {
         ASSERT_EQ(one[3], 255);
     }
+}
+
+/// Each block has one to three colours, with noise of its own strength in some channels.
+Image patchwork(bool has_alpha) {
+    Dice noise;
+    return paint(128, 128, [&](int x, int y) {
+        Dice block(1 + x / 4 + 32 * (y / 4));
+        const int patch = (x % 4 + y % 4 * block.below(2)) * block.below(3) / 3 % 3;
+        const int strength = 1 << block.below(7);
+        Texel own{};
+        for (std::uint8_t& channel : own) {
+            const std::array levels = {block.below(192), block.below(192), block.below(192)};
+            channel = static_cast<std::uint8_t>(levels[patch] + block.below(2) * noise.below(strength));
+        }
+        own[3] = has_alpha && y < 64 ? own[3] : 255;
+        return own;
+    });
+}
+
+TEST(Texture, TheSearchBeatsTheQuickEncodersAndUsesEveryModeOfBc7) {
+    constexpr double exact = 150;
+    for (const auto& [format, channels] :
+         {std::pair(TextureFormat::Bc7, 4U), {TextureFormat::Bc1, 3U}, {TextureFormat::Bc5, 2U}}) {
+        for (const Image& image : {patchwork(channels == 4), atlas()}) {
+            const auto decibels = [&, own = format, count = channels](pipeline::Effort effort) {
+                return psnr(decoded(cook(image, TextureUse::Data, {.format = own, .mips = false, .effort = effort})),
+                            image, count);
+            };
+            EXPECT_GT(decibels(pipeline::Effort::Best), std::min(decibels(pipeline::Effort::Fast) + 0.1, exact))
+                << channels << " " << image.width;
+        }
+    }
+    const Texture texture = cook(patchwork(true), TextureUse::Data);
+    std::set<int> modes;
+    for (std::size_t at = 0; at < texture.mip(0).data.size(); at += 16) {
+        modes.insert(std::countr_zero(std::to_integer<unsigned>(texture.mip(0).data[at])));
+    }
+    EXPECT_THAT(modes, ElementsAre(0, 1, 2, 3, 4, 5, 6, 7));
+    EXPECT_TRUE(
+        std::ranges::all_of(decoded(cook(patchwork(false))).texels, [](const Texel& one) { return one[3] == 255; }));
 }
 
 TEST(Texture, FourColoursInOneBlockSurvive) {
