@@ -38,7 +38,7 @@ public:
     explicit EndpointSearch(Values values) {
         std::ranges::sort(values);
         for (const std::uint8_t value : values) {
-            count_ += count_ == 0 || values_[count_ - 1][0] != value ? 1 : 0;
+            count_ += count_ == 0 || values_[count_ - 1][0] != static_cast<float>(value) ? 1 : 0;
             values_[count_ - 1] = Four{} + static_cast<float>(value);
             counts_[count_ - 1] += 1.0F;
         }

@@ -54,8 +54,7 @@ public:
         const float per_level = 1.0F / static_cast<float>(levels_ - 1);
         for (int level = 0; level < levels_; ++level) {
             const float share = static_cast<float>(level) * per_level;
-            shares_[level] =
-                format.ramp == Ramp::Bc7 ? static_cast<float>(static_cast<int>(64 * share + 0.5F)) / 64 : share;
+            shares_[level] = format.ramp == Ramp::Bc7 ? truncated(Four{} + (64 * share + 0.5F))[0] / 64 : share;
         }
     }
 
