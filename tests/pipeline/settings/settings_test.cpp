@@ -38,6 +38,7 @@ TEST(Config, EveryBadValueIsReportedWithWhatItMustBe) {
               HasSubstr(":5: error: 'scale' must be a number"), HasSubstr(":1: error: this entry needs a 'match'")));
     EXPECT_THAT(errors_in("[rule]\nmatch = '*'\n"), HasSubstr("[[name]]"));
     EXPECT_THAT(errors_in("\nlods = \n"), AllOf(HasSubstr(":2:"), HasSubstr("not valid TOML")));
+    EXPECT_THAT(errors_in("lods = [}\n"), HasSubstr("not valid TOML"));
     EXPECT_THAT(errors_in("diagnostics = { obj-index = 'off' }\n"), HasSubstr("always an error"));
     EXPECT_THAT(errors_in("[[rule]]\nmatch = '*'\nclips = [{ name = 'a', first = 3, last = 2 }]\n"),
                 HasSubstr("after its last"));
