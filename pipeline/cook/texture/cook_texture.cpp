@@ -3,8 +3,8 @@
 #include "base/cooked_names.hpp"
 #include "cook/sealing.hpp"
 #include "cook/texture/alpha.hpp"
-#include "cook/texture/block_encoding.hpp"
 #include "cook/texture/bump.hpp"
+#include "cook/texture/encoding/block_encoding.hpp"
 #include "cook/texture/mips.hpp"
 #include "format/texture_formats.hpp"
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "cook/texture/bc7_block.hpp"
-#include "cook/texture/line_search.hpp"
+#include "cook/texture/encoding/bc7_block.hpp"
+#include "cook/texture/encoding/line_search.hpp"
 
 namespace kiln::pipeline {
 namespace {

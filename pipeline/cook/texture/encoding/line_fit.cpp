@@ -1,6 +1,6 @@
 // Block endpoints: the principal axis of the texels is found by power iteration, and refined by least squares.
 
-#include "cook/texture/line_fit.hpp"
+#include "cook/texture/encoding/line_fit.hpp"
 
 #include <algorithm>
 #include <bit>

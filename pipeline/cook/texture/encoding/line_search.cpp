@@ -1,4 +1,4 @@
-#include "cook/texture/line_search.hpp"
+#include "cook/texture/encoding/line_search.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "cook/texture/block_encoding.hpp"
-#include "cook/texture/line_search.hpp"
+#include "cook/texture/encoding/block_encoding.hpp"
+#include "cook/texture/encoding/line_search.hpp"
 
 namespace kiln::pipeline {
 namespace {

@@ -1,4 +1,4 @@
-#include "cook/texture/block_encoding.hpp"
+#include "cook/texture/encoding/block_encoding.hpp"
 
 #include <algorithm>
 

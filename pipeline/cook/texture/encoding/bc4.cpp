@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "base/simd.hpp"
-#include "cook/texture/block_encoding.hpp"
+#include "cook/texture/encoding/block_encoding.hpp"
 
 namespace kiln::pipeline {
 namespace {

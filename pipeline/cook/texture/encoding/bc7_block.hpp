@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cook/texture/block_encoding.hpp"
-#include "cook/texture/line_fit.hpp"
+#include "cook/texture/encoding/block_encoding.hpp"
+#include "cook/texture/encoding/line_fit.hpp"
 
 namespace kiln::pipeline {
 

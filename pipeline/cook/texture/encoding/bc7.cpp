@@ -5,7 +5,7 @@
 #include <bit>
 #include <cmath>
 
-#include "cook/texture/bc7_block.hpp"
+#include "cook/texture/encoding/bc7_block.hpp"
 
 namespace kiln::pipeline {
 namespace {

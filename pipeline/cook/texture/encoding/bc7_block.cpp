@@ -1,4 +1,4 @@
-#include "cook/texture/bc7_block.hpp"
+#include "cook/texture/encoding/bc7_block.hpp"
 
 namespace kiln::pipeline {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cook/texture/line_fit.hpp"
+#include "cook/texture/encoding/line_fit.hpp"
 
 namespace kiln::pipeline {
 
