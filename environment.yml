@@ -21,6 +21,7 @@ dependencies:
   - libtiff=4.7.2
   - libwebp-base=1.6.0
   - draco=1.5.7
+  - openexr=3.4.15
   - pugixml=1.15
   - glm=1.0.3
   - cpp-expected=1.3.1

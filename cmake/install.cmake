@@ -47,7 +47,7 @@ if(KILN_BUILD_PIPELINE)
         # All but the C library, which belongs with the system's loader.
         install(RUNTIME_DEPENDENCY_SET needed DESTINATION ${bundled_libraries}
             PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|util)\\.so"
-            DIRECTORIES ${CMAKE_BUILD_RPATH})
+            DIRECTORIES ${CMAKE_BUILD_RPATH} ${kiln_astcenc_folder})
         # Those that a game links are in folders of their own, so that it gets no others in place of the system's.
         install(CODE "
             set(folder \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${bundled_libraries}\")
@@ -76,7 +76,8 @@ if(KILN_BUILD_PIPELINE)
                 file(CREATE_LINK ../\${copy} \"\${folder}/graphics/\${copy}\" SYMBOLIC)
             endforeach()")
     else()
-        set_target_properties(${programs} PROPERTIES INSTALL_RPATH "${CMAKE_BUILD_RPATH}")
+        set_target_properties(${programs} PROPERTIES INSTALL_RPATH "${CMAKE_BUILD_RPATH}"
+            INSTALL_RPATH_USE_LINK_PATH ON)
     endif()
 endif()
 

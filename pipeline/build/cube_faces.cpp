@@ -56,6 +56,19 @@ SourceFile find_face(const CubeRule& cube, std::span<const SourceFile> files, st
 } // namespace
 
 std::vector<SourceFile> find_faces(const CubeRule& cube, std::span<const SourceFile> files) {
+    std::vector<SourceFile> images;
+    std::ranges::copy_if(files, std::back_inserter(images),
+                         [](const SourceFile& one) { return is_image_name(one.name); });
+    if (cube.is_panorama && images.size() != 1) {
+        fail(Code::Config,
+             "the panorama '{}' of the cube '{}' matches {} images that kiln reads, and must match one; "
+             "a path starts at the source folder",
+             cube.match.front().pattern(), cube.name, images.size());
+    }
+    if (cube.is_panorama ||
+        (cube.faces.empty() && images.size() == 1 && face_of(images[0].name, true) == face_names.size())) {
+        return images;
+    }
     std::vector<SourceFile> faces(face_names.size());
     for (std::size_t face = 0; face < faces.size(); ++face) {
         faces[face] = find_face(cube, files, face, true);

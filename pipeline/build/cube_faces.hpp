@@ -8,7 +8,8 @@
 
 namespace kiln::pipeline {
 
-/// The six images of a cube among `files`, in the order of its faces. Fails unless there is just one for each.
+/// Returns a cube's panorama among `files`, or else its six images in the order of its faces. Fails unless there is
+/// just one for each.
 [[nodiscard]] std::vector<SourceFile> find_faces(const CubeRule& cube, std::span<const SourceFile> files);
 
 } // namespace kiln::pipeline

@@ -37,6 +37,7 @@ Measures measure(std::span<const OutputFile> files) {
         } else if (file.name.ends_with(texture_suffix)) {
             const auto texture = opened<Texture>(file);
             raise(measures.texture_size, std::max(texture.width(), texture.height()));
+            measures.texture_error = std::max(measures.texture_error, texture.rms_error().value_or(-1.0F));
         }
     }
     return measures;

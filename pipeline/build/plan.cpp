@@ -96,6 +96,18 @@ std::vector<Change> flags_of(const PlanOptions& options) {
     return flags;
 }
 
+/// Returns the configuration with the options' flags and profile. If that cannot be used, the plan covers nothing.
+std::shared_ptr<const Config> with_options(Config config, const PlanOptions& options, Plan& plan) {
+    config.flags = flags_of(options);
+    if (!options.profile.empty() && plan.diagnostics.empty()) {
+        Diagnostics diagnostics(config.file.empty() ? "kiln" : config.file);
+        diagnostics.guard([&] { config.choose_profile(options.profile); });
+        plan.diagnostics = diagnostics.all();
+    }
+    plan.coverage = plan.diagnostics.empty() ? plan.coverage : Coverage::None;
+    return std::make_shared<const Config>(std::move(config));
+}
+
 bool is_in(const std::optional<Shard>& shard, std::string_view name) {
     return !shard || hash_text(name).low % shard->count == shard->number - 1;
 }
@@ -194,6 +206,14 @@ void add_sources(const std::shared_ptr<const FileSearch>& search, const PlanOpti
         const bool is_level = is_level_name(file.name);
         const bool is_source = is_copy || is_level || (is_model_name(file.name) && !in_sets.contains(file.name));
         const bool is_texture = use && is_image_name(file.name);
+        if (use && !is_copy && is_unread_image_name(file.name)) {
+            diagnostics.warn(
+                Code::TextureUnusable,
+                fmt::format("'{}' is not cooked, as kiln does not read this kind of image; save it as PNG, "
+                            "or as OpenEXR if it is HDR",
+                            file.name),
+                {file.path});
+        }
         if ((is_source || is_texture) && twin != nullptr && twin->name == file.name) {
             diagnostics.error(Code::NameCollision, "another file has this name in another encoding; rename one",
                               {file.path});
@@ -227,11 +247,8 @@ void refuse_copies_onto_sources(const fs::path& root, const PlanOptions& options
 
 Plan plan_tree(const fs::path& root, const PlanOptions& options) {
     Plan plan;
-    const auto config = std::make_shared<Config>(read_config(root, plan.diagnostics));
-    config->flags = flags_of(options);
-    plan.config = config;
-    if (!plan.diagnostics.empty()) {
-        plan.coverage = Coverage::None;
+    const auto config = plan.config = with_options(read_config(root, plan.diagnostics), options, plan);
+    if (plan.coverage == Coverage::None) {
         return plan;
     }
     const auto search = std::make_shared<const FileSearch>(tree_settings(root, config, options));
@@ -275,8 +292,11 @@ std::vector<std::size_t> rules_for(const ActionId& id, const Config& config) {
 }
 
 Plan plan_files(const std::vector<fs::path>& files, const PlanOptions& options) {
-    Plan plan{.arrangement = Arrangement::Flat,
-              .config = std::make_shared<const Config>(Config{.flags = flags_of(options)})};
+    Plan plan{.arrangement = Arrangement::Flat};
+    plan.config = with_options({}, options, plan);
+    if (plan.coverage == Coverage::None) {
+        return plan;
+    }
     std::map<fs::path, std::shared_ptr<const FileSearch>> searches;
     std::map<fs::path, std::shared_ptr<const FileSearch>> searches_beside;
     std::set<fs::path> seen;
@@ -287,7 +307,7 @@ Plan plan_files(const std::vector<fs::path>& files, const PlanOptions& options) 
         }
         const SourceFile file{path.string(),
                               to_utf8((normal.parent_path().filename() / normal.filename()).generic_string())};
-        if (is_image_name(file.name)) {
+        if (is_image_name(file.name) || is_unread_image_name(file.name)) {
             plan.images.push_back({file, plan.config->settings_for(file.name).texture.use.value_or(TextureUse::Color)});
             continue;
         }

@@ -68,6 +68,8 @@ struct PlanOptions {
     /// What the build writes, the output folder first. Any of it that is inside the source folder is not a source.
     std::vector<std::filesystem::path> written;
     std::optional<Shard> shard;
+    /// The name of the profile to apply, or empty.
+    std::string profile;
 };
 
 /// Every model and level under `root`, and each image that a rule of its kiln.toml gives a use.

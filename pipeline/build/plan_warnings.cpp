@@ -25,7 +25,7 @@ void warn_of_unused_matches(const Config& config, const SourceTree::Listing& lis
     std::vector<bool> matches_image(config.rules.size());
     bool has_images = false;
     for (const SourceFile& file : patterns.empty() ? std::span<const SourceFile>() : listing.files) {
-        const bool is_image = is_image_name(file.name);
+        const bool is_image = is_image_name(file.name) || is_unread_image_name(file.name);
         has_images = has_images || is_image;
         for (const std::size_t pattern : config.rule_patterns.matching_entries(file.name)) {
             const std::size_t rule = patterns[pattern].item;
@@ -158,6 +158,40 @@ void warn_of_unused_rules(const Plan& plan, std::span<const std::string> written
                              {file.path});
         }
     }
+}
+
+std::vector<Diagnostic> rules_for_uncooked_images(const Plan& plan, const std::set<std::string_view>& cooked) {
+    const Config& config = *plan.config;
+    Diagnostics diagnostics(config.file, config.settings_by({}).severities);
+    if (!plan.search || std::ranges::none_of(config.rules, &Rule::has_image_settings)) {
+        return {};
+    }
+    const std::vector<GlobIndex::Match>& patterns = config.rule_patterns.entries();
+    std::vector<const SourceFile*> examples(patterns.size());
+    std::vector<bool> has_effect(patterns.size());
+    for (const SourceFile& file : plan.search->tree().listing().files) {
+        const bool is_image = is_image_name(file.name) || is_unread_image_name(file.name);
+        for (const std::size_t pattern : config.rule_patterns.matching_entries(file.name)) {
+            // A model may have images embedded.
+            has_effect[pattern] = has_effect[pattern] || cooked.contains(file.name) || is_model_name(file.name);
+            examples[pattern] = examples[pattern] == nullptr && is_image ? &file : examples[pattern];
+        }
+    }
+    for (std::size_t pattern = 0; pattern < patterns.size(); ++pattern) {
+        const Rule& rule = config.rules[patterns[pattern].item];
+        // An image that has a use and is not cooked has a message of its own.
+        if (const SourceFile* image = examples[pattern]; rule.has_image_settings && image != nullptr &&
+                                                         !has_effect[pattern] &&
+                                                         !config.settings_for(image->name).texture.use) {
+            diagnostics.warn(
+                Code::RuleUnused,
+                fmt::format("the pattern '{}' matches only images that are not cooked, such as '{}'; no "
+                            "model uses them, so give the rule a 'use', or set a cube's format in its [[cube]]",
+                            patterns[pattern].glob.pattern(), image->name),
+                {config.file, rule.line});
+        }
+    }
+    return diagnostics.all();
 }
 
 void report_skipped_sources(const Plan& plan, std::span<const std::string> written, Diagnostics& diagnostics) {

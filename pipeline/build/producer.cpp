@@ -4,6 +4,8 @@
 
 #include "base/hashing.hpp"
 #include "build/fingerprint.hpp"
+#include "cook/texture/encoding/rdo.hpp"
+#include "cook/texture/resizing.hpp"
 #include "kiln/names.hpp"
 #include "os/log.hpp"
 
@@ -21,8 +23,17 @@ Settings settings_read_by(const ActionId& id, Settings settings) {
          {&Limits::source_bytes, &Limits::cooked_bytes, &Limits::image_side, &Limits::memory_bytes, &Limits::seconds}) {
         read.limits.*limit = settings.limits.*limit;
     }
-    if (id.use != TextureUse::Normal && id.use != TextureUse::Bump) {
-        settings.texture.normal_format.reset();
+    TextureSettings& texture = settings.texture;
+    if (id.use == TextureUse::Normal || id.use == TextureUse::Bump) {
+        texture.format = texture.normal_format ? texture.normal_format : texture.format;
+        texture.hdr_format.reset();
+    }
+    texture.normal_format.reset();
+    if (id.use == TextureUse::Height) {
+        texture = {};
+    }
+    if (texture.format && !has_rdo(*texture.format) && !texture.hdr_format) {
+        texture.rdo = 0.0F;
     }
     if (id.use != TextureUse::Normal) {
         settings.texture.flip_green = false;
@@ -61,14 +72,14 @@ public:
           cache_(id.kind == ActionKind::Copy ? nullptr : producer.cache_),
           id_(id),
           source_(source),
-          profile_(producer.profile_for(id)),
+          settings_(producer.action_settings(id, source)),
           product_(product),
           content_(own_content()),
-          key_{fingerprint(), content_.hash, profile_.digest},
-          queries_(source, *producer.plan_.config, profile_.settings, folder_.sources(), producer.probe_) {
+          key_{fingerprint(), content_.hash, settings_.digest},
+          queries_(source, *producer.plan_.config, settings_.all, folder_.sources(), producer.probe_) {
         for (const SourceFile& file : source.members) {
-            const Profile& own = producer.profile_for({file.name});
-            const FileHashes::Content content = folder_.sources().of(file.path, own.settings.limits);
+            const ActionSettings& own = producer.action_settings({file.name});
+            const FileHashes::Content content = folder_.sources().of(file.path, own.all.limits);
             key_.source = hash_text(encode(key_.source, file.name, content.hash));
             key_.settings = hash_text(encode(key_.settings, own.digest));
             content_.size += content.size;
@@ -106,7 +117,7 @@ private:
         if (const std::optional<os::Stamp> stamp = is_forgotten ? os::stamp_of(source_.file.path) : std::nullopt) {
             return {.size = stamp->size};
         }
-        return source_.members.empty() ? folder_.sources().of(source_.file.path, profile_.settings.limits)
+        return source_.members.empty() ? folder_.sources().of(source_.file.path, settings_.all.limits)
                                        : FileHashes::Content();
     }
 
@@ -120,7 +131,7 @@ private:
         if (earlier->key.source != key_.source) {
             return members_.empty() ? "the source changed" : "one of its files changed, came or went";
         }
-        if (earlier->key.settings != key_.settings || !earlier->run.limits.are_within(profile_.for_worker.limits)) {
+        if (earlier->key.settings != key_.settings || !earlier->run.limits.are_within(settings_.for_worker.limits)) {
             return "its settings changed";
         }
         same_tree_ =
@@ -156,7 +167,7 @@ private:
 
     bool fetch() {
         for (Run& run : cache_->runs(id_, key_)) {
-            if (run.limits.are_within(profile_.for_worker.limits) && queries_.first_change(run, false).empty() &&
+            if (run.limits.are_within(settings_.for_worker.limits) && queries_.first_change(run, false).empty() &&
                 fetch_outputs(run)) {
                 adopt(std::move(run), Origin::Cached);
                 product_.made->cache = cache_->identity();
@@ -193,7 +204,7 @@ private:
         std::optional<Permit> permit(std::in_place,
                                      id_.kind == ActionKind::Probe ? producer_.probes_ : producer_.cooks_);
         JobResult result =
-            producer_.workers_.run(std::move(job), profile_.for_worker, [this](const Question& question) {
+            producer_.workers_.run(std::move(job), settings_.for_worker, [this](const Question& question) {
                 return Reply{queries_.answer(question),
                              question.ask == Ask::Content ? queries_.file(question.file).path : ""};
             });
@@ -215,7 +226,7 @@ private:
 
     void copy() {
         Run run{.outputs = {{id_.source, content_.size, content_.hash}}, .measures = {.bytes = content_.size}};
-        folder_.stage(run.outputs.front(), read_source(source_.file.path, profile_.settings.limits).bytes(),
+        folder_.stage(run.outputs.front(), read_source(source_.file.path, settings_.all.limits).bytes(),
                       product_.staged);
         adopt_own(std::move(run));
     }
@@ -224,7 +235,7 @@ private:
     /// neither.
     bool adopt_own(Run run) {
         const bool sound = inputs_are_unchanged(run);
-        run.limits = profile_.for_worker.limits;
+        run.limits = settings_.for_worker.limits;
         adopt(std::move(run), Origin::Built);
         product_.made->key.source = sound ? key_.source : Hash();
         return sound;
@@ -283,7 +294,7 @@ private:
     SharedCache* cache_;
     const ActionId& id_;
     const Source& source_;
-    const Profile& profile_;
+    const ActionSettings& settings_;
     Product& product_;
     FileHashes::Content content_;
     Key key_;
@@ -302,16 +313,33 @@ Producer::Producer(const Plan& plan, OutputFolder& folder, SharedCache* cache, s
       probes_(static_cast<std::ptrdiff_t>(jobs)),
       probe_([this](const Source& image) { return probe(image); }) {}
 
-const Producer::Profile& Producer::profile_for(const ActionId& id) {
+const Producer::ActionSettings& Producer::action_settings(const ActionId& id, const Source& source) {
+    const ActionSettings& general = action_settings(id);
+    const TextureSettings& texture = general.for_worker.texture;
+    if (id.kind != ActionKind::Texture || (texture.max_size == 0 && !texture.hdr_format)) {
+        return general;
+    }
+    const ImageFacts facts = probe(source);
+    // Any format that is chosen by the use has blocks of four texels at most.
+    const bool is_small = !is_bound_by(texture.max_size, facts.size, texture.format.value_or(TextureFormat::Bc7)) &&
+                          !is_bound_by(texture.max_size, facts.size, texture.hdr_format.value_or(TextureFormat::Bc7));
+    return facts.fault.empty() ? action_settings(id, {is_small, !facts.has_floats}) : general;
+}
+
+const Producer::ActionSettings& Producer::action_settings(const ActionId& id, ImageClass image) {
     const std::vector<std::size_t> rules = rules_for(id, *plan_.config);
-    return profiles_.get({rules, id.kind, id.use}, [&] {
-        Profile profile{plan_.config->settings_by(rules)};
-        profile.for_worker = settings_read_by(id, profile.settings);
+    return action_settings_.get({rules, id.kind, id.use, image}, [&] {
+        ActionSettings chosen{plan_.config->settings_by(rules)};
+        chosen.for_worker = chosen.all;
+        TextureSettings& texture = chosen.for_worker.texture;
+        texture.max_size = image.first ? 0 : texture.max_size;
+        texture.hdr_format = image.second ? std::nullopt : texture.hdr_format;
+        chosen.for_worker = settings_read_by(id, chosen.for_worker);
         // To a probe, an image that is past a limit is a result.
-        Settings keyed = profile.for_worker;
+        Settings keyed = chosen.for_worker;
         keyed.limits = id.kind == ActionKind::Probe ? keyed.limits : Limits();
-        profile.digest = hash_text(encode(keyed));
-        return profile;
+        chosen.digest = hash_text(encode(keyed));
+        return chosen;
     });
 }
 

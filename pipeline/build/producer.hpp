@@ -43,7 +43,7 @@ public:
     /// `cache` may be null. `jobs` workers cook at once.
     Producer(const Plan& plan, OutputFolder& folder, SharedCache* cache, std::size_t jobs, bool dry_run);
 
-    [[nodiscard]] const Settings& settings_for(const ActionId& id) { return profile_for(id).settings; }
+    [[nodiscard]] const Settings& settings_for(const ActionId& id) { return action_settings(id).all; }
 
     /// Finds or cooks an action's outputs. Its messages go to `diagnostics`, whose severities apply. `others` is how
     /// many more actions wait.
@@ -52,15 +52,20 @@ public:
 
 private:
     /// What the rules say of some files, for one kind of action.
-    struct Profile {
-        Settings settings;
+    struct ActionSettings {
+        Settings all;
         /// Only those that the kind of action reads, so that a change to others cooks nothing.
         Settings for_worker;
         Hash digest;
     };
     class Production;
 
-    [[nodiscard]] const Profile& profile_for(const ActionId& id);
+    /// Whether an image is small enough for `max_size` to leave it alone, and whether it has no floats.
+    using ImageClass = std::pair<bool, bool>;
+
+    [[nodiscard]] const ActionSettings& action_settings(const ActionId& id, ImageClass image = {});
+    /// Leaves out the settings that cannot change this source's texture, so that more builds share it.
+    [[nodiscard]] const ActionSettings& action_settings(const ActionId& id, const Source& source);
     [[nodiscard]] ImageFacts probe(const Source& image);
 
     const Plan& plan_;
@@ -73,7 +78,7 @@ private:
     /// Apart from the others, which wait for them.
     std::counting_semaphore<> probes_;
     SourceQueries::Probe probe_;
-    OnceMap<std::tuple<std::vector<std::size_t>, ActionKind, TextureUse>, Profile> profiles_;
+    OnceMap<std::tuple<std::vector<std::size_t>, ActionKind, TextureUse, ImageClass>, ActionSettings> action_settings_;
     OnceMap<std::string, std::pair<ImageFacts, std::exception_ptr>> facts_;
 };
 

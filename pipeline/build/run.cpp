@@ -1,4 +1,5 @@
 #include "build/run.hpp"
+#include "build/plan_warnings.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -79,6 +80,7 @@ public:
         }
         if (plan_.coverage == Coverage::Whole) {
             reporter_.report_of_build(unused_patterns_.diagnostics(plan_.config->file));
+            report_uncooked_images();
         }
         return std::move(failed_);
     }
@@ -187,6 +189,15 @@ private:
                    check_texture_budget("", texture.measures, user->product.settings->budget, verdict);
                    return verdict.failed();
                });
+    }
+
+    /// A model that failed, or that a dry run would cook, may use any image.
+    void report_uncooked_images() {
+        if (std::ranges::all_of(models_, [](const Asset& model) { return model.run != nullptr; })) {
+            std::set<std::string_view> cooked;
+            std::ranges::for_each(textures_, [&cooked](const Asset& texture) { cooked.insert(texture.id.source); });
+            reporter_.report_of_build(rules_for_uncooked_images(plan_, cooked));
+        }
     }
 
     void note_patterns(const Asset& asset) {

@@ -162,8 +162,10 @@ std::string SourceQueries::answer(const Question& question) {
             return encode(hashes_.of(file(question.file).path, settings_.limits).hash);
         case Ask::SameContent:
             return encode(same_content(question));
-        case Ask::ImageFacts:
-            return encode(probe_({file(question.file)}));
+        case Ask::ImageFacts: {
+            const ImageFacts facts = probe_({file(question.file)});
+            return encode(ImageFacts{facts.traits, facts.fault, facts.damaged});
+        }
         case Ask::ImageSettings:
             return encode(settings_.texture);
         case Ask::ClipFiles:

@@ -283,6 +283,15 @@ void add(const Texture& texture, Json& json) {
     json["width"] = texture.width();
     json["height"] = texture.height();
     json["faces"] = texture.face_count();
+    if (const std::optional<float> error = texture.rms_error()) {
+        json["psnr"] = describe_psnr(*error);
+    }
+    if (texture.has_y_in_alpha()) {
+        json["y_in_alpha"] = true;
+    }
+    if (texture.face_count() > 1) {
+        json["prefiltered"] = texture.is_prefiltered();
+    }
     json["mips"] = list_of(texture.mip_count(), [&](std::size_t index) {
         const Mip mip = texture.mip(index);
         return Json{{"width", mip.width}, {"height", mip.height}, {"bytes", mip.data.size() * texture.face_count()}};
@@ -367,6 +376,10 @@ void add(const Level& level, Json& json) {
 }
 
 } // namespace
+
+Json describe_psnr(float rms_error) {
+    return rms_error > 0.0F ? Json(std::round(2000 * std::log10(255.0 / rms_error)) / 100) : Json("lossless");
+}
 
 Json describe(const Pack& pack) {
     const Json entries = list_of(pack.entry_count(), [&pack](std::size_t index) {

@@ -1,7 +1,7 @@
 #pragma once
 
-// Writes cooked models in formats that other programs read. Both exporters load the model through the runtime's public
-// API, leave out its hidden nodes' meshes, and return their files without writing them.
+// Writes cooked models and textures in formats that other programs read. The exporters load them through the runtime's
+// public API, leave out the meshes of hidden nodes, and return their files without writing them.
 
 #include <filesystem>
 #include <string>
@@ -13,10 +13,11 @@
 namespace kiln::pipeline {
 
 struct ExportOptions {
-    /// A `.kmodel`, or `PACK:ENTRY`.
+    /// A `.kmodel` or `.ktex`, or `PACK:ENTRY`.
     std::string model;
     /// The main file's path. The other files are named after it.
     std::filesystem::path output;
+    /// For a texture, the first mip.
     std::size_t lod = 0;
     PoseOptions pose;
 };
@@ -32,5 +33,8 @@ struct ExportedFile {
 /// Returns one `.glb`, or else the images, the buffer and the `.gltf`. With a time, the model is in that pose and has
 /// no clips. Otherwise it has the named clip, or all clips of the named set or of its own.
 [[nodiscard]] std::vector<ExportedFile> export_gltf(const ExportOptions& options, Diagnostics& diagnostics);
+
+/// Returns a KTX2 or a DDS with the texture's own bytes, or a PNG of one mip, by the output's name.
+[[nodiscard]] ExportedFile export_texture(const ExportOptions& options, Diagnostics& diagnostics);
 
 } // namespace kiln::pipeline

@@ -5,7 +5,14 @@
 
 namespace kiln::pipeline {
 
-/// One mip, decoded. One channel is shown as grey.
+/// Returns whether a texture is a normal map, by its layout or by its file's name.
+[[nodiscard]] bool is_normal_map(const Texture& texture);
+
+/// Sets a normal's z from its x and y.
+void restore_normal_z(Texel& texel);
+
+/// Returns one mip as a viewer shows it. One channel is grey, a normal map has its z, and HDR colours are sRGB and cut
+/// off at white.
 [[nodiscard]] Image decode_texture(const Texture& texture, std::size_t mip = 0, std::size_t face = 0);
 
 } // namespace kiln::pipeline

@@ -36,11 +36,14 @@ std::string ending_for(std::string_view body, std::string_view command, bool as_
 
 constexpr std::string_view generator_start = "kiln export ";
 
-/// Returns where a glTF's generator starts, if it is of kiln's form.
+/// Returns where the name of the program that wrote a glTF, KTX2 or DDS starts, if it is of kiln's form.
 std::optional<std::size_t> find_generator(std::string_view content) {
     const bool is_gltf = content.starts_with("glTF") || content.starts_with("{\n\t\"");
-    const std::size_t at =
-        is_gltf ? content.find(generator_start, content.find("\"generator\":")) : std::string_view::npos;
+    constexpr std::size_t longest_header = 1024;
+    const bool is_texture = content.starts_with("\xABKTX") || content.starts_with("DDS ");
+    const std::size_t at = is_gltf      ? content.find(generator_start, content.find("\"generator\":"))
+                           : is_texture ? content.substr(0, longest_header).find(generator_start)
+                                        : std::string_view::npos;
     return at == std::string_view::npos || at + unsigned_generator().size() > content.size() ? std::nullopt
                                                                                              : std::optional(at);
 }

@@ -8,11 +8,11 @@
 
 namespace kiln::pipeline {
 
-/// Returns the `asset.generator` that a glTF must have for `with_signature` to sign it.
+/// Returns what a glTF, KTX2 or DDS must have as the name of its writer for `with_signature` to sign it.
 [[nodiscard]] std::string unsigned_generator();
 
-/// Returns a PNG with the signature as a text chunk, a glTF with it as its generator, or any other content with it as a
-/// last line that starts with `#`.
+/// Returns a PNG with the signature as a text chunk, a glTF, KTX2 or DDS with it as its writer's name, or any other
+/// content with it as a last line that starts with `#`.
 [[nodiscard]] std::string with_signature(std::string content, std::string_view command);
 
 /// Whether `content` is exactly what `with_signature` returned for that command.

@@ -12,9 +12,16 @@ bool is_model_name(std::string_view name) {
 }
 
 bool is_image_name(std::string_view name) {
-    constexpr std::array<std::string_view, 6> extensions = {"tif", "tiff", "webp", "dds", "psd", "psb"};
+    constexpr std::array<std::string_view, 8> extensions = {"tif", "tiff", "webp", "dds", "psd", "psb", "exr", "hdr"};
     return is_common_image_name(name) ||
            std::find(extensions.begin(), extensions.end(), extension_of(name)) != extensions.end();
+}
+
+bool is_unread_image_name(std::string_view name) {
+    constexpr auto extensions =
+        std::to_array<std::string_view>({"astc", "avif", "basis", "gif", "heic", "heif", "ico", "jp2", "jxl", "kra",
+                                         "ktx", "ktx2", "pcx", "pfm", "pgm", "ppm", "pvr", "svg", "xcf"});
+    return std::ranges::find(extensions, extension_of(name)) != extensions.end();
 }
 
 bool is_common_image_name(std::string_view name) {

@@ -18,4 +18,7 @@ inline constexpr std::string_view level_ending = ".level.toml";
 /// Returns whether a name is that of a level's source.
 [[nodiscard]] bool is_level_name(std::string_view name);
 
+/// Returns whether the name is that of a well-known kind of image that kiln does not read.
+[[nodiscard]] bool is_unread_image_name(std::string_view name);
+
 } // namespace kiln::pipeline

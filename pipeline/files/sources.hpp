@@ -29,8 +29,11 @@ struct ImageFacts {
     std::string fault;
     /// Whether that is a fault of the file, and not that kiln does not read its kind.
     bool damaged = false;
+    /// These decide which settings can change its texture. A model is not told them, as it does not depend on them.
+    glm::uvec2 size{0};
+    bool has_floats = false;
 
-    auto fields() { return std::tie(traits, fault, damaged); }
+    auto fields() { return std::tie(traits, fault, damaged, size.x, size.y, has_floats); }
 };
 
 /// The result of a search for a file that a model refers to. Files go by their names in the source tree.

@@ -10,7 +10,7 @@
 namespace kiln::pipeline {
 namespace {
 
-enum class DdsEncoding { Masks, Bc1, Bc2, Bc3, Bc4, Bc5, Bc7 };
+enum class DdsEncoding { Masks, Bc1, Bc2, Bc3, Bc4, Bc5, Bc6h, Bc7, Halves };
 
 struct DdsFormat {
     DdsEncoding encoding = DdsEncoding::Masks;
@@ -34,6 +34,7 @@ DdsFormat format_by_number(std::uint32_t number) {
         DdsFormat format;
     };
     constexpr auto known = std::to_array<Known>({
+        {10, 10, {Halves}},
         {11, 11, {Masks, 64, {word, word << 16U, word << 32U, word << 48U}}},
         {24, 24, {Masks, 32, {0x3FF, 0xFFC00, 0x3FF00000, 0xC0000000}}},
         {27, 29, {Masks, 32, {0xFF, 0xFF00, 0xFF0000, 0xFF000000}}},
@@ -50,6 +51,7 @@ DdsFormat format_by_number(std::uint32_t number) {
         {88, 88, {Masks, 32, {0xFF0000, 0xFF00, 0xFF, 0}}},
         {90, 91, {Masks, 32, {0xFF0000, 0xFF00, 0xFF, 0xFF000000}}},
         {92, 93, {Masks, 32, {0xFF0000, 0xFF00, 0xFF, 0}}},
+        {94, 95, {Bc6h}},
         {97, 99, {Bc7}},
     });
     const auto* found =
@@ -171,6 +173,14 @@ void decode_with_alpha(ByteSpan blocks, bool is_explicit, Image& image) {
     }
 }
 
+Image read_dds_floats(ByteReader& reader, std::uint32_t width, std::uint32_t height, TextureFormat format) {
+    const ByteSpan data = reader.take(mip_size(format, width, height));
+    Image image{.width = width, .height = height, .floats = std::vector<glm::vec4>(std::size_t{width} * height)};
+    decode_hdr_mip(format, {width, height, data}, image.floats);
+    set_texels_from_floats(image);
+    return image;
+}
+
 } // namespace
 
 Image read_dds(ByteSpan file, const Limits& limits) {
@@ -180,8 +190,12 @@ Image read_dds(ByteSpan file, const Limits& limits) {
     reader.seek(size_offset);
     const auto [height, width] = reader.read<std::array<std::uint32_t, 2>>();
     const DdsFormat format = read_dds_format(reader);
-    check_image_size(width, height, limits);
     const DdsEncoding encoding = format.encoding;
+    const bool has_floats = encoding == Bc6h || encoding == Halves;
+    check_image_size(width, height, limits, has_floats);
+    if (has_floats) {
+        return read_dds_floats(reader, width, height, encoding == Bc6h ? TextureFormat::Bc6h : TextureFormat::Rgba16f);
+    }
     const ByteSpan data = reader.take(
         encoding == Masks
             ? std::size_t{width} * height * format.bits / 8

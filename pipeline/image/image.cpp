@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/parallel.hpp"
+#include "base/portable_math.hpp"
 #include "files/file_sniffing.hpp"
 #include "image/readers.hpp"
 #include "os/codec_module.hpp"
@@ -25,6 +27,18 @@ Image read_image(ByteSpan file, const Limits& limits) {
     if (start.starts_with("8BPS")) {
         return read_psd(file, limits);
     }
+    if (start.starts_with("#?")) {
+        return read_radiance(file, limits);
+    }
+    if (start.starts_with("\x76\x2F\x31\x01")) {
+        Image image;
+        KILN_CODEC(kiln_read_exr)(
+            file,
+            [&limits](std::uint64_t width, std::uint64_t height) { check_image_size(width, height, limits, true); },
+            image);
+        set_texels_from_floats(image);
+        return image;
+    }
     using namespace std::string_view_literals;
     const bool is_webp = start.starts_with("RIFF") && start.substr(0, 12).ends_with("WEBP");
     if (is_webp || start.starts_with("II*\0"sv) || start.starts_with("MM\0*"sv) || start.starts_with("II+\0"sv) ||
@@ -43,15 +57,37 @@ Image read_image(ByteSpan file, const Limits& limits) {
     if (const std::string_view content = describe_content(file); content.find("image") != std::string_view::npos) {
         fail(Code::TextureUnusable, "it is {}, which kiln does not read; save it as PNG", content);
     }
-    fail_wrong_kind(file, "an image that kiln reads (PNG, JPEG, TGA, BMP, TIFF, WebP, DDS or PSD)");
+    fail_wrong_kind(file,
+                    "an image that kiln reads (PNG, JPEG, TGA, BMP, TIFF, WebP, DDS, PSD, OpenEXR or Radiance HDR)");
 }
 
-void check_image_size(std::uint64_t width, std::uint64_t height, const Limits& limits) {
+void check_image_size(std::uint64_t width, std::uint64_t height, const Limits& limits, bool has_floats) {
     if (width == 0 || height == 0) {
         fail(Code::FileMalformed, "the image is {} by {} pixels; save it again", width, height);
     }
     limits.image_side.check(std::max(width, height), "pixels along a side");
-    limits.memory_bytes.check(width * height * sizeof(Texel), "bytes of pixels");
+    limits.memory_bytes.check(width * height * (sizeof(Texel) + (has_floats ? sizeof(glm::vec4) : 0)),
+                              "bytes of pixels");
+}
+
+void set_texels_from_floats(Image& image) {
+    // Sums of many such values stay in a float's range.
+    static constexpr float largest = 1e12F;
+    constexpr float infinity_stands_for = 65504.0F;
+    image.texels.resize(image.floats.size());
+    parallel_runs(image.floats.size(), light_run, [&image](std::size_t first, std::size_t end) {
+        for (std::size_t index = first; index < end; ++index) {
+            for (int channel = 0; channel < 4; ++channel) {
+                float& value = image.floats[index][channel];
+                value = std::isnan(value)   ? 0.0F
+                        : channel == 3      ? std::clamp(value, 0.0F, 1.0F)
+                        : std::isinf(value) ? std::copysign(infinity_stands_for, value)
+                                            : std::clamp(value, -largest, largest);
+                image.texels[index][channel] =
+                    static_cast<std::uint8_t>(portable::nearest_whole(std::clamp(value, 0.0F, 1.0F) * 255.0F));
+            }
+        }
+    });
 }
 
 Image blank_image(std::uint32_t width, std::uint32_t height) {

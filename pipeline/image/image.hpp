@@ -7,6 +7,7 @@
 #include "base/bytes.hpp"
 #include "base/limits.hpp"
 #include "format/block_palettes.hpp"
+#include "kiln/math.hpp"
 
 namespace kiln::pipeline {
 
@@ -19,7 +20,13 @@ struct Image {
     std::vector<Texel> texels;
     /// The first channel in full, if the file has 16 bits of it; else empty.
     std::vector<std::uint16_t> fine_red;
+    /// The linear values of a file that has floats; else empty. `texels` then has them cut off at 0 and 1, and not as
+    /// sRGB.
+    std::vector<glm::vec4> floats;
 };
+
+/// Makes an image's floats finite, and sets its texels from them.
+void set_texels_from_floats(Image& image);
 
 /// Decodes an image by its content, whatever it is named. A sound image of a kind that kiln does not read fails with
 /// Code::TextureUnusable.

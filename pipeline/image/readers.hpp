@@ -15,6 +15,7 @@ namespace kiln::pipeline {
 
 [[nodiscard]] Image read_dds(ByteSpan file, const Limits& limits);
 [[nodiscard]] Image read_psd(ByteSpan file, const Limits& limits);
+[[nodiscard]] Image read_radiance(ByteSpan file, const Limits& limits);
 
 /// Is called with an image's width and height before its pixels are allocated, and fails if they are too many.
 using SizeCheck = std::function<void(std::uint64_t, std::uint64_t)>;
@@ -22,6 +23,8 @@ using SizeCheck = std::function<void(std::uint64_t, std::uint64_t)>;
 // These are in the module of codecs; see os/codec_module.hpp.
 extern "C" void kiln_read_tiff(ByteSpan file, const SizeCheck& check_size, Image& image);
 extern "C" void kiln_read_webp(ByteSpan file, const SizeCheck& check_size, Image& image);
+/// It sets only the image's size and floats.
+extern "C" void kiln_read_exr(ByteSpan file, const SizeCheck& check_size, Image& image);
 
 /// Converts premultiplied alpha to straight alpha.
 inline void divide_by_alpha(Image& image) {
@@ -36,7 +39,7 @@ inline void divide_by_alpha(Image& image) {
 [[nodiscard]] bool looks_like_tga(ByteSpan file);
 
 /// Fails if a header's size is zero or past the limit.
-void check_image_size(std::uint64_t width, std::uint64_t height, const Limits& limits);
+void check_image_size(std::uint64_t width, std::uint64_t height, const Limits& limits, bool has_floats = false);
 
 /// Opaque black.
 [[nodiscard]] Image blank_image(std::uint32_t width, std::uint32_t height);

@@ -10,7 +10,8 @@ void* find_codec(const char* name) {
     static void* const module = [] {
         void* handle = ::dlopen(own_program().replace_filename("kiln-codecs.so").c_str(), RTLD_NOW | RTLD_LOCAL);
         if (handle == nullptr) {
-            fail(Code::Internal, "the decoders for TIFF, WebP and Draco cannot be loaded ({}); install kiln again",
+            fail(Code::Internal,
+                 "the codecs for TIFF, WebP, OpenEXR, ASTC and Draco cannot be loaded ({}); install kiln again",
                  ::dlerror());
         }
         return handle;

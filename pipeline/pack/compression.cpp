@@ -1,71 +1,66 @@
 #include "pack/compression.hpp"
 
 #include <algorithm>
+#include <memory>
 
 #include <zstd.h>
 
-#include "cook/mesh/mesh_coding.hpp"
-#include "kiln/mesh.hpp"
+#include "pack/mesh_segments.hpp"
+#include "pack/texture_segments.hpp"
 
 namespace kiln::pipeline {
 namespace {
 
-using format::Coding;
+/// Only the highest levels find the short matches in texture blocks.
+constexpr int final_level = 19;
+constexpr int trial_level = 3;
 
-Bytes deflate(ByteSpan bytes) {
-    // Past this level the time doubles for a percent.
-    constexpr int level = 12;
-    Bytes result(ZSTD_compressBound(bytes.size()));
-    const std::size_t size = ZSTD_compress(result.data(), result.size(), bytes.data(), bytes.size(), level);
-    if (ZSTD_isError(size) != 0) {
-        throw std::runtime_error(ZSTD_getErrorName(size));
+std::size_t checked_zstd(std::size_t result) {
+    if (ZSTD_isError(result) != 0) {
+        throw std::runtime_error(ZSTD_getErrorName(result));
     }
-    result.resize(size);
     return result;
 }
 
-Bytes mesh_segments(const Mesh& mesh) {
-    const ByteSpan file = mesh.file().bytes();
-    const std::byte* done = file.data();
-    Bytes segments;
-    const auto add = [&](Coding coding, ByteSpan part, std::size_t element_size, ByteSpan coded) {
-        append(segments, format::Segment{coding, static_cast<std::uint16_t>(element_size),
-                                         static_cast<std::uint32_t>(part.size() / element_size),
-                                         static_cast<std::uint32_t>(coded.size())});
-        segments.insert(segments.end(), coded.begin(), coded.end());
-        done = part.data() + part.size();
+/// zstd starts new Huffman tables at each of `breaks` that has enough bytes beside it to pay for them.
+Bytes deflate(ByteSpan bytes, int level, std::span<const std::size_t> breaks = {}) {
+    constexpr std::size_t least_piece = 256;
+    const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+    checked_zstd(ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel, level));
+    checked_zstd(ZSTD_CCtx_setPledgedSrcSize(context.get(), bytes.size()));
+    Bytes result(ZSTD_compressBound(bytes.size()) + 8 * breaks.size());
+    ZSTD_outBuffer output{result.data(), result.size(), 0};
+    ZSTD_inBuffer input{bytes.data(), 0, 0};
+    const auto write_up_to = [&](std::size_t end, ZSTD_EndDirective directive) {
+        input.size = end;
+        if (checked_zstd(ZSTD_compressStream2(context.get(), &output, &input, directive)) != 0) {
+            throw std::runtime_error("zstd needs more room than its bound");
+        }
     };
-    const auto add_raw_up_to = [&](const std::byte* end) { add(Coding::Raw, {done, end}, 1, {done, end}); };
-    for (std::size_t index = 0; index < mesh.stream_count(); ++index) {
-        if (const VertexStream stream = mesh.stream(index);
-            stream.data.data() >= done && stream.stride <= largest_coded_vertex) {
-            add_raw_up_to(stream.data.data());
-            add(Coding::Vertices, stream.data, stream.stride, encode_vertices(stream.data, stream.stride));
+    for (std::size_t index = 0; index < breaks.size(); ++index) {
+        const std::size_t next = index + 1 < breaks.size() ? breaks[index + 1] : bytes.size();
+        if (breaks[index] > input.pos && breaks[index] < bytes.size() &&
+            std::max(breaks[index] - input.pos, next - breaks[index]) >= least_piece) {
+            write_up_to(breaks[index], ZSTD_e_flush);
         }
     }
-    if (const ByteSpan deltas = std::as_bytes(mesh.morph_targets().deltas); !deltas.empty() && deltas.data() >= done) {
-        add_raw_up_to(deltas.data());
-        add(Coding::Vertices, deltas, sizeof(MorphDelta), encode_vertices(deltas, sizeof(MorphDelta)));
-    }
-    const std::size_t size = mesh.index_size();
-    const ByteSpan indices = mesh.index_data().first(mesh.index_data().size() / (3 * size) * 3 * size);
-    add_raw_up_to(indices.data());
-    // The codec for triangles may turn their corners round. Cooked ones have been through it, and stay as they are.
-    const Bytes triangles = encode_triangles(indices, size);
-    if (const Bytes decoded = decode_triangles(triangles, indices.size() / size, size);
-        std::equal(decoded.begin(), decoded.end(), indices.begin())) {
-        add(Coding::Triangles, indices, size, triangles);
-    } else {
-        add(Coding::Indices, indices, size, encode_indices(indices, size));
-    }
-    add_raw_up_to(file.data() + file.size());
-    return segments;
+    write_up_to(bytes.size(), ZSTD_e_end);
+    result.resize(output.pos);
+    result.shrink_to_fit();
+    return result;
 }
 
 bool gives_back(const Compressed& compressed, ByteSpan original) {
     Bytes bytes(original.size());
-    return format::decompress(compressed.storage, compressed.bytes, bytes) &&
-           std::equal(bytes.begin(), bytes.end(), original.begin());
+    return format::decompress(compressed.storage, compressed.bytes, bytes) && std::ranges::equal(bytes, original);
+}
+
+std::optional<Segments> segments_of(const Blob& file) {
+    if (const Result<Mesh> mesh = Mesh::open(file, Trust::Trusted)) {
+        return mesh_segments(*mesh);
+    }
+    const Result<Texture> texture = Texture::open(file, Trust::Trusted);
+    return texture ? texture_segments(*texture) : std::nullopt;
 }
 
 } // namespace
@@ -75,15 +70,22 @@ std::optional<Compressed> compress(const Blob& file) {
     if (bytes.size() > format::largest_compressed) {
         return std::nullopt;
     }
-    std::optional<Compressed> result;
-    if (const Result<Mesh> mesh = Mesh::open(file, Trust::Trusted)) {
-        result = {format::Storage::Mesh, deflate(mesh_segments(*mesh))};
-    }
-    if (!result || !gives_back(*result, bytes)) {
-        result = {format::Storage::Zstd, deflate(bytes)};
-    }
     constexpr std::size_t least_saving = 16;
-    return result->bytes.size() + bytes.size() / least_saving < bytes.size() ? result : std::nullopt;
+    const auto saves = [](std::size_t size, std::size_t before) { return size + before / least_saving < before; };
+    const std::size_t trial = deflate(bytes, trial_level).size();
+    std::optional<Compressed> result;
+    if (const std::optional<Segments> segments = segments_of(file)) {
+        result = {format::Storage::Segments, deflate(segments->bytes(), final_level, segments->breaks())};
+        result = gives_back(*result, bytes) ? std::move(result) : std::nullopt;
+    }
+    // Segments seldom lose, but they can where most of a file repeats. What is compressed already is not tried again.
+    const bool may_win = result ? trial < bytes.size() / 4 || trial < result->bytes.size() : trial < bytes.size();
+    if (may_win) {
+        if (Bytes plain = deflate(bytes, final_level); !result || plain.size() <= result->bytes.size()) {
+            result = {format::Storage::Zstd, std::move(plain)};
+        }
+    }
+    return result && saves(result->bytes.size(), bytes.size()) ? std::move(result) : std::nullopt;
 }
 
 } // namespace kiln::pipeline

@@ -33,6 +33,10 @@ std::uint64_t id_of(std::span<const PackItem> items, const PackKind& kind) {
     return hash_text(content).low;
 }
 
+std::uint32_t version_of(const PackKind& kind) {
+    return kind.compressed ? format::compressed_pack_version : format::first_version;
+}
+
 class PackWriter {
 public:
     PackWriter(const os::Descriptor& file, const PackKind& kind, const std::function<Blob(const std::string&)>& open)
@@ -106,7 +110,7 @@ private:
             names += item.name;
         }
         format::PackHead head{
-            .version = format::first_version,
+            .version = version_of(kind_),
             .flags = (kind_.compressed ? format::pack_is_compressed : 0) | (kind_.base_id ? format::pack_is_patch : 0),
             .file_size = end_ + index.size() + names.size(),
             .entry_count = items.size(),
@@ -139,7 +143,7 @@ std::uint64_t write_pack_file(const std::filesystem::path& path, std::span<const
 bool pack_has(const std::filesystem::path& path, std::span<const PackItem> items, const PackKind& kind) {
     const Result<Pack> pack = Pack::open(path.string());
     std::size_t index = 0;
-    return pack && pack->version() == format::first_version && pack->entry_count() == items.size() &&
+    return pack && pack->version() == version_of(kind) && pack->entry_count() == items.size() &&
            pack->id() == id_of(items, kind) && pack->is_compressed() == kind.compressed &&
            std::all_of(items.begin(), items.end(), [&](const PackItem& item) {
                const Result<PackEntry> entry = pack->entry(index++);

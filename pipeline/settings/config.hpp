@@ -29,14 +29,22 @@ struct SetRule {
     std::size_t rule = 0;
 };
 
-/// Six images as one cube texture.
+/// Six images, or one panorama, as one cube texture.
 struct CubeRule {
     /// In the output folder, without `.cube.ktex`.
     std::string name;
-    /// Images whose names tell their faces; or, in place of that, one for each face.
+    /// A panorama, or images whose names tell their faces; or, in place of that, one for each face.
     std::vector<Glob> match;
     std::vector<Glob> faces;
     std::size_t rule = 0;
+    /// Whether `match` must be one panorama.
+    bool is_panorama = false;
+};
+
+/// What is applied on top of the rest of a kiln.toml, for one target.
+struct Profile {
+    std::vector<Change> general;
+    std::vector<Rule> rules;
 };
 
 /// A kiln.toml and the flags. Paths here are relative to the file's folder.
@@ -44,7 +52,8 @@ struct Config {
     /// For messages; empty if there is no file.
     std::string file;
     GlobIndex exclude;
-    /// Applied to every file in this order: `general`, the rules that match, `flags`.
+    /// Applied to every file in this order: `general`, the rules that match, `flags`. The chosen profile's own
+    /// settings come before the first of its rules.
     std::vector<Change> general;
     std::vector<Rule> rules;
     std::vector<Change> flags;
@@ -55,6 +64,15 @@ struct Config {
     /// From the name of a set, and of a cube, to the number of the rule that has its settings.
     std::map<std::string, std::size_t> set_rules;
     std::map<std::string, std::size_t> cube_rules;
+
+    /// By name, as the file has them.
+    std::map<std::string, Profile> profiles;
+    /// The chosen profile's settings, and the number in `rules` from which its rules follow the file's.
+    std::vector<Change> profile_general;
+    std::size_t first_profile_rule = SIZE_MAX;
+
+    /// Applies the built-in profile of that name, if there is one, and then the file's. It fails if neither exists.
+    void choose_profile(const std::string& name);
 
     /// Their numbers, rising.
     [[nodiscard]] std::vector<std::size_t> rules_for(std::string_view path) const;

@@ -111,6 +111,11 @@ public:
         keys.emplace_back("cube", [&](const toml::node& node) {
             each_table(node, [&](const toml::node& table) { read_cube(table, config); });
         });
+        keys.emplace_back("profile", [&](const toml::node& tables) {
+            each_key(tables, [&](std::string_view name, const toml::node& table) {
+                config.profiles[std::string(name)] = read_profile(table);
+            });
+        });
         read_keys(root, keys);
         config.rule_patterns = GlobIndex(config.rules, &Rule::match);
         return config;
@@ -172,6 +177,16 @@ private:
         return rule;
     }
 
+    Profile read_profile(const toml::node& table) {
+        Profile profile;
+        Keys keys = general_keys(profile.general);
+        keys.emplace_back("rule", [&](const toml::node& node) {
+            each_table(node, [&](const toml::node& rule) { profile.rules.push_back(read_rule(rule)); });
+        });
+        read_keys(table, keys);
+        return profile;
+    }
+
     /// Those of the general keys that are named, and the gates.
     Keys keys_among(std::set<std::string_view> names, std::vector<Change>& changes) {
         Keys keys = general_keys(changes);
@@ -183,7 +198,18 @@ private:
     void read_cube(const toml::node& table, Config& config) {
         CubeRule cube{.rule = config.rules.size()};
         Rule rule{.line = table.source().begin.line, .by_name = true};
-        Keys keys = keys_among({"format", "mips"}, rule.changes);
+        Keys keys = keys_among({"format", "hdr_format", "mips", "max_size", "rdo", "effort"}, rule.changes);
+        keys.emplace_back("prefilter", [&](const toml::node& node) {
+            rule.changes.emplace_back(
+                [is_on = to_bool(value_of(node))](Settings& settings) { settings.texture.prefilter = is_on; });
+        });
+        keys.emplace_back("panorama", [&](const toml::node& node) {
+            cube.match = to_path_globs(node);
+            cube.is_panorama = true;
+            if (cube.match.size() != 1 || table.as_table()->contains("match") || table.as_table()->contains("faces")) {
+                throw BadValue("must be one image, in place of 'match' or 'faces'");
+            }
+        });
         keys.emplace_back(
             "name", [&](const toml::node& node) { cube.name = to_output_name(node, cube_suffix, config.cube_rules); });
         keys.emplace_back("match", [&](const toml::node& node) { cube.match = to_path_globs(node); });
@@ -193,7 +219,8 @@ private:
                 throw BadValue("must be six images, for +X, -X, +Y, -Y, +Z and -Z, in place of 'match'");
             }
         });
-        read_keys(table, keys, {"name", table.is_table() && table.as_table()->contains("faces") ? "faces" : "match"});
+        const auto has = [&table](std::string_view key) { return table.as_table()->contains(key); };
+        read_keys(table, keys, {"name", has("faces") ? "faces" : has("panorama") ? "panorama" : "match"});
         config.cube_rules.emplace(cube.name, cube.rule);
         config.cubes.push_back(std::move(cube));
         config.rules.push_back(std::move(rule));

@@ -13,8 +13,10 @@ using Value = SettingValue;
 
 TextureFormat to_format(const Value& value) {
     // R16 is only for heights, whose format cannot be set.
-    constexpr std::array choices = {TextureFormat::Rgba8, TextureFormat::Bc1, TextureFormat::Bc4, TextureFormat::Bc5,
-                                    TextureFormat::Bc7};
+    constexpr std::array choices = {TextureFormat::Rgba8,   TextureFormat::Bc1,     TextureFormat::Bc4,
+                                    TextureFormat::Bc5,     TextureFormat::Bc7,     TextureFormat::Bc6h,
+                                    TextureFormat::Rgba16f, TextureFormat::Astc4x4, TextureFormat::Astc6x6,
+                                    TextureFormat::Astc8x8};
     std::array<std::string_view, choices.size()> names;
     std::ranges::transform(choices, names.begin(), [](TextureFormat choice) { return format::info_of(choice).name; });
     return choices[to_choice(value, names)];
@@ -93,10 +95,16 @@ constexpr auto all_settings = std::to_array<PlainSetting>({
      [](Settings& s, const Value& v) {
          s.texture.use = to_enum<TextureUse>(v, {"color", "normal", "data", "height"});
      }},
-    {"format", ValueKind::Text, "Texture format: bc7, bc1, bc4, bc5 or rgba8 (the default depends on the use)",
+    {"format", ValueKind::Text, "Texture format: bc7, bc1, bc4, bc5, rgba8, bc6h, rgba16f, astc4x4, astc6x6 or astc8x8",
      [](Settings& s, const Value& v) { s.texture.format = to_format(v); }},
     {"normal_format", ValueKind::Text, "Texture format for normal maps; overrides --format (default bc5)",
      [](Settings& s, const Value& v) { s.texture.normal_format = to_format(v); }},
+    {"hdr_format", ValueKind::Text, "Texture format for HDR images; overrides --format (default bc6h)",
+     [](Settings& s, const Value& v) { s.texture.hdr_format = to_format(v); }},
+    {"max_size", ValueKind::Number, "Scale down textures with a side longer than this (default 0, no bound)",
+     [](Settings& s, const Value& v) { s.texture.max_size = static_cast<std::uint32_t>(to_integer(v, 0, 65536)); }},
+    {"rdo", ValueKind::Number, "Trade texture quality for smaller compressed packs: 0 is off, 1 costs up to 4 dB",
+     [](Settings& s, const Value& v) { s.texture.rdo = static_cast<float>(to_number(v, 0, 10)); }},
     {"alpha", ValueKind::Text, "What an image's alpha means: opaque, cutout or blend (by default it is detected)",
      [](Settings& s, const Value& v) { s.texture.alpha = to_alpha_mode(v); }},
     {"mips", ValueKind::Switch, "Generate mipmaps (on by default; turn off with --mips=false)",

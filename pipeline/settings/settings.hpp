@@ -220,9 +220,19 @@ struct TextureSettings {
     /// For normal maps made with green pointing down.
     bool flip_green = false;
     Effort effort = Effort::Best;
+    /// For images with floats, in place of `format`.
+    std::optional<TextureFormat> hdr_format;
+    /// The longest side in texels; a larger image is scaled down. 0 is no bound.
+    std::uint32_t max_size = 0;
+    /// How much error may be added so that the blocks compress better. 0 adds none, and 1 up to 4 dB.
+    float rdo = 0.0F;
+    /// Whether a cube's mips are blurred for roughness. Unset, they are for a panorama and for floats.
+    std::optional<bool> prefilter;
 
     /// The use is the action's, and is left out.
-    auto fields() { return std::tie(format, normal_format, alpha, mips, flip_green, effort); }
+    auto fields() {
+        return std::tie(format, normal_format, alpha, mips, flip_green, effort, hdr_format, max_size, rdo, prefilter);
+    }
 };
 
 /// What a budget counts in an asset, or allows it. In a budget 0 is no bound.
@@ -235,6 +245,10 @@ struct Measures {
     std::uint64_t joints = 0;
     /// Of its own cooked files together.
     std::uint64_t bytes = 0;
+    /// The largest `Texture::rms_error` of its own textures, or negative if it has none. No budget bounds it.
+    float texture_error = -1.0F;
+
+    auto fields() { return std::tie(triangles, texture_size, joints, bytes, texture_error); }
 };
 
 /// By their keys in kiln.toml.

@@ -264,7 +264,7 @@ const std::map<std::string_view, Target>& targets() {
              pipeline::Bytes bytes(input.empty() ? 0 : 1000 + 4 * std::to_integer<std::size_t>(input.back()));
              pipeline::Bytes stored(ZSTD_compressBound(input.size()));
              stored.resize(ZSTD_compress(stored.data(), stored.size(), input.data(), input.size(), 1));
-             use(format::decompress(format::Storage::Mesh, stored, bytes));
+             use(format::decompress(format::Storage::Segments, stored, bytes));
          }},
         {"level", fuzz_level},
         {"klevel", fuzz_cooked<Level>},

@@ -31,6 +31,10 @@ Status run_convert(const std::vector<std::filesystem::path>& files, const CookOp
         }
     }
     const pipeline::Plan plan = pipeline::plan_files(files, options.plan);
+    if (plan.coverage == pipeline::Coverage::None) {
+        print_wrong_call(plan.diagnostics.front().message);
+        return Status::WrongCall;
+    }
     for (const std::string& flag :
          plan.sources.empty() ? std::span(options.model_flags) : std::span<const std::string>()) {
         warn_of_unused_flag(flag, "only images are converted");

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/cooked_names.hpp"
 #include "base/paths.hpp"
 #include "cli/console.hpp"
 #include "commands.hpp"
@@ -10,11 +11,17 @@ namespace kiln::tool {
 
 namespace {
 
-void export_model(const pipeline::ExportOptions& options, const pipeline::OverwritePolicy& policy,
+bool is_texture_format(std::string_view extension) {
+    return extension == "ktx2" || extension == "dds" || extension == "png";
+}
+
+void export_files(const pipeline::ExportOptions& options, const pipeline::OverwritePolicy& policy,
                   pipeline::Diagnostics& diagnostics) {
-    std::vector<pipeline::ExportedFile> files = pipeline::extension_of(options.output.string()) == "obj"
-                                                    ? export_obj(options)
-                                                    : export_gltf(options, diagnostics);
+    const std::string format = pipeline::extension_of(options.output.string());
+    std::vector<pipeline::ExportedFile> files = is_texture_format(format)
+                                                    ? std::vector{export_texture(options, diagnostics)}
+                                                : format == "obj" ? export_obj(options)
+                                                                  : export_gltf(options, diagnostics);
     for (const pipeline::ExportedFile& file : files) {
         policy.check({file.path, pipeline::OutputKind::Export, file.path == options.output});
     }
@@ -30,15 +37,25 @@ void export_model(const pipeline::ExportOptions& options, const pipeline::Overwr
 
 Status run_export(const pipeline::ExportOptions& options, const pipeline::OverwritePolicy& policy) {
     const std::string format = pipeline::extension_of(options.output.string());
-    if (format != "obj" && format != "glb" && format != "gltf") {
-        print_wrong_call("export writes glTF or OBJ; give -o a name that ends in .glb, .gltf or .obj");
+    const bool is_texture = pipeline::kind_by_name(options.model) == FileKind::Texture;
+    if (is_texture && !is_texture_format(format)) {
+        print_wrong_call(
+            "export writes a texture as KTX2, DDS or PNG; give -o a name that ends in .ktx2, .dds or .png");
+        return Status::WrongCall;
+    }
+    if (is_texture && (options.pose.any() || options.pose.binding_flag())) {
+        print_wrong_call("a texture has no pose; leave out the flags for clips");
+        return Status::WrongCall;
+    }
+    if (!is_texture && format != "obj" && format != "glb" && format != "gltf") {
+        print_wrong_call("export writes a model as glTF or OBJ; give -o a name that ends in .glb, .gltf or .obj");
         return Status::WrongCall;
     }
     if (options.pose.binding_flag() && !options.pose.any() && format == "obj") {
         warn_of_unused_flag(*options.pose.binding_flag(), "no clip is played; give --anim, --clip or --time");
     }
     pipeline::Diagnostics diagnostics(options.model);
-    const bool is_written = diagnostics.guard([&] { export_model(options, policy, diagnostics); });
+    const bool is_written = diagnostics.guard([&] { export_files(options, policy, diagnostics); });
     Console console;
     std::ranges::for_each(diagnostics.all(), [&console](const pipeline::Diagnostic& one) { console.print(one); });
     return is_written ? Status::Success : Status::Failed;

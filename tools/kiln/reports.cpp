@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "build/fingerprint.hpp"
 #include "cli/console.hpp"
-#include "diff/json.hpp"
+#include "diff/describe.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -52,6 +52,9 @@ Json describe(const AssetReport& asset) {
     json["seconds"] = in_milliseconds(asset.seconds);
     for (const auto& [name, member] : pipeline::measure_names) {
         json[std::string(name)] = asset.measures.*member;
+    }
+    if (asset.measures.texture_error >= 0.0F) {
+        json["psnr"] = pipeline::describe_psnr(asset.measures.texture_error);
     }
     json["outputs"] = Json::array();
     for (const pipeline::Output& output : asset.outputs) {

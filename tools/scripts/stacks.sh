@@ -6,7 +6,7 @@ system_packages=(
     libassimp-dev libmeshoptimizer-dev libflatbuffers-dev flatbuffers-compiler flatbuffers-compiler-dev
     libcli11-dev libfmt-dev libspdlog-dev libicu-dev libpng-dev libjpeg-dev libglm-dev libexpected-dev libxxhash-dev zlib1g-dev libzstd-dev
     libfast-float-dev libutf8proc-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev libcurl4-openssl-dev
-    libtiff-dev libwebp-dev libdraco-dev libpugixml-dev
+    libtiff-dev libwebp-dev libdraco-dev libpugixml-dev libopenexr-dev
     libepoxy-dev libegl-dev libglfw3-dev libimgui-dev
     libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
 )
@@ -64,6 +64,33 @@ apt_install() {
     "${as_root[@]}" apt-get update -qq >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# Prints a folder with Debian's astcenc, which conda-forge lacks. It unpacks the package there unless that is done, and
+# needs no root. Where apt is missing or has no such package, it prints nothing, and kiln is built without ASTC.
+astcenc_prefix() {
+    local prefix=${XDG_CACHE_HOME:-$HOME/.cache}/kiln/astcenc
+    type -P apt-get >/dev/null || return 0
+    mkdir -p "$prefix"
+    (
+        flock 9
+        # After a failure it is tried again once a day.
+        [ ! -d "$prefix/usr" ] && [ -z "$(find "$prefix" -name tried -mtime 0)" ] || exit 0
+        say "unpacking libastcenc-dev into $prefix"
+        cd "$prefix" && touch tried && mkdir -p work/lists/partial && cd work || exit 0
+        local own=(-qq -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD" -o APT::Sandbox::User="$(id -un)")
+        local library package
+        if apt-get "${own[@]}" update &&
+            library=$(apt-cache "${own[@]}" depends libastcenc-dev | grep -om1 'libastcenc[0-9][0-9a-z]*') &&
+            apt-get "${own[@]}" download libastcenc-dev "$library"; then
+            for package in ./*.deb; do
+                dpkg-deb --extract "$package" .
+            done
+            mv usr "$prefix"
+        fi >&2
+        rm -rf "$prefix/work"
+    ) 9>"$prefix.lock"
+    [ ! -d "$prefix/usr" ] || echo "$prefix/usr"
 }
 
 # Installs Mesa for stack $1, unless the machine has an OpenGL driver or the caller has chosen one.

@@ -12,6 +12,7 @@
 #include "cook/model/cook_model.hpp"
 #include "cook/scene/prepare.hpp"
 #include "cook/texture/cook_texture.hpp"
+#include "cook/texture/cube/cook_cube.hpp"
 #include "files/source_kinds.hpp"
 #include "import/import.hpp"
 #include "import/obj/library_cache.hpp"
@@ -107,6 +108,10 @@ private:
         return [this](std::string_view step) { begin_step(step); };
     }
 
+    [[nodiscard]] TextureWarning texture_warning() {
+        return [this](std::string message) { diagnostics_.warn(Code::FeatureDropped, std::move(message)); };
+    }
+
     void cook() {
         switch (job_.id.kind) {
             case ActionKind::Probe:
@@ -134,7 +139,9 @@ private:
         begin_step("examining the image");
         const Blob file = read_source(job_.path, settings_.limits);
         try {
-            run_.facts = {traits_of(read_image(file.bytes(), settings_.limits), settings_.texture)};
+            Image image = read_image(file.bytes(), settings_.limits);
+            run_.facts = {.size = {image.width, image.height}, .has_floats = !image.floats.empty()};
+            run_.facts.traits = traits_of(std::move(image), settings_.texture);
         } catch (const Failure& failure) {
             const bool other_kind =
                 failure.code() == Code::TextureUnusable || (!is_image_name(name_) && failure.code() == Code::FileKind);
@@ -146,8 +153,9 @@ private:
         begin_step("decoding the image");
         Image image = read_image(read_source(job_.path, settings_.limits).bytes(), settings_.limits);
         begin_step("encoding the texture");
-        files_.push_back({texture_name(name_, job_.id.use, job_.arrangement),
-                          cook_texture(std::move(image), job_.id.use, settings_.texture, settings_.limits)});
+        files_.push_back(
+            {texture_name(name_, job_.id.use, job_.arrangement),
+             cook_texture(std::move(image), job_.id.use, settings_.texture, settings_.limits, texture_warning())});
     }
 
     void cook_faces() {
@@ -158,7 +166,13 @@ private:
             try {
                 const Limits& limits = settings_.limits;
                 const Image& face = faces.emplace_back(read_image(read_source(member.path, limits).bytes(), limits));
-                if (face.width != face.height || face.width != faces.front().width) {
+                if (job_.members.size() == 1 && face.width / 2 != face.height) {
+                    fail(Code::FileMalformed,
+                         "it is {}×{}, and a panorama must be twice as wide as it is high; a cube needs one "
+                         "equirectangular image, or six faces",
+                         face.width, face.height);
+                }
+                if (job_.members.size() > 1 && (face.width != face.height || face.width != faces.front().width)) {
                     fail(Code::FileMalformed, "it is {}×{}, and a cube's faces must be squares of one size; resize it",
                          face.width, face.height);
                 }
@@ -167,8 +181,8 @@ private:
             }
         }
         begin_step("encoding the texture");
-        files_.push_back(
-            {cooked_name(name_, cube_suffix), cook_cube(std::move(faces), settings_.texture, settings_.limits)});
+        files_.push_back({cooked_name(name_, cube_suffix),
+                          cook_cube(std::move(faces), settings_.texture, settings_.limits, texture_warning())});
     }
 
     void cook_merged_set() {

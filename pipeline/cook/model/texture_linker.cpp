@@ -87,8 +87,11 @@ std::string TextureLinker::unique_name(const std::string& name) {
 
 std::string TextureLinker::cook_own(Image image, const std::string& name, TextureUse use) {
     const std::string file = fmt::format("{}.{}{}", output_base(job_.name, job_.arrangement), name, suffix_for(use));
+    const auto warn = [&](const std::string& message) {
+        job_.diagnostics.warn(Code::FeatureDropped, fmt::format("texture '{}': {}", name, message));
+    };
     output_.files.push_back(
-        {file, cook_texture(std::move(image), use, job_.sources.image_settings(), job_.settings.limits)});
+        {file, cook_texture(std::move(image), use, job_.sources.image_settings(), job_.settings.limits, warn)});
     return std::filesystem::path(file).filename().string();
 }
 
@@ -99,6 +102,7 @@ std::string TextureLinker::link_roughness(const FoundImage& image, std::size_t c
     if (path.empty()) {
         Image pixels = image.file ? read_image(job_.sources.read(name).bytes(), job_.settings.limits)
                                   : embedded_.at(*image.embedded).image;
+        pixels.floats = {};
         for (Texel& texel : pixels.texels) {
             const auto roughness =
                 static_cast<std::uint8_t>(255 - portable::nearest_whole(factor * static_cast<float>(texel[channel])));

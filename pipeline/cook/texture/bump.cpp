@@ -14,8 +14,9 @@ Image normals_from_heights(const Image& heights) {
     const float depth = static_cast<float>(std::max(width, rows)) / 100;
     const auto height_at = [&](std::size_t x, std::size_t y) {
         const std::size_t index = y % rows * width + x % width;
-        return heights.fine_red.empty() ? static_cast<float>(heights.texels[index][0]) / 255
-                                        : static_cast<float>(heights.fine_red[index]) / 65535;
+        return !heights.floats.empty()    ? heights.floats[index].r
+               : heights.fine_red.empty() ? static_cast<float>(heights.texels[index][0]) / 255
+                                          : static_cast<float>(heights.fine_red[index]) / 65535;
     };
     const auto normal_at = [&](std::size_t index) {
         const std::size_t x = index % width + width;

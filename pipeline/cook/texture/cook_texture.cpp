@@ -1,11 +1,10 @@
 #include "cook/texture/cook_texture.hpp"
 
 #include "base/cooked_names.hpp"
-#include "cook/sealing.hpp"
+#include "base/parallel.hpp"
 #include "cook/texture/alpha.hpp"
 #include "cook/texture/bump.hpp"
-#include "cook/texture/encoding/block_encoding.hpp"
-#include "cook/texture/mips.hpp"
+#include "cook/texture/resizing.hpp"
 #include "format/texture_formats.hpp"
 
 namespace kiln::pipeline {
@@ -23,6 +22,13 @@ AlphaMode alpha_in_use(const Image& image, TextureUse use, const TextureSettings
     return use == TextureUse::Cutout ? AlphaMode::Cutout : AlphaMode::Opaque;
 }
 
+bool leaves_unit_range(const Image& image) {
+    constexpr float slack = 0.05F;
+    return std::ranges::any_of(image.floats, [](const glm::vec4& texel) {
+        return std::min({texel.r, texel.g, texel.b}) < -slack || std::max({texel.r, texel.g, texel.b}) > 1 + slack;
+    });
+}
+
 TextureFormat choose_format(const Image& image, TextureUse use, const TextureSettings& settings) {
     if (use == TextureUse::Height) {
         return TextureFormat::R16;
@@ -30,8 +36,13 @@ TextureFormat choose_format(const Image& image, TextureUse use, const TextureSet
     if (use == TextureUse::Normal) {
         return settings.normal_format.value_or(settings.format.value_or(TextureFormat::Bc5));
     }
-    const bool one_channel = use == TextureUse::Opacity ||
-                             (use == TextureUse::Data && is_grey(image) && classify_alpha(image) == AlphaMode::Opaque);
+    const auto is_opaque = [&image] { return classify_alpha(image) == AlphaMode::Opaque; };
+    if (!image.floats.empty() && (is_color(use) || (use == TextureUse::Data && leaves_unit_range(image)))) {
+        const bool fits_bc6h = is_color(use) && is_opaque();
+        return settings.hdr_format.value_or(
+            settings.format.value_or(fits_bc6h ? TextureFormat::Bc6h : TextureFormat::Rgba16f));
+    }
+    const bool one_channel = use == TextureUse::Opacity || (use == TextureUse::Data && is_grey(image) && is_opaque());
     return settings.format.value_or(one_channel ? TextureFormat::Bc4 : TextureFormat::Bc7);
 }
 
@@ -46,50 +57,93 @@ void arrange_channels(Image& mip, TextureUse use, TextureFormat format, AlphaMod
     }
 }
 
-/// Each face has all its mips.
-Bytes write_texture(std::span<const std::vector<Image>> faces, TextureFormat format, bool srgb, Effort effort,
-                    const Limits& limits) {
-    const std::vector<Image>& first = faces.front();
-    std::size_t payload = 0;
-    for (const Image& mip : first) {
-        payload += mip_size(format, mip.width, mip.height) * faces.size();
-    }
-    check_file_size(payload, limits);
-    std::vector<Bytes> encoded(first.size());
-    for (std::size_t mip = 0; mip < first.size(); ++mip) {
-        encoded[mip] = encode_image(first[mip], format, effort);
-        for (const std::vector<Image>& face : faces.subspan(1)) {
-            const Bytes more = encode_image(face[mip], format, effort);
-            encoded[mip].insert(encoded[mip].end(), more.begin(), more.end());
-        }
-    }
-    return format::write_texture({format,
-                                  srgb,
-                                  first[0].width,
-                                  first[0].height,
-                                  static_cast<std::uint8_t>(faces.size()),
-                                  {encoded.begin(), encoded.end()}});
-}
-
 /// No GPU has an sRGB form of the formats with one or two channels.
-bool is_srgb(TextureUse use, TextureFormat format) {
-    return is_color(use) && format::info_of(format).has_srgb();
+TexelKind kind_of(TextureUse use, TextureFormat format) {
+    const format::TextureFormatInfo& info = format::info_of(format);
+    return is_color(use) && (info.has_srgb() || info.is_hdr) ? TexelKind::Color
+           : use == TextureUse::Normal                       ? TexelKind::Normal
+                                                             : TexelKind::Data;
 }
 
-std::vector<Image> with_mips(Image image, TextureUse use, TextureFormat format, const TextureSettings& settings) {
-    const AlphaMode alpha = alpha_in_use(image, use, settings);
-    const TexelKind kind = is_srgb(use, format)        ? TexelKind::Color
-                           : use == TextureUse::Normal ? TexelKind::Normal
-                                                       : TexelKind::Data;
-    std::vector<Image> mips;
-    if (settings.mips && use != TextureUse::Height) {
-        mips = make_mips(image, {kind, alpha != AlphaMode::Opaque, alpha == AlphaMode::Cutout});
+/// Floats may hold a normal's components as they are, from -1 to 1.
+void unsign_normals(Image& image) {
+    if (std::ranges::any_of(image.floats, [](const glm::vec4& texel) { return std::min(texel.x, texel.y) < -0.05F; })) {
+        for (glm::vec4& texel : image.floats) {
+            texel = {glm::vec3(texel) * 0.5F + 0.5F, texel.a};
+        }
+        set_texels_from_floats(image);
     }
+}
+
+/// Returns the use that the changed image has.
+TextureUse convert_for_use(Image& image, TextureUse use, const TextureSettings& settings) {
+    if (use == TextureUse::Opacity) {
+        brightness_to_missing_alpha(image);
+        image.floats = {};
+    } else if (use == TextureUse::Normal) {
+        unsign_normals(image);
+        if (settings.flip_green) {
+            std::ranges::for_each(image.texels, [](Texel& texel) { texel[1] = static_cast<std::uint8_t>(~texel[1]); });
+            std::ranges::for_each(image.floats, [](glm::vec4& texel) { texel.g = 1.0F - texel.g; });
+        }
+    } else if (use == TextureUse::Bump) {
+        image = normals_from_heights(image);
+    } else if (use == TextureUse::Opaque) {
+        std::ranges::for_each(image.texels, [](Texel& texel) { texel[3] = 255; });
+        std::ranges::for_each(image.floats, [](glm::vec4& texel) { texel.a = 1.0F; });
+    }
+    return use == TextureUse::Bump ? TextureUse::Normal : use == TextureUse::Opaque ? TextureUse::Color : use;
+}
+
+/// A heightmap keeps its size, which is that of its terrain.
+Bytes cook_heights(Image image, const TextureSettings& settings, const Limits& limits) {
+    if (!image.floats.empty()) {
+        image.fine_red = parallel_values(image.floats.size(), [&image](std::size_t index) {
+            return static_cast<std::uint16_t>(
+                portable::nearest_whole(std::clamp(image.floats[index].r, 0.0F, 1.0F) * 65535.0F));
+        });
+    }
+    std::vector<Image> mips(1);
+    mips[0] = std::move(image);
+    return write_texture({&mips, 1}, {TextureFormat::R16, TexelKind::Data}, settings, limits);
+}
+
+Bytes cook_bytes(Image image, TextureUse use, const TextureForm& form, const TextureSettings& settings,
+                 const Limits& limits) {
+    const AlphaMode alpha = alpha_in_use(image, use, settings);
+    const MipSettings filter{form.kind, alpha != AlphaMode::Opaque, alpha == AlphaMode::Cutout};
+    if (!image.floats.empty()) {
+        const TexelKind kind = is_color(use) ? TexelKind::Color : TexelKind::Data;
+        image = to_bytes(to_linear(std::move(image), kind), kind);
+    }
+    image = fitted_to_format(std::move(image), form.format, settings.max_size, filter);
+    std::vector<Image> mips = settings.mips ? make_mips(image, filter) : std::vector<Image>();
     mips.insert(mips.begin(), std::move(image));
     for (Image& mip : mips) {
-        arrange_channels(mip, use, format, alpha);
+        arrange_channels(mip, use, form.format, alpha);
     }
-    return mips;
+    return write_texture(std::span(&std::as_const(mips), 1), form, settings, limits);
+}
+
+Bytes cook_floats(Image image, TextureUse use, const TextureForm& form, const TextureSettings& settings,
+                  const Limits& limits) {
+    const AlphaMode alpha = alpha_in_use(image, use, settings);
+    arrange_channels(image, use, form.format, alpha);
+    const bool weigh_by_alpha = alpha != AlphaMode::Opaque && is_color(use);
+    if (weigh_by_alpha && form.format == TextureFormat::Bc6h) {
+        fail(Code::TextureUnusable, "it has transparency, and bc6h has no alpha; use rgba16f, or set alpha to opaque");
+    }
+    const glm::uvec2 size = stored_size({image.width, image.height}, form.format, settings.max_size);
+    std::vector<LinearImage> mips(1);
+    mips[0] = to_linear(std::move(image), form.kind);
+    mips[0] = resized(std::move(mips[0]), size, weigh_by_alpha);
+    while (settings.mips && mips.back().texels.size() > 1) {
+        mips.push_back(halved(mips.back(), weigh_by_alpha));
+    }
+    for (std::size_t mip = 0; mip < mips.size() && form.kind == TexelKind::Normal; ++mip) {
+        std::ranges::for_each(mips[mip].texels, [](glm::vec4& texel) { texel = {with_unit_length(texel), texel.a}; });
+    }
+    return write_texture(std::span(&std::as_const(mips), 1), form, settings, limits);
 }
 
 } // namespace
@@ -105,34 +159,16 @@ std::string_view suffix_for(TextureUse use) {
     return texture_suffixes[static_cast<std::size_t>(use)];
 }
 
-Bytes cook_texture(Image image, TextureUse use, const TextureSettings& settings, const Limits& limits) {
-    if (use == TextureUse::Opacity) {
-        brightness_to_missing_alpha(image);
-    }
-    if (use == TextureUse::Normal && settings.flip_green) {
-        for (Texel& texel : image.texels) {
-            texel[1] = static_cast<std::uint8_t>(255 - texel[1]);
-        }
-    }
-    if (use == TextureUse::Bump) {
-        image = normals_from_heights(image);
-        use = TextureUse::Normal;
-    } else if (use == TextureUse::Opaque) {
-        std::for_each(image.texels.begin(), image.texels.end(), [](Texel& texel) { texel[3] = 255; });
-        use = TextureUse::Color;
-    }
+Bytes cook_texture(Image image, TextureUse use, const TextureSettings& settings, const Limits& limits,
+                   const TextureWarning& warn) {
+    use = convert_for_use(image, use, settings);
     const TextureFormat format = choose_format(image, use, settings);
-    const std::vector<Image> mips = with_mips(std::move(image), use, format, settings);
-    return write_texture({&mips, 1}, format, is_srgb(use, format), settings.effort, limits);
-}
-
-Bytes cook_cube(std::vector<Image> faces, const TextureSettings& settings, const Limits& limits) {
-    const TextureFormat format = settings.format.value_or(TextureFormat::Bc7);
-    const TextureSettings opaque{.alpha = AlphaMode::Opaque, .mips = settings.mips};
-    std::vector<std::vector<Image>> mips(faces.size());
-    std::transform(faces.begin(), faces.end(), mips.begin(),
-                   [&](Image& face) { return with_mips(std::move(face), TextureUse::Color, format, opaque); });
-    return write_texture(mips, format, is_srgb(TextureUse::Color, format), settings.effort, limits);
+    warn_of_clipping(image.floats, format, warn);
+    if (use == TextureUse::Height) {
+        return cook_heights(std::move(image), settings, limits);
+    }
+    const auto cook = format::info_of(format).is_hdr ? cook_floats : cook_bytes;
+    return cook(std::move(image), use, {format, kind_of(use, format)}, settings, limits);
 }
 
 } // namespace kiln::pipeline

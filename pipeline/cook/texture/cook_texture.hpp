@@ -3,8 +3,8 @@
 #include <string_view>
 
 #include "base/cooked_names.hpp"
+#include "cook/texture/texture_file.hpp"
 #include "files/sources.hpp"
-#include "image/image.hpp"
 
 namespace kiln::pipeline {
 
@@ -14,9 +14,7 @@ namespace kiln::pipeline {
 [[nodiscard]] std::string_view suffix_for(TextureUse use);
 
 /// The bytes of a `.ktex`.
-[[nodiscard]] Bytes cook_texture(Image image, TextureUse use, const TextureSettings& settings, const Limits& limits);
-
-/// The same of six squares of one size, as colours with no alpha.
-[[nodiscard]] Bytes cook_cube(std::vector<Image> faces, const TextureSettings& settings, const Limits& limits);
+[[nodiscard]] Bytes cook_texture(Image image, TextureUse use, const TextureSettings& settings, const Limits& limits,
+                                 const TextureWarning& warn = {});
 
 } // namespace kiln::pipeline

@@ -2,18 +2,9 @@
 
 #include <vector>
 
-#include "image/image.hpp"
+#include "cook/texture/linear_image.hpp"
 
 namespace kiln::pipeline {
-
-enum class TexelKind {
-    /// sRGB, averaged as light.
-    Color,
-    /// Directions, averaged and made unit length again.
-    Normal,
-    /// Averaged as they are.
-    Data,
-};
 
 struct MipSettings {
     TexelKind kind = TexelKind::Color;
@@ -25,5 +16,8 @@ struct MipSettings {
 
 /// The mips below `image`, down to one texel. Each texel is the mean of the area that it covers, at odd sizes too.
 [[nodiscard]] std::vector<Image> make_mips(const Image& image, const MipSettings& settings);
+
+/// Returns the next mip of an image.
+[[nodiscard]] LinearImage halved(const LinearImage& image, bool weigh_by_alpha = false);
 
 } // namespace kiln::pipeline

@@ -45,13 +45,6 @@ float resampled(const Image& image, std::size_t channel, glm::uvec2 texel, glm::
     return glm::mix(row(low.y), row(high.y), glm::fract(place.y));
 }
 
-void restore_normal_z(Texel& texel) {
-    const glm::vec2 tilt = glm::vec2(texel[0], texel[1]) / 127.5F - 1.0F;
-    texel[2] = static_cast<std::uint8_t>(
-        portable::nearest_whole(127.5F * (1.0F + std::sqrt(std::max(1.0F - glm::dot(tilt, tilt), 0.0F)))));
-    texel[3] = 255;
-}
-
 } // namespace
 
 Json TextureWriter::whole(const Input& texture) {

@@ -163,7 +163,9 @@ vec3 from_point_lights(Point point, vec3 surface_normal, float outside) {
 
 vec3 mirrored_sky(vec3 normal, float roughness, vec3 to_eye) {
     vec3 mirrored = reflect(-to_eye, normal);
-    return mix(sky_color(mirrored, roughness), ambient_light(mirrored), roughness * roughness);
+    // Plain mips are too sharp for a rough surface.
+    return SKY_PREFILTERED != 0 ? sky_color(mirrored, roughness)
+                                : mix(sky_color(mirrored, roughness), ambient_light(mirrored), roughness * roughness);
 }
 
 // The share of its surroundings that a point mirrors.

@@ -54,7 +54,8 @@ void OverlayPass::draw(const ImDrawData& data, std::span<const OverlayImage> ima
     for (const OverlayImage& image : images) {
         device_.memory.want(image.drawn());
     }
-    device_.memory.settle(device_.stats);
+    std::vector<Error> unreported;
+    device_.memory.settle(device_.stats, unreported);
     bind_slice(GL_UNIFORM_BUFFER, view_block, device_.frame.write_value(glm::ortho(0.0F, size.x, size.y, 0.0F)));
     glBindVertexArray(vertex_array_);
     glBindSampler(0, device_.samplers.clamping());

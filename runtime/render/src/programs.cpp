@@ -26,6 +26,7 @@ std::string preamble(const Variant& variant) {
         {"ROOMS", variant.rooms},
         {"GROUND", variant.ground},
         {"SKY_CUBE", variant.sky_cube},
+        {"SKY_PREFILTERED", variant.sky_prefiltered},
         {"EXTENDED", variant.extended},
         {"EXTENSION_ROLES", variant.extension_roles},
         {"UNLIT", variant.unlit},

@@ -4,7 +4,6 @@
 #include <map>
 #include <optional>
 
-#include "format/texture_formats.hpp"
 #include "gl.hpp"
 #include "kiln/texture.hpp"
 
@@ -12,7 +11,7 @@ namespace kiln::render {
 
 /// Returns whether the shaders must decode sRGB colours in this format, because OpenGL has no sRGB form of it.
 [[nodiscard]] inline bool is_decoded_in_shaders(TextureFormat format) {
-    return format::info_of(format).is_compressed() && !format::info_of(format).has_srgb();
+    return format == TextureFormat::Bc4 || format == TextureFormat::Bc5;
 }
 
 enum class Shader : std::uint8_t { Mesh, Sky, Overlay, Recode, Particle };
@@ -48,6 +47,8 @@ struct Variant {
     bool point_lights = false;
     bool rooms = false;
     bool sky_cube = false;
+    /// Whether the sky's mips are blurred for roughness.
+    bool sky_prefiltered = false;
     /// Whether the material has extensions, and a bit for each of their roles that has a texture.
     bool extended = false;
     std::uint16_t extension_roles = 0;

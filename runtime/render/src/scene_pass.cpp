@@ -72,7 +72,7 @@ void ScenePass::prepare_views(const Variant& lit, const Drawn<Texture>& sky, std
         device_.memory.want(sky);
     }
     particles_.want(emitters);
-    device_.memory.settle(stats);
+    device_.memory.settle(stats, errors_);
     view_.prepare(device_, lit);
     for (PreparedView& view : shadows_.views()) {
         view.prepare(device_, casting);
@@ -105,7 +105,8 @@ void ScenePass::draw(const Stage& stage, const Camera& camera, const Environment
     const Variant lit{.shadows = !shadows_.views().empty(),
                       .point_lights = lights != nullptr,
                       .rooms = rooms != nullptr,
-                      .sky_cube = sky.resource != nullptr};
+                      .sky_cube = sky.resource != nullptr,
+                      .sky_prefiltered = sky.resource != nullptr && sky.resource->is_prefiltered()};
     prepare_views(lit, sky, stage.emitters());
 
     device_.samplers.set_anisotropy(device_.settings.anisotropy);
@@ -134,7 +135,7 @@ void ScenePass::draw(const Stage& stage, const Camera& camera, const Environment
     glPolygonOffset(-1.0F, -2.0F);
     meshes_.draw_solid({&view_, 1});
     if (!environment.backdrop) {
-        cover_picture({.shader = Shader::Sky, .sky_cube = lit.sky_cube});
+        cover_picture({.shader = Shader::Sky, .sky_cube = lit.sky_cube, .sky_prefiltered = lit.sky_prefiltered});
     }
     if (view_.refracts()) {
         glBindTextureUnit(background_unit, target.copy_background());

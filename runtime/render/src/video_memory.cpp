@@ -21,7 +21,7 @@ std::size_t VideoMemory::Entry::usable_pieces() const {
 }
 
 void VideoMemory::begin_frame(const RenderSettings& settings) {
-    decodes_ = settings.decodes_for_software;
+    settings_ = settings;
     ++frame_;
     policy_.set_budget(settings.video_budget);
     std::erase_if(held_, [this](Entry* entry) {
@@ -139,7 +139,7 @@ void VideoMemory::use(Entry& entry) {
     }
 }
 
-void VideoMemory::settle(FrameStats& stats) {
+void VideoMemory::settle(FrameStats& stats, std::vector<Error>& errors) {
     evict();
     std::for_each(wanted_.begin(), wanted_.end(), [this](Entry* entry) { use(*entry); });
     for (Entry* entry : evicted_) {
@@ -153,7 +153,12 @@ void VideoMemory::settle(FrameStats& stats) {
     for (Entry* entry : wanted_) {
         const std::size_t missing = entry->pieces.size() - entry->usable_pieces();
         if (entry->wanted_texture.resource != nullptr) {
-            entry->texture.update(std::exchange(entry->wanted_texture, {}), missing, decodes_, regions_, stats);
+            const Drawn<Texture> texture = std::exchange(entry->wanted_texture, {});
+            entry->texture.update(texture, missing, settings_, regions_, stats);
+            if (entry->texture.is_blank()) {
+                errors.push_back({ErrorCode::WrongKind, texture.resource->file().name(),
+                                  "this driver has no ASTC; cook it with the desktop profile, or set decode_astc"});
+            }
             stats.reduced_textures += entry->texture.top() > 0 ? 1 : 0;
             failed_ = failed_ || entry->texture.name() == 0;
             continue;

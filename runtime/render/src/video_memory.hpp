@@ -21,7 +21,7 @@ public:
     void want(const Drawn<Mesh>& mesh);
     void want(const Drawn<Texture>& texture);
     /// Drops what no longer fits, and sends what is wanted and does.
-    void settle(FrameStats& stats);
+    void settle(FrameStats& stats, std::vector<Error>& errors);
 
     /// Whether, since this was last called, the driver has had no room for even a texture's smallest mip.
     [[nodiscard]] bool take_failure() { return std::exchange(failed_, false); }
@@ -76,7 +76,7 @@ private:
     /// The dynamic ones, each with a pointer that expires with it.
     std::unordered_map<Hash, std::weak_ptr<const void>, HashOfHash> lives_;
     std::uint64_t frame_ = 0;
-    bool decodes_ = false;
+    RenderSettings settings_;
     bool failed_ = false;
 };
 

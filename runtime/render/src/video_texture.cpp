@@ -28,10 +28,7 @@ bool VideoTexture::start_at(std::size_t top) {
     if (!has_storage(object)) {
         return false;
     }
-    if (one_channel_) {
-        constexpr std::array<GLint, 4> grey = {GL_RED, GL_RED, GL_RED, GL_ONE};
-        glTextureParameteriv(object, GL_TEXTURE_SWIZZLE_RGBA, grey.data());
-    }
+    glTextureParameteriv(object, GL_TEXTURE_SWIZZLE_RGBA, swizzle_.data());
     for (std::size_t mip = std::max(top, top_); mip < mip_count_; ++mip) {
         glCopyImageSubData(object_, target_, static_cast<GLint>(mip - top_), 0, 0, 0, object, target_,
                            static_cast<GLint>(mip - top), 0, 0, 0, size_of(mip).x, size_of(mip).y,
@@ -42,7 +39,23 @@ bool VideoTexture::start_at(std::size_t top) {
     return true;
 }
 
-void VideoTexture::send(const Texture& texture, std::size_t mip, FrameStats& stats) const {
+void VideoTexture::choose_format(const Texture& texture, const RenderSettings& settings) {
+    const TextureFormat own = texture.format();
+    if (format::is_astc(own)) {
+        is_decoded_ = !epoxy_has_gl_extension("GL_KHR_texture_compression_astc_ldr");
+        is_blank_ = is_decoded_ && settings.decode_astc == nullptr;
+    } else {
+        is_decoded_ = settings.decodes_for_software && own == TextureFormat::Bc7 && is_software_driver();
+    }
+    format_ = format_of(is_decoded_ ? TextureFormat::Rgba8 : own, texture.srgb());
+    using Swizzle = std::array<GLint, 4>;
+    swizzle_ = format::info_of(own).channels == 1 ? Swizzle{GL_RED, GL_RED, GL_RED, GL_ONE}
+               : texture.has_y_in_alpha()         ? Swizzle{GL_RED, GL_ALPHA, GL_ZERO, GL_ONE}
+                                                  : Swizzle{GL_RED, GL_GREEN, GL_BLUE, GL_ALPHA};
+}
+
+void VideoTexture::send(const Texture& texture, std::size_t mip, const RenderSettings& settings,
+                        FrameStats& stats) const {
     const auto level = static_cast<GLint>(mip - top_);
     const format::TextureFormatInfo& info = format::info_of(is_decoded_ ? TextureFormat::Rgba8 : texture.format());
     const bool plain = !info.is_compressed();
@@ -53,10 +66,12 @@ void VideoTexture::send(const Texture& texture, std::size_t mip, FrameStats& sta
         const Mip image = texture.mip(mip, face);
         const glm::ivec2 size(image.width, image.height);
         const auto bytes = static_cast<GLsizei>(image.data.size());
-        std::vector<std::uint8_t> decoded(is_decoded_ ? std::size_t{4} * image.width * image.height : 0);
+        std::vector<std::uint8_t> decoded(is_decoded_ ? std::size_t{4} * image.width * image.height : 0, 255);
         const void* data = image.data.data();
         if (is_decoded_) {
-            decode_mip(texture.format(), image, decoded);
+            if (!decode_mip(texture.format(), image, decoded) && settings.decode_astc != nullptr) {
+                settings.decode_astc(texture, image, decoded);
+            }
             data = decoded.data();
         }
         if (target_ == GL_TEXTURE_CUBE_MAP && plain) {
@@ -90,16 +105,14 @@ void VideoTexture::send_changes(const Texture& texture, std::vector<Region>& reg
     glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 }
 
-void VideoTexture::update(const Drawn<Texture>& texture, std::size_t top, bool decodes, std::vector<Region>& regions,
-                          FrameStats& stats) {
+void VideoTexture::update(const Drawn<Texture>& texture, std::size_t top, const RenderSettings& settings,
+                          std::vector<Region>& regions, FrameStats& stats) {
     const Texture& source = *texture.resource;
     const std::uint64_t before = stats.bytes_uploaded;
     const std::uint64_t sent = std::exchange(revision_, texture.changes != nullptr ? texture.changes->revision() : 0);
     if (object_ == 0) {
         target_ = source.face_count() > 1 ? GL_TEXTURE_CUBE_MAP : GL_TEXTURE_2D;
-        is_decoded_ = decodes && source.format() == TextureFormat::Bc7 && is_software_driver();
-        format_ = format_of(is_decoded_ ? TextureFormat::Rgba8 : source.format(), source.srgb());
-        one_channel_ = format::info_of(source.format()).channels == 1;
+        choose_format(source, settings);
         size_ = {source.width(), source.height()};
         top_ = mip_count_ = source.mip_count();
     } else if (sent != revision_) {
@@ -114,7 +127,7 @@ void VideoTexture::update(const Drawn<Texture>& texture, std::size_t top, bool d
         ++top;
     }
     for (std::size_t mip = top_; mip < had; ++mip) {
-        send(source, mip, stats);
+        send(source, mip, settings, stats);
     }
     stats.texture_uploads += stats.bytes_uploaded > before ? 1 : 0;
 }

@@ -78,11 +78,11 @@ void add_reading_commands(CLI::App& app, Call& call) {
     diff.add_flag("--markdown", call.as_markdown, "Print a Markdown table for a pull request")->excludes(json);
 
     CLI::App& exporter = add_command(app, call, Command::Export, "export",
-                                     "Write a cooked model as glTF or OBJ, at any LOD and in any pose");
-    add_required(exporter, "MODEL", call.exporting.model, "A .kmodel, or PACK:ENTRY");
+                                     "Write a cooked model as glTF or OBJ, or a texture as KTX2, DDS or PNG");
+    add_required(exporter, "FILE", call.exporting.model, "A .kmodel or .ktex, or PACK:ENTRY");
     add_required(exporter, "-o,--output", call.exporting.output,
-                 "The .glb, .gltf or .obj to write; any further files go beside it", "FILE");
-    exporter.add_option("--lod", call.exporting.lod, "The LOD to write, where 0 is the finest")
+                 "The .glb, .gltf, .obj, .ktx2, .dds or .png to write; any further files go beside it", "FILE");
+    exporter.add_option("--lod", call.exporting.lod, "The LOD to write, or a texture's first mip; 0 is the finest")
         ->check(CLI::Range(0, 1 << 16).description(""))
         ->type_name("N");
     add_pose_flags(exporter, call.exporting.pose);

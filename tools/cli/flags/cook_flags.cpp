@@ -165,6 +165,17 @@ void add_cook_flags(CLI::App& command, CookOptions& options) {
 }
 
 void add_setting_flags(CLI::App& command, CookOptions& options) {
+    command
+        .add_option_function<std::string>(
+            "--profile",
+            [&options](const std::string& name) {
+                options.plan.profile = name;
+                options.general_flags.emplace_back("--profile");
+            },
+            "Apply a profile: desktop, mobile, or a [profile.NAME] of kiln.toml")
+        ->check(refuse_empty)
+        ->type_name("NAME")
+        ->group("Settings");
     for (const pipeline::PlainSetting& setting : pipeline::plain_settings()) {
         add_setting_flag(command, setting, options);
     }

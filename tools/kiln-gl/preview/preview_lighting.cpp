@@ -5,6 +5,8 @@
 #include <glm/gtc/color_space.hpp>
 
 #include "base/cooked_names.hpp"
+#include "cook/texture/encoding/astc.hpp"
+#include "format/texture_formats.hpp"
 
 namespace kiln::tool {
 
@@ -12,7 +14,10 @@ RenderSettings render_settings(const PictureOptions& options) {
     return {.video_budget = options.video_budget.value_or(RenderSettings().video_budget),
             .shadow_maps = 1,
             .skinning = options.cpu_skinning ? Skinning::Cpu : Skinning::Gpu,
-            .wireframe = options.wireframe};
+            .wireframe = options.wireframe,
+            .decode_astc = [](const Texture& texture, const Mip& mip, std::span<std::uint8_t> rgba) {
+                pipeline::decode_astc(mip, {texture.format(), texture.srgb()}, rgba);
+            }};
 }
 
 RenderSettings level_settings(const PictureOptions& options) {
@@ -29,6 +34,8 @@ Environment preview_lighting(const PictureOptions& options, OpenAssets& assets) 
     if (!options.sky.empty()) {
         light.sky.cube = assets.load<Texture>(assets.open_one(options.sky, pipeline::cube_suffix));
         light.sky.ambient = 1.0F;
+        // Such a sky has its own sun.
+        light.sun.color = format::info_of(light.sky.cube->format()).is_hdr ? glm::vec3(0.0F) : light.sun.color;
     }
     if (options.background || options.sky.empty()) {
         light.backdrop = glm::convertSRGBToLinear(options.background.value_or(slate));

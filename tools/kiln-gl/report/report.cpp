@@ -6,6 +6,7 @@
 #include "build/output_folder.hpp"
 #include "cli/console.hpp"
 #include "cook/texture/mips.hpp"
+#include "diff/describe.hpp"
 #include "export/texture_image.hpp"
 #include "files/cooked_tree.hpp"
 #include "kiln-gl/preview/framing.hpp"
@@ -89,6 +90,11 @@ public:
             row.details = {fmt::format("{}×{}{} {}, {}", texture.width(), texture.height(),
                                        texture.face_count() > 1 ? " cube" : "", to_string(texture.format()),
                                        counted(texture.mip_count(), "mip"))};
+            if (const std::optional<float> error = texture.rms_error()) {
+                const pipeline::Json psnr = pipeline::describe_psnr(*error);
+                row.details.push_back(psnr.is_number() ? fmt::format("PSNR {:.1f} dB", psnr.get<double>())
+                                                       : "lossless");
+            }
             row.thumbnail = renderer_ ? thumbnail_of(texture) : pipeline::Bytes();
         }
     }

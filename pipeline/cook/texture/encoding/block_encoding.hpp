@@ -1,32 +1,20 @@
 #pragma once
 
 #include "base/bytes.hpp"
-#include "image/image.hpp"
+#include "cook/texture/linear_image.hpp"
+#include "format/bc6h.hpp"
+#include "format/block_bits.hpp"
 #include "kiln/texture.hpp"
 #include "settings/settings.hpp"
 
 namespace kiln::pipeline {
 
-/// Collects a block's fields, lowest bit first.
-class BitWriter {
-public:
-    void put(int value, int count) {
-        const auto bits = static_cast<std::uint64_t>(value) & ((std::uint64_t{1} << count) - 1);
-        if (count > 0) {
-            words_[position_ / 64] |= bits << (position_ % 64);
-        }
-        if (position_ < 64 && position_ + count > 64) {
-            words_[1] |= bits >> (64 - position_);
-        }
-        position_ += count;
-    }
+using format::BitWriter;
 
-    [[nodiscard]] ByteSpan bytes() const { return std::as_bytes(std::span(words_)).first(position_ / 8); }
+inline constexpr float largest_half_value = 65504.0F;
 
-private:
-    std::array<std::uint64_t, 2> words_{};
-    int position_ = 0;
-};
+/// Returns the texels of the block with that corner. One that reaches past the image repeats its edge.
+[[nodiscard]] format::TexelBlock block_at(const Image& image, std::size_t left, std::size_t top);
 
 /// Texels whose alpha is under one half become clear.
 void encode_bc1(const format::TexelBlock& texels, Effort effort, BitWriter& bits);
@@ -34,7 +22,12 @@ void encode_bc4(const format::TexelBlock& texels, std::size_t channel, Effort ef
 /// An opaque block stays exactly opaque, and a block of one colour is exact.
 void encode_bc7(const format::TexelBlock& texels, Effort effort, BitWriter& bits);
 
-/// One mip's bytes, on all threads. Blocks that reach past the image repeat its edge.
+void encode_bc6h(const format::HalfBlock& texels, Effort effort, BitWriter& bits);
+
+/// Returns one mip's bytes in a format that is neither HDR nor ASTC. It works on all threads.
 [[nodiscard]] Bytes encode_image(const Image& image, TextureFormat format, Effort effort);
+
+/// The same in an HDR format, which cuts off the values that it cannot hold.
+[[nodiscard]] Bytes encode_image(const LinearImage& image, TextureFormat format, Effort effort);
 
 } // namespace kiln::pipeline

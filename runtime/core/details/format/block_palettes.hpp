@@ -3,6 +3,7 @@
 // The values that the indices of a BC1 or BC4 block stand for.
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 
 #include "format/bc7.hpp"
@@ -43,5 +44,10 @@ constexpr std::array<std::uint8_t, 8> bc4_palette(std::uint8_t first, std::uint8
     }
     return palette;
 }
+
+void decode_bc1(const std::byte* block, TexelBlock& texels);
+/// Sets only that channel.
+void decode_bc4(const std::byte* block, std::size_t channel, TexelBlock& texels);
+void decode_bc7(const std::byte* block, TexelBlock& texels);
 
 } // namespace kiln::format

@@ -39,7 +39,7 @@ enum class Storage : std::uint16_t {
     Cooked,
     Zstd,
     /// Segments, in zstd.
-    Mesh,
+    Segments,
     /// The name is taken away from earlier mounts.
     Removed,
 };
@@ -63,12 +63,18 @@ inline constexpr std::size_t longest_name = 4096;
 /// What is larger is stored as it is.
 inline constexpr std::uint64_t largest_compressed = 2ULL << 30U;
 
-enum class Coding : std::uint16_t { Raw, Vertices, Triangles, Indices };
+/// Those after Indices need version 2.
+enum class Coding : std::uint16_t { Raw, Vertices, Triangles, Indices, Bc1Blocks, Bc4Blocks, Bc7Blocks };
 
-/// A run of a mesh file's bytes. Its coded bytes follow it.
+/// Returns the most bytes that the segments of a file of that size may take.
+[[nodiscard]] constexpr std::uint64_t most_coded_size(std::uint64_t size) {
+    return 2 * size;
+}
+
+/// A run of a file's bytes. Its coded bytes follow it.
 struct Segment {
     Coding coding = Coding::Raw;
-    /// Bytes a vertex or an index; 1 for raw bytes.
+    /// Bytes a vertex, an index or a block; 1 for raw bytes.
     std::uint16_t element_size = 1;
     std::uint32_t count = 0;
     std::uint32_t coded_size = 0;
@@ -84,7 +90,8 @@ template <class Value>
     return hash_before_check(record) + hash_bytes(std::as_bytes(std::span(name))).low + number;
 }
 
-/// Unpacks an entry that is stored as Zstd or Mesh. Returns whether it fills `bytes` exactly; it is safe on any input.
+/// Unpacks an entry that is stored as Zstd or Segments. Returns whether it fills `bytes` exactly; it is safe on any
+/// input.
 [[nodiscard]] bool decompress(Storage storage, std::span<const std::byte> stored, std::span<std::byte> bytes);
 
 } // namespace kiln::format

@@ -18,6 +18,9 @@ inline constexpr std::uint32_t first_version = 1;
 inline constexpr std::uint32_t hidden_nodes_version = 2;
 inline constexpr std::uint32_t dual_quaternion_version = 2;
 inline constexpr std::uint32_t compact_set_version = 2;
+/// The version of a cube with prefiltered mips, and of a pack that is compressed.
+inline constexpr std::uint32_t prefiltered_version = 2;
+inline constexpr std::uint32_t compressed_pack_version = 2;
 
 struct KindInfo {
     /// The FlatBuffers file identifier.
@@ -32,11 +35,11 @@ inline constexpr auto file_kinds = std::to_array<KindInfo>({
     {"KMDL", "model", 2},
     {"KMSH", "mesh", 2},
     {"KANM", "animation set", 2},
-    {"KTEX", "texture", 1},
+    {"KTEX", "texture", 2},
     {"KLVL", "level", 1},
 });
 
-inline constexpr KindInfo pack_kind = {"KPAK", "pack", 1};
+inline constexpr KindInfo pack_kind = {"KPAK", "pack", 2};
 
 static_assert(format_version == std::max(pack_kind.newest_version,
                                          std::ranges::max(file_kinds, {}, &KindInfo::newest_version).newest_version));

@@ -44,6 +44,11 @@ struct TextureContent {
     std::uint8_t faces = 1;
     /// Largest first; each has all the faces.
     std::vector<std::span<const std::byte>> mips;
+    /// Negative if it was not measured.
+    float rms_error = -1.0F;
+    bool has_y_in_alpha = false;
+    bool is_prefiltered = false;
+    std::span<const glm::vec3> irradiance;
 };
 
 [[nodiscard]] std::vector<std::byte> write_texture(const TextureContent& texture);

@@ -1,54 +1,11 @@
-// Textures back to plain texels, for tools and for renderers without BC support.
-
 #include <algorithm>
 #include <bit>
-#include <cstring>
 
-#include "format/bc7.hpp"
-#include "format/block_palettes.hpp"
-#include "format/texture_formats.hpp"
-#include "kiln/texture.hpp"
+#include "format/bc6h.hpp"
+#include "format/block_bits.hpp"
 
-namespace kiln {
+namespace kiln::format {
 namespace {
-
-using namespace format;
-
-/// Reads a block's fields, lowest bit first.
-class BitReader {
-public:
-    explicit BitReader(const std::byte* block) : block_(block) {}
-
-    int take(int count) {
-        int value = 0;
-        for (int bit = 0; bit < count; ++bit, ++position_) {
-            value |= (std::to_integer<int>(block_[position_ / 8]) >> (position_ % 8) & 1) << bit;
-        }
-        return value;
-    }
-
-private:
-    const std::byte* block_;
-    int position_ = 0;
-};
-
-void decode_bc1(const std::byte* block, TexelBlock& texels) {
-    BitReader bits(block);
-    const auto first = static_cast<std::uint16_t>(bits.take(16));
-    const auto palette = bc1_palette(first, static_cast<std::uint16_t>(bits.take(16)));
-    for (Texel& texel : texels) {
-        texel = palette[bits.take(2)];
-    }
-}
-
-void decode_bc4(const std::byte* block, std::size_t channel, TexelBlock& texels) {
-    BitReader bits(block);
-    const auto first = static_cast<std::uint8_t>(bits.take(8));
-    const auto palette = bc4_palette(first, static_cast<std::uint8_t>(bits.take(8)));
-    for (Texel& texel : texels) {
-        texel[channel] = palette[bits.take(3)];
-    }
-}
 
 /// Two for each subset, with eight bits a channel.
 std::array<std::array<int, 4>, 6> read_bc7_endpoints(BitReader& bits, const Bc7Mode& mode) {
@@ -74,12 +31,41 @@ std::array<std::array<int, 4>, 6> read_bc7_endpoints(BitReader& bits, const Bc7M
 }
 
 std::array<int, block_texels> read_bc7_weights(BitReader& bits, int index_bits, int anchors) {
+    static constexpr auto table = [] {
+        std::array<std::array<std::uint8_t, 16>, 5> all{};
+        for (int width = 2; width <= 4; ++width) {
+            for (int index = 0; index < 1 << width; ++index) {
+                all[width][index] = static_cast<std::uint8_t>(bc7_weight(index, width));
+            }
+        }
+        return all;
+    }();
     std::array<int, block_texels> weights{};
     for (int texel = 0; texel < block_texels; ++texel) {
         const bool anchor = texel == 0 || texel == (anchors & 15) || texel == anchors >> 4;
-        weights[texel] = bc7_weight(bits.take(anchor ? index_bits - 1 : index_bits), index_bits);
+        weights[texel] = table[index_bits][bits.take(anchor ? index_bits - 1 : index_bits)];
     }
     return weights;
+}
+
+} // namespace
+
+void decode_bc1(const std::byte* block, TexelBlock& texels) {
+    BitReader bits(block, 8);
+    const auto first = static_cast<std::uint16_t>(bits.take(16));
+    const auto palette = bc1_palette(first, static_cast<std::uint16_t>(bits.take(16)));
+    for (Texel& texel : texels) {
+        texel = palette[bits.take(2)];
+    }
+}
+
+void decode_bc4(const std::byte* block, std::size_t channel, TexelBlock& texels) {
+    BitReader bits(block, 8);
+    const auto first = static_cast<std::uint8_t>(bits.take(8));
+    const auto palette = bc4_palette(first, static_cast<std::uint8_t>(bits.take(8)));
+    for (Texel& texel : texels) {
+        texel[channel] = palette[bits.take(3)];
+    }
 }
 
 void decode_bc7(const std::byte* block, TexelBlock& texels) {
@@ -89,7 +75,7 @@ void decode_bc7(const std::byte* block, TexelBlock& texels) {
         return;
     }
     const Bc7Mode& mode = bc7_modes[number];
-    BitReader bits(block);
+    BitReader bits(block, 16);
     bits.take(static_cast<int>(number) + 1);
     const int partition = mode.subsets > 1 ? bits.take(mode.partition_bits) : 0;
     const int anchors = mode.subsets == 3   ? bc7_triple_anchors[partition]
@@ -119,64 +105,41 @@ void decode_bc7(const std::byte* block, TexelBlock& texels) {
     }
 }
 
-void decode_red(const std::byte* block, TexelBlock& texels) {
-    decode_bc4(block, 0, texels);
-}
-
-void decode_bc5(const std::byte* block, TexelBlock& texels) {
-    decode_bc4(block, 0, texels);
-    decode_bc4(block + 8, 1, texels);
-}
-
-void decode_blocks(TextureFormat format, void (*decode_block)(const std::byte*, TexelBlock&), const Mip& mip,
-                   std::span<std::uint8_t> rgba) {
-    const std::size_t block_size = info_of(format).block_bytes;
-    const std::byte* block = mip.data.data();
-    for (std::size_t top = 0; top < mip.height; top += block_side) {
-        for (std::size_t left = 0; left < mip.width; left += block_side, block += block_size) {
-            TexelBlock texels;
-            texels.fill({0, 0, 0, 255});
-            decode_block(block, texels);
-            const std::size_t columns = std::min<std::size_t>(block_side, mip.width - left);
-            for (std::size_t row = 0; row < block_side && top + row < mip.height; ++row) {
-                std::memcpy(&rgba[((top + row) * mip.width + left) * 4], &texels[row * block_side], columns * 4);
+HalfBlock decode_bc6h(const std::byte* block) {
+    const int start = std::to_integer<int>(block[0]);
+    const auto* mode = std::ranges::find(bc6h_modes, (start & 2) == 0 ? start & 1 : start & 31, &Bc6hMode::code);
+    HalfBlock texels{};
+    if (mode == bc6h_modes.end()) {
+        return texels;
+    }
+    BitReader bits(block, 16);
+    bits.take(mode->code_bits());
+    std::array<std::array<int, 3>, 4> endpoints{};
+    for (const Bc6hField& field : mode->fields) {
+        endpoints[field.endpoint][field.channel] |= bits.take(field.count) << field.first_bit;
+    }
+    for (std::size_t channel = 0; channel < 3; ++channel) {
+        const int base = endpoints[0][channel];
+        const int sign = 1 << (mode->delta_bits[channel] - 1);
+        for (std::size_t endpoint = 0; endpoint < endpoints.size(); ++endpoint) {
+            int& value = endpoints[endpoint][channel];
+            if (endpoint > 0 && mode->has_deltas()) {
+                value = (base + (value ^ sign) - sign) & ((1 << mode->endpoint_bits) - 1);
             }
+            value = bc6h_widen(value, mode->endpoint_bits);
         }
     }
-}
-
-void decode_r16(const Mip& mip, std::span<std::uint8_t> rgba) {
-    for (std::size_t texel = 0; texel < mip.data.size() / 2; ++texel) {
-        std::uint16_t value = 0;
-        std::memcpy(&value, &mip.data[texel * 2], sizeof value);
-        const Texel decoded = {static_cast<std::uint8_t>((value + 128) / 257), 0, 0, 255};
-        std::memcpy(&rgba[texel * 4], decoded.data(), decoded.size());
+    const bool is_split = mode->subsets == 2;
+    const int partition = bits.take(is_split ? 5 : 0);
+    const auto weights = read_bc7_weights(bits, mode->index_bits(), is_split ? bc7_anchors[partition] : 0);
+    for (int texel = 0; texel < block_texels; ++texel) {
+        const std::size_t first = is_split ? 2 * (bc7_partitions[partition] >> texel & 1U) : 0;
+        for (std::size_t channel = 0; channel < 3; ++channel) {
+            texels[texel][channel] = static_cast<std::uint16_t>(bc6h_to_half(
+                bc7_interpolate(endpoints[first][channel], endpoints[first + 1][channel], weights[texel])));
+        }
     }
+    return texels;
 }
 
-} // namespace
-
-void decode_mip(TextureFormat format, const Mip& mip, std::span<std::uint8_t> rgba) {
-    switch (format) {
-        case TextureFormat::Rgba8:
-            std::memcpy(rgba.data(), mip.data.data(), mip.data.size());
-            break;
-        case TextureFormat::Bc1:
-            decode_blocks(format, decode_bc1, mip, rgba);
-            break;
-        case TextureFormat::Bc4:
-            decode_blocks(format, decode_red, mip, rgba);
-            break;
-        case TextureFormat::Bc5:
-            decode_blocks(format, decode_bc5, mip, rgba);
-            break;
-        case TextureFormat::Bc7:
-            decode_blocks(format, decode_bc7, mip, rgba);
-            break;
-        case TextureFormat::R16:
-            decode_r16(mip, rgba);
-            break;
-    }
-}
-
-} // namespace kiln
+} // namespace kiln::format

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "format/irradiance.hpp"
 #include "format/texture_formats.hpp"
 #include "format/trailer.hpp"
 #include "opening.hpp"
@@ -33,6 +34,9 @@ Fault check_texture(const schema::Texture& texture) {
     if (std::ranges::empty(*texture.mips()) ||
         texture.mips()->size() > static_cast<std::uint32_t>(std::bit_width(longest))) {
         return "its count of mips does not fit its size";
+    }
+    if (texture.irradiance() != nullptr && texture.irradiance()->size() != format::irradiance_terms) {
+        return "its irradiance does not have nine factors";
     }
     for (std::size_t mip = 0; mip < texture.mips()->size(); ++mip) {
         const std::size_t face_size = mip_size(static_cast<TextureFormat>(texture.format()),
@@ -87,6 +91,22 @@ Mip Texture::mip(std::size_t index, std::size_t face) const {
     const auto faces = view<std::byte>(element(root_->mips(), index)->data());
     const std::size_t face_size = faces.size() / face_count();
     return {side_at(width(), index), side_at(height(), index), faces.subspan(face * face_size, face_size)};
+}
+
+bool Texture::has_y_in_alpha() const {
+    return root_->y_in_alpha();
+}
+
+bool Texture::is_prefiltered() const {
+    return root_->prefiltered();
+}
+
+std::span<const glm::vec3> Texture::irradiance() const {
+    return view<glm::vec3>(root_->irradiance());
+}
+
+std::optional<float> Texture::rms_error() const {
+    return root_->rms_error() >= 0.0F ? std::optional(root_->rms_error()) : std::nullopt;
 }
 
 std::size_t mip_size(TextureFormat format, std::uint32_t width, std::uint32_t height) {

@@ -127,10 +127,16 @@ std::vector<std::byte> write_texture(const TextureContent& texture) {
     std::transform(buffers.begin(), buffers.end(), mips.begin(),
                    [&builder](Buffer buffer) { return schema::CreateMip(builder, buffer); });
     const auto list = builder.CreateVector(mips);
+    const auto irradiance =
+        texture.irradiance.empty()
+            ? 0
+            : builder.CreateVectorOfStructs(reinterpret_cast<const schema::Vec3*>(texture.irradiance.data()),
+                                            texture.irradiance.size());
     schema::FinishTextureBuffer(
         builder, schema::CreateTexture(builder, static_cast<schema::TextureFormat>(texture.format), texture.srgb,
-                                       texture.width, texture.height, texture.faces, list));
-    return seal(builder, info_of(texture.format).version);
+                                       texture.width, texture.height, texture.faces, list, texture.rms_error,
+                                       texture.has_y_in_alpha, texture.is_prefiltered, irradiance));
+    return seal(builder, texture.is_prefiltered ? prefiltered_version : info_of(texture.format).version);
 }
 
 } // namespace kiln::format

@@ -3,6 +3,7 @@
 #include <meshoptimizer.h>
 #include <zstd.h>
 
+#include "format/block_fields.hpp"
 #include "format/pack.hpp"
 #include "io/os.hpp"
 
@@ -27,6 +28,14 @@ bool decode(const Segment& segment, const unsigned char* coded, std::byte* bytes
         case Coding::Indices:
             return aligned && index_size &&
                    meshopt_decodeIndexSequence(bytes, segment.count, size, coded, segment.coded_size) == 0;
+        case Coding::Bc1Blocks:
+        case Coding::Bc4Blocks:
+        case Coding::Bc7Blocks: {
+            const auto type =
+                static_cast<BlockType>(static_cast<int>(segment.coding) - static_cast<int>(Coding::Bc1Blocks));
+            return size == size_of(type) && join_blocks(type, std::as_bytes(std::span(coded, segment.coded_size)),
+                                                        {bytes, size * segment.count});
+        }
     }
     return false;
 }
@@ -57,9 +66,9 @@ bool decompress(Storage storage, std::span<const std::byte> stored, std::span<st
     if (storage == Storage::Zstd) {
         return inflate(stored, bytes);
     }
-    // Coding that makes a mesh larger is not used. An error is a larger number still.
+    // An error is a very large number.
     const std::uint64_t size = ZSTD_getFrameContentSize(stored.data(), stored.size());
-    const std::shared_ptr<std::byte> coded = size <= bytes.size() ? os::allocate(size) : nullptr;
+    const std::shared_ptr<std::byte> coded = size <= most_coded_size(bytes.size()) ? os::allocate(size) : nullptr;
     return coded && inflate(stored, {coded.get(), size}) && decode_segments({coded.get(), size}, bytes);
 }
 

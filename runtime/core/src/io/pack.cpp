@@ -67,7 +67,7 @@ Result<PackHead> read_head(const os::File& file, const std::string& path) {
 }
 
 bool is_compressed(Storage storage) {
-    return storage == Storage::Zstd || storage == Storage::Mesh;
+    return storage == Storage::Zstd || storage == Storage::Segments;
 }
 
 } // namespace

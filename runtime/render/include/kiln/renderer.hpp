@@ -39,6 +39,9 @@ struct RenderSettings {
     bool decodes_for_software = true;
     /// Draws the triangles' edges on top of the surfaces.
     bool wireframe = false;
+    /// Decodes a mip of an ASTC texture into four bytes per texel, for a driver that lacks ASTC, as most desktop ones
+    /// do. Without it, such a texture is white there, and `Renderer::errors` names it.
+    void (*decode_astc)(const Texture& texture, const Mip& mip, std::span<std::uint8_t> rgba) = nullptr;
 };
 
 /// Counters for the last scene that was drawn, and any overlays after it.
