@@ -16,7 +16,7 @@ target_compile_definitions(kiln_tests PRIVATE
     KILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(kiln_tests PRIVATE
     kiln_editing kiln_art_writers GTest::gmock GTest::gtest_main rapidcheck JPEG::JPEG PNG::PNG ZLIB::ZLIB
-    draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json PkgConfig::webp)
+    draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::webp)
 add_dependencies(kiln_tests kiln barrow_pack load_pack pose_model)
 
 if(KILN_BUILD_RENDER)

@@ -70,13 +70,16 @@ double angle_of(double x, double y) {
     return y < 0.0 ? -angle : angle;
 }
 
+double logarithm(double value) {
+    int twos = 0;
+    const double fraction = std::frexp(value, &twos);
+    return twos * log_of_two + 2.0 * odd_series((fraction - 1) / (fraction + 1), 1.0);
+}
+
 double power(double base, double exponent) {
-    int base_twos = 0;
-    const double fraction = std::frexp(base, &base_twos);
-    const double logarithm =
-        exponent * (base_twos * log_of_two + 2.0 * odd_series((fraction - 1) / (fraction + 1), 1.0));
-    const double twos = std::round(logarithm / log_of_two);
-    const double rest = logarithm - twos * log_of_two;
+    const double of_result = exponent * logarithm(base);
+    const double twos = std::round(of_result / log_of_two);
+    const double rest = of_result - twos * log_of_two;
     constexpr int last_term = 16;
     double sum = 1.0;
     for (int term = last_term; term > 0; --term) {

@@ -4,7 +4,9 @@
 // only arithmetic and square roots, whose results IEEE 754 fixes, so cooked bytes are the same everywhere.
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 
 namespace kiln::pipeline::portable {
 
@@ -21,6 +23,9 @@ struct SineCosine {
 /// The angle of (x, y) in degrees, from -180 to 180.
 [[nodiscard]] double angle_of(double x, double y);
 
+/// Returns the natural logarithm of a value above zero.
+[[nodiscard]] double logarithm(double value);
+
 /// `base` must be above zero.
 [[nodiscard]] double power(double base, double exponent);
 
@@ -33,6 +38,11 @@ struct SineCosine {
 /// For a value above -0.5. Unlike std::lround it is one instruction, which matters for each texel.
 [[nodiscard]] inline int nearest_whole(float value) {
     return static_cast<int>(value + 0.5F); // NOLINT(bugprone-incorrect-roundings)
+}
+
+/// Returns the binary logarithm within 0.09.
+[[nodiscard]] inline float rough_log2(float value) {
+    return static_cast<float>(std::bit_cast<std::int32_t>(value)) * 0x1p-23F - 127.0F;
 }
 
 /// Returns the arc cosine in radians, within 0.0001. That is close enough for a weight.

@@ -1,4 +1,4 @@
-#include "cook/texture/encoding/astc.hpp"
+#include "image/astc.hpp"
 
 #include "format/texture_formats.hpp"
 

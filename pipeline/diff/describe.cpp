@@ -4,6 +4,7 @@
 
 #include "base/diagnostics.hpp"
 #include "base/hashing.hpp"
+#include "base/portable_math.hpp"
 #include "base/results.hpp"
 #include "format/extension_fields.hpp"
 #include "kiln/animation_set.hpp"
@@ -378,7 +379,9 @@ void add(const Level& level, Json& json) {
 } // namespace
 
 Json describe_psnr(float rms_error) {
-    return rms_error > 0.0F ? Json(std::round(2000 * std::log10(255.0 / rms_error)) / 100) : Json("lossless");
+    return rms_error > 0.0F
+               ? Json(std::round(2000 * portable::logarithm(255.0 / rms_error) / portable::logarithm(10)) / 100)
+               : Json("lossless");
 }
 
 Json describe(const Pack& pack) {

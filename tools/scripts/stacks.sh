@@ -12,7 +12,7 @@ system_packages=(
 )
 
 # Tests that need one of these are skipped without it. conda-forge's nginx has no WebDAV module.
-test_packages=(nginx-light make xvfb xdotool blender python3-numpy)
+test_packages=(nginx-light make xvfb xdotool blender python3-numpy python3-pil)
 
 # Mesa, which draws on the CPU where there is no graphics card.
 driver_packages=(libegl1 libgl1 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri)

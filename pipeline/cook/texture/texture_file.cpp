@@ -1,11 +1,11 @@
 #include "cook/texture/texture_file.hpp"
 
 #include "cook/sealing.hpp"
-#include "cook/texture/encoding/astc.hpp"
 #include "cook/texture/encoding/block_encoding.hpp"
 #include "cook/texture/encoding/encoding_error.hpp"
 #include "cook/texture/encoding/rdo.hpp"
 #include "format/texture_formats.hpp"
+#include "image/astc.hpp"
 
 namespace kiln::pipeline {
 namespace {

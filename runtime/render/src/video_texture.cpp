@@ -83,7 +83,7 @@ void VideoTexture::send(const Texture& texture, std::size_t mip, const RenderSet
         } else {
             glCompressedTextureSubImage2D(object_, level, 0, 0, size.x, size.y, format_, bytes, data);
         }
-        stats.bytes_uploaded += image.data.size();
+        stats.bytes_uploaded += is_decoded_ ? decoded.size() : image.data.size();
     }
 }
 

@@ -62,8 +62,8 @@ void watch_uploads() {
     intercept(epoxy_glFlushMappedNamedBufferRange, "glFlushMappedNamedBufferRange",
               [](GLuint buffer, auto, auto size) { note_buffer(buffer, nullptr, size); });
     intercept(epoxy_glTextureSubImage2D, "glTextureSubImage2D",
-              [](auto, auto, auto, auto, int width, int height, GLenum format, auto, const void* from) {
-                  note_texels(from, width * height * (format == GL_RGBA ? 4 : 2));
+              [](auto, auto, auto, auto, int width, int height, GLenum format, GLenum type, const void* from) {
+                  note_texels(from, width * height * (format == GL_RGBA ? 4 : 1) * (type == GL_UNSIGNED_BYTE ? 1 : 2));
               });
     intercept(epoxy_glCompressedTextureSubImage2D, "glCompressedTextureSubImage2D",
               [](auto, auto, auto, auto, auto, auto, auto, int size, const void* from) { note_texels(from, size); });

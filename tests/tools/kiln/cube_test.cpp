@@ -46,6 +46,21 @@ TEST_F(Cubes, OrdersFacesByTheirNamesOrAsTheyAreListed) {
     EXPECT_THAT(reds(), ElementsAre(200, 160, 120, 80, 40, 0));
 }
 
+TEST_F(Cubes, OneImageIsAPanorama) {
+    write("art/sky/all.png", png(paint(64, 32, [](int, int y) { return y < 16 ? red : blue; })));
+    for (const char* key : {"match", "panorama"}) {
+        write("art/kiln.toml", rule + key + " = 'sky/all.png'");
+        build();
+        EXPECT_TRUE(open<Texture>("day.cube.ktex").is_prefiltered());
+        EXPECT_THAT(reds(),
+                    ElementsAre(testing::_, testing::_, testing::Gt(200), testing::Lt(150), testing::_, testing::_));
+    }
+    write("art/sky/all.png", png(four_colors(8)));
+    EXPECT_THAT(rebuild().outcome.err, HasSubstr("a panorama must be twice as wide as it is high"));
+    write("art/kiln.toml", rule + "panorama = 'all.png'");
+    EXPECT_THAT(rebuild().outcome.err, HasSubstr("the panorama 'all.png' of the cube 'day' matches 0 images"));
+}
+
 TEST_F(Cubes, IsCookedAgainWithAFaceAndKeptWhenOneIsWrong) {
     write_faces(short_names);
     write("art/kiln.toml", rule + "match = 'sky/*'");

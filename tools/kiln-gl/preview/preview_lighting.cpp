@@ -5,8 +5,8 @@
 #include <glm/gtc/color_space.hpp>
 
 #include "base/cooked_names.hpp"
-#include "cook/texture/encoding/astc.hpp"
 #include "format/texture_formats.hpp"
+#include "image/astc.hpp"
 
 namespace kiln::tool {
 

@@ -2,8 +2,8 @@
 
 // Decodes a mip again, to measure what its encoding lost. Errors are in squared steps of 1/255.
 
-#include "cook/texture/encoding/astc.hpp"
 #include "cook/texture/linear_image.hpp"
+#include "image/astc.hpp"
 
 namespace kiln::pipeline {
 

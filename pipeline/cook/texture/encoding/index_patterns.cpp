@@ -1,6 +1,6 @@
 #include "cook/texture/encoding/index_patterns.hpp"
 
-#include "cook/texture/encoding/rate_model.hpp"
+#include "base/bytes.hpp"
 
 namespace kiln::pipeline {
 namespace {

@@ -1,17 +1,12 @@
 #pragma once
 
-#include <bit>
 #include <unordered_map>
 
 #include "base/bytes.hpp"
+#include "base/portable_math.hpp"
 #include "format/block_fields.hpp"
 
 namespace kiln::pipeline {
-
-/// Returns the binary logarithm within 0.09, the same on every CPU.
-[[nodiscard]] inline float rough_log2(float value) {
-    return static_cast<float>(std::bit_cast<std::int32_t>(value)) * 0x1p-23F - 127.0F;
-}
 
 /// Estimates the bits that zstd spends on blocks in a pack's streams. It learns from the blocks that it is shown.
 class RateModel {
@@ -31,7 +26,7 @@ public:
 
     [[nodiscard]] float bits_of(std::size_t stream, std::uint8_t value) const {
         // A Huffman code has at least one bit, but runs are cheaper.
-        return std::max(rough_log2(totals_[stream] / counts_[stream][value]), 0.7F);
+        return std::max(portable::rough_log2(totals_[stream] / counts_[stream][value]), 0.7F);
     }
 
     /// Returns the bits of all but the indices. The fields must hold residuals.
@@ -47,9 +42,9 @@ public:
             bits += bits_of(format::FirstIndices + fields.mode(), std::to_integer<std::uint8_t>(fields.indices[byte]));
         }
         const auto seen = last_uses_.find(key_of(fields));
-        return seen == last_uses_.end()
-                   ? bits
-                   : std::min(bits, match_bits + rough_log2(static_cast<float>(clocks_[fields.mode()] - seen->second)));
+        return seen == last_uses_.end() ? bits
+                                        : std::min(bits, match_bits + portable::rough_log2(static_cast<float>(
+                                                                          clocks_[fields.mode()] - seen->second)));
     }
 
     void learn(std::size_t stream, std::uint8_t value) {
