@@ -67,8 +67,9 @@ constexpr auto names = std::to_array<std::string_view>({"file-unreadable",
                                                         "flag-unused",
                                                         "feature-dropped",
                                                         "invisible",
-                                                        "rule-unused"});
-static_assert(names.size() == static_cast<std::size_t>(Code::RuleUnused) + 1);
+                                                        "rule-unused",
+                                                        "flat-shading"});
+static_assert(names.size() == static_cast<std::size_t>(Code::FlatShading) + 1);
 
 } // namespace
 

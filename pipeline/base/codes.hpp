@@ -71,6 +71,7 @@ enum class Code {
     FeatureDropped,
     Invisible,
     RuleUnused,
+    FlatShading,
 };
 
 [[nodiscard]] std::string_view to_string(Code code);

@@ -5,7 +5,8 @@
 
 namespace kiln::pipeline {
 
-/// Returns a mesh with its vertices and indices in meshoptimizer's codecs.
-[[nodiscard]] Segments mesh_segments(const Mesh& mesh);
+/// Returns a mesh with its vertices predicted, its indices in meshoptimizer's codec, and its BVH without boxes. It
+/// returns nothing if an index is out of range.
+[[nodiscard]] std::optional<Segments> mesh_segments(const Mesh& mesh);
 
 } // namespace kiln::pipeline

@@ -55,7 +55,7 @@ struct MeshSettings {
     /// Where a file has neither normals nor smoothing, faces that meet at more degrees than this get a hard edge.
     double crease = 60.0;
     VertexLayout layout = VertexLayout::Compact;
-    /// Metres that storing a position in 16 bits may move it; past that the mesh keeps floats.
+    /// Metres that storing a position may move it. Where 16 bits are too few for that, the mesh has floats.
     double precision = 0.0001;
     /// Joints a vertex at most: 4 or 8. A mesh that needs no more than four stores four.
     std::size_t influences = 8;
@@ -64,7 +64,10 @@ struct MeshSettings {
     /// Also stores each LOD as meshlets.
     bool meshlets = false;
 
-    auto fields() { return std::tie(crease, layout, precision, influences, lods, effort, meshlets); }
+    /// Ignores the file's normals and smoothing, so that `crease` decides.
+    bool recompute_normals = false;
+
+    auto fields() { return std::tie(crease, layout, precision, influences, lods, effort, meshlets, recompute_normals); }
 };
 
 struct ClipEventRule {

@@ -29,7 +29,8 @@ set_target_properties(kiln_runtime PROPERTIES SOURCES "${sources}")
 # Each kernel is compiled for its own instruction set. The others stay apart so that a game links only what it uses:
 # the codecs for packs, and the C library's trigonometry for a camera and for IK.
 file(GLOB apart RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/kernels/*.cpp)
-set_source_files_properties(${apart} src/animation/ik.cpp src/io/block_fields.cpp src/io/decompression.cpp src/io/os_posix.cpp src/scene/camera.cpp
+set_source_files_properties(${apart} src/animation/ik.cpp src/io/block_fields.cpp src/io/decompression.cpp src/io/os_posix.cpp
+    src/io/vertex_prediction.cpp src/scene/camera.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 foreach(target IN ITEMS kiln_runtime kiln_runtime_small)

@@ -6,6 +6,8 @@
 #include "fuzz/targets.hpp"
 #include "make_art/raw_bytes.hpp"
 #include "os/files.hpp"
+#include "pack/mesh_segments.hpp"
+#include "pack/texture_segments.hpp"
 #include "support/characters.hpp"
 #include "support/gltf_file.hpp"
 #include "support/old_fbx.hpp"
@@ -104,9 +106,33 @@ void add_images(std::multimap<std::string, std::string>& all) {
                     "BM" + raw(0, 0, 66, 40, 2, 2, 1 | bits << 16, compression, 0, 0, 0, 3, 0, 0xF800, 0x7E0, 0x1F) +
                         "\2\1\0\0\0\3\1\1\1\0\0\2\1\1\0\1"s);
     }
-    for (const TextureFormat format :
-         {TextureFormat::Rgba8, TextureFormat::Bc1, TextureFormat::Bc5, TextureFormat::Bc7}) {
-        add_cooked(cook_texture(four_colors(6), pipeline::TextureUse::Color, {.format = format}, {}), "ktex", all);
+    for (const TextureFormat format : {TextureFormat::Rgba8, TextureFormat::Bc1, TextureFormat::Bc5, TextureFormat::Bc7,
+                                       TextureFormat::Bc6h, TextureFormat::Rgba16f}) {
+        add_cooked(cook_texture(four_colors(4), pipeline::TextureUse::Color, {.format = format}, {}), "ktex", all);
+    }
+    all.emplace("dds", small_dds("DX10", raw(95, 3, 0, 1, 0) + std::string(16, 'a')));
+    all.emplace("hdr",
+                "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n+X 2 -Y 8\n\2\2\0\x08\x87\x80\1\0\x88\x40\x88\0\x88\x81"
+                "abcd\1\1\1\7"s);
+}
+
+void add_segments(std::multimap<std::string, std::string>& all) {
+    const auto add = [&all](const Blob& file, const std::optional<pipeline::Segments>& segments) {
+        all.emplace(
+            "compressed",
+            raw(static_cast<std::uint16_t>(file.bytes().size())).append(pipeline::as_text(segments.value().bytes())));
+    };
+    for (const pipeline::OutputFile& output : cook("a.obj", pipeline::as_bytes(obj(art::sphere(1, 6, 8)))).files) {
+        if (const Result<Mesh> mesh = Mesh::open(Blob::from_memory(output.bytes, ""))) {
+            add(mesh->file(), pipeline::mesh_segments(*mesh));
+        }
+    }
+    const Image image =
+        paint(64, 64, [](int x, int y) { return y < 8 ? texel(x * y, x * x, y * 31, 255 - x / 48 * y) : red; });
+    for (const TextureFormat format : {TextureFormat::Bc1, TextureFormat::Bc5, TextureFormat::Bc7}) {
+        const Blob file = Blob::from_vector(
+            cook_texture(image, pipeline::TextureUse::Data, {.format = format, .mips = false}, {}), "");
+        add(file, pipeline::texture_segments(Texture::open(file).value()));
     }
 }
 
@@ -139,7 +165,7 @@ std::multimap<std::string, std::string> seeds() {
         pipeline::as_text(pipeline::encode_triangles(pipeline::as_bytes(raw(0, 1, 2, 2, 1, 3)), 4)));
     const std::string vertices(
         pipeline::as_text(pipeline::encode_vertices(pipeline::as_bytes(std::string(64, 'v')), 8)));
-    all.emplace("compressed", raw(1 | 8 << 16, 8, static_cast<int>(vertices.size())) + vertices +
+    all.emplace("compressed", raw(std::uint16_t{92}, 1 | 8 << 16, 8, static_cast<int>(vertices.size())) + vertices +
                                   raw(2 | 4 << 16, 6, static_cast<int>(triangles.size())) + triangles +
                                   raw(1 << 16, 4, 4, 0));
     const std::string level =
@@ -152,6 +178,7 @@ std::multimap<std::string, std::string> seeds() {
     add_cooked(cook_level_alone(pipeline::as_bytes(level)).value(), "klevel", all);
     add_other_models(all);
     add_images(all);
+    add_segments(all);
     return all;
 }
 

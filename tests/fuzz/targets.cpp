@@ -241,6 +241,16 @@ void fuzz_image(ByteSpan input, pipeline::Image (*read)(ByteSpan, const pipeline
     allow_refusal([&] { use(read(input, limits)); });
 }
 
+/// The input is the file's size in two bytes, and then its segments.
+void fuzz_segments(ByteSpan input) {
+    if (input.size() >= 2) {
+        pipeline::Bytes bytes(pipeline::load<std::uint16_t>(input.data()));
+        pipeline::Bytes stored(ZSTD_compressBound(input.size()));
+        stored.resize(ZSTD_compress(stored.data(), stored.size(), input.data() + 2, input.size() - 2, 1));
+        use(format::decompress(format::Storage::Segments, stored, bytes));
+    }
+}
+
 } // namespace
 
 const std::map<std::string_view, Target>& targets() {
@@ -259,13 +269,8 @@ const std::map<std::string_view, Target>& targets() {
         {"tga",
          [](ByteSpan input) { fuzz_image(pipeline::looks_like_tga(input) ? input : ByteSpan(), pipeline::read_tga); }},
         {"bmp", [](ByteSpan input) { fuzz_image(input, pipeline::read_bmp); }},
-        {"compressed",
-         [](ByteSpan input) {
-             pipeline::Bytes bytes(input.empty() ? 0 : 1000 + 4 * std::to_integer<std::size_t>(input.back()));
-             pipeline::Bytes stored(ZSTD_compressBound(input.size()));
-             stored.resize(ZSTD_compress(stored.data(), stored.size(), input.data(), input.size(), 1));
-             use(format::decompress(format::Storage::Segments, stored, bytes));
-         }},
+        {"hdr", [](ByteSpan input) { fuzz_image(input, pipeline::read_radiance); }},
+        {"compressed", fuzz_segments},
         {"level", fuzz_level},
         {"klevel", fuzz_cooked<Level>},
         {"kmodel", fuzz_cooked<Model>},

@@ -4,6 +4,7 @@
 
 #include "base/parallel.hpp"
 #include "cook/lod/surface_distance.hpp"
+#include "cook/mesh/quantize.hpp"
 
 namespace kiln::pipeline {
 LodMeter::LodMeter(const IndexedMesh& mesh, const Indices& full, std::span<const MeshPose> poses, double max_move,
@@ -11,9 +12,8 @@ LodMeter::LodMeter(const IndexedMesh& mesh, const Indices& full, std::span<const
     : mesh_(mesh), poses_(poses), slack_(effort == Effort::Fast ? 1.3e-3F : 6e-4F) {
     references_.push_back(surface_of(full));
     size_ = longest_side(references_.front().bvh.bounds());
-    // Both surfaces move by up to half the diagonal of a 16-bit step. A mesh keeps floats if half a step is too far.
-    const float step = longest_side(bounds_of(mesh.positions)) / 65535;
-    rounding_ = step / 4 <= max_move ? 2 * step : 0.0F;
+    // Both surfaces move when their vertices are stored.
+    rounding_ = 2 * static_cast<float>(position_rounding(mesh, max_move));
 }
 
 LodMeter::Measurement LodMeter::surface_of(const Indices& indices) const {

@@ -6,6 +6,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "format/bvh_nodes.hpp"
+
 namespace kiln::pipeline {
 namespace {
 
@@ -32,14 +34,10 @@ std::uint64_t spread_bits(std::uint64_t value) {
 Leaf leaf_of(const Box& box, std::uint32_t first, std::uint32_t count, const Box& bounds) {
     const glm::dvec3 size = glm::max(glm::dvec3(bounds.max) - glm::dvec3(bounds.min), 1e-300);
     const double longest = std::max({size.x, size.y, size.z});
-    const glm::dvec3 low = (glm::dvec3(box.min) - glm::dvec3(bounds.min)) / size * double{TreeNode::steps};
-    const glm::dvec3 high = (glm::dvec3(box.max) - glm::dvec3(bounds.min)) / size * double{TreeNode::steps};
-    Leaf leaf{.node = {.link = count << TreeNode::count_shift | first}};
+    const glm::dvec3 centre = (format::in_bvh_steps(box.min, bounds) + format::in_bvh_steps(box.max, bounds)) / 2.0;
+    Leaf leaf{.node = format::bvh_leaf(box, first, count, bounds)};
     for (int axis = 0; axis < 3; ++axis) {
-        leaf.node.min[axis] = static_cast<std::uint16_t>(low[axis]);
-        leaf.node.max[axis] = static_cast<std::uint16_t>(std::ceil(high[axis]));
-        leaf.morton_code |=
-            spread_bits(static_cast<std::uint64_t>((low[axis] + high[axis]) / 2 * (size[axis] / longest))) << axis;
+        leaf.morton_code |= spread_bits(static_cast<std::uint64_t>(centre[axis] * (size[axis] / longest))) << axis;
     }
     return leaf;
 }
@@ -84,11 +82,7 @@ TreeNode add_nodes(std::span<const Leaf> leaves, std::vector<TreeNode>& nodes) {
                                        }) - leaves.begin();
     const TreeNode left = add_nodes(leaves.first(half), nodes);
     const TreeNode right = add_nodes(leaves.subspan(half), nodes);
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        nodes[own].min[axis] = std::min(left.min[axis], right.min[axis]);
-        nodes[own].max[axis] = std::max(left.max[axis], right.max[axis]);
-    }
-    nodes[own].link = static_cast<std::uint32_t>(nodes.size());
+    nodes[own] = format::bvh_parent(left, right, nodes.size());
     return nodes[own];
 }
 

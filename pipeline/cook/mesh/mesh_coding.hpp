@@ -6,8 +6,6 @@
 
 namespace kiln::pipeline {
 
-inline constexpr std::size_t largest_coded_vertex = 256;
-
 /// The stride is a multiple of four.
 [[nodiscard]] Bytes encode_vertices(ByteSpan vertices, std::size_t stride);
 

@@ -11,6 +11,7 @@ namespace {
 constexpr double last_16_bit = 65535.0;
 /// A quarter of a texel of a 4096 x 4096 texture.
 constexpr double max_uv_move = 0.25 / 4096.0;
+constexpr double least_uv_steps = 0x1p13;
 /// Ten bits have 1,024 codes. Leaving out the last puts -1, 0 and 1 each on one.
 constexpr float ten_bit_steps = 511.0F;
 
@@ -32,10 +33,26 @@ Stream float_stream(Attribute attribute, const std::vector<glm::vec<Size, float>
     return {.attribute = attribute, .format = formats[Size - 2], .data = {bytes.begin(), bytes.end()}};
 }
 
-/// Sixteen bits on the finest grid whose step is a power of two, so that round coordinates, at which modular pieces
-/// meet, stay exact. Floats if that would move a value by more than `max_move`.
+/// Returns the coarsest step, a power of two, that moves no value by more than `max_move` and leaves it `least_steps`
+/// across `extent`. Finer bits would only be noise that a pack cannot compress.
+double coarsest_step(int components, double max_move, double extent, double least_steps) {
+    // Floats round a little more.
+    constexpr double margin = 0.98;
+    const double most = std::min(2 * margin * max_move / std::sqrt(components), extent / least_steps);
+    return most > 0x1p-100 ? std::ldexp(1.0, std::ilogb(most)) : 0.0;
+}
+
+/// A dense mesh needs more steps, so that its small triangles keep their shape.
+double least_position_steps(std::size_t vertex_count) {
+    constexpr double steps_an_edge = 32;
+    return std::max(0x1p14, steps_an_edge * std::sqrt(static_cast<double>(vertex_count)));
+}
+
+/// Sixteen bits on a grid whose step is a power of two, so that round coordinates, at which modular pieces meet, stay
+/// exact. If they would move a value by more than `max_move`, floats on such a grid.
 template <int Size>
-Stream grid_stream(Attribute attribute, const std::vector<glm::vec<Size, float>>& values, double max_move) {
+Stream grid_stream(Attribute attribute, std::vector<glm::vec<Size, float>> values, double max_move,
+                   double least_steps) {
     using Value = glm::vec<Size, float>;
     using Wide = glm::vec<Size, double>;
     Wide low(values[0]);
@@ -45,13 +62,15 @@ Stream grid_stream(Attribute attribute, const std::vector<glm::vec<Size, float>>
         high = glm::max(high, Wide(value));
     }
     Stream stream{attribute, Size == 2 ? VertexFormat::Uint16x2 : VertexFormat::Uint16x4};
+    const double coarsest = coarsest_step(
+        Size, max_move, std::max({high.x - low.x, high.y - low.y, high[Size - 1] - low[Size - 1]}), least_steps);
     Wide step(0.0);
     for (int axis = 0; axis < Size; ++axis) {
         // No finer than floats are at that distance from zero, so decoding is exact.
         const double finest = std::max(std::max(-low[axis], high[axis]) * 0x1p-23, 0x1p-100);
         int exponent = 0;
         std::frexp(std::max((high[axis] - low[axis]) / (last_16_bit - 1), finest), &exponent);
-        step[axis] = std::ldexp(1.0, exponent);
+        step[axis] = std::max(std::ldexp(1.0, exponent), coarsest);
         low[axis] = std::floor(low[axis] / step[axis] + 0.5) * step[axis];
         stream.scale[axis] = static_cast<float>(step[axis]);
         stream.offset[axis] = static_cast<float>(low[axis]);
@@ -67,7 +86,13 @@ Stream grid_stream(Attribute attribute, const std::vector<glm::vec<Size, float>>
         }
         return stored;
     });
-    return worst <= max_move * max_move ? stream : float_stream(attribute, values);
+    if (worst <= max_move * max_move) {
+        return stream;
+    }
+    for (std::size_t index = 0; index < values.size() && coarsest > 0.0; ++index) {
+        values[index] = glm::floor(Wide(values[index]) / coarsest + 0.5) * coarsest;
+    }
+    return float_stream(attribute, values);
 }
 
 template <int Size>
@@ -141,16 +166,19 @@ std::vector<Stream> float_streams(const IndexedMesh& mesh) {
 }
 
 std::vector<Stream> compact_streams(const IndexedMesh& mesh, double max_move) {
-    std::vector<std::function<Stream()>> makers = {
-        [&] { return grid_stream(Attribute::Position, mesh.positions, max_move); },
-        [&] { return direction_stream(Attribute::Normal, mesh.normals); }};
+    std::vector<std::function<Stream()>> makers = {[&] {
+                                                       return grid_stream(Attribute::Position, mesh.positions, max_move,
+                                                                          least_position_steps(mesh.positions.size()));
+                                                   },
+                                                   [&] { return direction_stream(Attribute::Normal, mesh.normals); }};
     if (!mesh.tangents.empty()) {
         makers.emplace_back([&] { return direction_stream(Attribute::Tangent, mesh.tangents); });
     }
     for (std::size_t set = 0; set < uv_set_count; ++set) {
         if (!mesh.uvs[set].empty()) {
             makers.emplace_back([&mesh, set] {
-                return grid_stream(set == 0 ? Attribute::Uv0 : Attribute::Uv1, mesh.uvs[set], max_uv_move);
+                return grid_stream(set == 0 ? Attribute::Uv0 : Attribute::Uv1, mesh.uvs[set], max_uv_move,
+                                   least_uv_steps);
             });
         }
     }
@@ -163,6 +191,13 @@ std::vector<Stream> compact_streams(const IndexedMesh& mesh, double max_move) {
 }
 
 } // namespace
+
+double position_rounding(const IndexedMesh& mesh, double max_move) {
+    const double extent = longest_side(bounds_of(mesh.positions));
+    const double step = std::max(coarsest_step(3, max_move, extent, least_position_steps(mesh.positions.size())),
+                                 extent * 2 / last_16_bit);
+    return std::min(step * std::sqrt(3.0) / 2, max_move);
+}
 
 float direction_steps(VertexLayout layout) {
     return layout == VertexLayout::Compact ? ten_bit_steps : 0x1p20F;

@@ -23,6 +23,9 @@ struct Stream {
 /// Into how many steps the layout divides a normal's components between 0 and 1.
 [[nodiscard]] float direction_steps(VertexLayout layout);
 
+/// Returns a bound on how far the compact layout moves a position: no more than `max_move`.
+[[nodiscard]] double position_rounding(const IndexedMesh& mesh, double max_move);
+
 /// Encodes the vertices, positions first. In the compact layout each attribute gets the smallest format that is true
 /// enough; for positions that is within `max_move`, in the mesh's space.
 [[nodiscard]] std::vector<Stream> quantize(const IndexedMesh& mesh, VertexLayout layout, double max_move);

@@ -37,6 +37,9 @@ struct CookedMesh {
     float dropped_weight = 0.0F;
     /// Set if it has none but the first because of a huge fan of triangles.
     bool lods_skipped = false;
+    /// If it is a dense mesh whose triangles each have a normal of their own: about how many vertices it would have
+    /// with smooth shading. Else 0.
+    std::size_t smooth_vertex_count = 0;
 };
 
 [[nodiscard]] CookedMesh cook_mesh(SourceMesh source, const MeshNeeds& needs, const MeshSettings& settings,

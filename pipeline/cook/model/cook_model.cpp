@@ -279,6 +279,13 @@ private:
                                                                     "meet at one point; split that fan into rings",
                                                                     scene_.meshes[mesh].name, largest_fan));
             }
+            if (const std::size_t smooth = meshes[mesh].smooth_vertex_count; smooth > 0) {
+                job_.diagnostics.warn(
+                    Code::FlatShading,
+                    fmt::format("mesh '{}' is flat-shaded, which gives it {} vertices in place of about {}; if it is "
+                                "meant to be smooth, export it so, or set recompute_normals",
+                                scene_.meshes[mesh].name, meshes[mesh].geometry.positions.size(), smooth));
+            }
             if (meshes[mesh].dropped_weight > noticeable_weight) {
                 job_.diagnostics.warn(
                     Code::InfluencesDropped,

@@ -64,7 +64,17 @@ inline constexpr std::size_t longest_name = 4096;
 inline constexpr std::uint64_t largest_compressed = 2ULL << 30U;
 
 /// Those after Indices need version 2.
-enum class Coding : std::uint16_t { Raw, Vertices, Triangles, Indices, Bc1Blocks, Bc4Blocks, Bc7Blocks };
+enum class Coding : std::uint16_t {
+    Raw,
+    Vertices,
+    Triangles,
+    Indices,
+    Bc1Blocks,
+    Bc4Blocks,
+    Bc7Blocks,
+    PredictedVertices,
+    Bvh
+};
 
 /// Returns the most bytes that the segments of a file of that size may take.
 [[nodiscard]] constexpr std::uint64_t most_coded_size(std::uint64_t size) {

@@ -5,7 +5,9 @@
 
 #include "format/block_fields.hpp"
 #include "format/pack.hpp"
+#include "format/vertex_prediction.hpp"
 #include "io/os.hpp"
+#include "kiln/mesh.hpp"
 
 namespace kiln::format {
 namespace {
@@ -36,24 +38,49 @@ bool decode(const Segment& segment, const unsigned char* coded, std::byte* bytes
             return size == size_of(type) && join_blocks(type, std::as_bytes(std::span(coded, segment.coded_size)),
                                                         {bytes, size * segment.count});
         }
+        case Coding::PredictedVertices:
+        case Coding::Bvh:
+            // They wait for the indices.
+            return true;
     }
     return false;
 }
 
-bool decode_segments(std::span<const std::byte> coded, std::span<std::byte> bytes) {
+/// Calls `visit` with each segment, its coded bytes and its place. Returns whether they fit, and all calls succeed.
+template <class Visit>
+bool each_segment(std::span<const std::byte> coded, std::span<std::byte> bytes, Visit visit) {
     while (coded.size() >= sizeof(Segment)) {
         Segment segment;
         std::memcpy(&segment, coded.data(), sizeof segment);
         coded = coded.subspan(sizeof segment);
         const std::uint64_t size = std::uint64_t{segment.count} * segment.element_size;
         if (segment.coded_size > coded.size() || size > bytes.size() ||
-            !decode(segment, reinterpret_cast<const unsigned char*>(coded.data()), bytes.data())) {
+            !visit(segment, coded.first(segment.coded_size), bytes.first(size))) {
             return false;
         }
         coded = coded.subspan(segment.coded_size);
         bytes = bytes.subspan(size);
     }
     return coded.empty() && bytes.empty();
+}
+
+bool decode_segments(std::span<const std::byte> all_coded, std::span<std::byte> file) {
+    GeometryDecoder geometry({}, 2);
+    const auto by_itself = [&geometry](const Segment& segment, std::span<const std::byte> coded,
+                                       std::span<std::byte> bytes) {
+        if (segment.coding == Coding::Triangles || segment.coding == Coding::Indices) {
+            geometry = {bytes, segment.element_size};
+        }
+        return decode(segment, reinterpret_cast<const unsigned char*>(coded.data()), bytes.data());
+    };
+    const auto by_indices = [&geometry](const Segment& segment, std::span<const std::byte> coded,
+                                        std::span<std::byte> bytes) {
+        return segment.coding == Coding::PredictedVertices ? geometry.decode_vertices(coded, segment.count, bytes)
+               : segment.coding == Coding::Bvh
+                   ? segment.element_size == sizeof(TreeNode) && geometry.decode_bvh(coded, bytes)
+                   : true;
+    };
+    return each_segment(all_coded, file, by_itself) && each_segment(all_coded, file, by_indices);
 }
 
 bool inflate(std::span<const std::byte> stored, std::span<std::byte> bytes) {

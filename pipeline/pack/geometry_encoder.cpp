@@ -1,0 +1,195 @@
+#include "pack/geometry_encoder.hpp"
+
+#include "base/portable_math.hpp"
+#include "cook/mesh/distinct.hpp"
+
+namespace kiln::pipeline {
+namespace {
+
+using format::Constraint;
+using format::NumberSymbol;
+using format::PredictedHead;
+using format::Predictor;
+using format::Twins;
+using format::Wholes;
+
+/// Adds the symbols in `parts` equal pieces, and then the bits.
+void add_numbers(std::span<const std::uint32_t> numbers, std::size_t parts, std::vector<Bytes>& pieces) {
+    Bytes bits(sizeof(std::uint32_t));
+    std::uint64_t pending = 0;
+    std::uint32_t pending_count = 0;
+    for (std::size_t part = 0; part < parts; ++part) {
+        Bytes& symbols = pieces.emplace_back();
+        for (const std::uint32_t number : numbers.subspan(part * (numbers.size() / parts), numbers.size() / parts)) {
+            const std::uint32_t symbol = NumberSymbol::of(number);
+            symbols.push_back(static_cast<std::byte>(symbol));
+            pending |= std::uint64_t{number - NumberSymbol::least(symbol)} << pending_count;
+            for (pending_count += NumberSymbol::bits(symbol); pending_count >= 8; pending_count -= 8, pending >>= 8U) {
+                bits.push_back(static_cast<std::byte>(pending));
+            }
+        }
+    }
+    // The reader loads eight bytes at a time.
+    append(bits, pending);
+    const auto size = static_cast<std::uint32_t>(bits.size() - sizeof(std::uint32_t));
+    std::memcpy(bits.data(), &size, sizeof size);
+    pieces.push_back(std::move(bits));
+}
+
+float estimated_bits(std::span<const std::uint32_t> numbers, std::size_t parts) {
+    float bits = 0.0F;
+    for (std::size_t part = 0; part < parts; ++part) {
+        const std::span<const std::uint32_t> own =
+            numbers.subspan(part * (numbers.size() / parts), numbers.size() / parts);
+        std::array<float, NumberSymbol::count> counts{};
+        std::ranges::for_each(own, [&counts](std::uint32_t number) { ++counts[NumberSymbol::of(number)]; });
+        for (std::uint32_t symbol = 0; symbol < counts.size(); ++symbol) {
+            bits += counts[symbol] *
+                    (static_cast<float>(NumberSymbol::bits(symbol)) +
+                     portable::rough_log2(static_cast<float>(own.size() + 1) / std::max(counts[symbol], 1.0F)));
+        }
+    }
+    return bits;
+}
+
+/// Returns the largest power of two of which each float is a multiple that fits 31 bits, or 0.
+float common_step(ByteSpan floats) {
+    int finest = 0;
+    int largest = -200;
+    for (std::size_t at = 0; at < floats.size(); at += sizeof(float)) {
+        const auto bits = load<std::uint32_t>(&floats[at]);
+        const int exponent = static_cast<int>(bits >> 23U & 255U) - 127;
+        if (bits != 0) {
+            finest = std::min(finest, exponent - 23 + std::countr_zero(bits | 1U << 23U));
+            largest = std::max(largest, exponent);
+        }
+    }
+    return largest - finest < 30 && finest > -100 ? std::ldexp(1.0F, finest) : 0.0F;
+}
+
+Wholes wholes_at(const std::byte* bytes, const PredictedHead& head) {
+    using enum VertexFormat;
+    if (head.format == Uint8x4 || head.format == Unorm8x4) {
+        return load<glm::u8vec4>(bytes);
+    }
+    if (head.format == Uint16x4 || head.format == Unorm16x4) {
+        return load<glm::u16vec4>(bytes);
+    }
+    if (head.format == Uint16x2) {
+        return {load<glm::u16vec2>(bytes), 0, 0};
+    }
+    if (head.format == Unorm1010102) {
+        return Wholes(load<std::uint32_t>(bytes)) >> Wholes(0, 10, 20, 30) & 1023U;
+    }
+    Wholes wholes(0);
+    for (int component = 0; component < static_cast<int>(size_of(head.format) / sizeof(float)); ++component) {
+        const auto value = load<float>(bytes + component * sizeof(float));
+        wholes[component] = head.step == 0.0F
+                                ? format::in_order_of_size(std::bit_cast<std::uint32_t>(value))
+                                : static_cast<std::uint32_t>(static_cast<std::int32_t>(value / head.step));
+    }
+    return wholes;
+}
+
+Wholes residual_of(Constraint constraint, const Wholes& predicted, const Wholes& value) {
+    Wholes residual = value - predicted;
+    if (constraint == Constraint::UnitLength) {
+        const format::ImpliedComponent implied(predicted);
+        const auto [first, second, third] = implied.axes();
+        return {residual[first], residual[second], value[third] - implied.from(value[first], value[second]),
+                residual.w};
+    }
+    residual.x += constraint == Constraint::Sum ? residual.y + residual.z + residual.w : 0;
+    return residual;
+}
+
+} // namespace
+
+std::vector<std::uint32_t> GeometryEncoder::residuals_of(std::span<const Wholes> values, const PredictedHead& head,
+                                                         std::size_t stride) const {
+    std::vector<Wholes> residuals;
+    for (std::size_t vertex = 1; vertex < values.size(); vertex += stride) {
+        const std::uint32_t twin = head.twins == Twins::Ignored ? 0 : twins_[vertex];
+        if (twin == 0 || head.twins != Twins::Listed) {
+            const Wholes predicted =
+                twin != 0 ? values[twin] : predict(head.predictor, values.data(), neighbours_[vertex]);
+            residuals.push_back(residual_of(head.constraint, predicted, values[vertex]));
+        }
+    }
+    std::vector<std::uint32_t> numbers;
+    numbers.reserve(residuals.size() * head.components);
+    for (int component = 0; component < static_cast<int>(head.components); ++component) {
+        std::ranges::transform(residuals, std::back_inserter(numbers),
+                               [component](const Wholes& residual) { return format::zigzag(residual[component]); });
+    }
+    return numbers;
+}
+
+std::vector<std::uint32_t> GeometryEncoder::find_twins(std::span<const Wholes> positions) {
+    const Distinct places = number_distinct(positions.data(), positions.size(), 4);
+    std::vector<std::uint32_t> latest(places.count);
+    std::vector<std::uint32_t> distances;
+    twins_.resize(positions.size());
+    for (std::uint32_t vertex = 1; vertex < positions.size(); ++vertex) {
+        twins_[vertex] = std::exchange(latest[places.numbers[vertex]], vertex);
+        distances.push_back(twins_[vertex] == 0 ? 0 : vertex - twins_[vertex]);
+    }
+    return distances;
+}
+
+std::vector<Bytes> GeometryEncoder::encode_vertices(const VertexStream& stream) {
+    const bool has_floats = stream.format <= VertexFormat::Float32x4;
+    PredictedHead head{.format = stream.format, .step = has_floats ? common_step(stream.data) : 0.0F};
+    std::vector<Wholes> values(neighbours_.size(), Wholes(0));
+    Wholes used(0);
+    for (std::size_t vertex = 1; vertex < values.size(); ++vertex) {
+        values[vertex] = wholes_at(&stream.data[(vertex - 1) * stream.stride], head);
+        used = used | values[vertex];
+    }
+    const bool is_direction = stream.format == VertexFormat::Unorm1010102;
+    head.components = used.w != 0 ? 4 : used.z != 0 || is_direction ? 3 : used.y != 0 ? 2 : used.x != 0 ? 1 : 0;
+    const bool has_positions = twins_.empty();
+    std::vector<Bytes> pieces(1);
+    if (has_positions) {
+        add_numbers(find_twins(values), 1, pieces);
+    }
+    // Every way is tried on a sample of the vertices.
+    const std::size_t stride = values.size() / 8192 + 1;
+    const Constraint special = is_direction ? Constraint::UnitLength : Constraint::Sum;
+    float least = std::numeric_limits<float>::infinity();
+    for (PredictedHead trial = head;
+         const Predictor predictor : {Predictor::Nearest, Predictor::Midpoint, Predictor::Parallelogram}) {
+        for (const Constraint constraint : {Constraint::None, special}) {
+            for (const Twins twins : {Twins::Ignored, Twins::Predict}) {
+                trial = {head.format,     predictor, constraint, has_positions ? Twins::Listed : twins,
+                         head.components, head.step};
+                const float bits = estimated_bits(residuals_of(values, trial, stride), head.components);
+                head = bits < least ? trial : head;
+                least = std::min(least, bits);
+            }
+        }
+    }
+    append(pieces[0], head);
+    add_numbers(residuals_of(values, head, 1), head.components, pieces);
+    return pieces;
+}
+
+std::vector<Bytes> GeometryEncoder::encode_bvh(const Mesh& mesh) {
+    const VertexStream positions = mesh.stream(0);
+    std::vector<Bytes> pieces(2);
+    append(pieces[0], format::BvhHead{mesh.bounds(), positions.scale, positions.offset});
+    std::ranges::transform(mesh.tree(), std::back_inserter(pieces[1]),
+                           [](const TreeNode& node) { return static_cast<std::byte>(node.triangle_count()); });
+    std::vector<std::uint32_t> starts;
+    std::uint32_t previous = 0;
+    std::for_each(mesh.tree().rbegin(), mesh.tree().rend(), [&](const TreeNode& node) {
+        if (node.triangle_count() > 0) {
+            starts.push_back(
+                format::zigzag(node.target() + node.triangle_count() - std::exchange(previous, node.target())));
+        }
+    });
+    add_numbers(starts, 1, pieces);
+    return pieces;
+}
+
+} // namespace kiln::pipeline
