@@ -32,7 +32,8 @@ Settings settings_read_by(const ActionId& id, Settings settings) {
     if (id.use == TextureUse::Height) {
         texture = {};
     }
-    if (texture.format && !has_rdo(*texture.format) && !texture.hdr_format) {
+    texture.has_mobile_defaults = texture.has_mobile_defaults && !texture.format;
+    if (!has_rdo(texture.format_or(TextureFormat::Bc7)) && !texture.hdr_format) {
         texture.rdo = 0.0F;
     }
     if (id.use != TextureUse::Normal) {

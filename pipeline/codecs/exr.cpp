@@ -92,27 +92,20 @@ void read_luminance_and_chroma(ByteSpan file, std::vector<glm::vec4>& pixels) {
     });
 }
 
-/// Converts other primaries, such as those of ACES, to sRGB's. White stays white.
-void convert_primaries(const Imf::Chromaticities& own, std::vector<glm::vec4>& pixels) {
+/// Returns what converts other primaries, such as those of ACES, to sRGB's. White stays white.
+std::optional<glm::mat3> to_srgb_primaries(const Imf::Header& header) {
     constexpr float alike = 0.005F;
     const Imf::Chromaticities srgb;
+    const Imf::Chromaticities own = Imf::hasChromaticities(header) ? Imf::chromaticities(header) : srgb;
     if ((own.red - srgb.red).length() + (own.green - srgb.green).length() + (own.blue - srgb.blue).length() < alike) {
-        return;
+        return std::nullopt;
     }
     const Imath::M44f matrix = Imf::RGBtoXYZ(own, 1) * Imf::XYZtoRGB(srgb, 1);
     const Imath::V3f white = Imath::V3f(1) * matrix;
-    for (glm::vec4& pixel : pixels) {
-        const Imath::V3f color = Imath::V3f(pixel.r, pixel.g, pixel.b) * matrix / white;
-        pixel = {color.x, color.y, color.z, pixel.a};
-    }
-}
-
-/// OpenEXR's alpha is premultiplied. An image whose alpha is zero everywhere does not use it.
-void straighten_alpha(std::vector<glm::vec4>& pixels) {
-    const bool is_unused = std::ranges::all_of(pixels, [](const glm::vec4& pixel) { return pixel.a == 0.0F; });
-    for (glm::vec4& pixel : pixels) {
-        pixel = {glm::vec3(pixel) / (pixel.a > 0.0F && pixel.a < 1.0F ? pixel.a : 1.0F), is_unused ? 1.0F : pixel.a};
-    }
+    const auto column = [&](int channel) {
+        return glm::vec3(matrix[channel][0] / white.x, matrix[channel][1] / white.y, matrix[channel][2] / white.z);
+    };
+    return glm::mat3(column(0), column(1), column(2));
 }
 
 /// The picture is the display window. What the data window leaves of it is clear black, or black if there is no alpha.
@@ -151,10 +144,12 @@ void kiln_read_exr(ByteSpan file, const SizeCheck& check_size, Image& image) {
         } else {
             read_channels(input, pixels);
         }
-        if (Imf::hasChromaticities(header)) {
-            convert_primaries(Imf::chromaticities(header), pixels);
+        // Programs that do not use alpha may leave it zero.
+        if (std::ranges::all_of(pixels, [](const glm::vec4& pixel) { return pixel.a == 0.0F; })) {
+            std::ranges::for_each(pixels, [](glm::vec4& pixel) { pixel.a = 1.0F; });
         }
-        straighten_alpha(pixels);
+        image.is_premultiplied = true;
+        image.to_srgb_primaries = to_srgb_primaries(header);
         image.width = static_cast<std::uint32_t>(shown.x);
         image.height = static_cast<std::uint32_t>(shown.y);
         image.floats = in_display_window(std::move(pixels), header);

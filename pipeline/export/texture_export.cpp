@@ -39,6 +39,20 @@ ExportedFile export_texture(const ExportOptions& options, Diagnostics& diagnosti
     if (extension == "png" && format::info_of(texture.format()).is_hdr) {
         diagnostics.warn(Code::FeatureDropped, "a PNG cuts off HDR values at white; .ktx2 and .dds keep them");
     }
+    const format::TextureFormatInfo& info = format::info_of(texture.format());
+    if (extension != "png" && !info.has_srgb() && !info.is_hdr && holds_color(texture)) {
+        diagnostics.warn(
+            Code::FeatureDropped,
+            fmt::format("its colours are sRGB, and {} has no sRGB form; the shader must decode them", info.name));
+    }
+    if (const Mip top = texture.mip(options.lod);
+        extension != "png" && (top.width % info.block_side != 0 || top.height % info.block_side != 0)) {
+        diagnostics.warn(
+            Code::FeatureDropped,
+            fmt::format("its first mip is {}×{}, which is not whole blocks; Direct3D 11 and WebGPU refuse that, so "
+                        "cook it at that size with max_size",
+                        top.width, top.height));
+    }
     const Bytes file = (extension == "ktx2"  ? write_ktx2
                         : extension == "dds" ? write_dds
                                              : png_of)(texture, options.lod);

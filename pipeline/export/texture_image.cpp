@@ -14,12 +14,13 @@ bool has_suffix_of(const Texture& texture, TextureUse use) {
     return texture.file().name().ends_with(texture_suffixes[static_cast<std::size_t>(use)]);
 }
 
+} // namespace
+
 bool holds_color(const Texture& texture) {
     return !is_normal_map(texture) && !has_suffix_of(texture, TextureUse::Data) &&
-           !has_suffix_of(texture, TextureUse::Opacity);
+           !has_suffix_of(texture, TextureUse::Opacity) && !has_suffix_of(texture, TextureUse::Height) &&
+           !texture.file().name().ends_with(shadows_suffix);
 }
-
-} // namespace
 
 bool is_normal_map(const Texture& texture) {
     return texture.has_y_in_alpha() || has_suffix_of(texture, TextureUse::Normal) ||

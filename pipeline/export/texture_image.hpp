@@ -8,6 +8,9 @@ namespace kiln::pipeline {
 /// Returns whether a texture is a normal map, by its layout or by its file's name.
 [[nodiscard]] bool is_normal_map(const Texture& texture);
 
+/// Returns whether a texture has colours and not data, by its file's name.
+[[nodiscard]] bool holds_color(const Texture& texture);
+
 /// Sets a normal's z from its x and y.
 void restore_normal_z(Texel& texel);
 

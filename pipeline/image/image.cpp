@@ -80,7 +80,6 @@ void set_texels_from_floats(Image& image) {
             for (int channel = 0; channel < 4; ++channel) {
                 float& value = image.floats[index][channel];
                 value = std::isnan(value)   ? 0.0F
-                        : channel == 3      ? std::clamp(value, 0.0F, 1.0F)
                         : std::isinf(value) ? std::copysign(infinity_stands_for, value)
                                             : std::clamp(value, -largest, largest);
                 image.texels[index][channel] =
@@ -88,6 +87,18 @@ void set_texels_from_floats(Image& image) {
             }
         }
     });
+}
+
+void convert_float_colors(Image& image, bool has_opacity) {
+    const bool divides = has_opacity && image.is_premultiplied;
+    if (!divides && !image.to_srgb_primaries) {
+        return;
+    }
+    const glm::mat3 matrix = image.to_srgb_primaries.value_or(glm::mat3(1.0F));
+    for (glm::vec4& pixel : image.floats) {
+        pixel = {matrix * glm::vec3(pixel) / (divides && pixel.a > 0.0F ? std::min(pixel.a, 1.0F) : 1.0F), pixel.a};
+    }
+    set_texels_from_floats(image);
 }
 
 Image blank_image(std::uint32_t width, std::uint32_t height) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -23,7 +24,13 @@ struct Image {
     /// The linear values of a file that has floats; else empty. `texels` then has them cut off at 0 and 1, and not as
     /// sRGB.
     std::vector<glm::vec4> floats;
+    /// How the floats are to be read if they are colours. They are as the file has them, since they may be data.
+    bool is_premultiplied = false;
+    std::optional<glm::mat3> to_srgb_primaries;
 };
+
+/// Turns an image's floats into colours with sRGB's primaries. With `has_opacity`, their alpha is made straight.
+void convert_float_colors(Image& image, bool has_opacity);
 
 /// Makes an image's floats finite, and sets its texels from them.
 void set_texels_from_floats(Image& image);

@@ -23,7 +23,7 @@ using SizeCheck = std::function<void(std::uint64_t, std::uint64_t)>;
 // These are in the module of codecs; see os/codec_module.hpp.
 extern "C" void kiln_read_tiff(ByteSpan file, const SizeCheck& check_size, Image& image);
 extern "C" void kiln_read_webp(ByteSpan file, const SizeCheck& check_size, Image& image);
-/// It sets only the image's size and floats.
+/// It leaves the image's texels empty.
 extern "C" void kiln_read_exr(ByteSpan file, const SizeCheck& check_size, Image& image);
 
 /// Converts premultiplied alpha to straight alpha.

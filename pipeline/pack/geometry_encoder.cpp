@@ -67,7 +67,7 @@ float common_step(ByteSpan floats) {
     return largest - finest < 30 && finest > -100 ? std::ldexp(1.0F, finest) : 0.0F;
 }
 
-Wholes wholes_at(const std::byte* bytes, const PredictedHead& head) {
+glm::uvec4 wholes_at(const std::byte* bytes, const PredictedHead& head) {
     using enum VertexFormat;
     if (head.format == Uint8x4 || head.format == Unorm8x4) {
         return load<glm::u8vec4>(bytes);
@@ -79,9 +79,9 @@ Wholes wholes_at(const std::byte* bytes, const PredictedHead& head) {
         return {load<glm::u16vec2>(bytes), 0, 0};
     }
     if (head.format == Unorm1010102) {
-        return Wholes(load<std::uint32_t>(bytes)) >> Wholes(0, 10, 20, 30) & 1023U;
+        return glm::uvec4(load<std::uint32_t>(bytes)) >> glm::uvec4(0, 10, 20, 30) & 1023U;
     }
-    Wholes wholes(0);
+    glm::uvec4 wholes(0);
     for (int component = 0; component < static_cast<int>(size_of(head.format) / sizeof(float)); ++component) {
         const auto value = load<float>(bytes + component * sizeof(float));
         wholes[component] = head.step == 0.0F
@@ -91,29 +91,22 @@ Wholes wholes_at(const std::byte* bytes, const PredictedHead& head) {
     return wholes;
 }
 
-Wholes residual_of(Constraint constraint, const Wholes& predicted, const Wholes& value) {
-    Wholes residual = value - predicted;
+Wholes residual_of(Constraint constraint, Wholes predicted, Wholes value) {
     if (constraint == Constraint::UnitLength) {
         const format::ImpliedComponent implied(predicted);
-        const auto [first, second, third] = implied.axes();
-        return {residual[first], residual[second], value[third] - implied.from(value[first], value[second]),
-                residual.w};
+        return implied.swapped(value - (predicted & ~implied.mask()) - (implied.mask() & implied.from(value)));
     }
-    residual.x += constraint == Constraint::Sum ? residual.y + residual.z + residual.w : 0;
-    return residual;
+    const Wholes residual = value - predicted;
+    return residual + Wholes{constraint == Constraint::Sum ? residual[1] + residual[2] + residual[3] : 0};
 }
 
 } // namespace
 
-std::vector<std::uint32_t> GeometryEncoder::residuals_of(std::span<const Wholes> values, const PredictedHead& head,
-                                                         std::size_t stride) const {
+std::vector<std::uint32_t> GeometryEncoder::residuals_of(const PredictedHead& head, std::size_t stride) const {
     std::vector<Wholes> residuals;
-    for (std::size_t vertex = 1; vertex < values.size(); vertex += stride) {
-        const std::uint32_t twin = head.twins == Twins::Ignored ? 0 : twins_[vertex];
-        if (twin == 0 || head.twins != Twins::Listed) {
-            const Wholes predicted =
-                twin != 0 ? values[twin] : predict(head.predictor, values.data(), neighbours_[vertex]);
-            residuals.push_back(residual_of(head.constraint, predicted, values[vertex]));
+    for (std::size_t vertex = 1; vertex < vertices_.size(); vertex += stride) {
+        if (const format::PredictedVertex& own = vertices_[vertex]; own.twin == 0 || head.twins != Twins::Listed) {
+            residuals.push_back(residual_of(head.constraint, predict(head, vertices_.data(), own), own.value));
         }
     }
     std::vector<std::uint32_t> numbers;
@@ -125,14 +118,16 @@ std::vector<std::uint32_t> GeometryEncoder::residuals_of(std::span<const Wholes>
     return numbers;
 }
 
-std::vector<std::uint32_t> GeometryEncoder::find_twins(std::span<const Wholes> positions) {
+std::vector<std::uint32_t> GeometryEncoder::find_twins() {
+    std::vector<Wholes> positions(vertices_.size());
+    std::ranges::transform(vertices_, positions.begin(), &format::PredictedVertex::value);
     const Distinct places = number_distinct(positions.data(), positions.size(), 4);
     std::vector<std::uint32_t> latest(places.count);
     std::vector<std::uint32_t> distances;
-    twins_.resize(positions.size());
+    has_twins_ = true;
     for (std::uint32_t vertex = 1; vertex < positions.size(); ++vertex) {
-        twins_[vertex] = std::exchange(latest[places.numbers[vertex]], vertex);
-        distances.push_back(twins_[vertex] == 0 ? 0 : vertex - twins_[vertex]);
+        const std::uint32_t twin = vertices_[vertex].twin = std::exchange(latest[places.numbers[vertex]], vertex);
+        distances.push_back(twin == 0 ? 0 : vertex - twin);
     }
     return distances;
 }
@@ -140,21 +135,20 @@ std::vector<std::uint32_t> GeometryEncoder::find_twins(std::span<const Wholes> p
 std::vector<Bytes> GeometryEncoder::encode_vertices(const VertexStream& stream) {
     const bool has_floats = stream.format <= VertexFormat::Float32x4;
     PredictedHead head{.format = stream.format, .step = has_floats ? common_step(stream.data) : 0.0F};
-    std::vector<Wholes> values(neighbours_.size(), Wholes(0));
-    Wholes used(0);
-    for (std::size_t vertex = 1; vertex < values.size(); ++vertex) {
-        values[vertex] = wholes_at(&stream.data[(vertex - 1) * stream.stride], head);
-        used = used | values[vertex];
+    Wholes used{};
+    for (std::size_t vertex = 1; vertex < vertices_.size(); ++vertex) {
+        vertices_[vertex].value = std::bit_cast<Wholes>(wholes_at(&stream.data[(vertex - 1) * stream.stride], head));
+        used = used | vertices_[vertex].value;
     }
     const bool is_direction = stream.format == VertexFormat::Unorm1010102;
-    head.components = used.w != 0 ? 4 : used.z != 0 || is_direction ? 3 : used.y != 0 ? 2 : used.x != 0 ? 1 : 0;
-    const bool has_positions = twins_.empty();
+    head.components = used[3] != 0 ? 4 : used[2] != 0 || is_direction ? 3 : used[1] != 0 ? 2 : used[0] != 0 ? 1 : 0;
+    const bool has_positions = !has_twins_;
     std::vector<Bytes> pieces(1);
     if (has_positions) {
-        add_numbers(find_twins(values), 1, pieces);
+        add_numbers(find_twins(), 1, pieces);
     }
     // Every way is tried on a sample of the vertices.
-    const std::size_t stride = values.size() / 8192 + 1;
+    const std::size_t stride = vertices_.size() / 8192 + 1;
     const Constraint special = is_direction ? Constraint::UnitLength : Constraint::Sum;
     float least = std::numeric_limits<float>::infinity();
     for (PredictedHead trial = head;
@@ -163,14 +157,14 @@ std::vector<Bytes> GeometryEncoder::encode_vertices(const VertexStream& stream) 
             for (const Twins twins : {Twins::Ignored, Twins::Predict}) {
                 trial = {head.format,     predictor, constraint, has_positions ? Twins::Listed : twins,
                          head.components, head.step};
-                const float bits = estimated_bits(residuals_of(values, trial, stride), head.components);
+                const float bits = estimated_bits(residuals_of(trial, stride), head.components);
                 head = bits < least ? trial : head;
                 least = std::min(least, bits);
             }
         }
     }
     append(pieces[0], head);
-    add_numbers(residuals_of(values, head, 1), head.components, pieces);
+    add_numbers(residuals_of(head, 1), head.components, pieces);
     return pieces;
 }
 

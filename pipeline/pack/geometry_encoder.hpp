@@ -10,8 +10,8 @@ namespace kiln::pipeline {
 /// pieces that hold bytes of different sorts.
 class GeometryEncoder {
 public:
-    /// `neighbours` are those of the mesh's indices.
-    explicit GeometryEncoder(std::vector<format::Neighbours> neighbours) : neighbours_(std::move(neighbours)) {}
+    /// `vertices` have their neighbours.
+    explicit GeometryEncoder(std::vector<format::PredictedVertex> vertices) : vertices_(std::move(vertices)) {}
 
     /// The stream must be tightly packed, and the positions must come first.
     [[nodiscard]] std::vector<Bytes> encode_vertices(const VertexStream& stream);
@@ -21,13 +21,12 @@ public:
 
 private:
     /// Returns them component after component.
-    [[nodiscard]] std::vector<std::uint32_t> residuals_of(std::span<const format::Wholes> values,
-                                                          const format::PredictedHead& head, std::size_t stride) const;
-    [[nodiscard]] std::vector<std::uint32_t> find_twins(std::span<const format::Wholes> positions);
+    [[nodiscard]] std::vector<std::uint32_t> residuals_of(const format::PredictedHead& head, std::size_t stride) const;
+    /// Returns how far back each vertex's twin is. The values must be the positions.
+    [[nodiscard]] std::vector<std::uint32_t> find_twins();
 
-    /// These count vertices from 1. A vertex with no twin has 0.
-    std::vector<format::Neighbours> neighbours_;
-    std::vector<std::uint32_t> twins_;
+    std::vector<format::PredictedVertex> vertices_;
+    bool has_twins_ = false;
 };
 
 } // namespace kiln::pipeline

@@ -10,12 +10,11 @@ using format::Coding;
 std::optional<Segments> mesh_segments(const Mesh& mesh) {
     const std::size_t size = mesh.index_size();
     const ByteSpan indices = mesh.index_data().first(mesh.index_data().size() / (3 * size) * 3 * size);
-    std::optional<std::vector<format::Neighbours>> neighbours =
-        format::find_neighbours(indices, size, mesh.vertex_count());
-    if (!neighbours) {
+    std::vector<format::PredictedVertex> vertices = format::find_neighbours(indices, size, mesh.vertex_count());
+    if (vertices.empty()) {
         return std::nullopt;
     }
-    GeometryEncoder geometry(*std::move(neighbours));
+    GeometryEncoder geometry(std::move(vertices));
     Segments segments(mesh.file().bytes());
     for (std::size_t index = 0; index < mesh.stream_count(); ++index) {
         if (const VertexStream stream = mesh.stream(index);

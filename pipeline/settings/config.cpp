@@ -37,9 +37,15 @@ Settings Config::settings_by(std::span<const std::size_t> rule_numbers) const {
         }
     };
     apply(general);
+    const std::uint32_t general_size = settings.texture.max_size;
     const auto of_profile = std::ranges::lower_bound(rule_numbers, first_profile_rule);
     std::for_each(rule_numbers.begin(), of_profile, [&](std::size_t number) { apply(rules[number].changes); });
+    const std::uint32_t rule_size = settings.texture.max_size;
     apply(profile_general);
+    // A bound for a whole profile never enlarges what a rule has made smaller.
+    if (std::uint32_t& size = settings.texture.max_size; rule_size != general_size && rule_size != 0) {
+        size = size == 0 ? rule_size : std::min(size, rule_size);
+    }
     std::for_each(of_profile, rule_numbers.end(), [&](std::size_t number) { apply(rules[number].changes); });
     apply(flags);
     return settings;

@@ -203,6 +203,10 @@ private:
             rule.changes.emplace_back(
                 [is_on = to_bool(value_of(node))](Settings& settings) { settings.texture.prefilter = is_on; });
         });
+        keys.emplace_back("rotation", [&](const toml::node& node) {
+            rule.changes.emplace_back(
+                [degrees = to_factor(node, -360, 360)](Settings& settings) { settings.texture.rotation = degrees; });
+        });
         keys.emplace_back("panorama", [&](const toml::node& node) {
             cube.match = to_path_globs(node);
             cube.is_panorama = true;

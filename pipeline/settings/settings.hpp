@@ -210,6 +210,14 @@ enum class TextureUse {
     Bump,
 };
 
+/// Returns what phones read in place of a format. ASTC's larger blocks would have most images resampled.
+[[nodiscard]] constexpr TextureFormat mobile_format(TextureFormat format) {
+    using enum TextureFormat;
+    return format == Bc1 || format == Bc4 || format == Bc5 || format == Bc7 ? Astc4x4
+           : format == Bc6h                                                 ? Rgba16f
+                                                                            : format;
+}
+
 struct TextureSettings {
     /// Makes `build` cook the image even if no model uses it.
     std::optional<TextureUse> use;
@@ -227,14 +235,25 @@ struct TextureSettings {
     std::optional<TextureFormat> hdr_format;
     /// The longest side in texels; a larger image is scaled down. 0 is no bound.
     std::uint32_t max_size = 0;
-    /// How much error may be added so that the blocks compress better. 0 adds none, and 1 up to 4 dB.
+    /// How much error may be added so that the blocks compress better. 0 adds none. 1 takes up to 4 dB from the PSNR,
+    /// or from 48 dB if that is lower.
     float rdo = 0.0F;
     /// Whether a cube's mips are blurred for roughness. Unset, they are for a panorama and for floats.
     std::optional<bool> prefilter;
+    /// Degrees by which a cube's panorama is turned about +Y.
+    float rotation = 0.0F;
+    /// Makes the default formats those that phones read.
+    bool has_mobile_defaults = false;
+
+    /// Returns `format` if it is set, and else the default for the target in place of `usual`.
+    [[nodiscard]] TextureFormat format_or(TextureFormat usual) const {
+        return format.value_or(has_mobile_defaults ? mobile_format(usual) : usual);
+    }
 
     /// The use is the action's, and is left out.
     auto fields() {
-        return std::tie(format, normal_format, alpha, mips, flip_green, effort, hdr_format, max_size, rdo, prefilter);
+        return std::tie(format, normal_format, alpha, mips, flip_green, effort, hdr_format, max_size, rdo, prefilter,
+                        rotation, has_mobile_defaults);
     }
 };
 

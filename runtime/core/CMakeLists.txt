@@ -33,6 +33,10 @@ set_source_files_properties(${apart} src/animation/ik.cpp src/io/block_fields.cp
     src/io/vertex_prediction.cpp src/scene/camera.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
+# Unpacking needs its short loops unrolled, and its long ones split by their conditions.
+set_source_files_properties(src/io/block_fields.cpp src/io/vertex_prediction.cpp
+    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+
 foreach(target IN ITEMS kiln_runtime kiln_runtime_small)
     kiln_compile_options(${target})
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)

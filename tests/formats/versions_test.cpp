@@ -5,6 +5,7 @@
 #include "kiln/world.hpp"
 #include "os/files.hpp"
 #include "support/fixtures.hpp"
+#include "support/hdr.hpp"
 #include "support/workspace.hpp"
 
 namespace kiln::test {
@@ -160,6 +161,26 @@ TEST(Formats, APatchOfVersionOneChangesAndRemovesFiles) {
     EXPECT_EQ(require(cache.load<Texture>("bc1.png.ktex"))->format(), TextureFormat::Rgba8);
     EXPECT_FALSE(cache.load<Model>("sprout.fbx.kmodel"));
     EXPECT_TRUE(cache.load<Model>("tile.obj.kmodel"));
+}
+
+TEST(VersionTwo, RecodedEntriesAndNewTextureFormatsLoadAsTheyWere) {
+    Mounts mounts;
+    require(mounts.add(KILN_SOURCE_DIR "/tests/formats/v2/recoded.kpack"));
+    ResourceCache cache(mounts);
+    const Image ramp = paint(72, 72, [](int x, int y) { return texel(3 * x, 3 * y, 128); });
+    for (const char* name : {"bc1.png.ktex", "bc5.png.ktex", "bc7.png.ktex"}) {
+        EXPECT_GT(psnr(decoded(*require(cache.load<Texture>(name))), ramp, 2), 36) << name;
+    }
+    EXPECT_EQ(require(cache.load<Texture>("astc6x6.png.ktex"))->mip(0).data.size(), 12U * 12 * 16);
+    for (const char* name : {"bc6h.hdr.ktex", "rgba16f.hdr.ktex", "sky.cube.ktex"}) {
+        EXPECT_THAT(light_of(*require(cache.load<Texture>(name)), 1), testing::Each(glm::vec4(4, 2, 1, 1))) << name;
+    }
+    EXPECT_TRUE(require(cache.load<Texture>("sky.cube.ktex"))->is_prefiltered());
+    // Its hash is checked as it loads, and covers the BVH.
+    const Handle<Mesh> sheet = require(cache.load<Mesh>("sheet.obj.0.kmesh"));
+    EXPECT_EQ(sheet->lod(0).triangle_count(), 288U);
+    EXPECT_EQ(sheet->bounds().max, glm::vec3(3, 6.0F / 64, 3));
+    EXPECT_FALSE(sheet->tree().empty());
 }
 
 TEST(VersionTwo, ShapesCurvesStepsAndHiddenNodesLoadAsTheyWere) {

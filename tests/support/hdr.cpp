@@ -32,8 +32,8 @@ Image panorama(int width, const std::function<glm::vec3(const glm::vec3& directi
     return paint_light(width, width / 2, [&](int x, int y) {
         const double turn = ((x + 0.5) / width - 0.5) * 2 * std::numbers::pi;
         const double tilt = (y + 0.5) / width * 2 * std::numbers::pi;
-        return glm::vec4(
-            light_from({std::sin(turn) * std::sin(tilt), std::cos(tilt), -std::cos(turn) * std::sin(tilt)}), 1.0F);
+        return glm::vec4(light_from({std::cos(turn) * std::sin(tilt), std::cos(tilt), std::sin(turn) * std::sin(tilt)}),
+                         1.0F);
     });
 }
 

@@ -12,7 +12,7 @@ namespace kiln::test {
 
 [[nodiscard]] Image paint_light(int width, int height, const std::function<glm::vec4(int x, int y)>& light_at);
 
-/// An equirectangular image. Its centre lies towards -Z, with +X to the right of that.
+/// An equirectangular image. Its centre lies towards +X, with +Z to the right of that.
 [[nodiscard]] Image panorama(int width, const std::function<glm::vec3(const glm::vec3& direction)>& light_from);
 
 /// A Radiance HDR of the image's floats, with no run-length coding.

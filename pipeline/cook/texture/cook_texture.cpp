@@ -4,6 +4,7 @@
 #include "base/parallel.hpp"
 #include "cook/texture/alpha.hpp"
 #include "cook/texture/bump.hpp"
+#include "cook/texture/coverage.hpp"
 #include "cook/texture/resizing.hpp"
 #include "format/texture_formats.hpp"
 
@@ -33,17 +34,19 @@ TextureFormat choose_format(const Image& image, TextureUse use, const TextureSet
     if (use == TextureUse::Height) {
         return TextureFormat::R16;
     }
+    const auto or_default = [&settings](std::optional<TextureFormat> own, TextureFormat usual) {
+        return own.value_or(settings.format_or(usual));
+    };
     if (use == TextureUse::Normal) {
-        return settings.normal_format.value_or(settings.format.value_or(TextureFormat::Bc5));
+        return or_default(settings.normal_format, TextureFormat::Bc5);
     }
     const auto is_opaque = [&image] { return classify_alpha(image) == AlphaMode::Opaque; };
-    if (!image.floats.empty() && (is_color(use) || (use == TextureUse::Data && leaves_unit_range(image)))) {
-        const bool fits_bc6h = is_color(use) && is_opaque();
-        return settings.hdr_format.value_or(
-            settings.format.value_or(fits_bc6h ? TextureFormat::Bc6h : TextureFormat::Rgba16f));
+    if (!image.floats.empty() && (is_color(use) || settings.hdr_format || leaves_unit_range(image))) {
+        return or_default(settings.hdr_format,
+                          is_color(use) && is_opaque() ? TextureFormat::Bc6h : TextureFormat::Rgba16f);
     }
     const bool one_channel = use == TextureUse::Opacity || (use == TextureUse::Data && is_grey(image) && is_opaque());
-    return settings.format.value_or(one_channel ? TextureFormat::Bc4 : TextureFormat::Bc7);
+    return settings.format_or(one_channel ? TextureFormat::Bc4 : TextureFormat::Bc7);
 }
 
 /// Puts what the use reads where the format keeps it.
@@ -92,6 +95,11 @@ TextureUse convert_for_use(Image& image, TextureUse use, const TextureSettings& 
         std::ranges::for_each(image.texels, [](Texel& texel) { texel[3] = 255; });
         std::ranges::for_each(image.floats, [](glm::vec4& texel) { texel.a = 1.0F; });
     }
+    if (is_color(use) || use == TextureUse::Opaque) {
+        const bool has_opacity = !image.floats.empty() && alpha_in_use(image, use, settings) != AlphaMode::Opaque;
+        std::ranges::for_each(image.floats, [](glm::vec4& texel) { texel.a = std::clamp(texel.a, 0.0F, 1.0F); });
+        convert_float_colors(image, has_opacity);
+    }
     return use == TextureUse::Bump ? TextureUse::Normal : use == TextureUse::Opaque ? TextureUse::Color : use;
 }
 
@@ -128,20 +136,31 @@ Bytes cook_bytes(Image image, TextureUse use, const TextureForm& form, const Tex
 Bytes cook_floats(Image image, TextureUse use, const TextureForm& form, const TextureSettings& settings,
                   const Limits& limits) {
     const AlphaMode alpha = alpha_in_use(image, use, settings);
-    arrange_channels(image, use, form.format, alpha);
     const bool weigh_by_alpha = alpha != AlphaMode::Opaque && is_color(use);
     if (weigh_by_alpha && form.format == TextureFormat::Bc6h) {
         fail(Code::TextureUnusable, "it has transparency, and bc6h has no alpha; use rgba16f, or set alpha to opaque");
     }
     const glm::uvec2 size = stored_size({image.width, image.height}, form.format, settings.max_size);
+    const double coverage = coverage_of(image);
+    const bool shrinks = std::size_t{size.x} * size.y < image.texels.size();
     std::vector<LinearImage> mips(1);
     mips[0] = to_linear(std::move(image), form.kind);
     mips[0] = resized(std::move(mips[0]), size, weigh_by_alpha);
     while (settings.mips && mips.back().texels.size() > 1) {
         mips.push_back(halved(mips.back(), weigh_by_alpha));
     }
-    for (std::size_t mip = 0; mip < mips.size() && form.kind == TexelKind::Normal; ++mip) {
-        std::ranges::for_each(mips[mip].texels, [](glm::vec4& texel) { texel = {with_unit_length(texel), texel.a}; });
+    for (std::size_t mip = shrinks ? 0 : 1; mip < mips.size() && alpha == AlphaMode::Cutout; ++mip) {
+        std::vector<glm::vec4>& texels = mips[mip].texels;
+        const float scale =
+            coverage_scale(texels.size(), [&texels](std::size_t index) { return texels[index].a; }, coverage);
+        std::ranges::for_each(texels, [scale](glm::vec4& texel) { texel.a = std::min(texel.a * scale, 1.0F); });
+    }
+    for (LinearImage& mip : mips) {
+        for (glm::vec4& texel : mip.texels) {
+            texel = use == TextureUse::Opacity  ? glm::vec4(glm::vec3(texel.a), 1.0F)
+                    : use == TextureUse::Normal ? glm::vec4(with_unit_length(texel), texel.a)
+                                                : texel;
+        }
     }
     return write_texture(std::span(&std::as_const(mips), 1), form, settings, limits);
 }

@@ -1,6 +1,7 @@
 #include "cook/texture/linear_image.hpp"
 
 #include "base/parallel.hpp"
+#include "cook/texture/alpha.hpp"
 
 namespace kiln::pipeline {
 
@@ -34,6 +35,12 @@ Image to_bytes(const LinearImage& image, TexelKind kind, float alpha_scale) {
 LinearImage to_linear(Image image, TexelKind kind) {
     if (!image.floats.empty()) {
         return {image.width, image.height, std::move(image.floats)};
+    }
+    if (kind == TexelKind::Data && !image.fine_red.empty() && is_grey(image)) {
+        return {image.width, image.height, parallel_values(image.texels.size(), [&](std::size_t index) {
+                    return glm::vec4(glm::vec3(image.fine_red[index]) / 65535.0F,
+                                     static_cast<float>(image.texels[index][3]) / 255.0F);
+                })};
     }
     const TexelCoder coder(kind);
     return {image.width, image.height, parallel_values(image.texels.size(), [&](std::size_t index) {

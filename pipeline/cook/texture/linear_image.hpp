@@ -81,7 +81,7 @@ private:
 
 [[nodiscard]] Image to_bytes(const LinearImage& image, TexelKind kind, float alpha_scale = 1.0F);
 
-/// Returns an image's own floats if it has any, and else its bytes as floats.
+/// Returns an image's own floats if it has any, and else its bytes as floats. Grey data keeps its 16 bits.
 [[nodiscard]] LinearImage to_linear(Image image, TexelKind kind);
 
 } // namespace kiln::pipeline

@@ -97,7 +97,7 @@ void warn_of_clipping(std::span<const glm::vec4> texels, TextureFormat format, c
     const float most = is_hdr ? largest_half_value : 1.0F;
     const float least = format == TextureFormat::Rgba16f ? -most : 0.0F;
     float lowest = least;
-    float highest = most;
+    float highest = 1.0F;
     for (const glm::vec4& texel : texels) {
         lowest = std::min({lowest, texel.r, texel.g, texel.b});
         highest = std::max({highest, texel.r, texel.g, texel.b});
@@ -107,7 +107,7 @@ void warn_of_clipping(std::span<const glm::vec4> texels, TextureFormat format, c
         warn(fmt::format("the image has values {} to {:.6g}, which {} cuts off at {}; {}", is_too_high ? "up" : "down",
                          is_too_high ? highest : lowest, to_string(format), is_too_high ? most : least,
                          format == TextureFormat::R16 || (is_hdr && is_too_high) ? "scale them into that range"
-                                                                                 : "set hdr_format to rgba16f"));
+                                                                                 : "cook it as rgba16f"));
     }
 }
 

@@ -90,6 +90,40 @@ TEST_F(Hdr, ValuesThatAFormatCutsOffAreReported) {
     EXPECT_THAT(warnings, HasSubstr("values up to 200000, which bc6h cuts off at 65504"));
 }
 
+TEST_F(Hdr, DataKeepsItsValuesWhereColoursAreConverted) {
+    Image image = plain({2, 0.25F, 0.5F, 0.25F});
+    image.is_premultiplied = true;
+    const pipeline::TextureSettings halves = {.hdr_format = TextureFormat::Rgba16f};
+    EXPECT_EQ(light_of(cooked(image))[0], glm::vec4(8, 1, 2, 0.25F));
+    EXPECT_EQ(light_of(cooked(image, pipeline::TextureUse::Data))[0], glm::vec4(2, 0.25F, 0.5F, 0.25F));
+    EXPECT_EQ(light_of(cooked(image, pipeline::TextureUse::Color, {.alpha = AlphaMode::Opaque}))[0].r, 2);
+    EXPECT_NEAR(light_of(cooked(plain({0.001F, 0, 0, 1}), pipeline::TextureUse::Data, halves))[0].r, 0.001, 1e-6);
+    const Image fine = {1, 1, {texel(0, 0, 0)}, {66}};
+    EXPECT_NEAR(light_of(cooked(fine, pipeline::TextureUse::Data, {.format = TextureFormat::Rgba16f}))[0].r, 0.001,
+                1e-5);
+    cooked(plain({-300, 0, 0, 1}), pipeline::TextureUse::Data, {.format = TextureFormat::Bc6h});
+    EXPECT_THAT(warnings, HasSubstr("values down to -300"));
+}
+
+TEST_F(Hdr, ACutOutDoesNotVanishInItsMips) {
+    const Texture fence =
+        cooked(paint_light(64, 64, [](int x, int) { return glm::vec4(2, 2, 2, x % 11 < 2 ? 1 : 0); }));
+    EXPECT_THAT(light_of(fence, 3), testing::Contains(testing::Field(&glm::vec4::a, testing::Ge(0.5F))));
+}
+
+TEST_F(Hdr, ALampAtThePoleKeepsItsPower) {
+    const Texture cube =
+        cube_of(paint_light(256, 128, [](int x, int y) { return glm::vec4(x == 77 && y == 1 ? 1e5 : 0); }));
+    const double solid_angle = std::pow(std::numbers::pi / 128, 2) * std::sin(1.5 * std::numbers::pi / 128);
+    EXPECT_NEAR(cube.irradiance()[0].r / (1e5 * solid_angle / (4 * std::numbers::pi)), 1, 0.1);
+}
+
+TEST_F(Hdr, APanoramaCanBeTurned) {
+    const Texture cube =
+        cube_of(panorama(64, [](const glm::vec3& way) { return glm::vec3(1 + way.x); }), {.rotation = 90});
+    EXPECT_NEAR(centre_of(cube, 0, 4).r, 2, 0.03);
+}
+
 TEST_F(Hdr, APanoramaLiesOnTheCubeAsItDoesInTheWorld) {
     const Texture cube = cube_of(panorama(128, [](const glm::vec3& way) { return 2.0F + way; }));
     ASSERT_EQ(cube.width(), 32U);

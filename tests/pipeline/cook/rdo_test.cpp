@@ -47,6 +47,14 @@ TEST(Rdo, PacksSmallerWithinFourDecibelsAndStatesItsTrueError) {
     }
 }
 
+TEST(Rdo, LeavesNoBandsInAGradient) {
+    const Image ramp = paint(64, 256, [](int, int y) { return texel(200 - y / 3, 130 - y / 4, 90 - y / 7); });
+    const Image stored = decoded(with_rdo(ramp, TextureFormat::Bc7, 1.0F));
+    for (std::size_t value = 0; value < 3 * ramp.texels.size(); ++value) {
+        ASSERT_NEAR(stored.texels[value / 3][value % 3], ramp.texels[value / 3][value % 3], 1) << value;
+    }
+}
+
 TEST(Rdo, KeepsClearTexelsClearAndSolidOnesSolid) {
     Image image = photograph(64, 64);
     for (std::size_t index = 0; index < image.texels.size(); ++index) {

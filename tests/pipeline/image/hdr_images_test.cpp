@@ -13,7 +13,9 @@ namespace {
 class HdrImages : public Workspace {
 protected:
     static std::vector<glm::vec4> floats_in(const std::string& file) {
-        return pipeline::read_image(pipeline::as_bytes(file), {}).floats;
+        Image image = pipeline::read_image(pipeline::as_bytes(file), {});
+        convert_float_colors(image, true);
+        return image.floats;
     }
 
     /// Each channel has its value in all the pixels of the data window.

@@ -39,18 +39,21 @@ TEST_F(Profiles, AProfileOverridesTheFileAndFlagsOverrideTheProfile) {
 TEST_F(Profiles, MobileReplacesOnlyTheFormatsThatPhonesLack) {
     write("art/kiln.toml", rules);
     if (!has_astc()) {
-        EXPECT_THAT(rebuild({"--profile", "mobile"}).outcome.err, HasSubstr("astc6x6 needs Arm's astcenc"));
+        EXPECT_THAT(rebuild({"--profile", "mobile"}).outcome.err, HasSubstr("astc4x4 needs Arm's astcenc"));
         GTEST_SKIP() << "kiln was built without astcenc";
     }
     build({"--profile", "mobile"});
-    EXPECT_EQ(form_of("ui/big.png"), "astc6x6 96");
+    EXPECT_EQ(form_of("ui/big.png"), "astc4x4 96");
     EXPECT_EQ(form_of("ui/lut.png"), "rgba8 16");
     EXPECT_EQ(form_of("ui/bumps.png.normal"), "astc4x4 24");
     EXPECT_EQ(form_of("ui/sky.hdr"), "rgba16f 32");
     EXPECT_TRUE(open<Texture>("ui/bumps.png.normal.ktex").has_y_in_alpha());
-    write("art/kiln.toml", "format = 'astc4x4'\nprofile.mobile.max_size = 48\n" + rules);
+    build({"--profile", "mobile", "--format", "rgba8"});
+    EXPECT_EQ(form_of("ui/bumps.png.normal"), "rgba8 24");
+    write("art/kiln.toml", "format = 'astc6x6'\nprofile.mobile.max_size = 48\n" + rules + "max_size = 12\n");
     build({"--profile", "mobile"});
-    EXPECT_EQ(form_of("ui/big.png"), "astc4x4 48");
+    EXPECT_EQ(form_of("ui/big.png"), "astc6x6 48");
+    EXPECT_EQ(form_of("ui/bumps.png.normal"), "astc6x6 12");
     build({"--profile", "desktop"});
     EXPECT_EQ(form_of("ui/big.png"), "bc7 96");
     EXPECT_EQ(form_of("ui/sky.hdr"), "bc6h 32");

@@ -16,8 +16,10 @@ constexpr std::uint32_t least_prefiltered_side = 8;
 /// The side of the faces from which the irradiance is summed.
 constexpr std::uint32_t irradiance_side = 128;
 
-Cube to_cube(std::vector<Image> images, TextureFormat format, std::uint32_t max_side) {
+Cube to_cube(std::vector<Image> images, TextureFormat format, const TextureSettings& settings) {
+    const std::uint32_t max_side = settings.max_size;
     const auto opaque_light = [](Image& image) {
+        convert_float_colors(image, false);
         LinearImage light = to_linear(std::move(image), TexelKind::Color);
         for (glm::vec4& texel : light.texels) {
             texel = {glm::max(glm::vec3(texel), 0.0F), 1.0F};
@@ -27,7 +29,8 @@ Cube to_cube(std::vector<Image> images, TextureFormat format, std::uint32_t max_
     if (images.size() == 1) {
         // The power of two that is nearest to a quarter of the way round.
         const std::uint32_t side = std::bit_floor(std::max(images[0].width * 3 / 8, 1U));
-        return cube_from_panorama(opaque_light(images[0]), stored_size(glm::uvec2(side), format, max_side).x);
+        return cube_from_panorama(opaque_light(images[0]), stored_size(glm::uvec2(side), format, max_side).x,
+                                  settings.rotation);
     }
     const glm::uvec2 size = stored_size(glm::uvec2(images[0].width), format, max_side);
     Cube cube;
@@ -86,13 +89,16 @@ Bytes cook_plain_cube(std::vector<Image> images, TextureFormat format, const Tex
 Bytes cook_cube(std::vector<Image> images, const TextureSettings& settings, const Limits& limits,
                 const TextureWarning& warn) {
     const bool is_hdr = std::ranges::any_of(images, [](const Image& image) { return !image.floats.empty(); });
-    const TextureFormat format = is_hdr ? settings.hdr_format.value_or(settings.format.value_or(TextureFormat::Bc6h))
-                                        : settings.format.value_or(TextureFormat::Bc7);
+    const TextureFormat format = is_hdr ? settings.hdr_format.value_or(settings.format_or(TextureFormat::Bc6h))
+                                        : settings.format_or(TextureFormat::Bc7);
+    if (images.size() > 1 && settings.rotation != 0.0F) {
+        fail(Code::Config, "only a panorama has a 'rotation'; remove it from this cube of six faces");
+    }
     const bool may_prefilter = settings.mips && settings.prefilter.value_or(is_hdr || images.size() == 1);
     if (images.size() > 1 && !is_hdr && !may_prefilter && !format::info_of(format).is_hdr) {
         return cook_plain_cube(std::move(images), format, settings, limits);
     }
-    Cube cube = to_cube(std::move(images), format, settings.max_size);
+    Cube cube = to_cube(std::move(images), format, settings);
     const auto brightest = [](const LinearImage& face) {
         return std::ranges::max(face.texels, {}, [](const glm::vec4& one) { return std::max({one.r, one.g, one.b}); });
     };

@@ -4,8 +4,8 @@
 
 namespace kiln::pipeline {
 
-/// Projects an equirectangular image onto a cube. Its centre lies on the +Z face, which a camera sees that looks along
-/// -Z, and its top row is straight up.
-[[nodiscard]] Cube cube_from_panorama(LinearImage panorama, std::uint32_t side);
+/// Projects an equirectangular image onto a cube. Its top row is straight up, and its centre lies towards +X, as in
+/// Blender. It is then turned by `degrees` about +Y, anticlockwise as seen from above.
+[[nodiscard]] Cube cube_from_panorama(LinearImage panorama, std::uint32_t side, float degrees);
 
 } // namespace kiln::pipeline

@@ -26,6 +26,23 @@ TexelBlock decoded_block(BlockType type, const BlockBytes& bytes) {
     return texels;
 }
 
+/// Returns the variance of the texels around the plane that fits them best, in their roughest channel. Such detail
+/// hides errors, and a gradient does not.
+float roughness_of(const Points& points) {
+    const Four offsets = {-1.5F, -0.5F, 0.5F, 1.5F};
+    float roughest = 0.0F;
+    for (std::size_t channel = 0; channel < 4; ++channel) {
+        std::array<Four, 3> sums{};
+        for (std::size_t row = 0; row < points.size(); ++row) {
+            const Four values = points[row][channel] - points[0][channel][0];
+            sums = {sums[0] + values, sums[1] + values * offsets[row], sums[2] + values * values};
+        }
+        const glm::vec3 fit(sum_of(sums[0]), sum_of(sums[0] * offsets), sum_of(sums[1]));
+        roughest = std::max(roughest, (sum_of(sums[2]) - glm::dot(fit, fit / glm::vec3(16, 20, 20))) / 16);
+    }
+    return roughest;
+}
+
 /// Judges the candidates for one block.
 class Distortion {
 public:
@@ -40,20 +57,6 @@ public:
             const std::uint8_t value = source_[texel][guarded];
             exact_[texel][guarded] = (value == 0 || value == 255) && decoded[texel][guarded] == value ? 255 : 0;
         }
-        // The edges of blocks show most where there is no detail to hide them.
-        constexpr float smooth_variance = 4.0F;
-        constexpr float smooth_weight = 3.0F;
-        float variance = 0.0F;
-        for (std::size_t channel = 0; channel < 4; ++channel) {
-            int sum = 0;
-            int squares = 0;
-            for (const Texel& texel : source_) {
-                sum += texel[channel];
-                squares += texel[channel] * texel[channel];
-            }
-            variance = std::max(variance, static_cast<float>(16 * squares - sum * sum) / 256);
-        }
-        weight_ = 1.0F + smooth_weight / (1.0F + variance / smooth_variance);
     }
 
     [[nodiscard]] float of(const BlockBytes& bytes) const {
@@ -68,28 +71,25 @@ public:
             sum += miss * miss;
             broken |= static_cast<std::uint8_t>((decoded[index] ^ source[index]) & exact[index]);
         }
-        return broken != 0 ? 1e30F : weight_ * static_cast<float>(sum);
+        return broken != 0 ? 1e30F : static_cast<float>(sum);
     }
-
-    [[nodiscard]] float weight() const { return weight_; }
 
 private:
     BlockType type_;
     TexelBlock source_;
     /// 255 for each value that must not change.
     TexelBlock exact_{};
-    float weight_ = 1.0F;
 };
 
 class BlockRewriter {
 public:
-    BlockRewriter(const BlockStrip& strip, float lambda)
+    BlockRewriter(const BlockStrip& strip, BitPrice price)
         : strip_(strip),
           type_(strip.format == TextureFormat::Bc7   ? BlockType::Bc7
                 : strip.format == TextureFormat::Bc1 ? BlockType::Bc1
                                                      : BlockType::Bc4),
           columns_((strip.image.width + format::block_side - 1) / format::block_side),
-          lambda_(lambda),
+          price_(price),
           rates_(type_),
           patterns_(type_) {}
 
@@ -179,18 +179,24 @@ private:
         const Distortion distortion(type_, source, plain);
         const Points points = to_points(source);
         const bool opaque = std::ranges::all_of(source, [](const Texel& texel) { return texel[3] == 255; });
+        constexpr float smooth_lambda = 0.15F;
+        constexpr float masking = 1.5F;
+        // A block that has an error already hides as much again.
+        const float own_error = distortion.of(plain) / (type_ == BlockType::Bc4 ? 16.0F : 48.0F);
+        lambda_ =
+            std::min(price_.lambda, price_.strength * (smooth_lambda + own_error + masking * roughness_of(points)));
         Choice best{plain};
         consider(plain, distortion, best);
         for (const int mode : type_ == BlockType::Bc7 ? std::span<const int>(simple_modes) : std::span<const int>()) {
             Bc7Block block{mode};
             block.fit(points, opaque);
-            if (distortion.weight() * block.error() < best.cost) {
+            if (block.error() < best.cost) {
                 BitWriter bits;
                 block.write(bits);
                 consider(std::bit_cast<BlockBytes>(bits.words()), distortion, best);
             }
         }
-        for (const BlockFields& fields : patterns_.find(points, opaque, lambda_ / distortion.weight())) {
+        for (const BlockFields& fields : patterns_.find(points, opaque, lambda_)) {
             BlockBytes bytes{};
             fields.join(type_, bytes.data());
             consider(bytes, distortion, best);
@@ -224,7 +230,9 @@ private:
     const BlockStrip& strip_;
     BlockType type_;
     std::size_t columns_;
-    float lambda_;
+    BitPrice price_;
+    /// For the block at hand.
+    float lambda_ = 0.0F;
     RateModel rates_;
     IndexPatterns patterns_;
     /// Of the strip's blocks so far.
@@ -235,8 +243,8 @@ private:
 
 } // namespace
 
-void rewrite_blocks(const BlockStrip& strip, float lambda, std::span<std::byte> blocks) {
-    BlockRewriter(strip, lambda).run(blocks);
+void rewrite_blocks(const BlockStrip& strip, BitPrice price, std::span<std::byte> blocks) {
+    BlockRewriter(strip, price).run(blocks);
 }
 
 } // namespace kiln::pipeline

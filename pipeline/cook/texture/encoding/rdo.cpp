@@ -11,7 +11,7 @@ namespace {
 
 using format::block_side;
 
-Bytes rewritten(const Image& image, TextureFormat format, ByteSpan plain, float lambda) {
+Bytes rewritten(const Image& image, TextureFormat format, ByteSpan plain, BitPrice price) {
     // Each strip learns its own patterns, so the result does not depend on the number of threads.
     constexpr std::size_t blocks_per_strip = 16384;
     const std::size_t columns = (image.width + block_side - 1) / block_side;
@@ -19,7 +19,7 @@ Bytes rewritten(const Image& image, TextureFormat format, ByteSpan plain, float 
     Bytes blocks(plain.begin(), plain.end());
     parallel_runs(rows, std::max<std::size_t>(blocks_per_strip / columns, 16), [&](std::size_t first, std::size_t end) {
         for (std::size_t channel = 0; channel < (format == TextureFormat::Bc5 ? 2 : 1); ++channel) {
-            rewrite_blocks({image, format, channel, first, end}, lambda, blocks);
+            rewrite_blocks({image, format, channel, first, end}, price, blocks);
         }
     });
     return blocks;
@@ -93,22 +93,22 @@ void reduce_rate(std::span<const Image* const> images, std::size_t top_count, Te
     // The sample may be rougher or smoother than the whole.
     const double sample_share = std::sqrt(std::max(sample_error, 1.0) / std::max(plain_error, 1.0));
     for (int round = 0; round < 2; ++round) {
-        const double error =
-            mean_squared_error(sample.image, {format}, rewritten(sample.image, format, sample.blocks, lambda));
+        const double error = mean_squared_error(sample.image, {format},
+                                                rewritten(sample.image, format, sample.blocks, {lambda, strength}));
         lambda = std::min(corrected(lambda, error - sample_error, aim * allowed * sample_share), most_lambda);
     }
     std::vector<Bytes> tops(top_count);
     for (int round = 0; round < most_rounds; ++round) {
         for (std::size_t face = 0; face < top_count; ++face) {
-            tops[face] = rewritten(*images[face], format, encoded[face], lambda);
+            tops[face] = rewritten(*images[face], format, encoded[face], {lambda, strength});
         }
         if (const double added = error_of(tops) - plain_error; added > allowed) {
             lambda = corrected(lambda, added, aim * allowed / (1 + round));
             continue;
         }
         for (std::size_t index = 0; index < images.size(); ++index) {
-            encoded[index] =
-                index < top_count ? std::move(tops[index]) : rewritten(*images[index], format, encoded[index], lambda);
+            encoded[index] = index < top_count ? std::move(tops[index])
+                                               : rewritten(*images[index], format, encoded[index], {lambda, strength});
         }
         return;
     }

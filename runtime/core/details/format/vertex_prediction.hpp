@@ -3,10 +3,10 @@
 // A pack stores a vertex as its difference from what the triangles around it predict. Touma and Gotsman, "Triangle Mesh
 // Compression", 1998. docs/formats.md describes the bytes.
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -15,6 +15,10 @@
 
 namespace kiln::format {
 
+/// The components of one value as whole numbers. Arithmetic on them wraps round.
+using Wholes = std::uint32_t __attribute__((vector_size(16)));
+using SignedWholes = std::int32_t __attribute__((vector_size(16)));
+
 /// Earlier vertices: the two others of one of a vertex's triangles, and the far one of the triangle across their edge.
 struct Neighbours {
     std::uint32_t near = 0;
@@ -22,10 +26,17 @@ struct Neighbours {
     std::uint32_t across = 0;
 };
 
-/// Returns the neighbours of each vertex, or nothing if an index is out of range. They are counted from 1, and 0 stands
-/// for a vertex of zeros.
-[[nodiscard]] std::optional<std::vector<Neighbours>> find_neighbours(std::span<const std::byte> indices,
-                                                                     std::size_t index_size, std::size_t vertex_count);
+/// What is known of one vertex while a stream is coded. Vertices are counted from 1, and the first is one of zeros.
+struct PredictedVertex {
+    Wholes value{};
+    Neighbours around;
+    /// The last earlier vertex with the same position, or 0.
+    std::uint32_t twin = 0;
+};
+
+/// Returns the vertices with their neighbours, or none if an index is out of range.
+[[nodiscard]] std::vector<PredictedVertex> find_neighbours(std::span<const std::byte> indices, std::size_t index_size,
+                                                           std::size_t vertex_count);
 
 enum class Predictor : std::uint8_t { Nearest, Midpoint, Parallelogram };
 
@@ -67,14 +78,13 @@ struct BvhHead {
     glm::vec3 offset{0.0F};
 };
 
-/// The components of one value as whole numbers. Arithmetic on them wraps round.
-using Wholes = glm::uvec4;
-
 [[nodiscard]] inline std::uint32_t zigzag(std::uint32_t value) {
     return value << 1U ^ (0U - (value >> 31U));
 }
 
-[[nodiscard]] inline std::uint32_t unzigzag(std::uint32_t code) {
+/// It takes one number, or Wholes.
+template <class Number>
+[[nodiscard]] Number unzigzag(Number code) {
     return code >> 1U ^ (0U - (code & 1U));
 }
 
@@ -105,40 +115,61 @@ struct NumberSymbol {
     }
 };
 
-/// `values` start with the vertex of zeros.
-[[nodiscard]] inline Wholes predict(Predictor predictor, const Wholes* values, const Neighbours& around) {
-    const Wholes near = values[around.near];
-    return predictor == Predictor::Parallelogram ? near + values[around.other] - values[around.across]
-           : predictor == Predictor::Midpoint    ? near + Wholes(glm::ivec4(values[around.other] - near) >> 1)
-                                                 : near;
+[[nodiscard]] inline Wholes predict(const PredictedHead& head, const PredictedVertex* vertices,
+                                    const PredictedVertex& own) {
+    if (head.twins != Twins::Ignored && own.twin != 0) {
+        return vertices[own.twin].value;
+    }
+    const Predictor predictor = head.predictor;
+    const Wholes near = vertices[own.around.near].value;
+    const Wholes other = vertices[own.around.other].value;
+    return predictor == Predictor::Parallelogram ? near + other - vertices[own.around.across].value
+           : predictor == Predictor::Midpoint
+               ? near + std::bit_cast<Wholes>(std::bit_cast<SignedWholes>(other - near) >> 1)
+               : near;
 }
 
 /// The component of a direction that follows from the other two: the largest of its prediction.
 class ImpliedComponent {
 public:
-    explicit ImpliedComponent(const Wholes& predicted) {
-        const auto size = [&predicted](int axis) { return zigzag(predicted[axis] - middle); };
-        axis_ = size(1) > size(0) ? 1 : 0;
-        axis_ = size(2) > size(axis_) ? 2 : axis_;
-        is_negative_ = (size(axis_) & 1U) != 0;
+    explicit ImpliedComponent(Wholes predicted) {
+        const Wholes offsets = predicted - middle;
+        const Wholes sizes = offsets << 1 ^ (0 - (offsets >> 31));
+        const std::uint32_t largest = std::max<std::uint32_t>({sizes[0], sizes[1], sizes[2]});
+        const std::size_t is_past_x = sizes[0] != largest ? 1 : 0;
+        axis_ = is_past_x + (is_past_x & (sizes[1] != largest ? 1U : 0U));
+        sign_ = 0U - (largest & 1U);
     }
 
-    /// The axes in the order in which they are coded. The implied one is last.
-    [[nodiscard]] std::array<int, 3> axes() const { return {axis_ == 0 ? 1 : 0, axis_ == 2 ? 1 : 2, axis_}; }
+    /// Returns all ones in that component, and zeros in the others.
+    [[nodiscard]] Wholes mask() const {
+        static constexpr std::array masks = {Wholes{~0U, 0, 0, 0}, Wholes{0, ~0U, 0, 0}, Wholes{0, 0, ~0U, 0}};
+        return masks[axis_];
+    }
 
-    [[nodiscard]] std::uint32_t from(std::uint32_t first, std::uint32_t second) const {
-        const int x = static_cast<int>(first & 1023U) - int{middle};
-        const int y = static_cast<int>(second & 1023U) - int{middle};
-        const int rest = std::max(int{middle * middle} - x * x - y * y, 0);
-        const auto size = (static_cast<std::uint32_t>(std::sqrt(static_cast<float>(4 * rest))) + 1) / 2;
-        return is_negative_ ? middle - size : middle + size;
+    /// Returns what the other two components of `value` leave for it.
+    [[nodiscard]] std::uint32_t from(Wholes value) const {
+        using Floats = float __attribute__((vector_size(16)));
+        const auto offsets =
+            __builtin_convertvector(std::bit_cast<SignedWholes>(((value & 1023U) - middle) & ~mask()), Floats);
+        const Floats squares = offsets * offsets;
+        const float rest = std::max(float{middle * middle} - squares[0] - (squares[1] + squares[2]), 0.0F);
+        const auto size = static_cast<std::uint32_t>(static_cast<int>(std::sqrt(4 * rest)) + 1) / 2;
+        return middle + ((size ^ sign_) - sign_);
+    }
+
+    /// Residuals are coded with that component's in the third place. It changes places with the z's, both ways.
+    [[nodiscard]] Wholes swapped(Wholes residual) const {
+        const std::uint32_t difference = residual[axis_] ^ residual[2];
+        return residual ^ ((mask() | Wholes{0, 0, ~0U, 0}) & difference);
     }
 
 private:
     static constexpr std::uint32_t middle = 511;
 
-    int axis_ = 0;
-    bool is_negative_ = false;
+    std::size_t axis_ = 0;
+    /// All ones if it is negative.
+    std::uint32_t sign_ = 0;
 };
 
 /// Decodes the segments of a mesh that depend on its triangles. It is safe on any input.
@@ -148,19 +179,16 @@ public:
     GeometryDecoder(std::span<const std::byte> indices, std::size_t index_size)
         : indices_(indices), index_size_(index_size) {}
 
-    /// Each returns whether `coded` fills `bytes` exactly. The stream of positions must come first.
+    /// Each returns whether `coded` fills `bytes` exactly. The stream of positions must come first, and the BVH next.
     [[nodiscard]] bool decode_vertices(std::span<const std::byte> coded, std::size_t count, std::span<std::byte> bytes);
     [[nodiscard]] bool decode_bvh(std::span<const std::byte> coded, std::span<std::byte> bytes) const;
 
 private:
     std::span<const std::byte> indices_;
     std::size_t index_size_;
-    /// These count vertices from 1. A vertex with no twin has 0.
-    std::vector<Neighbours> neighbours_;
-    std::vector<std::uint32_t> twins_;
-    std::vector<Wholes> positions_;
-    std::vector<Wholes> values_;
-    PredictedHead position_head_;
+    /// With the values of the last stream, whose head follows.
+    std::vector<PredictedVertex> vertices_;
+    PredictedHead head_;
 };
 
 } // namespace kiln::format

@@ -139,6 +139,23 @@ BlockFields read_fields(BlockType type, std::uint8_t head, StreamReader& streams
     return fields;
 }
 
+/// Returns the block's colour. With the type and mode as constants, the loops over its fields unroll.
+template <BlockType Type, unsigned Mode = 0>
+[[gnu::flatten]] BlockColor join_block(std::uint8_t head, StreamReader& streams, BlockColor predicted,
+                                       std::byte* block) {
+    BlockFields fields = read_fields(Type, static_cast<std::uint8_t>((head & 0xF0U) | Mode), streams);
+    fields.from_residuals(Type, predicted);
+    fields.join(Type, block);
+    return fields.color(Type);
+}
+
+/// In the order of `shapes`.
+constexpr std::array block_joiners = {join_block<BlockType::Bc1>,    join_block<BlockType::Bc4>,
+                                      join_block<BlockType::Bc7, 0>, join_block<BlockType::Bc7, 1>,
+                                      join_block<BlockType::Bc7, 2>, join_block<BlockType::Bc7, 3>,
+                                      join_block<BlockType::Bc7, 4>, join_block<BlockType::Bc7, 5>,
+                                      join_block<BlockType::Bc7, 6>, join_block<BlockType::Bc7, 7>};
+
 } // namespace
 
 const BlockShape& shape_of(BlockType type, unsigned mode) {
@@ -264,10 +281,9 @@ bool join_blocks(BlockType type, std::span<const std::byte> coded, std::span<std
             colors[block] = colors[block - back];
             continue;
         }
-        BlockFields fields = read_fields(type, own, streams);
-        fields.from_residuals(type, predict_color(colors.data(), block, head.left, head.above));
-        fields.join(type, &blocks[block * size]);
-        colors[block] = fields.color(type);
+        const auto join = block_joiners[&shape_of(type, own & 7U) - shapes.data()];
+        colors[block] =
+            join(own, streams, predict_color(colors.data(), block, head.left, head.above), &blocks[block * size]);
     }
     return streams.is_used_up();
 }

@@ -73,14 +73,23 @@ bool decode_segments(std::span<const std::byte> all_coded, std::span<std::byte> 
         }
         return decode(segment, reinterpret_cast<const unsigned char*>(coded.data()), bytes.data());
     };
-    const auto by_indices = [&geometry](const Segment& segment, std::span<const std::byte> coded,
-                                        std::span<std::byte> bytes) {
-        return segment.coding == Coding::PredictedVertices ? geometry.decode_vertices(coded, segment.count, bytes)
-               : segment.coding == Coding::Bvh
-                   ? segment.element_size == sizeof(TreeNode) && geometry.decode_bvh(coded, bytes)
-                   : true;
+    // The positions and the BVH are decoded first, so that the other streams can use their memory.
+    const std::byte* positions = nullptr;
+    const auto by_indices = [&](const Segment& segment, std::span<const std::byte> coded, std::span<std::byte> bytes) {
+        if (segment.coding == Coding::PredictedVertices && positions == nullptr) {
+            positions = coded.data();
+            return geometry.decode_vertices(coded, segment.count, bytes);
+        }
+        return segment.coding != Coding::Bvh ||
+               (segment.element_size == sizeof(TreeNode) && geometry.decode_bvh(coded, bytes));
     };
-    return each_segment(all_coded, file, by_itself) && each_segment(all_coded, file, by_indices);
+    const auto by_positions = [&](const Segment& segment, std::span<const std::byte> coded,
+                                  std::span<std::byte> bytes) {
+        return segment.coding != Coding::PredictedVertices || coded.data() == positions ||
+               geometry.decode_vertices(coded, segment.count, bytes);
+    };
+    return each_segment(all_coded, file, by_itself) && each_segment(all_coded, file, by_indices) &&
+           each_segment(all_coded, file, by_positions);
 }
 
 bool inflate(std::span<const std::byte> stored, std::span<std::byte> bytes) {

@@ -24,6 +24,8 @@ public:
         }
         symbols_ = coded.data();
         position_ = 0;
+        has_only_zeros_ =
+            std::all_of(symbols_, symbols_ + count, [](std::byte symbol) { return symbol == std::byte{0}; });
         const auto size = load_at<std::uint32_t>(coded.data() + count, 0);
         coded = coded.subspan(count + sizeof size);
         if (size > coded.size() || size < sizeof(std::uint64_t)) {
@@ -34,6 +36,8 @@ public:
         coded = coded.subspan(size);
         return true;
     }
+
+    [[nodiscard]] bool has_only_zeros() const { return has_only_zeros_; }
 
     std::uint32_t next() {
         static constexpr auto table = [] {
@@ -55,83 +59,85 @@ private:
     const std::byte* bits_ = nullptr;
     std::uint64_t last_word_ = 0;
     std::uint64_t position_ = 0;
+    bool has_only_zeros_ = false;
 };
 
 template <class Index>
-bool find_neighbours(std::span<const std::byte> indices, std::vector<Neighbours>& neighbours) {
+bool find_neighbours(std::span<const std::byte> indices, std::span<PredictedVertex> vertices) {
     // The triangle across an edge is nearly always among the last few, so a small table of recent edges finds it.
     struct Edge {
         std::uint32_t key = 0;
         std::uint32_t across = 0;
     };
-    constexpr unsigned slot_bits = 11;
-    std::vector<Edge> edges(1U << slot_bits);
-    const auto key_of = [](std::uint32_t from, std::uint32_t to) { return (from * 0x9E3779B1U + to) * 0x85EBCA6BU; };
-    const auto edge_of = [&edges](std::uint32_t key) -> Edge& { return edges[key >> (32 - slot_bits)]; };
+    constexpr std::uint32_t spread = 0x9E3779B1U;
+    std::array<Edge, 1024> edges{};
+    // Branches here would be taken at random.
+    const auto choose = [](bool condition, std::uint32_t yes, std::uint32_t no) {
+        return no ^ ((yes ^ no) & (0U - static_cast<std::uint32_t>(condition)));
+    };
     for (std::size_t triangle = 0; triangle < indices.size() / (3 * sizeof(Index)); ++triangle) {
-        const auto corners = load_at<std::array<Index, 3>>(indices.data(), triangle);
-        const std::uint32_t a = corners[0] + 1U;
-        const std::uint32_t b = corners[1] + 1U;
-        const std::uint32_t c = corners[2] + 1U;
-        const std::uint32_t last = std::max({a, b, c});
-        if (last >= neighbours.size() || std::min({a, b, c}) == 0) {
+        const std::uint32_t a = load_at<Index>(indices.data(), 3 * triangle) + 1U;
+        const std::uint32_t b = load_at<Index>(indices.data(), 3 * triangle + 1) + 1U;
+        const std::uint32_t c = load_at<Index>(indices.data(), 3 * triangle + 2) + 1U;
+        const std::uint32_t last = std::max(a, std::max(b, c));
+        if (std::max(a - 1, std::max(b - 1, c - 1)) >= vertices.size() - 1) {
             return false;
         }
-        const std::uint32_t from = last == a ? b : last == b ? c : a;
+        const std::uint32_t from = choose(last == a, b, choose(last == b, c, a));
         const std::uint32_t to = a + b + c - last - from;
-        if (Neighbours& own = neighbours[last]; own.across == own.other && from < last && to < last) {
-            const Edge& edge = edge_of(key_of(to, from));
-            const std::uint32_t other = std::min(from, to);
-            own = {std::max(from, to), other, edge.key == key_of(to, from) && edge.across < last ? edge.across : other};
+        const std::uint32_t key = to * spread + from;
+        const Edge edge = edges[key % edges.size()];
+        const std::uint32_t near = std::max(from, to);
+        const std::uint32_t other = from + to - near;
+        Neighbours unused;
+        const std::array targets = {&unused, &vertices[last].around};
+        const Neighbours& own = vertices[last].around;
+        *targets[static_cast<std::size_t>(own.across == own.other) & static_cast<std::size_t>(near < last)] = {
+            near, other, choose(edge.key == key, choose(edge.across < last, edge.across, other), other)};
+        for (const Edge& next : {Edge{a * spread + b, c}, Edge{b * spread + c, a}, Edge{c * spread + a, b}}) {
+            edges[next.key % edges.size()] = next;
         }
-        edge_of(key_of(a, b)) = {key_of(a, b), c};
-        edge_of(key_of(b, c)) = {key_of(b, c), a};
-        edge_of(key_of(c, a)) = {key_of(c, a), b};
     }
     return true;
 }
 
-Wholes with_residual(Constraint constraint, const Wholes& predicted, Wholes residual) {
+Wholes with_residual(Constraint constraint, Wholes predicted, Wholes residual) {
     if (constraint == Constraint::UnitLength) {
         const ImpliedComponent implied(predicted);
-        const auto [first, second, third] = implied.axes();
-        Wholes value = predicted;
-        value[first] += residual.x;
-        value[second] += residual.y;
-        value[third] = implied.from(predicted[first] + residual.x, predicted[second] + residual.y) + residual.z;
-        value.w += residual.w;
-        return value;
+        const Wholes value = (predicted & ~implied.mask()) + implied.swapped(residual);
+        return value + (implied.mask() & implied.from(value));
     }
-    residual.x -= constraint == Constraint::Sum ? residual.y + residual.z + residual.w : 0;
-    return predicted + residual;
+    return predicted + residual - Wholes{constraint == Constraint::Sum ? residual[1] + residual[2] + residual[3] : 0};
 }
 
 template <class Convert>
-void store_each(std::span<const Wholes> values, std::byte* bytes, Convert convert) {
-    for (const Wholes& value : values) {
-        const auto stored = convert(value);
+void store_each(std::span<const PredictedVertex> values, std::byte* bytes, Convert convert) {
+    for (const PredictedVertex& vertex : values) {
+        const auto stored = convert(vertex.value);
         std::memcpy(bytes, &stored, sizeof stored);
         bytes += sizeof stored;
     }
 }
 
-void store(const PredictedHead& head, std::span<const Wholes> values, std::span<std::byte> bytes) {
+void store(const PredictedHead& head, std::span<const PredictedVertex> values, std::span<std::byte> bytes) {
     using enum VertexFormat;
+    using Bytes = std::uint8_t __attribute__((vector_size(4)));
+    using Shorts = std::uint16_t __attribute__((vector_size(8)));
     if (head.format == Uint8x4 || head.format == Unorm8x4) {
-        store_each(values, bytes.data(), [](const Wholes& value) { return glm::u8vec4(value); });
+        store_each(values, bytes.data(), [](Wholes value) { return __builtin_convertvector(value, Bytes); });
     } else if (head.format == Uint16x4 || head.format == Unorm16x4) {
-        store_each(values, bytes.data(), [](const Wholes& value) { return glm::u16vec4(value); });
+        store_each(values, bytes.data(), [](Wholes value) { return __builtin_convertvector(value, Shorts); });
     } else if (head.format == Uint16x2) {
-        store_each(values, bytes.data(), [](const Wholes& value) { return glm::u16vec2(value); });
+        store_each(values, bytes.data(), [](Wholes value) { return value[0] | value[1] << 16U; });
     } else if (head.format == Unorm1010102) {
         store_each(values, bytes.data(),
-                   [](const Wholes& value) { return value.x | value.y << 10U | value.z << 20U | value.w << 30U; });
+                   [](Wholes value) { return value[0] | value[1] << 10U | value[2] << 20U | value[3] << 30U; });
     } else {
         const auto components = static_cast<int>(size_of(head.format) / sizeof(float));
         std::byte* next = bytes.data();
-        for (const Wholes& value : values) {
+        for (const PredictedVertex& vertex : values) {
             for (int component = 0; component < components; ++component, next += sizeof(float)) {
-                const float one = to_float(value[component], head.step);
+                const float one = to_float(vertex.value[component], head.step);
                 std::memcpy(next, &one, sizeof one);
             }
         }
@@ -139,36 +145,45 @@ void store(const PredictedHead& head, std::span<const Wholes> values, std::span<
 }
 
 template <class Index>
-std::array<glm::ivec4, 2> extremes(const std::byte* indices, std::size_t count, const Wholes* positions) {
-    glm::ivec4 least(INT32_MAX);
-    glm::ivec4 most(INT32_MIN);
-    for (std::size_t corner = 0; corner < count; ++corner) {
-        const glm::ivec4 position(positions[load_at<Index>(indices, corner)]);
-        least = glm::min(least, position);
-        most = glm::max(most, position);
+std::array<SignedWholes, 2> extremes(const std::byte* indices, std::size_t triangles,
+                                     const PredictedVertex* positions) {
+    const auto at = [=](std::size_t corner) {
+        return std::bit_cast<SignedWholes>(positions[load_at<Index>(indices, corner)].value);
+    };
+    const auto lower = [](SignedWholes a, SignedWholes b) { return a < b ? a : b; };
+    const auto higher = [](SignedWholes a, SignedWholes b) { return a < b ? b : a; };
+    SignedWholes least = at(0);
+    SignedWholes most = least;
+    for (std::size_t corner = 0; corner < 3 * triangles; corner += 3) {
+        least = lower(least, lower(at(corner + 2), lower(at(corner), at(corner + 1))));
+        most = higher(most, higher(at(corner + 2), higher(at(corner), at(corner + 1))));
     }
     return {least, most};
 }
 
 } // namespace
 
-std::optional<std::vector<Neighbours>> find_neighbours(std::span<const std::byte> indices, std::size_t index_size,
-                                                       std::size_t vertex_count) {
-    std::vector<Neighbours> neighbours(vertex_count + 1);
+std::vector<PredictedVertex> find_neighbours(std::span<const std::byte> indices, std::size_t index_size,
+                                             std::size_t vertex_count) {
+    std::vector<PredictedVertex> vertices;
+    vertices.reserve(vertex_count + 1);
+    vertices.emplace_back();
     for (std::uint32_t vertex = 0; vertex < vertex_count; ++vertex) {
-        neighbours[vertex + 1] = {vertex, vertex, vertex};
+        vertices.emplace_back().around = {vertex, vertex, vertex};
     }
-    const bool is_sound = index_size == 2 ? find_neighbours<std::uint16_t>(indices, neighbours)
-                                          : find_neighbours<std::uint32_t>(indices, neighbours);
-    return is_sound ? std::optional(std::move(neighbours)) : std::nullopt;
+    if (!(index_size == 2 ? find_neighbours<std::uint16_t>(indices, vertices)
+                          : find_neighbours<std::uint32_t>(indices, vertices))) {
+        vertices.clear();
+    }
+    return vertices;
 }
 
 bool GeometryDecoder::decode_vertices(std::span<const std::byte> coded, std::size_t count, std::span<std::byte> bytes) {
     const PredictedHead head = coded.size() < sizeof head ? PredictedHead() : load_at<PredictedHead>(coded.data(), 0);
     const bool has_positions = head.twins == Twins::Listed;
     if (coded.size() < sizeof head || head.format > VertexFormat::Unorm1010102 || head.components > 4 ||
-        size_of(head.format) * count != bytes.size() || has_positions != positions_.empty() ||
-        (!has_positions && count + 1 != positions_.size())) {
+        size_of(head.format) * count != bytes.size() || has_positions != vertices_.empty() ||
+        (!has_positions && count + 1 != vertices_.size())) {
         return false;
     }
     coded = coded.subspan(sizeof head);
@@ -178,40 +193,39 @@ bool GeometryDecoder::decode_vertices(std::span<const std::byte> coded, std::siz
         if (!numbers.open(coded, count)) {
             return false;
         }
-        neighbours_ = find_neighbours(indices_, index_size_, count).value_or(std::vector<Neighbours>());
-        twins_.resize(count + 1);
-        for (std::uint32_t vertex = 1; vertex <= count; ++vertex) {
+        vertices_ = find_neighbours(indices_, index_size_, count);
+        for (std::uint32_t vertex = 1; vertex < vertices_.size() && !numbers.has_only_zeros(); ++vertex) {
             const std::uint32_t back = numbers.next();
-            twins_[vertex] = back > 0 && back < vertex ? vertex - back : 0;
-            coded_count -= twins_[vertex] != 0 ? 1 : 0;
+            vertices_[vertex].twin = back > 0 && back < vertex ? vertex - back : 0;
+            coded_count -= vertices_[vertex].twin != 0 ? 1 : 0;
         }
-        position_head_ = head;
     }
-    if (neighbours_.empty() || !numbers.open(coded, coded_count * head.components) || !coded.empty()) {
+    if (vertices_.empty() || !numbers.open(coded, coded_count * head.components) || !coded.empty()) {
         return false;
     }
+    head_ = head;
     // The residuals lie at the end, where no value overtakes them.
-    std::vector<Wholes>& values = has_positions ? positions_ : values_;
-    values.assign(count + 1, Wholes(0));
-    const Wholes* residual = values.data() + (values.size() - coded_count);
+    const std::span<PredictedVertex> residuals = std::span(vertices_).last(coded_count);
+    std::ranges::for_each(residuals, [](PredictedVertex& vertex) { vertex.value = Wholes{}; });
     for (int component = 0; component < static_cast<int>(head.components); ++component) {
-        for (Wholes& value : std::span(values).last(coded_count)) {
-            value[component] = unzigzag(numbers.next());
+        for (PredictedVertex& vertex : residuals) {
+            vertex.value[component] = numbers.next();
         }
     }
-    for (std::size_t vertex = 1; vertex <= count; ++vertex) {
-        const std::uint32_t twin = head.twins == Twins::Ignored ? 0 : twins_[vertex];
-        const Wholes predicted = twin != 0 ? values[twin] : predict(head.predictor, values.data(), neighbours_[vertex]);
-        values[vertex] =
-            has_positions && twin != 0 ? predicted : with_residual(head.constraint, predicted, *residual++);
+    const PredictedVertex* residual = residuals.data();
+    for (PredictedVertex& vertex : std::span(vertices_).subspan(1)) {
+        const Wholes predicted = predict(head, vertices_.data(), vertex);
+        vertex.value = has_positions && vertex.twin != 0
+                           ? predicted
+                           : with_residual(head.constraint, predicted, unzigzag((residual++)->value));
     }
-    store(head, std::span(values).subspan(1), bytes);
+    store(head, std::span(vertices_).subspan(1), bytes);
     return true;
 }
 
 bool GeometryDecoder::decode_bvh(std::span<const std::byte> coded, std::span<std::byte> bytes) const {
     const std::size_t count = bytes.size() / sizeof(TreeNode);
-    if (positions_.empty() || coded.size() < sizeof(BvhHead) + count) {
+    if (head_.twins != Twins::Listed || coded.size() < sizeof(BvhHead) + count) {
         return false;
     }
     const auto head = load_at<BvhHead>(coded.data(), 0);
@@ -221,9 +235,9 @@ bool GeometryDecoder::decode_bvh(std::span<const std::byte> coded, std::span<std
     if (count % 2 == 0 || !starts.open(coded, count / 2 + 1) || !coded.empty()) {
         return false;
     }
-    const float step = position_head_.format == VertexFormat::Uint16x4 ? 1.0F : position_head_.step;
-    const auto to_point = [&](const glm::ivec4& whole) {
-        return glm::vec3(to_float(whole.x, step), to_float(whole.y, step), to_float(whole.z, step)) * head.scale +
+    const float step = head_.format == VertexFormat::Uint16x4 ? 1.0F : head_.step;
+    const auto to_point = [&](SignedWholes whole) {
+        return glm::vec3(to_float(whole[0], step), to_float(whole[1], step), to_float(whole[2], step)) * head.scale +
                head.offset;
     };
     // From the last node back, the two children of each inner node are the last two subtrees that were finished.
@@ -244,8 +258,8 @@ bool GeometryDecoder::decode_bvh(std::span<const std::byte> coded, std::span<std
             }
             const auto [least, most] =
                 (index_size_ == 2 ? extremes<std::uint16_t>
-                                  : extremes<std::uint32_t>)(&indices_[std::size_t{first} * 3 * index_size_],
-                                                             std::size_t{3} * triangles, &positions_[1]);
+                                  : extremes<std::uint32_t>)(&indices_[std::size_t{first} * 3 * index_size_], triangles,
+                                                             &vertices_[1]);
             subtrees.emplace_back(bvh_leaf({to_point(least), to_point(most)}, first, triangles, head.bounds), node + 1);
         }
         std::memcpy(&bytes[node * sizeof(TreeNode)], &subtrees.back().first, sizeof(TreeNode));
