@@ -16,6 +16,7 @@ include(cmake/kiln_add_assets.cmake)
 
 add_subdirectory(schemas)
 add_subdirectory(runtime/core)
+add_subdirectory(runtime/c)
 add_subdirectory(runtime/world)
 if(KILN_BUILD_RENDER)
     add_subdirectory(runtime/render)

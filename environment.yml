@@ -22,6 +22,7 @@ dependencies:
   - libwebp-base=1.6.0
   - draco=1.5.7
   - openexr=3.4.15
+  - qhull=2020.2
   - pugixml=1.15
   - glm=1.0.3
   - cpp-expected=1.3.1
@@ -40,6 +41,8 @@ dependencies:
   - libopengl-devel=1.7.0
   - glfw=3.5.1
   - imgui=1.92.8
+  - vulkan-headers=1.3.231.1
+  - glslang=16.6.0
   - gtest=1.17.0
   - gmock=1.17.0
   - rapidcheck=2023.4.13

@@ -7,9 +7,12 @@ set(bundled_headers ${CMAKE_INSTALL_INCLUDEDIR}/kiln/bundled)
 
 set_target_properties(kiln_runtime PROPERTIES EXPORT_NAME runtime)
 set_target_properties(kiln_world PROPERTIES EXPORT_NAME world)
-install(TARGETS kiln_runtime kiln_world EXPORT kiln-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY runtime/core/include/ runtime/world/include/ TYPE INCLUDE)
-install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln FILES_MATCHING PATTERN *.fbs)
+set_target_properties(kiln_c PROPERTIES EXPORT_NAME c)
+set_target_properties(kiln_c_shared PROPERTIES EXPORT_NAME c_shared INSTALL_RPATH "$ORIGIN/kiln/codecs")
+install(TARGETS kiln_runtime kiln_world kiln_c kiln_c_shared EXPORT kiln-targets
+    INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY runtime/core/include/ runtime/c/include/ runtime/world/include/ TYPE INCLUDE)
+install(DIRECTORY schemas DESTINATION ${CMAKE_INSTALL_DATADIR}/kiln FILES_MATCHING PATTERN *.fbs PATTERN generated EXCLUDE)
 install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
@@ -78,6 +81,7 @@ if(KILN_BUILD_PIPELINE)
     else()
         set_target_properties(${programs} PROPERTIES INSTALL_RPATH "${CMAKE_BUILD_RPATH}"
             INSTALL_RPATH_USE_LINK_PATH ON)
+        set_target_properties(kiln_c_shared PROPERTIES INSTALL_RPATH "${CMAKE_BUILD_RPATH}")
     endif()
 endif()
 

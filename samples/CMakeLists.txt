@@ -24,13 +24,14 @@ target_compile_options(make_art PRIVATE -O0)
 target_link_libraries(make_art PRIVATE kiln_art_writers kiln_pipeline)
 
 # The examples in the docs are compiled as samples too.
-foreach(page IN ITEMS animation rendering runtime worlds)
+foreach(page IN ITEMS animation collision integration rendering runtime worlds)
     set(script ${PROJECT_SOURCE_DIR}/cmake/doc_examples.cmake)
     set(text ${PROJECT_SOURCE_DIR}/docs/${page}.md)
     add_custom_command(OUTPUT ${page}_examples.cpp DEPENDS ${script} ${text}
         COMMAND ${CMAKE_COMMAND} -DINPUT=${text} -DOUTPUT=${page}_examples.cpp -P ${script})
 endforeach()
-add_library(doc_examples OBJECT animation_examples.cpp runtime_examples.cpp worlds_examples.cpp)
+add_library(doc_examples OBJECT 
+    animation_examples.cpp collision_examples.cpp integration_examples.cpp runtime_examples.cpp worlds_examples.cpp)
 add_executable(load_pack load_pack.cpp)
 add_executable(pose_model pose_model.cpp)
 target_link_libraries(doc_examples PRIVATE kiln::world)
@@ -41,6 +42,8 @@ target_include_directories(barrow_rules PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(barrow_rules PUBLIC kiln::world)
 kiln_add_assets(barrow_pack SOURCE art PACK ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/barrow.kpack
     OPTIONS --strict --root barrow/barrow.level.toml --root barrow/actors/moves.fbx --root barrow/actors/combat.fbx)
+
+add_subdirectory(vulkan)
 
 set(samples barrow_rules doc_examples load_pack pose_model)
 if(KILN_BUILD_RENDER)

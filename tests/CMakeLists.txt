@@ -1,6 +1,6 @@
 add_executable(kiln_tests)
 kiln_add_sources(kiln_tests WHOLE
-    formats fuzz pipeline runtime/core runtime/world support tools/blender tools/editor tools/kiln)
+    formats fuzz pipeline runtime/c runtime/core runtime/world support tools/blender tools/editor tools/kiln)
 set_source_files_properties(fuzz/entry.cpp PROPERTIES HEADER_FILE_ONLY ON)
 kiln_compile_options(kiln_tests)
 kiln_precompile_headers(kiln_tests <gmock/gmock.h>)
@@ -15,7 +15,7 @@ target_compile_definitions(kiln_tests PRIVATE
     KILN_FLATC="$<TARGET_FILE:flatbuffers::flatc>"
     KILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(kiln_tests PRIVATE
-    kiln_editing kiln_art_writers GTest::gmock GTest::gtest_main rapidcheck JPEG::JPEG PNG::PNG ZLIB::ZLIB
+    kiln::c kiln_editing kiln_art_writers GTest::gmock GTest::gtest_main rapidcheck JPEG::JPEG PNG::PNG ZLIB::ZLIB
     draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::webp)
 add_dependencies(kiln_tests kiln barrow_pack load_pack pose_model)
 
@@ -28,6 +28,10 @@ if(KILN_BUILD_RENDER)
         KILN_CLASSROOM_SAMPLE="$<TARGET_FILE:classroom>" KILN_CROWD_SAMPLE="$<TARGET_FILE:crowd>")
     target_link_libraries(kiln_tests PRIVATE barrow_rules kiln::render kiln::graphics_libraries)
     add_dependencies(kiln_tests kiln-gl barrow classroom crowd)
+    if(TARGET vulkan_sample)
+        target_compile_definitions(kiln_tests PRIVATE KILN_VULKAN_SAMPLE="$<TARGET_FILE:vulkan_sample>")
+        add_dependencies(kiln_tests vulkan_sample)
+    endif()
 else()
     set_source_files_properties(tools/editor/window_test.cpp support/desktop.cpp PROPERTIES HEADER_FILE_ONLY ON)
 endif()
@@ -35,7 +39,8 @@ endif()
 include(GoogleTest)
 gtest_discover_tests(kiln_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 
-add_executable(kiln_cache_tests runtime/cache/cache_test.cpp)
+add_executable(kiln_cache_tests runtime/cache/cache_test.cpp runtime/cache/views_test.cpp)
+target_compile_definitions(kiln_cache_tests PRIVATE KILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 kiln_compile_options(kiln_cache_tests)
 target_include_directories(kiln_cache_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(kiln_cache_tests PRIVATE kiln::runtime GTest::gmock GTest::gtest_main)
@@ -63,6 +68,17 @@ target_link_libraries(kiln_consumer_check PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,k
 add_executable(kiln_walker_check consumer/walker.cpp)
 kiln_compile_options(kiln_walker_check)
 target_link_libraries(kiln_walker_check PRIVATE kiln::world)
+add_executable(kiln_player_check consumer/player.c)
+kiln_compile_options(kiln_player_check)
+target_link_libraries(kiln_player_check PRIVATE kiln::c)
+# Debian's Bullet does not link on every stack, so it is only compiled here.
+find_path(KILN_BULLET_HEADERS btBulletDynamicsCommon.h PATHS /usr/include/bullet NO_CMAKE_FIND_ROOT_PATH)
+if(KILN_BULLET_HEADERS)
+    add_library(kiln_dropper_check OBJECT consumer/dropper.cpp)
+    kiln_compile_options(kiln_dropper_check)
+    target_include_directories(kiln_dropper_check SYSTEM PRIVATE ${KILN_BULLET_HEADERS})
+    target_link_libraries(kiln_dropper_check PRIVATE kiln::runtime)
+endif()
 # Names that Xlib.h takes, which a game may have included first.
 set(xlib_macros None=0L Always=2 Success=0 Status=int Bool=int BadName=15 BadValue=2 Above=0 Below=1 Opposite=4)
 target_compile_definitions(kiln_walker_check PRIVATE ${xlib_macros})
@@ -80,10 +96,21 @@ if(NOT KILN_SANITIZERS)
     find_program(KILN_OTHER_COMPILER c++ PATHS /usr/bin NO_DEFAULT_PATH)
     set(check ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check.sh)
     add_test(NAME Consumer.UsesTheTarball COMMAND ${check} tarball ${PROJECT_BINARY_DIR} -DDRAWS=${KILN_BUILD_RENDER}
-        -DCMAKE_CXX_COMPILER=$<IF:$<BOOL:${KILN_OTHER_COMPILER}>,${KILN_OTHER_COMPILER},${CMAKE_CXX_COMPILER}>)
+        -DCMAKE_CXX_COMPILER=$<IF:$<BOOL:${KILN_OTHER_COMPILER}>,${KILN_OTHER_COMPILER},${CMAKE_CXX_COMPILER}>
+        -DCMAKE_C_COMPILER=$<IF:$<BOOL:${KILN_OTHER_COMPILER}>,/usr/bin/cc,${CMAKE_C_COMPILER}>)
+    add_test(NAME Consumer.FetchesWhatIsMissing COMMAND ${check} offline ${PROJECT_BINARY_DIR}
+        -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}
+        "-DCMAKE_BUILD_RPATH=${CMAKE_BUILD_RPATH}")
+    set_tests_properties(Consumer.FetchesWhatIsMissing PROPERTIES SKIP_RETURN_CODE 77)
     add_test(NAME Consumer.UsesFetchContent COMMAND ${check} fetch ${PROJECT_BINARY_DIR}
         -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}
         "-DCMAKE_PREFIX_PATH=${CMAKE_PREFIX_PATH}" "-DCMAKE_BUILD_RPATH=${CMAKE_BUILD_RPATH}")
+endif()
+
+if(FlatBuffers_VERSION VERSION_EQUAL kiln_pinned_flatbuffers)
+    # If this fails, build the target kiln_update_generated.
+    add_test(NAME Schemas.GeneratedCodeIsUpToDate
+        COMMAND diff -r ${PROJECT_SOURCE_DIR}/schemas/generated/schemas ${PROJECT_BINARY_DIR}/generated/schemas)
 endif()
 
 # With a glm of another layout, a game must fail to compile.

@@ -2,11 +2,11 @@
 cmake_minimum_required(VERSION 3.25)
 
 set(layers
-    runtime/core runtime/world
+    runtime/core runtime/c runtime/world
     pipeline/base pipeline/os pipeline/source pipeline/settings pipeline/files pipeline/image
     pipeline/import pipeline/codecs pipeline/level
     pipeline/cook pipeline/cook/mesh pipeline/cook/lod pipeline/cook/scene pipeline/cook/animation pipeline/cook/texture
-    pipeline/cook/model pipeline/cook/shadows pipeline/cook/level
+    pipeline/cook/collision pipeline/cook/model pipeline/cook/shadows pipeline/cook/level
     pipeline/export pipeline/diff pipeline/verify pipeline/pack pipeline/build
     tools/cli tools/kiln tools/editor/document
     runtime/render

@@ -142,6 +142,8 @@ public:
             named("tags", "tag");
             named("lights", "light");
             named("cameras", "camera");
+            value("collides_as_drawn", "collides as drawn");
+            named("collision_shapes", "collision shape");
             value("variants", "variants");
         } else if (kind == "set") {
             named("clips", "clip");

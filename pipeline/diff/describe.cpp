@@ -121,6 +121,18 @@ void add_lights_and_cameras(const Model& model, Json& json) {
     });
 }
 
+void add_collision_shapes(const Model& model, Json& json) {
+    json["collides_as_drawn"] = model.collides_as_drawn();
+    json["collision_shapes"] = list_of(model.collision_shape_count(), [&](std::size_t index) {
+        const CollisionShape shape = model.collision_shape(index);
+        const bool is_primitive = shape.kind != ShapeKind::Hull && shape.kind != ShapeKind::Mesh;
+        return Json{
+            {"name", model.node_name(shape.node)}, {"kind", to_string(shape.kind)},
+            {"vertices", shape.vertices.size()},   {"triangles", shape.indices.size() / 3},
+            {"bounds", box(shape.bounds)},         {"half_size", is_primitive ? numbers(shape.half_size) : Json()}};
+    });
+}
+
 Json describe_sampling(const TextureSampling& sampling) {
     constexpr std::array wraps = {"repeat", "clamp", "mirror"};
     constexpr std::array filters = {"linear", "nearest", "off"};
@@ -191,6 +203,7 @@ void add(const Model& model, Json& json) {
             {"materials", list_of(variant.materials.size(), [&](std::size_t at) { return variant.materials[at]; })}};
     });
     add_lights_and_cameras(model, json);
+    add_collision_shapes(model, json);
     const std::vector<bool> hidden = model.hidden_nodes();
     json["blend_shapes"] = list_of(model.blend_shape_count(), [&](std::size_t index) {
         const BlendShape shape = model.blend_shape(index);
@@ -244,6 +257,8 @@ void add(const Mesh& mesh, Json& json) {
         return Json{{"attribute", to_string(stream.attribute)},
                     {"format", to_string(stream.format)},
                     {"stride", stream.stride},
+                    {"buffer_start", stream.buffer_start},
+                    {"offset_in_vertex", stream.offset_in_vertex},
                     {"scale", numbers(stream.scale)},
                     {"offset", numbers(stream.offset)}};
     });

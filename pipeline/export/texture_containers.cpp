@@ -6,15 +6,12 @@
 
 #include "files/signature.hpp"
 #include "format/texture_formats.hpp"
+#include "kiln/api_formats.hpp"
 
 namespace kiln::pipeline {
 namespace {
 
 struct ForeignFormat {
-    /// VkFormat and DXGI_FORMAT. The sRGB form of each, where there is one, follows it.
-    std::uint32_t vulkan = 0;
-    std::uint32_t vulkan_srgb = 0;
-    std::uint32_t dxgi = 0;
     /// The Data Format Descriptor's colour model, and the channel of each of its samples.
     std::uint8_t model = 0;
     std::size_t sample_count = 1;
@@ -25,17 +22,17 @@ constexpr std::uint8_t alpha_channel = 15;
 
 /// In the order of TextureFormat.
 constexpr auto foreign_formats = std::to_array<ForeignFormat>({
-    {37, 43, 28, 1, 4, {0, 1, 2, alpha_channel}},
-    {133, 134, 71, 128, 1, {1}},
-    {139, 0, 80, 131},
-    {141, 0, 83, 132, 2, {0, 1}},
-    {145, 146, 98, 134},
-    {70, 0, 56, 1},
-    {143, 0, 95, 133},
-    {97, 0, 10, 1, 4, {0, 1, 2, alpha_channel}},
-    {157, 158, 0, 162},
-    {165, 166, 0, 162},
-    {171, 172, 0, 162},
+    {1, 4, {0, 1, 2, alpha_channel}},
+    {128, 1, {1}},
+    {131},
+    {132, 2, {0, 1}},
+    {134},
+    {1},
+    {133},
+    {1, 4, {0, 1, 2, alpha_channel}},
+    {162},
+    {162},
+    {162},
 });
 static_assert(foreign_formats.size() == format::texture_formats.size());
 
@@ -107,7 +104,6 @@ Bytes write_ktx2(const Texture& texture, std::size_t first_mip) {
     constexpr std::size_t header_size = 80;
     using Level = std::array<std::uint64_t, 3>;
     const format::TextureFormatInfo& info = format::info_of(texture.format());
-    const ForeignFormat& foreign = foreign_format(texture);
     const Bytes descriptor = data_format_descriptor(texture);
     const Bytes keys = ktx_keys(texture);
     const Mip top = texture.mip(first_mip);
@@ -115,7 +111,7 @@ Bytes write_ktx2(const Texture& texture, std::size_t first_mip) {
     const std::size_t descriptor_start = header_size + levels * sizeof(Level);
     Bytes file;
     append_bytes(file, as_bytes("\xABKTX 20\xBB\r\n\x1A\n"));
-    append_words(file, {is_srgb(texture) ? foreign.vulkan_srgb : foreign.vulkan,
+    append_words(file, {vulkan_format(texture.format(), texture.srgb()),
                         info.is_compressed() ? 1 : info.block_bytes / info.channels, top.width, top.height, 0, 0,
                         texture.face_count(), levels, 0, descriptor_start, descriptor.size(),
                         descriptor_start + descriptor.size(), keys.size()});
@@ -136,7 +132,7 @@ Bytes write_ktx2(const Texture& texture, std::size_t first_mip) {
 
 Bytes write_dds(const Texture& texture, std::size_t first_mip) {
     const format::TextureFormatInfo& info = format::info_of(texture.format());
-    if (foreign_format(texture).dxgi == 0) {
+    if (format::is_astc(texture.format())) {
         fail(Code::CookedFile, "it is in {}, which DDS cannot hold; export it as .ktx2 or .png", info.name);
     }
     constexpr std::size_t has_size_format_and_mips = 0x21007;
@@ -163,8 +159,7 @@ Bytes write_dds(const Texture& texture, std::size_t first_mip) {
     append_words(file, {0, 0, 0, 0, 0});
     append_words(file, {is_texture | (levels > 1 ? has_mips : 0) | (levels > 1 || is_cube ? is_complex : 0),
                         is_cube ? has_six_faces : 0, 0, 0, 0});
-    append_words(file, {foreign_format(texture).dxgi + (is_srgb(texture) ? 1U : 0U), two_dimensions,
-                        is_cube ? is_a_cube : 0, 1, 0});
+    append_words(file, {dxgi_format(texture.format(), texture.srgb()), two_dimensions, is_cube ? is_a_cube : 0, 1, 0});
     for (std::size_t face = 0; face < texture.face_count(); ++face) {
         for (std::size_t mip = first_mip; mip < texture.mip_count(); ++mip) {
             append_bytes(file, texture.mip(mip, face).data);

@@ -11,7 +11,8 @@ void* find_codec(const char* name) {
         void* handle = ::dlopen(own_program().replace_filename("kiln-codecs.so").c_str(), RTLD_NOW | RTLD_LOCAL);
         if (handle == nullptr) {
             fail(Code::Internal,
-                 "the codecs for TIFF, WebP, OpenEXR, ASTC and Draco cannot be loaded ({}); install kiln again",
+                 "the module for TIFF, WebP, OpenEXR, ASTC, Draco and convex hulls cannot be loaded ({}); install kiln "
+                 "again",
                  ::dlerror());
         }
         return handle;

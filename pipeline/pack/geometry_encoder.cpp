@@ -53,13 +53,14 @@ float estimated_bits(std::span<const std::uint32_t> numbers, std::size_t parts) 
 }
 
 /// Returns the largest power of two of which each float is a multiple that fits 31 bits, or 0.
-float common_step(ByteSpan floats) {
+float common_step(const VertexStream& stream) {
+    const ByteSpan floats = stream.data;
     int finest = 0;
     int largest = -200;
     for (std::size_t at = 0; at < floats.size(); at += sizeof(float)) {
         const auto bits = load<std::uint32_t>(&floats[at]);
         const int exponent = static_cast<int>(bits >> 23U & 255U) - 127;
-        if (bits != 0) {
+        if (bits != 0 && at % stream.stride < size_of(stream.format)) {
             finest = std::min(finest, exponent - 23 + std::countr_zero(bits | 1U << 23U));
             largest = std::max(largest, exponent);
         }
@@ -134,7 +135,9 @@ std::vector<std::uint32_t> GeometryEncoder::find_twins() {
 
 std::vector<Bytes> GeometryEncoder::encode_vertices(const VertexStream& stream) {
     const bool has_floats = stream.format <= VertexFormat::Float32x4;
-    PredictedHead head{.format = stream.format, .step = has_floats ? common_step(stream.data) : 0.0F};
+    PredictedHead head{.format = stream.format,
+                       .offset_in_vertex = static_cast<std::uint16_t>(stream.offset_in_vertex),
+                       .step = has_floats ? common_step(stream) : 0.0F};
     Wholes used{};
     for (std::size_t vertex = 1; vertex < vertices_.size(); ++vertex) {
         vertices_[vertex].value = std::bit_cast<Wholes>(wholes_at(&stream.data[(vertex - 1) * stream.stride], head));
@@ -155,8 +158,10 @@ std::vector<Bytes> GeometryEncoder::encode_vertices(const VertexStream& stream) 
          const Predictor predictor : {Predictor::Nearest, Predictor::Midpoint, Predictor::Parallelogram}) {
         for (const Constraint constraint : {Constraint::None, special}) {
             for (const Twins twins : {Twins::Ignored, Twins::Predict}) {
-                trial = {head.format,     predictor, constraint, has_positions ? Twins::Listed : twins,
-                         head.components, head.step};
+                trial = {head.format,     predictor,
+                         constraint,      has_positions ? Twins::Listed : twins,
+                         head.components, head.offset_in_vertex,
+                         head.step};
                 const float bits = estimated_bits(residuals_of(trial, stride), head.components);
                 head = bits < least ? trial : head;
                 least = std::min(least, bits);

@@ -13,7 +13,7 @@ public:
     /// `vertices` have their neighbours.
     explicit GeometryEncoder(std::vector<format::PredictedVertex> vertices) : vertices_(std::move(vertices)) {}
 
-    /// The stream must be tightly packed, and the positions must come first.
+    /// The positions must come first.
     [[nodiscard]] std::vector<Bytes> encode_vertices(const VertexStream& stream);
 
     /// It keeps the shape of the tree, and none of its boxes.

@@ -17,9 +17,12 @@ std::optional<Segments> mesh_segments(const Mesh& mesh) {
     GeometryEncoder geometry(std::move(vertices));
     Segments segments(mesh.file().bytes());
     for (std::size_t index = 0; index < mesh.stream_count(); ++index) {
-        if (const VertexStream stream = mesh.stream(index);
-            segments.can_add(stream.data) && stream.stride == size_of(stream.format)) {
-            segments.add(Coding::PredictedVertices, stream.data, stream.stride, geometry.encode_vertices(stream));
+        const VertexStream stream = mesh.stream(index);
+        const ByteSpan buffer =
+            mesh.data().subspan(stream.buffer_start, std::size_t{stream.stride} * mesh.vertex_count());
+        if (stream.offset_in_vertex > 0 || segments.can_add(buffer)) {
+            segments.add(Coding::PredictedVertices, stream.offset_in_vertex > 0 ? buffer.last(0) : buffer,
+                         stream.stride, geometry.encode_vertices(stream));
         }
     }
     if (const ByteSpan deltas = std::as_bytes(mesh.morph_targets().deltas); segments.can_add(deltas)) {

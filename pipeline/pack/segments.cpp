@@ -3,7 +3,7 @@
 namespace kiln::pipeline {
 
 void Segments::add_raw_up_to(std::size_t end) {
-    if (const auto size = static_cast<std::uint32_t>(end - done_); size > 0) {
+    if (const auto size = static_cast<std::uint32_t>(end - done_); end > done_) {
         append(bytes_, format::Segment{format::Coding::Raw, 1, size, size});
         bytes_.insert(bytes_.end(), file_.data() + done_, file_.data() + end);
         done_ = end;

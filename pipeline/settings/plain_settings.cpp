@@ -57,6 +57,16 @@ constexpr auto all_settings = std::to_array<PlainSetting>({
      [](Settings& s, const Value& v) {
          s.scene.vertex_colors = to_enum<ColorEncoding>(v, {"auto", "srgb", "linear"});
      }},
+    {"collision", ValueKind::Text, "Collision shapes: auto (by the nodes' names), box, hull, mesh or none",
+     [](Settings& s, const Value& v) {
+         s.scene.collision.kind = to_enum<Collision>(v, {"auto", "box", "hull", "mesh", "none"});
+     }},
+    {"collision_vertices", ValueKind::Number, "Maximum vertices for --collision hull (default 64)",
+     [](Settings& s, const Value& v) {
+         s.scene.collision.hull_vertices = static_cast<std::uint32_t>(to_integer(v, 4, 65535));
+     }},
+    {"collision_lod", ValueKind::Number, "The LOD whose triangles --collision mesh takes (default 0)",
+     [](Settings& s, const Value& v) { s.scene.collision.lod = static_cast<std::uint32_t>(to_integer(v, 0, 64)); }},
     {"lods", ValueKind::Number, "Maximum number of LODs; 1 keeps only the original (default 16)",
      [](Settings& s, const Value& v) { s.mesh.lods.max_count = static_cast<std::size_t>(to_integer(v, 1, 64)); }},
     {"lod_ratio", ValueKind::Number, "Fraction of a LOD's triangles that the next LOD keeps (default 0.5)",
@@ -74,8 +84,10 @@ constexpr auto all_settings = std::to_array<PlainSetting>({
      [](Settings& s, const Value& v) { s.mesh.crease = to_number(v, 0, 180); }},
     {"recompute_normals", ValueKind::Switch, "Ignore the file's normals and smoothing, and make normals by --crease",
      [](Settings& s, const Value& v) { s.mesh.recompute_normals = to_bool(v); }},
-    {"layout", ValueKind::Text, "Vertex layout: compact, or float for the same uncompressed layout in every mesh",
-     [](Settings& s, const Value& v) { s.mesh.layout = to_enum<VertexLayout>(v, {"compact", "float"}); }},
+    {"layout", ValueKind::Text, "Vertex layout: compact, or the same one in every mesh: interleaved or float",
+     [](Settings& s, const Value& v) {
+         s.mesh.layout = to_enum<VertexLayout>(v, {"compact", "float", "interleaved"});
+     }},
     {"precision", ValueKind::Number, "How far storing a position may move it, in metres (default 0.0001)",
      [](Settings& s, const Value& v) { s.mesh.precision = to_number(v, 0, 1); }},
     {"influences", ValueKind::Number, "Maximum joints per vertex: 4 or 8 (default 8)",

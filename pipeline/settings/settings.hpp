@@ -23,7 +23,9 @@ namespace kiln::pipeline {
 
 enum class Importer { Auto, Assimp };
 enum class UpAxis { X, Y, Z, MinusX, MinusY, MinusZ };
-enum class VertexLayout { Compact, Float };
+enum class VertexLayout { Compact, Float, Interleaved };
+/// With Auto, the nodes' names decide, and else the triangles that are drawn.
+enum class Collision { Auto, Box, Hull, Mesh, None };
 enum class ColorEncoding { Auto, Srgb, Linear };
 /// Whether to cook for the best result, or quickly for trying things out.
 enum class Effort { Best, Fast };
@@ -174,6 +176,14 @@ struct MaterialRule {
     }
 };
 
+struct CollisionSettings {
+    Collision kind = Collision::Auto;
+    /// The most vertices of a hull that is made around the model.
+    std::uint32_t hull_vertices = 64;
+    /// The LOD whose triangles a mesh shape has. One past the model's coarsest is clamped to it.
+    std::uint32_t lod = 0;
+};
+
 struct SourceSceneSettings {
     /// Metres in one of the file's units, in place of what the file says.
     std::optional<double> scale;
@@ -190,8 +200,11 @@ struct SourceSceneSettings {
     std::vector<TagRule> tags;
     /// How the file's vertex colours are encoded. With Auto, the format decides.
     ColorEncoding vertex_colors = ColorEncoding::Auto;
+    CollisionSettings collision;
 
-    auto fields() { return std::tie(scale, up, drop_mesh, drop_nodes, merge, materials, tags, vertex_colors); }
+    auto fields() {
+        return std::tie(scale, up, drop_mesh, drop_nodes, merge, materials, tags, vertex_colors, collision);
+    }
 };
 
 /// What an image is cooked as. Each use is a file of its own.

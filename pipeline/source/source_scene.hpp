@@ -121,6 +121,19 @@ struct EmbeddedImage {
 };
 
 /// What every importer fills, in the file's own axes and units. Names are UTF-8.
+/// The triangles of a node that is named as a collision shape, in the scene's space at rest.
+struct SourceCollider {
+    ShapeKind kind = ShapeKind::Hull;
+    /// The node that it moves with.
+    std::uint32_t node = 0;
+    /// Whether each of its connected pieces is a shape of its own.
+    bool has_pieces = false;
+    /// The axes of the node that was named.
+    glm::dmat3 axes{1.0};
+    /// Three for each triangle.
+    std::vector<glm::dvec3> corners;
+};
+
 struct SourceScene {
     /// Takes the file's directions to kiln's: each column is an axis, or its opposite.
     glm::dmat3 axes{1.0};
@@ -136,6 +149,8 @@ struct SourceScene {
     bool has_srgb_colors = false;
     /// Which patterns of the settings have matched a name in it so far, as `pattern_key` gives them.
     std::set<std::string> matched_patterns;
+    /// Filled when the scene is prepared.
+    std::vector<SourceCollider> colliders;
 };
 
 /// (x, y, z) to (x, z, -y).

@@ -39,11 +39,14 @@ set_source_files_properties(src/io/block_fields.cpp src/io/vertex_prediction.cpp
 
 foreach(target IN ITEMS kiln_runtime kiln_runtime_small)
     kiln_compile_options(${target})
+    # So that it can be linked into a shared library, as the C API and Android games do, at no cost in speed.
+    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
-    target_include_directories(${target} SYSTEM PRIVATE ${xxhash_INCLUDE_DIRS})
+    target_include_directories(${target} SYSTEM PRIVATE ${kiln_xxhash_headers})
     # The runtime uses only the headers of FlatBuffers, so an installed one needs none of it.
     target_link_libraries(${target} PUBLIC glm::glm tl::expected
-        PRIVATE meshoptimizer::meshoptimizer Threads::Threads zstd::libzstd_shared $<BUILD_INTERFACE:kiln_format_details>)
+        PRIVATE ${kiln_meshoptimizer} Threads::Threads ${kiln_zstd} $<BUILD_INTERFACE:kiln_format_details>)
 endforeach()
 
 # Facts of the formats that the pipeline's encoders share with the runtime's decoders.

@@ -1,6 +1,6 @@
 # A game's project, as the tests build it outside the checkout: with an installed kiln, or with FetchContent.
 cmake_minimum_required(VERSION 3.25)
-project(game LANGUAGES CXX)
+project(game LANGUAGES C CXX)
 
 if(DEFINED KILN_SOURCES)
     include(FetchContent)
@@ -19,6 +19,22 @@ target_link_libraries(game PRIVATE kiln::runtime)
 add_executable(walker walker.cpp)
 target_link_libraries(walker PRIVATE kiln::world)
 add_dependencies(game assets)
+
+if(NOT DEFINED KILN_SOURCES)
+    add_executable(player player.c)
+    target_link_libraries(player PRIVATE kiln::c_shared)
+    add_executable(static_player player.c)
+    target_link_libraries(static_player PRIVATE kiln::c)
+    set_target_properties(player static_player PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+    target_compile_options(player PRIVATE -Wall -Wextra -pedantic-errors -Werror)
+
+    find_package(Bullet MODULE)
+    if(BULLET_FOUND)
+        add_executable(dropper dropper.cpp)
+        target_include_directories(dropper SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
+        target_link_libraries(dropper PRIVATE kiln::runtime ${BULLET_LIBRARIES})
+    endif()
+endif()
 
 if(DRAWS)
     find_package(kiln REQUIRED COMPONENTS render)

@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
 # Builds the project beside this file in a temporary folder, and runs it.
-#   check.sh tarball|fetch KILN_BUILD_FOLDER CMAKE_OPTION...
+#   check.sh tarball|fetch|offline KILN_BUILD_FOLDER CMAKE_OPTION...
+# `offline` is `fetch` on a machine that has none of the runtime's libraries. It takes the sources of two from
+# KILN_LOCAL_SOURCES (see local_sources.sh), and the headers of the others from KILN_PINNED_PREFIX.
 set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 way=$1 built=$2
@@ -9,7 +11,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 mkdir -p "game/the art"
-cp "$here/CMakeLists.txt" "$here"/*.cpp game
+cp "$here/CMakeLists.txt" "$here"/*.cpp "$here"/*.c "$here"/*.py game
 
 if [ "$way" = tarball ]; then
     cpack --config "$built/CPackConfig.cmake" -B packed
@@ -25,6 +27,24 @@ if [ "$way" = tarball ]; then
 else
     options=("-DKILN_SOURCES=$here/../.." "-DKILN_EXECUTABLE=$built/bin/kiln")
 fi
+if [ "$way" = offline ]; then
+    if [ -z "${KILN_LOCAL_SOURCES:-}" ] || [ -z "${KILN_PINNED_PREFIX:-}" ]; then
+        echo "SKIPPED: KILN_LOCAL_SOURCES or KILN_PINNED_PREFIX is not set"
+        exit 77
+    fi
+    mkdir -p local/{GLM,XXHASH,EXPECTED/include,FLATBUFFERS/include} nothing
+    cp -r "$KILN_PINNED_PREFIX/include/glm" local/GLM
+    cp "$KILN_PINNED_PREFIX/include/xxhash.h" local/XXHASH
+    cp -r "$KILN_PINNED_PREFIX/include/tl" local/EXPECTED/include
+    cp -r "$KILN_PINNED_PREFIX/include/flatbuffers" local/FLATBUFFERS/include
+    ln -s "$KILN_LOCAL_SOURCES/zstd" local/ZSTD
+    ln -s "$KILN_LOCAL_SOURCES/meshoptimizer" local/MESHOPTIMIZER
+    for name in local/*; do
+        options+=("-DFETCHCONTENT_SOURCE_DIR_KILN_${name#local/}=$work/$name")
+    done
+    options+=(-DFETCHCONTENT_FULLY_DISCONNECTED=ON -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON
+        "-DCMAKE_FIND_ROOT_PATH=$work/nothing" -DCMAKE_FIND_ROOT_PATH_MODE_{PACKAGE,INCLUDE,LIBRARY}=ONLY)
+fi
 
 cmake -G Ninja -S game -B build "${options[@]}" "$@"
 roof='v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 1\nf 1 2 3\n'
@@ -36,6 +56,35 @@ for expected in 1 2; do
 done
 
 [ "$(build/walker)" = "ground at 2.0" ]
+
+if [ "$way" = offline ] && readelf --dynamic build/game | grep -E 'zstd|meshopt|xxhash|flatbuffers'; then
+    echo "The game needs those shared libraries"
+    exit 1
+fi
+
+if [ "$way" = tarball ]; then
+    kiln/bin/kiln build "$here/../../samples/art/creatures" -o creatures --pack creatures.kpack --compress
+    # The mesh's own export is the reference: the highest vertex, half a second into the clip.
+    kiln/bin/kiln export creatures/sprout.fbx.kmodel --clip Bow --time 0.5 -o bow.obj
+    top=$(awk '$1 == "v" && (!seen++ || $3 > top) { top = $3 } END { printf "%.3f", top }' bow.obj)
+    expected="$(grep -c '^f ' bow.obj) triangles, Bow at 0.50 s, top at $top"
+    library=$(echo kiln/lib*/libkiln.so)
+    for command in build/player build/static_player "python3 game/player.py $work/$library"; do
+        said=$($command creatures.kpack sprout.fbx Bow)
+        [ "$said" = "$expected" ] || { echo "$command said '$said', and not '$expected'"; exit 1; }
+    done
+    diff <(nm --dynamic --defined-only --format=just-symbols "$library" | sort) \
+        <(grep -oP '^\w[\w *]* \Kkiln_\w+(?=\()' kiln/include/kiln/kiln.h | sort)
+
+    if [ -x build/dropper ]; then
+        python3 game/ramp.py >ramp.obj
+        kiln/bin/kiln convert ramp.obj -o physics --strict
+        # The hull's top is at 1 and the mesh's at 0.25, and the box is half a metre high.
+        [ "$(build/dropper physics/ramp.obj.kmodel 0 4 8)" = "1.25 0.50 fell" ]
+    else
+        echo "SKIPPED: physics, as Bullet was not found"
+    fi
+fi
 
 if [ -x build/painter ]; then
     painted=$(build/painter) || status=$?

@@ -6,13 +6,14 @@ system_packages=(
     libassimp-dev libmeshoptimizer-dev libflatbuffers-dev flatbuffers-compiler flatbuffers-compiler-dev
     libcli11-dev libfmt-dev libspdlog-dev libicu-dev libpng-dev libjpeg-dev libglm-dev libexpected-dev libxxhash-dev zlib1g-dev libzstd-dev
     libfast-float-dev libutf8proc-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev libcurl4-openssl-dev
-    libtiff-dev libwebp-dev libdraco-dev libpugixml-dev libopenexr-dev
+    libtiff-dev libwebp-dev libdraco-dev libpugixml-dev libopenexr-dev libqhull-dev
     libepoxy-dev libegl-dev libglfw3-dev libimgui-dev
     libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
 )
 
 # Tests that need one of these are skipped without it. conda-forge's nginx has no WebDAV module.
-test_packages=(nginx-light make xvfb xdotool blender python3-numpy python3-pil)
+test_packages=(nginx-light make xvfb xdotool blender python3-numpy python3-pil libbullet-dev
+    libvulkan-dev glslang-tools mesa-vulkan-drivers vulkan-validationlayers)
 
 # Mesa, which draws on the CPU where there is no graphics card.
 driver_packages=(libegl1 libgl1 libegl-mesa0 libglx-mesa0 libgl1-mesa-dri)

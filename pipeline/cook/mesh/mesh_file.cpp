@@ -61,7 +61,7 @@ Bytes write_mesh(IndexedMesh& mesh, const std::vector<Lod>& lods, const MeshSett
                  const Limits& limits) {
     const VertexLayout layout = settings.layout;
     // 65,535 itself is kept out, as some APIs take it to restart a strip.
-    const bool short_indices = layout == VertexLayout::Compact && mesh.positions.size() <= 65535;
+    const bool short_indices = layout != VertexLayout::Float && mesh.positions.size() <= 65535;
     format::MeshContent content{.vertex_count = static_cast<std::uint32_t>(mesh.positions.size()),
                                 .index_size = short_indices ? 2U : 4U,
                                 .joint_count = static_cast<std::uint32_t>(mesh.source_joints.size())};
@@ -78,7 +78,7 @@ Bytes write_mesh(IndexedMesh& mesh, const std::vector<Lod>& lods, const MeshSett
                             content.index_size);
                     },
                     [&] {
-                        streams = quantize(mesh, layout, max_move);
+                        streams = quantize(mesh, settings, max_move);
                         move_to_stored_positions(mesh, streams.front().view());
                         content.bounds = bounds_of(mesh.positions);
                         if (content.joint_count == 0) {
@@ -92,7 +92,9 @@ Bytes write_mesh(IndexedMesh& mesh, const std::vector<Lod>& lods, const MeshSett
                           lods.size() * mesh.source_slots.size() * sizeof(IndexRange);
     for (const Stream& stream : streams) {
         payload += stream.data.size();
-        content.streams.push_back(stream.view());
+        VertexStream& stored = content.streams.emplace_back(stream.view());
+        stored.stride = std::max(stored.stride, stream.stride);
+        stored.offset_in_vertex = stream.offset_in_vertex;
     }
     std::vector<MeshletLists> meshlets(lods.size());
     parallel_for(settings.meshlets ? lods.size() : 0,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/parallel.hpp"
 
@@ -48,10 +49,18 @@ double least_position_steps(std::size_t vertex_count) {
     return std::max(0x1p14, steps_an_edge * std::sqrt(static_cast<double>(vertex_count)));
 }
 
+template <int Size>
+Stream floats_on_grid(Attribute attribute, std::vector<glm::vec<Size, float>> values, double step) {
+    for (std::size_t index = 0; index < values.size() && step > 0.0; ++index) {
+        values[index] = glm::floor(glm::vec<Size, double>(values[index]) / step + 0.5) * step;
+    }
+    return float_stream(attribute, values);
+}
+
 /// Sixteen bits on a grid whose step is a power of two, so that round coordinates, at which modular pieces meet, stay
 /// exact. If they would move a value by more than `max_move`, floats on such a grid.
 template <int Size>
-Stream grid_stream(Attribute attribute, std::vector<glm::vec<Size, float>> values, double max_move,
+Stream grid_stream(Attribute attribute, const std::vector<glm::vec<Size, float>>& values, double max_move,
                    double least_steps) {
     using Value = glm::vec<Size, float>;
     using Wide = glm::vec<Size, double>;
@@ -86,13 +95,7 @@ Stream grid_stream(Attribute attribute, std::vector<glm::vec<Size, float>> value
         }
         return stored;
     });
-    if (worst <= max_move * max_move) {
-        return stream;
-    }
-    for (std::size_t index = 0; index < values.size() && coarsest > 0.0; ++index) {
-        values[index] = glm::floor(Wide(values[index]) / coarsest + 0.5) * coarsest;
-    }
-    return float_stream(attribute, values);
+    return worst <= max_move * max_move ? stream : floats_on_grid(attribute, values, coarsest);
 }
 
 template <int Size>
@@ -149,20 +152,81 @@ void add_skin_streams(const IndexedMesh& mesh, std::size_t first, VertexLayout l
         weights.push_back(glm::vec4(four_of(skin.weights)) / float{whole_weight});
     }
     const Attribute attribute = first == 0 ? Attribute::Weights0 : Attribute::Weights1;
-    streams.push_back(layout == VertexLayout::Compact ? unit_range_stream(attribute, weights)
-                                                      : float_stream(attribute, weights));
+    streams.push_back(layout == VertexLayout::Compact       ? unit_range_stream(attribute, weights)
+                      : layout == VertexLayout::Interleaved ? Stream{.attribute = attribute,
+                                                                     .format = VertexFormat::Unorm16x4,
+                                                                     .data = encode_unorm<std::uint16_t>(weights)}
+                                                            : float_stream(attribute, weights));
+}
+
+template <class Value>
+std::vector<Value> or_filled(const IndexedMesh& mesh, const std::vector<Value>& values, Value filler) {
+    return values.empty() ? std::vector<Value>(mesh.positions.size(), filler) : values;
+}
+
+/// Sixteen bits between 0 and 1, or over a wider range if the colours leave that.
+Stream wide_color_stream(std::vector<glm::vec4> colors) {
+    glm::vec4 low(0.0F);
+    glm::vec4 high(1.0F);
+    for (const glm::vec4& color : colors) {
+        low = glm::min(low, color);
+        high = glm::max(high, color);
+    }
+    std::ranges::for_each(colors, [&](glm::vec4& color) { color = (color - low) / (high - low); });
+    return {Attribute::Color, VertexFormat::Unorm16x4, high - low, low, encode_unorm<std::uint16_t>(colors)};
+}
+
+/// Gives the streams one buffer, with `spare` bytes at the end of each vertex.
+void interleave(std::span<Stream> streams, std::uint32_t spare) {
+    std::uint32_t stride = 0;
+    for (Stream& stream : streams) {
+        stream.offset_in_vertex = std::exchange(stride, stride + size_of(stream.format));
+    }
+    std::ranges::for_each(streams, [=](Stream& stream) { stream.stride = stride + spare; });
+}
+
+Stream dual_quaternion_stream(const IndexedMesh& mesh) {
+    return {.attribute = Attribute::DualQuaternion,
+            .format = VertexFormat::Uint16x2,
+            .scale = glm::vec4(1.0F / whole_weight, 0.0F, 0.0F, 0.0F),
+            .data = encode_all(mesh.skins, [](const VertexSkin& skin) { return skin.dual_quaternion; })};
+}
+
+bool has_dual_quaternions(const IndexedMesh& mesh) {
+    return std::ranges::any_of(mesh.skins, [](const VertexSkin& skin) { return skin.dual_quaternion > 0; });
+}
+
+/// The first buffer has all that a depth pass needs.
+std::vector<Stream> interleaved_streams(const IndexedMesh& mesh, std::size_t influences, double max_move) {
+    const double step = coarsest_step(3, max_move, longest_side(bounds_of(mesh.positions)),
+                                      least_position_steps(mesh.positions.size()));
+    std::vector<Stream> streams = {floats_on_grid(Attribute::Position, mesh.positions, step)};
+    for (std::size_t first = 0; first < influences && !mesh.skins.empty(); first += 4) {
+        add_skin_streams(mesh, first, VertexLayout::Interleaved, streams);
+    }
+    if (has_dual_quaternions(mesh)) {
+        streams.push_back(dual_quaternion_stream(mesh));
+    }
+    interleave(streams, mesh.skins.empty() || has_dual_quaternions(mesh) ? 0 : size_of(VertexFormat::Uint16x2));
+    const std::size_t second_buffer = streams.size();
+    streams.push_back(direction_stream(Attribute::Normal, mesh.normals));
+    streams.push_back(direction_stream(Attribute::Tangent, mesh.tangents));
+    streams.push_back(floats_on_grid(Attribute::Uv0, or_filled(mesh, mesh.uvs[0], glm::vec2(0.0F)), max_uv_move / 16));
+    // With no bound on its error, it never falls back on floats.
+    streams.push_back(
+        grid_stream(Attribute::Uv1, or_filled(mesh, mesh.uvs[1], glm::vec2(0.0F)), HUGE_VAL, last_16_bit));
+    streams.push_back(wide_color_stream(or_filled(mesh, mesh.colors, glm::vec4(1.0F))));
+    interleave(std::span(streams).subspan(second_buffer), 0);
+    return streams;
 }
 
 std::vector<Stream> float_streams(const IndexedMesh& mesh) {
-    const auto or_filled = [&mesh]<class Value>(const std::vector<Value>& values, Value filler) {
-        return values.empty() ? std::vector<Value>(mesh.positions.size(), filler) : values;
-    };
     return {float_stream(Attribute::Position, mesh.positions),
             float_stream(Attribute::Normal, mesh.normals),
             float_stream(Attribute::Tangent, mesh.tangents),
-            float_stream(Attribute::Uv0, or_filled(mesh.uvs[0], glm::vec2(0.0F))),
-            float_stream(Attribute::Uv1, or_filled(mesh.uvs[1], glm::vec2(0.0F))),
-            float_stream(Attribute::Color, or_filled(mesh.colors, glm::vec4(1.0F)))};
+            float_stream(Attribute::Uv0, or_filled(mesh, mesh.uvs[0], glm::vec2(0.0F))),
+            float_stream(Attribute::Uv1, or_filled(mesh, mesh.uvs[1], glm::vec2(0.0F))),
+            float_stream(Attribute::Color, or_filled(mesh, mesh.colors, glm::vec4(1.0F)))};
 }
 
 std::vector<Stream> compact_streams(const IndexedMesh& mesh, double max_move) {
@@ -200,10 +264,21 @@ double position_rounding(const IndexedMesh& mesh, double max_move) {
 }
 
 float direction_steps(VertexLayout layout) {
-    return layout == VertexLayout::Compact ? ten_bit_steps : 0x1p20F;
+    return layout == VertexLayout::Float ? 0x1p20F : ten_bit_steps;
 }
 
-std::vector<Stream> quantize(const IndexedMesh& mesh, VertexLayout layout, double max_move) {
+bool has_coarse_second_uvs(const IndexedMesh& mesh) {
+    constexpr float widest = 16.0F;
+    Box box;
+    std::ranges::for_each(mesh.uvs[1], [&box](const glm::vec2& uv) { box.add(glm::vec3(uv, 0.0F)); });
+    return longest_side(box) > widest;
+}
+
+std::vector<Stream> quantize(const IndexedMesh& mesh, const MeshSettings& settings, double max_move) {
+    const VertexLayout layout = settings.layout;
+    if (layout == VertexLayout::Interleaved) {
+        return interleaved_streams(mesh, settings.influences, max_move);
+    }
     std::vector<Stream> streams =
         layout == VertexLayout::Compact ? compact_streams(mesh, max_move) : float_streams(mesh);
     for (std::size_t first = 0; first < max_influences; first += 4) {
@@ -212,12 +287,8 @@ std::vector<Stream> quantize(const IndexedMesh& mesh, VertexLayout layout, doubl
             add_skin_streams(mesh, first, layout, streams);
         }
     }
-    if (std::ranges::any_of(mesh.skins, [](const VertexSkin& skin) { return skin.dual_quaternion > 0; })) {
-        streams.push_back(
-            {.attribute = Attribute::DualQuaternion,
-             .format = VertexFormat::Uint16x2,
-             .scale = glm::vec4(1.0F / whole_weight, 0.0F, 0.0F, 0.0F),
-             .data = encode_all(mesh.skins, [](const VertexSkin& skin) { return skin.dual_quaternion; })});
+    if (has_dual_quaternions(mesh)) {
+        streams.push_back(dual_quaternion_stream(mesh));
     }
     return streams;
 }

@@ -55,7 +55,7 @@ CookedMesh index_mesh(SourceMesh source, const MeshNeeds& needs, const MeshSetti
     }
     complete_normals(source, settings.crease);
     const Triangles triangles = triangulate(source);
-    if (!needs.tangent_spaces.empty() || settings.layout == VertexLayout::Float) {
+    if (!needs.tangent_spaces.empty() || settings.layout != VertexLayout::Compact) {
         complete_tangents(source, triangles, needs.tangent_spaces);
     } else {
         source.tangents = {};

@@ -10,6 +10,8 @@
 #include "base/paths.hpp"
 #include "cook/animation/cook_set.hpp"
 #include "cook/lod/lods.hpp"
+#include "cook/mesh/quantize.hpp"
+#include "cook/model/collision_shapes.hpp"
 #include "cook/model/parts.hpp"
 #include "cook/model/static_lods.hpp"
 #include "cook/model/tags.hpp"
@@ -67,7 +69,8 @@ public:
         std::vector<CookedMesh> meshes = cook_meshes(poses);
         const PlacedMeshes model(scene_, meshes);
         std::vector<LodChain> chains = make_chains(model, poses, groups_, job_.diagnostics);
-        const bool has_model = wants_model && (!chains.empty() || has_model_without_mesh(scene_));
+        const bool has_model =
+            wants_model && (!chains.empty() || !scene_.colliders.empty() || has_model_without_mesh(scene_));
         require_something(has_model);
 
         const Extents extents = model.extents(all_placed(chains));
@@ -82,6 +85,10 @@ public:
             const std::vector<LodChoice> lods = settings_.mesh.lods.max_count > 1 && is_measured_whole(model, chains)
                                                     ? choose_static_lods(model, chains, settings_.mesh.lods)
                                                     : choose_model_lods(chains, settings_.mesh.lods);
+            const CollisionSettings& collision = settings_.scene.collision;
+            const std::size_t collision_lod = collision.kind == Collision::Mesh ? collision.lod : 0;
+            tables_.collision_shapes = make_collision_shapes(
+                model, chains, lods[std::min(collision_lod, lods.size() - 1)], origin_, settings_);
             for (const MeshFile& file : add_parts(model, chains, lods, material_numbers_, base_, tables_)) {
                 output_.files.push_back({file.name, std::move(meshes[file.mesh].file)});
             }
@@ -285,6 +292,13 @@ private:
                     fmt::format("mesh '{}' is flat-shaded, which gives it {} vertices in place of about {}; if it is "
                                 "meant to be smooth, export it so, or set recompute_normals",
                                 scene_.meshes[mesh].name, meshes[mesh].geometry.positions.size(), smooth));
+            }
+            if (settings_.mesh.layout == VertexLayout::Interleaved && has_coarse_second_uvs(meshes[mesh].geometry)) {
+                job_.diagnostics.warn(
+                    Code::AttributeDropped,
+                    fmt::format("the second UV set of mesh '{}' spans more than 16 tiles, which the interleaved layout "
+                                "rounds visibly; make it the first set, or use another layout",
+                                scene_.meshes[mesh].name));
             }
             if (meshes[mesh].dropped_weight > noticeable_weight) {
                 job_.diagnostics.warn(

@@ -49,6 +49,17 @@ auto add_variant(FlatBufferBuilder& builder, const ModelTables::VariantEntry& va
     return schema::CreateVariantDirect(builder, variant.name.c_str(), &variant.materials);
 }
 
+auto add_collision_shape(FlatBufferBuilder& builder, const CookedShape& shape) {
+    const auto vertices = add_structs<schema::Vec3>(builder, shape.vertices);
+    const auto indices = builder.CreateVector(shape.indices);
+    const auto bvh = add_structs<schema::TreeNode>(builder, shape.bvh);
+    const auto placement = std::bit_cast<schema::Transform>(shape.placement);
+    const auto half_size = std::bit_cast<schema::Vec3>(shape.half_size);
+    const auto bounds = std::bit_cast<schema::Box>(shape.bounds);
+    return schema::CreateCollisionShape(builder, static_cast<schema::ShapeKind>(shape.kind), shape.node, &placement,
+                                        &half_size, vertices, indices, &bounds, bvh);
+}
+
 /// Adding zero turns -0 into 0, so that equal values have equal bytes.
 schema::Aim to_stored(const Aim& aim) {
     return std::bit_cast<schema::Aim>(Aim{aim.position + 0.0F, aim.forward + 0.0F, aim.up + 0.0F});
@@ -148,6 +159,11 @@ std::size_t payload_size(const SourceScene& scene, const ModelTables& tables) {
     for (const ModelTables::SkinEntry& skin : tables.skins) {
         size += skin.joints.size() * per_entry;
     }
+    for (std::size_t index = 0; tables.collision_shapes && index < tables.collision_shapes->size(); ++index) {
+        const CookedShape& shape = (*tables.collision_shapes)[index];
+        size += 2 * per_entry + std::span(shape.vertices).size_bytes() + std::span(shape.indices).size_bytes() +
+                std::span(shape.bvh).size_bytes();
+    }
     return size;
 }
 
@@ -181,6 +197,8 @@ Bytes write_model(const SourceScene& scene, const ModelTables& tables, const Ext
     const auto cameras = add_if_any(gather(scene, &SourceNode::cameras), add_camera);
     const auto blend_shapes = add_if_any(tables.blend_shapes, add_blend_shape);
     const auto morphs = add_if_any(tables.morphs, add_morph);
+    const auto collision_shapes =
+        tables.collision_shapes ? add_tables(builder, *tables.collision_shapes, add_collision_shape) : 0;
     const bool hides = std::any_of(scene.nodes.begin(), scene.nodes.end(),
                                    [](const SourceNode& node) { return node.visibility != Visibility::Shown; });
     const auto bounds = std::bit_cast<schema::Box>(extents.shown);
@@ -189,7 +207,7 @@ Bytes write_model(const SourceScene& scene, const ModelTables& tables, const Ext
     schema::FinishModelBuffer(
         builder, schema::CreateModel(builder, nodes, parent_list, rest_pose, joint_bounds, meshes, lods, slot_materials,
                                      materials, skins, &bounds, &stored_origin, tags, variants, lights, cameras,
-                                     hides ? &full_bounds : nullptr, blend_shapes, morphs));
+                                     hides ? &full_bounds : nullptr, blend_shapes, morphs, collision_shapes));
     return seal(builder, hides ? format::hidden_nodes_version : format::first_version);
 }
 

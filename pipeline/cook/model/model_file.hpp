@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cook/collision/shape_fitting.hpp"
 #include "cook/model/materials.hpp"
 #include "cook/model/placed_meshes.hpp"
 #include "kiln/model.hpp"
@@ -51,6 +52,7 @@ struct ModelTables {
     std::vector<BlendShape> blend_shapes;
     /// By node and mesh.
     std::map<std::pair<std::uint32_t, std::uint32_t>, std::vector<ShapeTarget>> morphs;
+    std::optional<std::vector<CookedShape>> collision_shapes;
 };
 
 /// The bytes of a `.kmodel`.

@@ -70,12 +70,20 @@ std::uint8_t Layout::influences() const {
 Layout place_vertices(Device& device, const Mesh& mesh, GLuint buffer, Attributes wanted, std::uint32_t vertex_count) {
     Layout layout;
     layout.decoding.offsets[number_of(Attribute::Color)] = glm::vec4(1.0F);
+    // Interleaved streams share their buffer, which is sent only once.
+    std::optional<std::uint32_t> last_start;
+    Slice whole;
     for (std::size_t index = 0; index < mesh.stream_count(); ++index) {
         const VertexStream stream = mesh.stream(index);
         if ((wanted & bits_of({stream.attribute})) != 0) {
             const std::size_t number = number_of(stream.attribute);
-            const std::span<const std::byte> bytes = stream.data.first(std::size_t{vertex_count} * stream.stride);
-            layout.streams[number] = {place(device, mesh, buffer, bytes), stream.format, stream.stride};
+            if (std::exchange(last_start, stream.buffer_start) != stream.buffer_start) {
+                whole = place(device, mesh, buffer,
+                              mesh.data().subspan(stream.buffer_start, std::size_t{vertex_count} * stream.stride));
+            }
+            const GLintptr skipped = whole.size > 0 ? stream.offset_in_vertex : 0;
+            layout.streams[number] = {
+                {whole.buffer, whole.offset + skipped, whole.size - skipped}, stream.format, stream.stride};
             layout.decoding.scales[number] = stream.scale;
             layout.decoding.offsets[number] = stream.offset;
         }

@@ -5,7 +5,7 @@
 #include <optional>
 #include <span>
 
-#include "kiln/mesh.hpp"
+#include "kiln/collision_shape.hpp"
 #include "slabs.hpp"
 
 namespace kiln::detail {
@@ -25,13 +25,23 @@ struct Probe {
 class MeshSearch {
 public:
     explicit MeshSearch(const Mesh& mesh)
-        : mesh_(&mesh),
+        : ranges_(mesh.lod(0).ranges),
           positions_(*mesh.find_stream(Attribute::Position)),
           bvh_(mesh.tree()),
           bounds_(mesh.bounds()),
           indices_(mesh.index_data().data()),
           index_size_(mesh.index_size()),
           triangle_count_(mesh.index_data().size() / index_size_ / 3) {}
+
+    /// The same for a collision shape, whose model must outlive it.
+    explicit MeshSearch(const CollisionShape& shape)
+        : whole_{0, static_cast<std::uint32_t>(shape.indices.size())},
+          positions_{.stride = sizeof(glm::vec3), .data = std::as_bytes(shape.vertices)},
+          bvh_(shape.tree),
+          bounds_(shape.bounds),
+          indices_(std::as_bytes(shape.indices).data()),
+          index_size_(sizeof(std::uint32_t)),
+          triangle_count_(shape.indices.size() / 3) {}
 
     /// These take the place of a triangle's first index.
     [[nodiscard]] std::array<std::uint32_t, 3> vertices(std::size_t place) const {
@@ -45,7 +55,7 @@ public:
     /// Calls `visit` with the place of each triangle.
     template <class Visit>
     void each(const Visit& visit) const {
-        for (const IndexRange& range : mesh_->lod(0).ranges) {
+        for (const IndexRange& range : ranges()) {
             for (std::size_t place = range.first; place < std::size_t{range.first} + range.count; place += 3) {
                 visit(place);
             }
@@ -71,7 +81,7 @@ public:
         const glm::vec3 margin = probe.half + 1e-5F * glm::length(glm::abs(probe.origin) + bounds_.size());
         const Box start = Box{bounds_.min, bounds_.min}.grown(margin);
         if (bvh_.empty() && slabs.meets(start.min, bounds_.max + margin, probe.most)) {
-            for (const IndexRange& range : mesh_->lod(0).ranges) {
+            for (const IndexRange& range : ranges()) {
                 visit(range.first, std::size_t{range.first} + range.count);
             }
         }
@@ -95,7 +105,13 @@ private:
         return {stored[0], stored[1], stored[2]};
     }
 
-    const Mesh* mesh_;
+    [[nodiscard]] std::span<const IndexRange> ranges() const {
+        return ranges_.empty() ? std::span(&whole_, 1) : ranges_;
+    }
+
+    /// A mesh's ranges, or else a shape's one.
+    std::span<const IndexRange> ranges_;
+    IndexRange whole_;
     VertexStream positions_;
     std::span<const TreeNode> bvh_;
     Box bounds_;

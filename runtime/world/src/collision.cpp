@@ -19,24 +19,17 @@ bool passes(const State& state, std::uint32_t index, const Filter& filter) {
     return (state.members[index].layers & filter.layers) != 0;
 }
 
-/// Calls `visit` with each of the part's triangles that the probe may touch. Those are counted from the probe's origin,
-/// so that they keep their precision far from the world's.
-template <class Visit>
-void search_part(State& state, const Geometry::Part& part, const Probe& probe, const Visit& visit) {
-    const detail::MeshSearch search(*part.mesh);
-    glm::mat4 matrix = part.matrix;
+glm::mat4 from_origin(glm::mat4 matrix, const Probe& probe) {
     matrix[3] -= glm::vec4(probe.origin, 0.0F);
+    return matrix;
+}
+
+/// Calls `visit` with each of the triangles that the probe may touch. Those are counted from the probe's origin, so
+/// that they keep their precision far from the world's.
+template <class Visit>
+void search_rigid(const detail::MeshSearch& search, const glm::mat4& to_world, const Probe& probe, const Visit& visit) {
+    const glm::mat4 matrix = from_origin(to_world, probe);
     const auto placed = [&matrix](const glm::vec3& point) { return glm::vec3(matrix * glm::vec4(point, 1.0F)); };
-    if (!part.bones.empty() || std::ranges::any_of(part.morph_weights, [](float weight) { return weight != 0.0F; })) {
-        state.posed.resize(part.mesh->lod(0).vertex_count);
-        deform_vertices(*part.mesh, {part.bones, part.morph_weights}, {.positions = state.posed});
-        std::transform(state.posed.begin(), state.posed.end(), state.posed.begin(), placed);
-        search.each([&](std::size_t place) {
-            const auto [first, second, third] = search.vertices(place);
-            visit(Triangle{state.posed[first], state.posed[second], state.posed[third]});
-        });
-        return;
-    }
     const std::optional<glm::dmat4> inverse = detail::inverse_of(matrix);
     Probe local{.most = probe.most};
     const auto visit_placed = [&](std::size_t place) {
@@ -52,6 +45,24 @@ void search_part(State& state, const Geometry::Part& part, const Probe& probe, c
     local = {back[3], glm::mat3(back) * probe.step, transformed({-probe.half, probe.half}, glm::mat3(back)).max,
              probe.most};
     search.each_near(local, visit_placed);
+}
+
+/// The same for a part, which may be deformed.
+template <class Visit>
+void search_part(State& state, const Geometry::Part& part, const Probe& probe, const Visit& visit) {
+    const detail::MeshSearch search(*part.mesh);
+    if (part.bones.empty() && std::ranges::all_of(part.morph_weights, [](float weight) { return weight == 0.0F; })) {
+        search_rigid(search, part.matrix, probe, visit);
+        return;
+    }
+    const glm::mat4 matrix = from_origin(part.matrix, probe);
+    state.posed.resize(part.mesh->lod(0).vertex_count);
+    deform_vertices(*part.mesh, {part.bones, part.morph_weights}, {.positions = state.posed});
+    std::ranges::for_each(state.posed, [&matrix](glm::vec3& point) { point = matrix * glm::vec4(point, 1.0F); });
+    search.each([&](std::size_t place) {
+        const auto [first, second, third] = search.vertices(place);
+        visit(Triangle{state.posed[first], state.posed[second], state.posed[third]});
+    });
 }
 
 /// Calls `visit` with the twelve triangles of a box, counted from `origin`.
@@ -100,6 +111,13 @@ void search(State& state, Probe& probe, const Filter& filter, const Begin& begin
         begin();
         const InstanceId id = state.id_of(crossing.id);
         if (crossing.distance > probe.most || !passes(state, crossing.id, filter)) {
+            continue;
+        }
+        if (state.scene.colliders(id, state.colliders)) {
+            for (std::size_t index = 0; index < state.colliders.size() && probe.most >= 0.0F; ++index) {
+                search_rigid(detail::MeshSearch(state.colliders[index].shape), state.colliders[index].matrix, probe,
+                             [&](const Triangle& triangle) { visit(id, triangle); });
+            }
             continue;
         }
         if (const Result<void> loaded = state.scene.geometry(id, state.geometry); !loaded) {

@@ -69,7 +69,12 @@ void State::catch_up() {
     for (const InstanceId id : changed) {
         Member& known = member(id);
         const bool is_chunk = chunks && scene.parent(id) == chunks->group();
-        const Box bounds = !is_chunk && scene.is_shown(id) ? *scene.bounds(id) : Box();
+        const bool counts = !is_chunk && scene.is_shown(id);
+        Box bounds = counts ? *scene.bounds(id) : Box();
+        if (counts && scene.colliders(id, colliders)) {
+            std::ranges::for_each(
+                colliders, [&bounds](const Collider& one) { bounds.add(transformed(one.shape.bounds, one.matrix)); });
+        }
         if (bounds.empty()) {
             quadtree.remove(id.index);
         } else {

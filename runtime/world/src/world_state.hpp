@@ -72,6 +72,7 @@ struct World::State {
     std::vector<InstanceId> seen;
     std::vector<InstanceId> touched;
     Geometry geometry;
+    std::vector<Collider> colliders;
     std::vector<glm::vec3> posed;
 };
 

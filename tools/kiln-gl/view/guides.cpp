@@ -61,6 +61,22 @@ void draw_tags(Overlay& overlay, const Camera& camera, const Model& model, std::
     }
 }
 
+void draw_colliders(Overlay& overlay, const Camera& camera, std::span<const Collider> colliders) {
+    constexpr glm::vec4 green(0.3F, 1.0F, 0.4F, 0.8F);
+    for (const auto& [shape, matrix] : colliders) {
+        if (shape.kind == ShapeKind::Box) {
+            draw_box(overlay, camera, {-shape.half_size, shape.half_size}, matrix * to_matrix(shape.placement), green);
+            continue;
+        }
+        const auto at = [&shape = shape, &matrix = matrix](std::size_t corner) {
+            return glm::vec3(matrix * glm::vec4(shape.vertices[shape.indices[corner]], 1.0F));
+        };
+        for (std::size_t corner = 0; corner < shape.indices.size(); ++corner) {
+            overlay.line(camera, at(corner), at(corner / 3 * 3 + (corner + 1) % 3), green);
+        }
+    }
+}
+
 } // namespace
 
 void draw_box(Overlay& overlay, const Camera& camera, const Box& box, const glm::mat4& matrix, const glm::vec4& color) {
@@ -79,6 +95,9 @@ void Guides::draw(Overlay& overlay, const Camera& camera, ModelPreview& preview,
     if (model && bounds) {
         draw_box(overlay, camera, preview.scene().bounds(preview.id()).value_or(Box()), glm::mat4(1.0F),
                  {0.4F, 0.9F, 1.0F, 1.0F});
+    }
+    if (std::vector<Collider> colliders; collision && preview.scene().colliders(preview.id(), colliders)) {
+        draw_colliders(overlay, camera, colliders);
     }
     if (!model || (!skeleton && !tags)) {
         return;

@@ -13,6 +13,7 @@ struct Guides {
     bool skeleton = false;
     bool tags = false;
     bool bounds = false;
+    bool collision = false;
 
     /// The joint under the pointer is named.
     void draw(Overlay& overlay, const Camera& camera, ModelPreview& preview, glm::vec2 pointer) const;

@@ -69,6 +69,7 @@ void Panels::show_switches() {
     ImGui::Checkbox("Tags (T)", &guides_.tags);
     ImGui::SameLine(second_column);
     ImGui::Checkbox("Bounds (B)", &guides_.bounds);
+    ImGui::Checkbox("Collision shapes (C)", &guides_.collision);
     ImGui::Checkbox("CPU skinning", &on_cpu);
     settings.skinning = on_cpu ? Skinning::Cpu : Skinning::Gpu;
 }

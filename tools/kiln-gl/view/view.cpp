@@ -89,6 +89,7 @@ private:
         for (const auto& [key, on] : {std::pair(Key::W, &display_.renderer.settings().wireframe),
                                       {Key::S, &guides_.skeleton},
                                       {Key::T, &guides_.tags},
+                                      {Key::C, &guides_.collision},
                                       {Key::B, &guides_.bounds}}) {
             *on = *on != input.was_pressed(key);
         }

@@ -21,6 +21,8 @@ inline constexpr std::uint32_t compact_set_version = 2;
 /// The version of a cube with prefiltered mips, and of a pack that is compressed.
 inline constexpr std::uint32_t prefiltered_version = 2;
 inline constexpr std::uint32_t compressed_pack_version = 2;
+/// The version of a mesh with interleaved streams.
+inline constexpr std::uint32_t interleaved_version = 2;
 
 struct KindInfo {
     /// The FlatBuffers file identifier.

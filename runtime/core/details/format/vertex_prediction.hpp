@@ -65,7 +65,10 @@ struct PredictedHead {
     Constraint constraint = Constraint::None;
     Twins twins = Twins::Ignored;
     /// How many components are coded. The others are 0.
-    std::uint32_t components = 0;
+    std::uint16_t components = 0;
+    /// Where the value lies in a vertex. With any but 0, the segment has no elements, and fills its part of the
+    /// interleaved vertices of the segment before it.
+    std::uint16_t offset_in_vertex = 0;
     /// For floats: each is this times a whole number. With 0, their bits are coded in their order of size.
     float step = 0.0F;
 };
@@ -189,6 +192,7 @@ private:
     /// With the values of the last stream, whose head follows.
     std::vector<PredictedVertex> vertices_;
     PredictedHead head_;
+    std::span<std::byte> buffer_;
 };
 
 } // namespace kiln::format

@@ -16,7 +16,8 @@ namespace kiln::format {
 
 struct MeshContent {
     std::uint32_t vertex_count = 0;
-    /// Where a stream's data is empty, it is zeros.
+    /// Their data is tightly packed, whatever their stride and offset in the file will be. Where it is empty, it is
+    /// zeros.
     std::vector<VertexStream> streams;
     std::uint32_t index_size = 4;
     std::span<const std::byte> indices;

@@ -1,12 +1,23 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <optional>
 #include <span>
 
 #include "kiln/math.hpp"
 
 namespace kiln {
+
+/// The conventions of a graphics API's clip space.
+enum class ClipSpace : std::uint8_t {
+    /// Depth runs from -1 at the near plane to 1 at the far plane, and +Y is up.
+    OpenGl,
+    /// Depth runs from 0 to 1, and +Y is up. Metal and WebGPU are the same.
+    Direct3d,
+    /// Depth runs from 0 to 1, and +Y is down.
+    Vulkan,
+};
 
 /// A perspective or orthographic camera. It looks along its own -Z axis, with +Y up.
 struct Camera {
@@ -28,8 +39,8 @@ struct Camera {
 
     /// Returns the matrix from world space to camera space.
     [[nodiscard]] glm::mat4 view_matrix() const;
-    /// Returns the matrix from camera space to clip space, with depth from -1 at the near plane to 1 at the far plane.
-    [[nodiscard]] glm::mat4 projection_matrix() const;
+    /// Returns the matrix from camera space to clip space.
+    [[nodiscard]] glm::mat4 projection_matrix(ClipSpace space = ClipSpace::OpenGl) const;
 
     /// Returns where a world point appears, in pixels from the top left, or nothing if it is behind the camera.
     [[nodiscard]] std::optional<glm::vec2> project(const glm::vec3& point) const;

@@ -45,6 +45,18 @@ struct DrawMaterial {
     std::array<Drawn<Texture>, texture_role_count> textures;
     /// The textures of the surface's extensions, indexed by `ExtensionRole`. Empty if it has no extensions.
     std::span<const Drawn<Texture>> extension_textures;
+    /// The surface's name and custom properties.
+    std::string_view name;
+    Properties properties;
+    /// A key for the renderer's own pipeline or descriptors, which is never 0. For a model's material, it is the same
+    /// in every frame, scene and run, until the model's file changes. Each surface that a game makes has one of its
+    /// own.
+    std::uint64_t id = 0;
+
+    /// Returns the texture for a role.
+    [[nodiscard]] const Drawn<Texture>& texture(TextureRole role) const {
+        return textures[static_cast<std::size_t>(role)];
+    }
 };
 
 /// All visible copies of one LOD of one mesh that have the same materials. Draw it with one instanced call for each
@@ -99,6 +111,13 @@ public:
     [[nodiscard]] std::span<const std::uint32_t> first_weights() const;
     /// Returns the weights of the morph targets of all morphed copies.
     [[nodiscard]] std::span<const float> morph_weights() const;
+
+    /// For motion vectors, these return what `matrices`, `bones` and `morph_weights` were at the last
+    /// `Scene::end_frame`, in the same order. They are empty until that has been called. An instance that was added
+    /// since has its present values.
+    [[nodiscard]] std::span<const glm::mat4> previous_matrices() const;
+    [[nodiscard]] std::span<const glm::mat4> previous_bones() const;
+    [[nodiscard]] std::span<const float> previous_morph_weights() const;
 
     /// Returns the bones and the morph weights of one copy of a batch, for `deform_vertices`.
     [[nodiscard]] Deformation deformation(const DrawBatch& batch, std::size_t copy) const;

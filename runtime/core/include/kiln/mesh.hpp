@@ -121,7 +121,7 @@ public:
     [[nodiscard]] std::uint32_t joint_count() const;
 
     /// Returns all vertex streams, any morph targets and then the indices, each aligned to 16 bytes. Upload it as one
-    /// GPU buffer.
+    /// GPU buffer. Its size is a multiple of 4.
     [[nodiscard]] std::span<const std::byte> data() const;
 
     /// Returns the number of vertex streams.
@@ -136,7 +136,9 @@ public:
 
     /// Returns the size of one index in bytes: 2 or 4.
     [[nodiscard]] std::uint32_t index_size() const;
-    /// Returns the indices of all LODs, in the form that a GPU reads.
+    /// Returns where the indices start in `data()`.
+    [[nodiscard]] std::uint32_t index_start() const;
+    /// Returns the indices of all LODs, in the form that a GPU reads. One more may follow them as padding.
     [[nodiscard]] std::span<const std::byte> index_data() const;
     /// Returns the index at `position` in the index buffer, whatever the index size.
     [[nodiscard]] std::uint32_t index(std::size_t position) const;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "kiln/collision_shape.hpp"
 #include "kiln/cooked_file.hpp"
 #include "kiln/material_extensions.hpp"
 #include "kiln/math.hpp"
@@ -168,6 +169,14 @@ public:
     [[nodiscard]] std::size_t camera_count() const;
     /// Returns a camera.
     [[nodiscard]] ModelCamera camera(std::size_t index) const;
+
+    /// Returns whether the model collides by the triangles that it draws. If not, it collides only by its shapes, of
+    /// which it may have none.
+    [[nodiscard]] bool collides_as_drawn() const;
+    /// Returns the number of collision shapes.
+    [[nodiscard]] std::size_t collision_shape_count() const;
+    /// Returns a collision shape.
+    [[nodiscard]] CollisionShape collision_shape(std::size_t index) const;
 
     /// Returns the number of skins.
     [[nodiscard]] std::size_t skin_count() const;

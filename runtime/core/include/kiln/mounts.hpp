@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "kiln/cooked_file.hpp"
+#include "kiln/pack.hpp"
 
 namespace kiln {
 
@@ -52,6 +53,8 @@ class Mounts {
 public:
     /// Mounts a folder or a pack. A patch is refused if packs are mounted and none of them is its base.
     Result<void> add(const std::string& path, Trust trust = Trust::Checked);
+    /// Mounts a pack that is open already, as one in memory is. It is never reopened, and `remove` takes its `path()`.
+    Result<void> add(const Pack& pack);
     /// Mounts a source of the game's own.
     void add(std::shared_ptr<ByteSource> source, Trust trust = Trust::Checked);
 
@@ -86,6 +89,7 @@ private:
     using List = std::vector<Mount>;
 
     void add(Mount mount);
+    Result<void> add_pack(const Pack& pack, std::optional<std::uint64_t> file_version);
     template <class Matches>
     bool remove_latest(Matches matches);
     [[nodiscard]] std::shared_ptr<const List> list() const;

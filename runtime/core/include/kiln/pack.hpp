@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -28,6 +29,14 @@ struct PackEntry {
     bool removed = false;
 };
 
+/// A game's own way to read a pack, such as from inside an Android package.
+struct PackReader {
+    /// The size of the pack in bytes.
+    std::uint64_t size = 0;
+    /// Fills `bytes` from that offset in the pack, and returns whether it could. Several threads may call it at once.
+    std::function<bool(std::uint64_t offset, std::span<std::byte> bytes)> read;
+};
+
 /// An open `.kpack` archive. Most games use it only through `Mounts`. Copies share the open file, and any thread may
 /// read it.
 ///
@@ -37,8 +46,14 @@ class Pack {
 public:
     /// Opens a pack. Fails if the file cannot be read, is damaged, is not a pack, or is from a newer kiln.
     [[nodiscard]] static Result<Pack> open(const std::string& path, Trust trust = Trust::Checked);
+    /// Opens a pack that is in memory. Its entries are used in place if it is aligned to 16, and else copied.
+    [[nodiscard]] static Result<Pack> open(const Blob& bytes, Trust trust = Trust::Checked);
+    /// Opens a pack through the game's own function. `name` is for error messages.
+    [[nodiscard]] static Result<Pack> open(PackReader reader, const std::string& name, Trust trust = Trust::Checked);
 
-    /// Returns the path that it was opened by.
+    /// Returns the trust that it was opened with.
+    [[nodiscard]] Trust trust() const;
+    /// Returns the path or the name that it was opened by.
     [[nodiscard]] const std::string& path() const;
     /// Returns the size of the pack's file.
     [[nodiscard]] std::uint64_t size_bytes() const;

@@ -48,10 +48,19 @@ struct Geometry {
     std::vector<float> morph_weights;
 };
 
+/// A collision shape of an instance, as `Scene::colliders` returns it.
+struct Collider {
+    /// The shape, in model space at rest.
+    CollisionShape shape;
+    /// The matrix from there to the world, in the instance's current pose.
+    glm::mat4 matrix{1.0F};
+};
+
 /// A hierarchy of instances of shared models and meshes. The scene keeps its models and animation sets in memory.
 /// Meshes and textures stay only while a draw list uses them or the cache has room.
 ///
-/// A call with a stale id changes nothing, and returns false, an empty value or an error. Not thread-safe.
+/// A call with a stale id changes nothing, and returns false, an empty value or an error. Several threads may call
+/// `collect` at once, each with its own list. No other call may be made meanwhile, nor on two threads at once.
 class Scene {
 public:
     /// One material for each slot of a mesh.
@@ -112,6 +121,10 @@ public:
     /// returns the first error.
     Result<void> geometry(InstanceId id, Geometry& geometry) const;
 
+    /// Fills `colliders` with an instance's collision shapes. It returns false, and leaves the list empty, if the
+    /// instance collides by its `geometry` instead. It loads nothing, and ignores which nodes are hidden.
+    bool colliders(InstanceId id, std::vector<Collider>& colliders) const;
+
     /// Returns an instance's parent, or an empty id if it has none.
     [[nodiscard]] InstanceId parent(InstanceId id) const;
     /// Returns an instance's children, in no particular order. With an empty id, returns the instances that have no
@@ -156,6 +169,12 @@ public:
 
     /// Switches to any resources that the cache has reloaded, and advances all animators by `seconds`.
     void update(float seconds);
+
+    /// Remembers where everything is now, so that later draw lists have `previous_matrices` for motion vectors. Call it
+    /// once a frame, after the last `collect` and before anything moves. A game that never does pays nothing.
+    void end_frame();
+    /// Gives an instance no motion in this frame, as after a teleport. Its descendants keep theirs.
+    bool forget_motion(InstanceId id);
 
     /// Fills `list` with what `view` sees: it culls the instances, selects their LODs, and groups them into batches.
     void collect(const View& view, DrawList& list);

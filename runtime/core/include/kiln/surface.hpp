@@ -3,7 +3,9 @@
 #include <array>
 #include <memory>
 #include <optional>
+#include <string>
 
+#include "kiln/blob.hpp"
 #include "kiln/dynamic_texture.hpp"
 #include "kiln/handle.hpp"
 #include "kiln/material_extensions.hpp"
@@ -60,6 +62,26 @@ struct Ground {
     Box area;
 };
 
+/// Tells one `Surface` from all others. A copy of a surface gets a new one, and assigning to a surface keeps its own.
+class SurfaceId {
+public:
+    /// Makes one that no other surface of this program has had.
+    SurfaceId();
+    /// Used by `Scene` for a model's materials.
+    void set(std::uint64_t value) { value_ = value; }
+    /// These leave the other's number alone.
+    SurfaceId(const SurfaceId& /*other*/) noexcept : SurfaceId() {}
+    SurfaceId& operator=(const SurfaceId& /*other*/) noexcept {
+        return *this;
+    } // NOLINT(*-self-assignment,cert-oop54-cpp)
+
+    /// Returns the number.
+    [[nodiscard]] std::uint64_t value() const { return value_; }
+
+private:
+    std::uint64_t value_;
+};
+
 /// A material in the form that a scene draws: either a model's material with its textures resolved, or one that a game
 /// makes.
 struct Surface : MaterialFactors {
@@ -71,6 +93,13 @@ struct Surface : MaterialFactors {
     std::shared_ptr<const Ground> ground;
     /// The extensions, or null for a plain material.
     std::shared_ptr<const SurfaceExtensions> extensions;
+    /// The material's name and custom properties, by which a renderer can choose a shader.
+    std::string name;
+    Properties properties;
+    /// Keeps the bytes that `properties` point into.
+    Blob file;
+    /// See `DrawMaterial::id`.
+    SurfaceId id;
 
     /// Return the texture for a role.
     [[nodiscard]] SurfaceTexture& texture(TextureRole role) { return textures[static_cast<std::size_t>(role)]; }

@@ -51,8 +51,12 @@ struct VertexStream {
     /// To decode a value, multiply what the format reads by `scale`, and add `offset`.
     glm::vec4 scale{1.0F};
     glm::vec4 offset{0.0F};
-    /// The stored values, which point into `Mesh::data()`.
+    /// The stored values, from the first vertex's to the end of their buffer. They point into `Mesh::data()`.
     std::span<const std::byte> data;
+    /// Where its buffer starts in `Mesh::data()`. Interleaved streams have the same buffer, and follow each other.
+    std::uint32_t buffer_start = 0;
+    /// Where its value starts within one vertex of that buffer. It is 0 for the first stream of each buffer.
+    std::uint32_t offset_in_vertex = 0;
 
     /// Returns the decoded value at `vertex`, which must be less than the mesh's vertex count. Components that the
     /// format lacks are 0.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "format/morphs.hpp"
 #include "format/trailer.hpp"
@@ -27,7 +28,7 @@ void check_enums(const schema::Mesh& mesh, UnknownValue& unknown) {
 }
 
 Fault check_stream(const VertexStream& stream) {
-    if (stream.stride < size_of(stream.format) || stream.stride % 4 != 0) {
+    if (stream.stride < std::uint64_t{stream.offset_in_vertex} + size_of(stream.format) || stream.stride % 4 != 0) {
         return "a stream's stride does not fit its format";
     }
     const bool whole_numbers = stream.format == VertexFormat::Uint8x4 || stream.format == VertexFormat::Uint16x4;
@@ -42,8 +43,14 @@ Fault check_layout(const schema::Mesh& mesh) {
     const auto is_aligned = [](std::uint64_t place) { return place == format::aligned(place); };
     bool sound = is_aligned(reinterpret_cast<std::uintptr_t>(mesh.data()->data())) && is_aligned(mesh.index_start()) &&
                  mesh.index_start() <= mesh.data()->size();
+    const schema::Stream* previous = nullptr;
     for (const schema::Stream* stream : *mesh.streams()) {
-        sound = sound && is_aligned(stream->start()) &&
+        const schema::Stream* before = std::exchange(previous, stream);
+        const bool shares_buffer =
+            before != nullptr && before->start() == stream->start() && before->stride() == stream->stride();
+        sound = sound && is_aligned(stream->start()) && stream->offset_in_vertex() % 4 == 0 &&
+                (stream->offset_in_vertex() == 0 || (shares_buffer && mesh.vertex_count() > 0)) &&
+                stream->offset_in_vertex() <= stream->stride() &&
                 stream->start() + std::uint64_t{stream->stride()} * mesh.vertex_count() <= mesh.index_start();
     }
     if (const schema::MorphTargets* targets = mesh.morph_targets()) {
@@ -182,13 +189,22 @@ Fault check_morph_targets(const Mesh& mesh) {
                : "a vertex uses a morph target that is not there";
 }
 
+std::uint32_t largest_joint(const VertexStream& stream) {
+    const std::size_t size = size_of(stream.format);
+    if (stream.stride == size) {
+        return best_kernels().largest(stream.data, size / 4);
+    }
+    std::uint32_t largest = 0;
+    for (std::size_t at = 0; at < stream.data.size(); at += stream.stride) {
+        largest = std::max(largest, best_kernels().largest(stream.data.subspan(at, size), size / 4));
+    }
+    return largest;
+}
+
 Fault check_joints(const Mesh& mesh) {
     for (std::size_t index = 0; index < mesh.stream_count(); ++index) {
         const VertexStream stream = mesh.stream(index);
-
-        // Any bytes between one vertex's joints and the next's are held to the same.
-        if (holds_joints(stream) &&
-            best_kernels().largest(stream.data, size_of(stream.format) / 4) >= mesh.joint_count()) {
+        if (holds_joints(stream) && largest_joint(stream) >= mesh.joint_count()) {
             return "a vertex uses a joint outside the skin";
         }
     }
@@ -256,7 +272,11 @@ VertexStream Mesh::stream(std::size_t index) const {
             .stride = stream->stride(),
             .scale = std::bit_cast<glm::vec4>(*stream->scale()),
             .offset = std::bit_cast<glm::vec4>(*stream->offset()),
-            .data = data().subspan(stream->start(), std::size_t{stream->stride()} * vertex_count())};
+            .data = data()
+                        .subspan(stream->start(), std::size_t{stream->stride()} * vertex_count())
+                        .subspan(stream->offset_in_vertex()),
+            .buffer_start = stream->start(),
+            .offset_in_vertex = stream->offset_in_vertex()};
 }
 
 std::optional<VertexStream> Mesh::find_stream(Attribute attribute) const {
@@ -283,6 +303,10 @@ MorphTargets Mesh::morph_targets() const {
 
 std::uint32_t Mesh::index_size() const {
     return root_->index_size();
+}
+
+std::uint32_t Mesh::index_start() const {
+    return root_->index_start();
 }
 
 std::span<const std::byte> Mesh::index_data() const {

@@ -64,6 +64,9 @@ void check_enums(const schema::Model& model, UnknownValue& unknown) {
     for (std::size_t light = 0; light < count_of(model.lights()); ++light) {
         unknown.check("light kind", element(model.lights(), light)->kind());
     }
+    for (std::size_t shape = 0; shape < count_of(model.collision_shapes()); ++shape) {
+        unknown.check("kind of collision shape", element(model.collision_shapes(), shape)->kind());
+    }
 }
 
 Fault check_nodes(const schema::Model& model) {
@@ -109,6 +112,14 @@ Fault check_attachments(const schema::Model& model) {
     return all_in(model.tags(), has_node) && all_in(model.lights(), has_node) && all_in(model.cameras(), has_node)
                ? nullptr
                : "a tag, a light or a camera is on a node that is not there";
+}
+
+Fault check_collision_shapes(const schema::Model& model) {
+    const auto fits = [&model](const schema::CollisionShape* shape) {
+        return shape->node() < model.nodes()->size() && shape->indices()->size() % 3 == 0 &&
+               all_below(view<std::uint32_t>(shape->indices()), shape->vertices()->size());
+    };
+    return all_in(model.collision_shapes(), fits) ? nullptr : "a collision shape refers to something that is not there";
 }
 
 Tag tag_at(const Model& model, std::string_view name, std::size_t node, const Transform& offset) {
@@ -248,6 +259,11 @@ std::string_view to_string(LightKind kind) {
     return names[static_cast<std::size_t>(kind)];
 }
 
+std::string_view to_string(ShapeKind kind) {
+    constexpr std::array<std::string_view, 5> names = {"box", "sphere", "capsule", "hull", "mesh"};
+    return names[static_cast<std::size_t>(kind)];
+}
+
 std::string_view to_string(AlphaMode mode) {
     constexpr std::array<std::string_view, 3> names = {"opaque", "cutout", "blend"};
     return names[static_cast<std::size_t>(mode)];
@@ -258,8 +274,8 @@ Result<Model> Model::open(const Blob& file, Trust trust) {
     if (!root) {
         return tl::unexpected(root.error());
     }
-    if (const Fault fault = first_fault(
-            **root, {check_nodes, check_materials, check_attachments, check_skins, check_shapes, check_parts})) {
+    if (const Fault fault = first_fault(**root, {check_nodes, check_materials, check_attachments, check_skins,
+                                                 check_shapes, check_parts, check_collision_shapes})) {
         return damaged(file, fault);
     }
     return Model(file, *root);
@@ -473,6 +489,26 @@ ModelCamera Model::camera(std::size_t index) const {
             camera->field_of_view(), camera->parallel_height(),
             camera->aspect(),        camera->near_distance(),
             camera->far_distance()};
+}
+
+bool Model::collides_as_drawn() const {
+    return root_->collision_shapes() == nullptr;
+}
+
+std::size_t Model::collision_shape_count() const {
+    return count_of(root_->collision_shapes());
+}
+
+CollisionShape Model::collision_shape(std::size_t index) const {
+    const schema::CollisionShape* shape = element(root_->collision_shapes(), index);
+    return {static_cast<ShapeKind>(shape->kind()),
+            shape->node(),
+            std::bit_cast<Transform>(*shape->placement()),
+            std::bit_cast<glm::vec3>(*shape->half_size()),
+            view<glm::vec3>(shape->vertices()),
+            view<std::uint32_t>(shape->indices()),
+            std::bit_cast<Box>(*shape->bounds()),
+            view<TreeNode>(shape->tree())};
 }
 
 std::span<const std::uint32_t> Model::slot_materials(const Part& part) const {

@@ -27,6 +27,13 @@ Buffer add_buffer(flatbuffers::FlatBufferBuilder& builder, std::size_t size, Fil
     return buffer;
 }
 
+void copy_values(const VertexStream& stream, std::byte* buffer) {
+    const std::size_t size = stream.stride == size_of(stream.format) ? stream.data.size() : size_of(stream.format);
+    for (std::size_t done = 0; done < stream.data.size(); done += size, buffer += stream.stride) {
+        std::copy_n(&stream.data[done], size, buffer + stream.offset_in_vertex);
+    }
+}
+
 std::vector<std::byte> seal(const flatbuffers::FlatBufferBuilder& builder, std::uint32_t version) {
     return format::seal(std::as_bytes(std::span(builder.GetBufferPointer(), builder.GetSize())), version);
 }
@@ -44,14 +51,18 @@ std::vector<std::byte> seal(std::span<const std::byte> content, std::uint32_t ve
 std::vector<std::byte> write_mesh(const MeshContent& mesh) {
     std::vector<std::uint32_t> starts = {0};
     for (const VertexStream& stream : mesh.streams) {
-        starts.push_back(
-            static_cast<std::uint32_t>(aligned(starts.back() + std::uint64_t{stream.stride} * mesh.vertex_count)));
+        if (stream.offset_in_vertex > 0) {
+            starts.insert(starts.end() - 1, std::uint32_t{starts[starts.size() - 2]});
+        } else {
+            starts.push_back(
+                static_cast<std::uint32_t>(aligned(starts.back() + std::uint64_t{stream.stride} * mesh.vertex_count)));
+        }
     }
     const MorphTargets& morphs = mesh.morph_targets;
     const std::uint32_t morph_start = starts.back();
     starts.push_back(
         static_cast<std::uint32_t>(aligned(morph_start + morphs.starts.size_bytes() + morphs.deltas.size_bytes())));
-    const std::size_t size = starts.back() + mesh.indices.size();
+    const std::size_t size = starts.back() + (mesh.indices.size() + 3) / 4 * 4;
     const std::size_t slots = mesh.lods.front().ranges.size();
     flatbuffers::FlatBufferBuilder builder(size + mesh.lods.size() * (slots + 4) * sizeof(IndexRange) +
                                            mesh.bvh.size_bytes() + room_for_tables);
@@ -75,7 +86,7 @@ std::vector<std::byte> write_mesh(const MeshContent& mesh) {
     // What is added first ends up last, so the tables are together at the start of the file.
     const Buffer data = add_buffer(builder, size, [&](std::byte* bytes) {
         for (std::size_t index = 0; index < mesh.streams.size(); ++index) {
-            std::copy(mesh.streams[index].data.begin(), mesh.streams[index].data.end(), bytes + starts[index]);
+            copy_values(mesh.streams[index], bytes + starts[index]);
         }
         std::ranges::copy(std::as_bytes(morphs.deltas),
                           std::ranges::copy(std::as_bytes(morphs.starts), bytes + morph_start).out);
@@ -87,7 +98,7 @@ std::vector<std::byte> write_mesh(const MeshContent& mesh) {
         const auto offset = std::bit_cast<schema::Vec4>(stream.offset);
         streams.push_back(schema::CreateStream(builder, static_cast<schema::Attribute>(stream.attribute),
                                                static_cast<schema::VertexFormat>(stream.format), stream.stride, &scale,
-                                               &offset, starts[streams.size()]));
+                                               &offset, starts[streams.size()], stream.offset_in_vertex));
     }
     std::vector<flatbuffers::Offset<schema::MeshLod>> lods;
     for (const MeshLod& lod : mesh.lods) {
@@ -108,7 +119,9 @@ std::vector<std::byte> write_mesh(const MeshContent& mesh) {
                                     starts.back(), lod_list, static_cast<std::uint32_t>(slots), mesh.joint_count,
                                     &bounds, data, bvh, morph_targets));
     const bool is_linear = std::ranges::count(mesh.streams, Attribute::DualQuaternion, &VertexStream::attribute) == 0;
-    return seal(builder, is_linear ? first_version : dual_quaternion_version);
+    const bool is_interleaved =
+        std::ranges::any_of(mesh.streams, [](const VertexStream& one) { return one.offset_in_vertex > 0; });
+    return seal(builder, is_interleaved ? interleaved_version : is_linear ? first_version : dual_quaternion_version);
 }
 
 std::vector<std::byte> write_texture(const TextureContent& texture) {

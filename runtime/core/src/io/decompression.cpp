@@ -1,12 +1,15 @@
 #include <cstring>
 
 #include <meshoptimizer.h>
+// For a context in the game's own memory.
+#define ZSTD_STATIC_LINKING_ONLY
 #include <zstd.h>
 
+#include "base/memory.hpp"
 #include "format/block_fields.hpp"
 #include "format/pack.hpp"
 #include "format/vertex_prediction.hpp"
-#include "io/os.hpp"
+#include "kiln/allocator.hpp"
 #include "kiln/mesh.hpp"
 
 namespace kiln::format {
@@ -93,7 +96,13 @@ bool decode_segments(std::span<const std::byte> all_coded, std::span<std::byte> 
 }
 
 bool inflate(std::span<const std::byte> stored, std::span<std::byte> bytes) {
-    return ZSTD_decompress(bytes.data(), bytes.size(), stored.data(), stored.size()) == bytes.size();
+    if (allocator() == nullptr) {
+        return ZSTD_decompress(bytes.data(), bytes.size(), stored.data(), stored.size()) == bytes.size();
+    }
+    const std::shared_ptr<std::byte> room = allocate_bytes(ZSTD_estimateDCtxSize());
+    ZSTD_DCtx* context = room ? ZSTD_initStaticDCtx(room.get(), ZSTD_estimateDCtxSize()) : nullptr;
+    return context != nullptr &&
+           ZSTD_decompressDCtx(context, bytes.data(), bytes.size(), stored.data(), stored.size()) == bytes.size();
 }
 
 } // namespace
@@ -104,7 +113,7 @@ bool decompress(Storage storage, std::span<const std::byte> stored, std::span<st
     }
     // An error is a very large number.
     const std::uint64_t size = ZSTD_getFrameContentSize(stored.data(), stored.size());
-    const std::shared_ptr<std::byte> coded = size <= most_coded_size(bytes.size()) ? os::allocate(size) : nullptr;
+    const std::shared_ptr<std::byte> coded = size <= most_coded_size(bytes.size()) ? allocate_bytes(size) : nullptr;
     return coded && inflate(stored, {coded.get(), size}) && decode_segments({coded.get(), size}, bytes);
 }
 

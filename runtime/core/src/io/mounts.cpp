@@ -4,6 +4,7 @@
 #include <array>
 #include <set>
 
+#include "base/memory.hpp"
 #include "io/os.hpp"
 #include "kiln/names.hpp"
 #include "kiln/pack.hpp"
@@ -15,7 +16,7 @@ namespace {
 Blob safe_from_editors(const Blob& file) {
     constexpr std::size_t largest_copied = 16 << 20;
     const std::size_t size = file.bytes().size();
-    const std::shared_ptr<std::byte> copy = size > largest_copied || identify(file) ? nullptr : os::allocate(size);
+    const std::shared_ptr<std::byte> copy = size > largest_copied || identify(file) ? nullptr : allocate_bytes(size);
     if (!copy) {
         return file;
     }
@@ -55,8 +56,8 @@ private:
 
 class PackSource : public ByteSource {
 public:
-    PackSource(Pack pack, std::uint64_t version, Trust trust)
-        : pack_(std::move(pack)), version_(version), trust_(trust) {}
+    /// `version` is that of its file, if it has one.
+    PackSource(Pack pack, std::optional<std::uint64_t> version) : pack_(std::move(pack)), version_(version) {}
 
     Result<Blob> open(std::string_view name) const override {
         const Pack pack = current();
@@ -70,12 +71,12 @@ public:
 
     Result<void> refresh() override {
         const std::scoped_lock lock(mutex_);
-        const std::uint64_t now = os::version_of(pack_.path());
+        const std::uint64_t now = version_ ? os::version_of(pack_.path()) : 0;
         if (now == version_ || now == 0) {
             return {};
         }
         version_ = now;
-        return Pack::open(pack_.path(), trust_).map([this](Pack pack) { pack_ = std::move(pack); });
+        return Pack::open(pack_.path(), pack_.trust()).map([this](Pack pack) { pack_ = std::move(pack); });
     }
 
     Result<void> list(std::vector<std::string>& present, std::vector<std::string>& removed) const override {
@@ -98,8 +99,7 @@ private:
 
     mutable std::mutex mutex_;
     Pack pack_;
-    std::uint64_t version_;
-    Trust trust_;
+    std::optional<std::uint64_t> version_;
 };
 
 } // namespace
@@ -110,17 +110,23 @@ Result<void> Mounts::add(const std::string& path, Trust trust) {
             [&](const std::string& real) { add({std::make_shared<FolderSource>(path, real), trust, path}); });
     }
     const std::uint64_t version = os::version_of(path);
-    return Pack::open(path, trust).and_then([&](const Pack& pack) -> Result<void> {
-        const std::shared_ptr<const List> mounts = list();
-        const auto any = [&mounts](auto holds) { return std::any_of(mounts->begin(), mounts->end(), holds); };
-        if (pack.is_patch() && any([](const Mount& mount) { return mount.pack_id.has_value(); }) &&
-            !any([&pack](const Mount& mount) { return mount.pack_id == pack.base_id(); })) {
-            return tl::unexpected(
-                Error{ErrorCode::Mismatch, path, "it is a patch for another pack than those before it"});
-        }
-        add({std::make_shared<PackSource>(pack, version, trust), trust, path, pack.id()});
-        return {};
-    });
+    return Pack::open(path, trust).and_then([&](const Pack& pack) { return add_pack(pack, version); });
+}
+
+Result<void> Mounts::add(const Pack& pack) {
+    return add_pack(pack, std::nullopt);
+}
+
+Result<void> Mounts::add_pack(const Pack& pack, std::optional<std::uint64_t> file_version) {
+    const std::shared_ptr<const List> mounts = list();
+    const auto any = [&mounts](auto holds) { return std::any_of(mounts->begin(), mounts->end(), holds); };
+    if (pack.is_patch() && any([](const Mount& mount) { return mount.pack_id.has_value(); }) &&
+        !any([&pack](const Mount& mount) { return mount.pack_id == pack.base_id(); })) {
+        return tl::unexpected(
+            Error{ErrorCode::Mismatch, pack.path(), "it is a patch for another pack than those before it"});
+    }
+    add({std::make_shared<PackSource>(pack, file_version), pack.trust(), pack.path(), pack.id()});
+    return {};
 }
 
 template <class Matches>

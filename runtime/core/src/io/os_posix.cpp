@@ -15,6 +15,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/memory.hpp"
 #include "kiln/hash.hpp"
 
 namespace kiln::os {
@@ -93,7 +94,7 @@ Result<Blob> File::load(std::uint64_t offset, std::uint64_t size, std::string na
         const std::span<const std::byte> bytes(mapping.get() + lead, size);
         return Blob::from_memory(bytes, std::move(name), std::move(mapping));
     }
-    const std::shared_ptr<std::byte> memory = allocate(size);
+    const std::shared_ptr<std::byte> memory = allocate_bytes(size);
     if (!memory) {
         return system_error(name, ENOMEM);
     }

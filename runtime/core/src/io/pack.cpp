@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/memory.hpp"
 #include "format/pack.hpp"
 #include "format/trailer.hpp"
 #include "io/os.hpp"
@@ -15,12 +16,21 @@ using format::PackHead;
 using format::PackRecord;
 using format::Storage;
 
+namespace {
+
+/// Returns a part of a pack, aligned to 16 if its offset is.
+using LoadPart = std::function<Result<Blob>(std::uint64_t offset, std::uint64_t size, std::string name)>;
+
+} // namespace
+
 struct Pack::State {
-    os::File file;
+    LoadPart load;
     Trust trust;
     PackHead head;
     /// The records and the names. It has the pack's path for its name.
     Blob index;
+
+    [[nodiscard]] static Result<Pack> open(LoadPart load, std::uint64_t size, const std::string& name, Trust trust);
 
     [[nodiscard]] PackRecord record(std::size_t number) const {
         PackRecord result;
@@ -42,8 +52,8 @@ struct Pack::State {
 
 namespace {
 
-Result<PackHead> read_head(const os::File& file, const std::string& path) {
-    const Result<Blob> start = file.load(0, std::min<std::uint64_t>(file.size(), sizeof(PackHead)), path);
+Result<PackHead> read_head(const LoadPart& load, std::uint64_t size, const std::string& path) {
+    const Result<Blob> start = load(0, std::min<std::uint64_t>(size, sizeof(PackHead)), path);
     if (!start) {
         return tl::unexpected(start.error());
     }
@@ -55,7 +65,7 @@ Result<PackHead> read_head(const os::File& file, const std::string& path) {
     if (head.version > format::pack_kind.newest_version) {
         return too_new(*start, format::pack_kind, head.version);
     }
-    if (head.file_size != file.size()) {
+    if (head.file_size != size) {
         return damaged(*start, "it is cut short, or has grown");
     }
     if (head.check != format::hash_before_check(head) || head.version == 0 || head.index_offset < sizeof head ||
@@ -72,15 +82,57 @@ bool is_compressed(Storage storage) {
 
 } // namespace
 
-Result<Pack> Pack::open(const std::string& path, Trust trust) {
-    Result<os::File> file = os::File::open(path);
-    const Result<PackHead> head = file.and_then([&](const os::File& opened) { return read_head(opened, path); });
+Result<Pack> Pack::State::open(LoadPart load, std::uint64_t size, const std::string& name, Trust trust) {
+    const Result<PackHead> head = read_head(load, size, name);
     if (!head) {
         return tl::unexpected(head.error());
     }
-    return file->load(head->index_offset, head->file_size - head->index_offset, path).map([&](Blob index) {
-        return Pack(std::make_shared<const State>(State{*std::move(file), trust, *head, std::move(index)}));
+    return load(head->index_offset, head->file_size - head->index_offset, name).map([&](Blob index) {
+        return Pack(std::make_shared<const State>(State{std::move(load), trust, *head, std::move(index)}));
     });
+}
+
+Result<Pack> Pack::open(const std::string& path, Trust trust) {
+    return os::File::open(path).and_then([&](os::File opened) {
+        const auto file = std::make_shared<const os::File>(std::move(opened));
+        const auto load = [file](std::uint64_t offset, std::uint64_t size, std::string name) {
+            return file->load(offset, size, std::move(name));
+        };
+        return State::open(load, file->size(), path, trust);
+    });
+}
+
+Result<Pack> Pack::open(const Blob& bytes, Trust trust) {
+    const auto whole = std::make_shared<const Blob>(bytes);
+    if (reinterpret_cast<std::uintptr_t>(bytes.bytes().data()) % format::file_alignment != 0) {
+        const auto copy = [whole](std::uint64_t offset, std::span<std::byte> part) {
+            std::copy_n(whole->bytes().data() + offset, part.size(), part.data());
+            return true;
+        };
+        return open({bytes.bytes().size(), copy}, bytes.name(), trust);
+    }
+    const auto load = [whole](std::uint64_t offset, std::uint64_t size, std::string name) -> Result<Blob> {
+        return Blob::from_memory(whole->bytes().subspan(offset, size), std::move(name), whole);
+    };
+    return State::open(load, bytes.bytes().size(), bytes.name(), trust);
+}
+
+Result<Pack> Pack::open(PackReader reader, const std::string& name, Trust trust) {
+    const auto load = [read = std::move(reader.read)](std::uint64_t offset, std::uint64_t size,
+                                                      std::string part) -> Result<Blob> {
+        const std::shared_ptr<std::byte> memory = allocate_bytes(size);
+        if (!memory || !read || (size > 0 && !read(offset, {memory.get(), size}))) {
+            return tl::unexpected(
+                Error{ErrorCode::Unreadable, std::move(part),
+                      memory ? "the game's read function failed" : "there is not enough memory to read it"});
+        }
+        return Blob::from_memory({memory.get(), size}, std::move(part), memory);
+    };
+    return State::open(load, reader.size, name, trust);
+}
+
+Trust Pack::trust() const {
+    return state_->trust;
 }
 
 const std::string& Pack::path() const {
@@ -164,9 +216,9 @@ Result<Blob> Pack::read(const PackEntry& entry) const {
     if (entry.removed) {
         return tl::unexpected(Error{ErrorCode::Removed, std::move(name), "this patch removes it"});
     }
-    Result<Blob> blob = state_->file.load(record.offset, record.stored_size, std::move(name));
+    Result<Blob> blob = state_->load(record.offset, record.stored_size, std::move(name));
     if (blob && entry.compressed) {
-        const std::shared_ptr<std::byte> memory = os::allocate(record.size);
+        const std::shared_ptr<std::byte> memory = allocate_bytes(record.size);
         if (!memory) {
             return tl::unexpected(
                 Error{ErrorCode::Unreadable, blob->name(), "there is not enough memory to unpack it"});

@@ -1,6 +1,7 @@
 #include "format/vertex_prediction.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "format/bvh_nodes.hpp"
 
@@ -111,31 +112,36 @@ Wholes with_residual(Constraint constraint, Wholes predicted, Wholes residual) {
 }
 
 template <class Convert>
-void store_each(std::span<const PredictedVertex> values, std::byte* bytes, Convert convert) {
+void store_each(std::span<const PredictedVertex> values, std::byte* bytes, std::size_t stride, Convert convert) {
     for (const PredictedVertex& vertex : values) {
         const auto stored = convert(vertex.value);
         std::memcpy(bytes, &stored, sizeof stored);
-        bytes += sizeof stored;
+        bytes += stride;
     }
 }
 
 void store(const PredictedHead& head, std::span<const PredictedVertex> values, std::span<std::byte> bytes) {
     using enum VertexFormat;
+    const std::size_t stride = bytes.size() / values.size();
+    if (head.offset_in_vertex == 0 && stride != size_of(head.format)) {
+        std::ranges::fill(bytes, std::byte{0});
+    }
+    std::byte* first = &bytes[head.offset_in_vertex];
     using Bytes = std::uint8_t __attribute__((vector_size(4)));
     using Shorts = std::uint16_t __attribute__((vector_size(8)));
     if (head.format == Uint8x4 || head.format == Unorm8x4) {
-        store_each(values, bytes.data(), [](Wholes value) { return __builtin_convertvector(value, Bytes); });
+        store_each(values, first, stride, [](Wholes value) { return __builtin_convertvector(value, Bytes); });
     } else if (head.format == Uint16x4 || head.format == Unorm16x4) {
-        store_each(values, bytes.data(), [](Wholes value) { return __builtin_convertvector(value, Shorts); });
+        store_each(values, first, stride, [](Wholes value) { return __builtin_convertvector(value, Shorts); });
     } else if (head.format == Uint16x2) {
-        store_each(values, bytes.data(), [](Wholes value) { return value[0] | value[1] << 16U; });
+        store_each(values, first, stride, [](Wholes value) { return value[0] | value[1] << 16U; });
     } else if (head.format == Unorm1010102) {
-        store_each(values, bytes.data(),
+        store_each(values, first, stride,
                    [](Wholes value) { return value[0] | value[1] << 10U | value[2] << 20U | value[3] << 30U; });
     } else {
         const auto components = static_cast<int>(size_of(head.format) / sizeof(float));
-        std::byte* next = bytes.data();
         for (const PredictedVertex& vertex : values) {
+            std::byte* next = std::exchange(first, first + stride);
             for (int component = 0; component < components; ++component, next += sizeof(float)) {
                 const float one = to_float(vertex.value[component], head.step);
                 std::memcpy(next, &one, sizeof one);
@@ -181,9 +187,14 @@ std::vector<PredictedVertex> find_neighbours(std::span<const std::byte> indices,
 bool GeometryDecoder::decode_vertices(std::span<const std::byte> coded, std::size_t count, std::span<std::byte> bytes) {
     const PredictedHead head = coded.size() < sizeof head ? PredictedHead() : load_at<PredictedHead>(coded.data(), 0);
     const bool has_positions = head.twins == Twins::Listed;
-    if (coded.size() < sizeof head || head.format > VertexFormat::Unorm1010102 || head.components > 4 ||
-        size_of(head.format) * count != bytes.size() || has_positions != vertices_.empty() ||
-        (!has_positions && count + 1 != vertices_.size())) {
+    if (head.offset_in_vertex > 0 && count == 0 && !vertices_.empty()) {
+        count = vertices_.size() - 1;
+        bytes = buffer_;
+    }
+    buffer_ = bytes;
+    if (coded.size() < sizeof head || head.format > VertexFormat::Unorm1010102 || head.components > 4 || count == 0 ||
+        (std::uint64_t{head.offset_in_vertex} + size_of(head.format)) * count > bytes.size() ||
+        has_positions != vertices_.empty() || (!has_positions && count + 1 != vertices_.size())) {
         return false;
     }
     coded = coded.subspan(sizeof head);

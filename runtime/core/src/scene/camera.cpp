@@ -22,7 +22,12 @@ glm::mat4 Camera::view_matrix() const {
     return to_matrix({back * -position, back});
 }
 
-glm::mat4 Camera::projection_matrix() const {
+glm::mat4 Camera::projection_matrix(ClipSpace space) const {
+    if (space != ClipSpace::OpenGl) {
+        const glm::mat4 convert({1, 0, 0, 0}, {0, space == ClipSpace::Vulkan ? -1 : 1, 0, 0}, {0, 0, 0.5F, 0},
+                                {0, 0, 0.5F, 1});
+        return convert * projection_matrix(ClipSpace::OpenGl);
+    }
     const float aspect = static_cast<float>(size.x) / static_cast<float>(size.y);
     const float half = parallel_height / 2;
     return half > 0.0F ? glm::orthoRH_NO(-half * aspect, half * aspect, -half, half, near_distance, far_distance)

@@ -1,6 +1,7 @@
 // From instances to a draw list. Instances are counted into buckets, so that only the buckets' parts are sorted.
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "kernels.hpp"
@@ -20,7 +21,21 @@ using Kind = Instances::Kind;
 
 class Collector {
 public:
-    Collector(Scene::State& scene, DrawList::Storage& list) : scene_(scene), instances_(scene.instances), list_(list) {}
+    Collector(Scene::State& scene, DrawList::Storage& list) : scene_(scene), instances_(scene.instances), list_(list) {
+        const std::scoped_lock lock(scene.mutex);
+        // While another view is being collected, the scene must stay as it is.
+        if (scene.collecting == 0) {
+            scene.catch_up();
+        }
+        ++scene.collecting;
+        list.round = ++scene.collection;
+    }
+    Collector(const Collector&) = delete;
+    Collector& operator=(const Collector&) = delete;
+    ~Collector() {
+        const std::scoped_lock lock(scene_.mutex);
+        --scene_.collecting;
+    }
 
     void run(const View& view, std::span<const std::uint32_t> in_view) {
         start();
@@ -38,6 +53,7 @@ public:
         add_materials();
         add_bones();
         add_batches();
+        add_previous_values();
         finish();
     }
 
@@ -65,7 +81,6 @@ private:
         list_.pieces.clear();
         list_.pending = 0;
         list_.triangles = 0;
-        ++scene_.collection;
     }
 
     void finish() {
@@ -80,13 +95,11 @@ private:
         let_go(&Pins::dynamic_meshes);
         let_go(&Pins::dynamic_textures);
         let_go(&Pins::surfaces);
-        scene_.meshes.end_round();
-        scene_.textures.end_round();
+        scene_.meshes.end_round(list_.round);
+        scene_.textures.end_round(list_.round);
     }
 
-    void open_buckets(Look& look) {
-        look.collection = scene_.collection;
-        look.first_bucket = static_cast<std::uint32_t>(list_.buckets.size());
+    void open_buckets(const Look& look) {
         for (std::uint32_t bucket = 0; bucket < look.lods.size() * Instances::kind_count; ++bucket) {
             list_.buckets.push_back(
                 {&look, bucket / Instances::kind_count, static_cast<Kind>(bucket % Instances::kind_count)});
@@ -96,24 +109,29 @@ private:
     void choose_lods(const View& view, std::span<const std::uint32_t> in_view) {
         const SceneSettings settings = scene_.settings;
         const std::span<std::uint32_t> bucket_of = list_.bucket_of.resize(in_view.size());
+        const std::span<std::uint32_t> first_buckets = list_.first_buckets.resize(scene_.looks.number_count());
         for (std::size_t seen = 0; seen < in_view.size(); ++seen) {
             const std::uint32_t index = in_view[seen];
             Instances::Drawing& drawing = instances_.drawings[index];
-            Look& look = *drawing.look;
-            if (look.collection != scene_.collection) {
+            const Look& look = *drawing.look;
+            std::uint32_t& first_bucket = first_buckets[look.number];
+            if (first_bucket >= list_.buckets.size() || list_.buckets[first_bucket].look != &look ||
+                list_.buckets[first_bucket].lod != 0 || list_.buckets[first_bucket].kind != Kind{}) {
+                first_bucket = static_cast<std::uint32_t>(list_.buckets.size());
                 open_buckets(look);
             }
             const std::span<const float> errors = look.shape->lod_errors;
-            std::size_t lod = std::min<std::size_t>(drawing.lod, errors.size() - 1);
+            const std::atomic_ref current_lod(drawing.lod);
+            std::size_t lod = std::min<std::size_t>(current_lod.load(std::memory_order_relaxed), errors.size() - 1);
             if (!drawing.fixed_lod && view.chooses_lods) {
                 const glm::vec3 centre(instances_.x[index], instances_.y[index], instances_.z[index]);
                 const float distance = std::max(glm::distance(centre, view.eye) - instances_.radius[index], 0.0F);
                 const float allowed =
                     settings.pixel_error * (view.pixel_size + view.pixel_growth * distance) * drawing.shrink;
                 lod = allowed > 0.0F ? choose_lod(errors, allowed, lod, settings.hysteresis) : 0;
-                drawing.lod = static_cast<std::uint8_t>(lod);
+                current_lod.store(static_cast<std::uint8_t>(lod), std::memory_order_relaxed);
             }
-            bucket_of[seen] = look.first_bucket + static_cast<std::uint32_t>(lod) * Instances::kind_count +
+            bucket_of[seen] = first_bucket + static_cast<std::uint32_t>(lod) * Instances::kind_count +
                               static_cast<std::uint32_t>(drawing.kind);
             ++list_.buckets[bucket_of[seen]].count;
         }
@@ -146,6 +164,7 @@ private:
             mesh.joint_count() == expected.joint_count && mesh.morph_targets().count == expected.morph_target_count) {
             return true;
         }
+        const std::scoped_lock lock(scene_.mutex);
         if (shape.model && scene_.mismatches.emplace(&shape, index).second) {
             list_.errors.push_back(shape.model->check_mesh(index, mesh).error());
         }
@@ -155,12 +174,15 @@ private:
     /// Unless it is `wanted`, a mesh that is not in memory is not asked for.
     [[nodiscard]] Drawn<Mesh> mesh_of(const Shape& shape, std::uint32_t index, bool wanted) {
         if (shape.dynamic) {
+            // Its view is brought up to date when it is asked for.
+            const std::scoped_lock lock(scene_.mutex);
             list_.pins.dynamic_meshes.push_back(*shape.dynamic);
             return {&shape.dynamic->mesh(), shape.dynamic->id(), &shape.dynamic->changes()};
         }
         const Ref<Mesh> ref = shape.meshes[index];
-        Handle<Mesh> mesh = wanted ? scene_.meshes.get(ref, scene_.settings.streaming, list_.errors, list_.pending)
-                                   : scene_.cache.find(ref);
+        Handle<Mesh> mesh =
+            wanted ? scene_.meshes.get(ref, scene_.settings.streaming, list_.round, list_.errors, list_.pending)
+                   : scene_.cache.find(ref);
         if (!mesh || !fits(shape, index, *mesh)) {
             return {};
         }
@@ -234,7 +256,7 @@ private:
             return {};
         }
         const Handle<Texture>& pinned = list_.pins.textures.emplace_back(
-            scene_.textures.get(texture.cached, scene_.settings.streaming, list_.errors, list_.pending));
+            scene_.textures.get(texture.cached, scene_.settings.streaming, list_.round, list_.errors, list_.pending));
         return {pinned.get(), pinned.hash()};
     }
 
@@ -253,7 +275,10 @@ private:
                                         std::count_if(surfaces.begin(), surfaces.end(), is_extended));
         auto next_extension_texture = list_.extension_textures.begin();
         for (const std::shared_ptr<const Surface>& surface : surfaces) {
-            DrawMaterial& material = list_.materials.emplace_back(DrawMaterial{surface.get()});
+            DrawMaterial& material = list_.materials.emplace_back(DrawMaterial{.surface = surface.get(),
+                                                                               .name = surface->name,
+                                                                               .properties = surface->properties,
+                                                                               .id = surface->id.value()});
             std::transform(surface->textures.begin(), surface->textures.end(), material.textures.begin(),
                            [this](const SurfaceTexture& texture) { return texture_of(texture); });
             if (surface->extensions) {
@@ -275,14 +300,17 @@ private:
         for (const Bucket& bucket : list_.buckets) {
             count += bone_owners(bucket).size() * bucket.look->shape->skin_starts.back();
         }
-        const std::span<glm::mat4> bones = list_.bones.resize(count);
+        fill_bones(list_.bones.resize(count), &Instances::node_matrices);
+    }
+
+    void fill_bones(std::span<glm::mat4> bones, std::span<const glm::mat4> (Instances::*pose_of)(std::uint32_t) const) {
         std::uint32_t next = 0;
         for (Bucket& bucket : list_.buckets) {
             const Shape& shape = *bucket.look->shape;
             bucket.first_bone = bucket.first_bone ? std::optional(next) : std::nullopt;
             for (const std::uint32_t index : bone_owners(bucket)) {
                 for (std::size_t skin = 0; skin + 1 < shape.skin_starts.size(); ++skin) {
-                    bone_matrices(shape.model->skin(skin), instances_.node_matrices(index),
+                    bone_matrices(shape.model->skin(skin), (instances_.*pose_of)(index),
                                   bones.subspan(next + shape.skin_starts[skin]));
                 }
                 next += shape.skin_starts.back();
@@ -368,6 +396,35 @@ private:
         }
     }
 
+    /// It follows the order of what is in the list already.
+    void add_previous_values() {
+        const auto size_of = [this](auto& list) { return instances_.has_previous ? list.values().size() : 0; };
+        const std::span<glm::mat4> matrices = list_.previous_matrices.resize(size_of(list_.matrices));
+        const std::span<glm::mat4> bones = list_.previous_bones.resize(size_of(list_.bones));
+        const std::span<float> weights = list_.previous_morph_weights.resize(size_of(list_.morph_weights));
+        if (!instances_.has_previous) {
+            return;
+        }
+        fill_bones(bones, &Instances::previous_node_matrices);
+        std::size_t copy = 0;
+        for (const Piece& piece : list_.pieces) {
+            const Part& part = piece.part->part;
+            const bool has_node = part.skin < 0 && list_.buckets[piece.bucket].look->shape->model;
+            for (const std::size_t end = copy + piece.count; copy < end; ++copy) {
+                const std::uint32_t index = list_.instances.values()[copy].index;
+                const bool has_past = instances_.has_past(index);
+                const glm::mat4& world = (has_past ? instances_.previous_matrices : instances_.matrices)[index];
+                matrices[copy] = has_node ? world * instances_.previous_node_matrices(index)[part.node] : world;
+                if (const Instances::Node& node = instances_.nodes[index]; piece.morphed) {
+                    const std::span<const float> now = node.animator->shape_weights();
+                    morph_weights(piece.part->targets,
+                                  has_past && node.previous_weights.size() == now.size() ? node.previous_weights : now,
+                                  weights.subspan(list_.first_weights.values()[copy]));
+                }
+            }
+        }
+    }
+
     Scene::State& scene_;
     Instances& instances_;
     DrawList::Storage& list_;
@@ -376,16 +433,16 @@ private:
 } // namespace
 
 void Scene::collect(const View& view, DrawList& list) {
-    state_->catch_up();
+    Collector collector(*state_, *list.storage_);
     const Instances& instances = state_->instances;
     const std::span<std::uint32_t> room = list.storage_->in_view.resize(instances.radius.size());
     const std::size_t count =
         best_kernels().cull({instances.x, instances.y, instances.z, instances.radius}, view.planes, room.data());
-    Collector(*state_, *list.storage_).run(view, room.first(count));
+    collector.run(view, room.first(count));
 }
 
 void Scene::collect(const View& view, std::span<const InstanceId> seen, DrawList& list) {
-    state_->catch_up();
+    Collector collector(*state_, *list.storage_);
     const Instances& instances = state_->instances;
     const std::span<std::uint32_t> room = list.storage_->in_view.resize(seen.size());
     std::size_t count = 0;
@@ -393,7 +450,7 @@ void Scene::collect(const View& view, std::span<const InstanceId> seen, DrawList
         room[count] = id.index;
         count += instances.contains(id) && instances.radius[id.index] >= 0.0F ? 1 : 0;
     }
-    Collector(*state_, *list.storage_).run(view, room.first(count));
+    collector.run(view, room.first(count));
 }
 
 } // namespace kiln

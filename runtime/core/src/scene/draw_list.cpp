@@ -1,6 +1,9 @@
+#include "base/serial_numbers.hpp"
 #include "scene/draw_storage.hpp"
 
 namespace kiln {
+
+SurfaceId::SurfaceId() : value_(detail::next_serial_number<SurfaceId>()) {}
 
 DrawList::DrawList() : storage_(std::make_unique<Storage>()) {}
 DrawList::DrawList(DrawList&& other) noexcept = default;
@@ -37,6 +40,18 @@ std::span<const std::uint32_t> DrawList::first_weights() const {
 
 std::span<const float> DrawList::morph_weights() const {
     return storage_->morph_weights.values();
+}
+
+std::span<const glm::mat4> DrawList::previous_matrices() const {
+    return storage_->previous_matrices.values();
+}
+
+std::span<const glm::mat4> DrawList::previous_bones() const {
+    return storage_->previous_bones.values();
+}
+
+std::span<const float> DrawList::previous_morph_weights() const {
+    return storage_->previous_morph_weights.values();
 }
 
 Deformation DrawList::deformation(const DrawBatch& batch, std::size_t copy) const {

@@ -63,7 +63,12 @@ struct DrawList::Storage {
     Scratch<glm::mat4> bones;
     Scratch<std::uint32_t> first_weights;
     Scratch<float> morph_weights;
+    Scratch<glm::mat4> previous_matrices;
+    Scratch<glm::mat4> previous_bones;
+    Scratch<float> previous_morph_weights;
     std::vector<Error> errors;
+    /// The number of the scene's collection that last filled it.
+    std::uint64_t round = 0;
     std::size_t visible = 0;
     std::size_t pending = 0;
     std::uint64_t triangles = 0;
@@ -75,6 +80,8 @@ struct DrawList::Storage {
     Scratch<std::uint32_t> bucket_of;
     Scratch<std::uint32_t> by_bucket;
     std::vector<Bucket> buckets;
+    /// By the number of a look: where its buckets start, if the bucket there has that look.
+    Scratch<std::uint32_t> first_buckets;
     std::vector<Piece> pieces;
     std::vector<Drawn<Mesh>> shape_meshes;
 };

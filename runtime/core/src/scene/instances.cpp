@@ -127,6 +127,16 @@ std::span<const glm::mat4> Instances::node_matrices(std::uint32_t index) const {
     return nodes[index].animator ? nodes[index].animator->matrices() : drawings[index].look->shape->rest_matrices;
 }
 
+std::span<const glm::mat4> Instances::previous_node_matrices(std::uint32_t index) const {
+    const std::span<const glm::mat4> now = node_matrices(index);
+    const std::vector<glm::mat4>& before = nodes[index].previous_pose;
+    // It had no animator then, or its model has been reloaded since.
+    return !has_past(index)              ? now
+           : before.empty()              ? drawings[index].look->shape->rest_matrices
+           : before.size() == now.size() ? before
+                                         : now;
+}
+
 Box Instances::own_bounds(std::uint32_t index) const {
     const Look* look = drawings[index].look;
     if (look == nullptr) {

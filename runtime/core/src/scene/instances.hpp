@@ -51,6 +51,9 @@ struct Instances {
         std::uint32_t lively = none;
         /// Of its dynamic mesh, when it was last placed.
         std::uint64_t revision = 0;
+        /// Its animator's node matrices and shape weights at the last end of a frame.
+        std::vector<glm::mat4> previous_pose;
+        std::vector<float> previous_weights;
     };
 
     /// In the world. What is not drawn has a radius of minus infinity.
@@ -62,6 +65,10 @@ struct Instances {
     std::vector<glm::mat4> matrices;
     std::vector<std::uint32_t> generations;
     std::vector<Node> nodes;
+    /// The two lists as they were at the last end of a frame, if there was one.
+    bool has_previous = false;
+    std::vector<glm::mat4> previous_matrices;
+    std::vector<std::uint32_t> previous_generations;
     /// The lively ones, which change with no call to the scene: those with an animator, and those of a dynamic mesh.
     std::vector<std::uint32_t> animated;
     std::vector<std::uint32_t> dynamic;
@@ -93,6 +100,11 @@ struct Instances {
 
     /// These are in the model's space, as it is posed.
     [[nodiscard]] std::span<const glm::mat4> node_matrices(std::uint32_t index) const;
+    [[nodiscard]] std::span<const glm::mat4> previous_node_matrices(std::uint32_t index) const;
+    /// Returns whether it was there at the last end of a frame.
+    [[nodiscard]] bool has_past(std::uint32_t index) const {
+        return index < previous_generations.size() && previous_generations[index] == generations[index];
+    }
     [[nodiscard]] Box own_bounds(std::uint32_t index) const;
 
 private:

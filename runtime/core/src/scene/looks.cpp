@@ -117,6 +117,9 @@ void Looks::describe(const Handle<Model>& model, Shape& shape) {
             }
         }
     };
+    // Equal bytes in two folders refer to different textures, so the name counts too.
+    const std::uint64_t identity = identify(model->file()).value_or(FileInfo()).hash.low ^
+                                   hash_bytes(std::as_bytes(std::span(cache_.name(model.ref())))).low;
     for (std::size_t index = 0; index < model->material_count(); ++index) {
         const Material material = model->material(index);
         Surface surface{static_cast<const MaterialFactors&>(material), material.alpha_mode};
@@ -127,7 +130,12 @@ void Looks::describe(const Handle<Model>& model, Shape& shape) {
             resolve(stored->textures, extensions->textures.data());
             surface.extensions = extensions;
         }
-        shape.surfaces.push_back(std::make_shared<const Surface>(std::move(surface)));
+        surface.name = material.name;
+        surface.properties = material.properties;
+        surface.file = model->file();
+        const auto shared = std::make_shared<Surface>(std::move(surface));
+        shared->id.set((identity + index) | std::uint64_t{1} << 63U);
+        shape.surfaces.push_back(shared);
     }
 }
 
@@ -164,6 +172,8 @@ Look* Looks::of_mesh(const DynamicMesh& mesh, Scene::Surfaces surfaces) {
 Look* Looks::varied(const std::shared_ptr<Shape>& shape, Variation variation) {
     Look& look = looks_[{shape.get(), variation}];
     if (look.users++ == 0) {
+        look.number = free_numbers_.empty() ? static_cast<std::uint32_t>(looks_.size() - 1) : free_numbers_.back();
+        free_numbers_.resize(std::max<std::size_t>(free_numbers_.size(), 1) - 1);
         look.shape = shape;
         look.variation = std::move(variation);
         find_parts(look);
@@ -175,6 +185,7 @@ void Looks::release(Look* look) {
     if (look == nullptr || --look->users > 0) {
         return;
     }
+    free_numbers_.push_back(look->number);
     const std::shared_ptr<Shape> shape = std::move(look->shape);
     looks_.erase({shape.get(), std::move(look->variation)});
     if (shape.use_count() == 1) {

@@ -56,9 +56,8 @@ struct Look {
     /// Whether it shows a mesh that the model hides, and so may reach outside the shape's bounds.
     bool shows_more = false;
     std::size_t users = 0;
-    /// Where its buckets start in the collection of that number.
-    std::uint64_t collection = 0;
-    std::uint32_t first_bucket = 0;
+    /// Below `Looks::number_count`, and unique among the looks in use.
+    std::uint32_t number = 0;
 };
 
 /// Returns the surface that a model's look draws for one of the model's materials.
@@ -74,6 +73,7 @@ public:
     [[nodiscard]] Look* of_mesh(const DynamicMesh& mesh, Scene::Surfaces surfaces);
     [[nodiscard]] Look* varied(const std::shared_ptr<Shape>& shape, Variation variation);
     void release(Look* look);
+    [[nodiscard]] std::size_t number_count() const { return looks_.size() + free_numbers_.size(); }
 
     /// Takes up the models and meshes that the cache has reloaded. Returns whether there were any.
     bool refresh();
@@ -90,6 +90,7 @@ private:
     std::map<ShapeKey, std::weak_ptr<Shape>> shapes_;
     std::map<const Shape*, ShapeKey> keys_;
     std::map<std::pair<const Shape*, Variation>, Look> looks_;
+    std::vector<std::uint32_t> free_numbers_;
 };
 
 } // namespace kiln::detail

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mutex>
 #include <unordered_map>
 
 #include "kiln/resource_cache.hpp"
@@ -13,14 +14,16 @@ public:
     explicit ResourceLoader(ResourceCache& cache) : cache_(cache) {}
 
     /// Returns the resource, or an empty handle if it is not available now. With `streaming`, a missing one is
-    /// requested; without, it is loaded at once.
-    Handle<Resource> get(Ref<Resource> ref, bool streaming, std::vector<Error>& errors, std::size_t& pending) {
+    /// requested; without, it is loaded at once. `round` is the number of the collection that wants it.
+    Handle<Resource> get(Ref<Resource> ref, bool streaming, std::uint64_t round, std::vector<Error>& errors,
+                         std::size_t& pending) {
         Handle<Resource> handle = cache_.find(ref);
         if (handle) {
             return handle;
         }
+        const std::scoped_lock lock(mutex_);
         Want& want = wants_[ref.id];
-        const bool is_counted = std::exchange(want.round, round_) == round_;
+        const bool is_counted = std::exchange(want.round, round) == round;
         if (want.failed) {
             return {};
         }
@@ -42,10 +45,10 @@ public:
     }
 
     /// Calls off what has not been wanted for some rounds; a frame may have one for each of its views.
-    void end_round() {
-        ++round_;
-        std::erase_if(wants_, [this](const auto& entry) {
-            return !entry.second.failed && entry.second.round + patience < round_;
+    void end_round(std::uint64_t round) {
+        const std::scoped_lock lock(mutex_);
+        std::erase_if(wants_, [round](const auto& entry) {
+            return !entry.second.failed && entry.second.round + patience <= round;
         });
     }
 
@@ -64,7 +67,8 @@ private:
 
     ResourceCache& cache_;
     std::unordered_map<std::uint32_t, Want> wants_;
-    std::uint64_t round_ = 1;
+    /// For the views that are collected side by side.
+    std::mutex mutex_;
 };
 
 } // namespace kiln::detail

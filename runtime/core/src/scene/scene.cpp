@@ -270,6 +270,46 @@ Result<void> Scene::geometry(InstanceId id, Geometry& geometry) const {
     return result;
 }
 
+bool Scene::colliders(InstanceId id, std::vector<Collider>& colliders) const {
+    colliders.clear();
+    state_->take_up_reloads();
+    const Look* look = contains(id) ? state_->instances.drawings[id.index].look : nullptr;
+    if (look == nullptr || !look->shape->model || look->shape->model->collides_as_drawn()) {
+        return false;
+    }
+    const Model& model = *look->shape->model;
+    const glm::mat4 world = *world_matrix(id);
+    for (std::size_t index = 0; index < model.collision_shape_count(); ++index) {
+        Collider& collider = colliders.emplace_back(Collider{model.collision_shape(index), world});
+        const glm::mat4& rest = look->shape->rest_matrices[collider.shape.node];
+        const glm::mat4& posed = state_->instances.node_matrices(id.index)[collider.shape.node];
+        if (posed != rest && std::isnormal(glm::determinant(rest))) {
+            collider.matrix *= posed * glm::inverse(rest);
+        }
+    }
+    return true;
+}
+
+void Scene::end_frame() {
+    state_->catch_up();
+    Instances& instances = state_->instances;
+    instances.has_previous = true;
+    instances.previous_matrices = instances.matrices;
+    instances.previous_generations = instances.generations;
+    for (const std::uint32_t index : instances.animated) {
+        Instances::Node& node = instances.nodes[index];
+        node.previous_pose.assign(node.animator->matrices().begin(), node.animator->matrices().end());
+        node.previous_weights.assign(node.animator->shape_weights().begin(), node.animator->shape_weights().end());
+    }
+}
+
+bool Scene::forget_motion(InstanceId id) {
+    if (contains(id) && state_->instances.has_past(id.index)) {
+        state_->instances.previous_generations[id.index] = 0;
+    }
+    return contains(id);
+}
+
 InstanceId Scene::parent(InstanceId id) const {
     return contains(id) ? state_->instances.id_of(state_->instances.nodes[id.index].parent) : InstanceId();
 }

@@ -26,8 +26,8 @@ std::span<const InstanceId> SceneAccess::take_changes(Scene& scene) {
 
 std::optional<Handle<Texture>> SceneAccess::texture(Scene& scene, Ref<Texture> ref, DrawList& list) {
     Scene::State& state = *scene.state_;
-    Handle<Texture> texture =
-        state.textures.get(ref, state.settings.streaming, list.storage_->errors, list.storage_->pending);
+    Handle<Texture> texture = state.textures.get(ref, state.settings.streaming, list.storage_->round,
+                                                 list.storage_->errors, list.storage_->pending);
     return texture || state.textures.has_failed(ref) ? std::optional(std::move(texture)) : std::nullopt;
 }
 

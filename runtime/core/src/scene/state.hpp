@@ -33,7 +33,10 @@ struct Scene::State {
     Animator stale_animator{bindings, {}};
     std::vector<InstanceId> changes;
     std::uint64_t revision;
+    /// Views may be collected side by side. It guards the two counts, `mismatches`, and catching up.
+    std::mutex mutex;
     std::uint64_t collection = 0;
+    std::size_t collecting = 0;
 };
 
 } // namespace kiln
