@@ -52,7 +52,8 @@ std::array<std::string, 4> choose_channels(const Imf::ChannelList& channels) {
             }
         }
     }
-    if (auto second = channels.begin(); second != channels.end() && ++second == channels.end()) {
+    const auto is_last = [&channels](Imf::ChannelList::ConstIterator channel) { return ++channel == channels.end(); };
+    if (channels.begin() != channels.end() && is_last(channels.begin())) {
         return {channels.begin().name(), channels.begin().name(), channels.begin().name(), "none"};
     }
     fail(Code::TextureUnusable, "it is an OpenEXR with no channels named R, G and B; save it as RGB");

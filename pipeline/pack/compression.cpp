@@ -52,7 +52,8 @@ Bytes deflate(ByteSpan bytes, int level, std::span<const std::size_t> breaks = {
 
 bool gives_back(const Compressed& compressed, ByteSpan original) {
     Bytes bytes(original.size());
-    return format::decompress(compressed.storage, compressed.bytes, bytes) && std::ranges::equal(bytes, original);
+    return format::decompress(compressed.storage, compressed.bytes, bytes) == format::Unpacked::Whole &&
+           std::ranges::equal(bytes, original);
 }
 
 std::optional<Segments> segments_of(const Blob& file) {

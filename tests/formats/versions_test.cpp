@@ -214,6 +214,22 @@ TEST(VersionTwo, ShapesCurvesStepsAndHiddenNodesLoadAsTheyWere) {
     }
 }
 
+TEST(VersionTwo, InterleavedMeshesAndCollisionShapesLoadAsTheyWere) {
+    Mounts mounts;
+    require(mounts.add(KILN_SOURCE_DIR "/tests/formats/v2/interleaved.kpack"));
+    ResourceCache cache(mounts);
+    const Handle<Model> ramp = require(cache.load<Model>("ramp.obj.kmodel"));
+    ASSERT_EQ(ramp->collision_shape_count(), 2U);
+    EXPECT_EQ(ramp->collision_shape(0).kind, ShapeKind::Hull);
+    EXPECT_THAT(ramp->collision_shape(0).vertices, testing::Contains(glm::vec3(1, 1, 1)));
+    EXPECT_EQ(ramp->collision_shape(1).kind, ShapeKind::Mesh);
+    EXPECT_EQ(ramp->collision_shape(1).bounds.max, glm::vec3(5, 0.25F, 1));
+    const Handle<Mesh> sheet = require(cache.load<Mesh>("sheet.obj.0.kmesh"));
+    EXPECT_EQ(sheet->lod(0).triangle_count(), 288U);
+    EXPECT_EQ(sheet->find_stream(Attribute::Color)->offset_in_vertex, 20U);
+    EXPECT_EQ((*sheet->find_stream(Attribute::Color))[7], glm::vec4(1));
+}
+
 using NewerFormats = Workspace;
 
 TEST_F(NewerFormats, AreRefusedByTheirNumber) {

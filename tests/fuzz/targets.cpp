@@ -87,6 +87,13 @@ void use_resource(const Model& model) {
     for (std::size_t camera = 0; camera < model.camera_count(); ++camera) {
         use(model.node_name(model.camera(camera).node));
     }
+    for (std::size_t index = 0; index < model.collision_shape_count(); ++index) {
+        const CollisionShape shape = model.collision_shape(index);
+        use(std::pair(to_string(shape.kind), hidden.at(shape.node)));
+        for (const std::uint32_t vertex : shape.indices) {
+            use(shape.vertices[vertex].x);
+        }
+    }
     for (std::size_t variant = 0; variant < model.variant_count(); ++variant) {
         for (const std::uint32_t material : model.variant(variant).materials) {
             use(model.material_extensions(material));
@@ -247,7 +254,7 @@ void fuzz_segments(ByteSpan input) {
         pipeline::Bytes bytes(pipeline::load<std::uint16_t>(input.data()));
         pipeline::Bytes stored(ZSTD_compressBound(input.size()));
         stored.resize(ZSTD_compress(stored.data(), stored.size(), input.data() + 2, input.size() - 2, 1));
-        use(format::decompress(format::Storage::Segments, stored, bytes));
+        use(format::decompress(format::Storage::Segments, stored, bytes) == format::Unpacked::Whole);
     }
 }
 

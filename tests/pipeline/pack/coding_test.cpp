@@ -19,7 +19,8 @@ bool survives(const pipeline::Segments& segments, const Blob& file, std::size_t 
     stored.resize(
         ZSTD_compress(stored.data(), stored.size(), segments.bytes().data(), segments.bytes().size() - cut, 1));
     Bytes bytes(file.bytes().size());
-    return format::decompress(format::Storage::Segments, stored, bytes) && std::ranges::equal(bytes, file.bytes());
+    return format::decompress(format::Storage::Segments, stored, bytes) == format::Unpacked::Whole &&
+           std::ranges::equal(bytes, file.bytes());
 }
 
 TEST(PackCoding, AnyBlocksComeBackExactly) {

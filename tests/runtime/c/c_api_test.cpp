@@ -203,7 +203,7 @@ TEST_F(CApi, ASteadyFrameAllocatesNothing) {
     std::size_t before = 0;
     for (int frame = 0; frame < 40; ++frame) {
         before = frame == 20 ? *allocations() : before;
-        const std::array<kiln_mixed_clip, 2> mix = {{{"Bend", 1, 1}, {"Talk", static_cast<float>(frame + 1), 1}}};
+        const std::array<kiln_mixed_clip, 2> mix = {{{"Bend", 1, 1}, {"Bend", static_cast<float>(frame + 1), 2}}};
         ok(kiln_animator_play_mix(scene, arm, mix.data(), 2, &options));
         ok(kiln_scene_update(scene, 0.1F));
         get(kiln_scene_collect, scene, nullptr, list);

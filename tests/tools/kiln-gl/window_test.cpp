@@ -42,6 +42,16 @@ TEST_F(Windows, TheViewerCooksASourceOrbitsItAndFollowsChanges) {
     EXPECT_THAT(names_in("tmp"), IsEmpty());
 }
 
+TEST_F(Windows, TheViewerShowsCollisionShapesInGreen) {
+    write("art/kiln.toml", "[[rule]]\nmatch = 'cube.obj'\ncollision = 'hull'\n");
+    build();
+    start({KILN_PROGRAM, "view", "out/cube.obj.kmodel"});
+    const int without = count_of(1);
+    send({"key", "c"});
+    wait_until([&] { return count_of(1) > without + 300; });
+    EXPECT_EQ(close(), 0);
+}
+
 TEST_F(Windows, TheViewerListsAPackStepsThroughLodsAndPlaysAClip) {
     write("art/arm.fbx", Arm().file.binary());
     write("art/ball.obj", obj(art::sphere(1, 16, 32)));

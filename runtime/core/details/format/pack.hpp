@@ -100,8 +100,9 @@ template <class Value>
     return hash_before_check(record) + hash_bytes(std::as_bytes(std::span(name))).low + number;
 }
 
-/// Unpacks an entry that is stored as Zstd or Segments. Returns whether it fills `bytes` exactly; it is safe on any
-/// input.
-[[nodiscard]] bool decompress(Storage storage, std::span<const std::byte> stored, std::span<std::byte> bytes);
+enum class Unpacked : std::uint8_t { Whole, Damaged, OutOfMemory };
+
+/// Unpacks an entry that is stored as Zstd or Segments, which must fill `bytes` exactly. It is safe on any input.
+[[nodiscard]] Unpacked decompress(Storage storage, std::span<const std::byte> stored, std::span<std::byte> bytes);
 
 } // namespace kiln::format

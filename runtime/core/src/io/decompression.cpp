@@ -95,26 +95,37 @@ bool decode_segments(std::span<const std::byte> all_coded, std::span<std::byte> 
            each_segment(all_coded, file, by_positions);
 }
 
-bool inflate(std::span<const std::byte> stored, std::span<std::byte> bytes) {
+Unpacked whole_if(bool is_whole) {
+    return is_whole ? Unpacked::Whole : Unpacked::Damaged;
+}
+
+Unpacked inflate(std::span<const std::byte> stored, std::span<std::byte> bytes) {
     if (allocator() == nullptr) {
-        return ZSTD_decompress(bytes.data(), bytes.size(), stored.data(), stored.size()) == bytes.size();
+        return whole_if(ZSTD_decompress(bytes.data(), bytes.size(), stored.data(), stored.size()) == bytes.size());
     }
     const std::shared_ptr<std::byte> room = allocate_bytes(ZSTD_estimateDCtxSize());
     ZSTD_DCtx* context = room ? ZSTD_initStaticDCtx(room.get(), ZSTD_estimateDCtxSize()) : nullptr;
-    return context != nullptr &&
-           ZSTD_decompressDCtx(context, bytes.data(), bytes.size(), stored.data(), stored.size()) == bytes.size();
+    if (context == nullptr) {
+        return Unpacked::OutOfMemory;
+    }
+    return whole_if(ZSTD_decompressDCtx(context, bytes.data(), bytes.size(), stored.data(), stored.size()) ==
+                    bytes.size());
 }
 
 } // namespace
 
-bool decompress(Storage storage, std::span<const std::byte> stored, std::span<std::byte> bytes) {
+Unpacked decompress(Storage storage, std::span<const std::byte> stored, std::span<std::byte> bytes) {
     if (storage == Storage::Zstd) {
         return inflate(stored, bytes);
     }
     // An error is a very large number.
     const std::uint64_t size = ZSTD_getFrameContentSize(stored.data(), stored.size());
-    const std::shared_ptr<std::byte> coded = size <= most_coded_size(bytes.size()) ? allocate_bytes(size) : nullptr;
-    return coded && inflate(stored, {coded.get(), size}) && decode_segments({coded.get(), size}, bytes);
+    if (size > most_coded_size(bytes.size())) {
+        return Unpacked::Damaged;
+    }
+    const std::shared_ptr<std::byte> coded = allocate_bytes(size);
+    const Unpacked inflated = coded ? inflate(stored, {coded.get(), size}) : Unpacked::OutOfMemory;
+    return inflated == Unpacked::Whole ? whole_if(decode_segments({coded.get(), size}, bytes)) : inflated;
 }
 
 } // namespace kiln::format

@@ -219,11 +219,14 @@ Result<Blob> Pack::read(const PackEntry& entry) const {
     Result<Blob> blob = state_->load(record.offset, record.stored_size, std::move(name));
     if (blob && entry.compressed) {
         const std::shared_ptr<std::byte> memory = allocate_bytes(record.size);
-        if (!memory) {
+        const format::Unpacked unpacked =
+            memory ? format::decompress(record.storage, blob->bytes(), {memory.get(), record.size})
+                   : format::Unpacked::OutOfMemory;
+        if (unpacked == format::Unpacked::OutOfMemory) {
             return tl::unexpected(
                 Error{ErrorCode::Unreadable, blob->name(), "there is not enough memory to unpack it"});
         }
-        if (!format::decompress(record.storage, blob->bytes(), {memory.get(), record.size})) {
+        if (unpacked == format::Unpacked::Damaged) {
             return damaged(*blob, "it cannot be unpacked");
         }
         blob = Blob::from_memory({memory.get(), record.size}, blob->name(), memory);
