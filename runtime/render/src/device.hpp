@@ -25,6 +25,11 @@ struct Device {
     /// Set when the driver has no room for something that a pass needs.
     bool starved = false;
 
+    bool can_deform = has_vertex_storage();
+
+    /// Whether meshes are morphed and skinned on the CPU.
+    [[nodiscard]] bool deforms_on_cpu() const { return settings.skinning == Skinning::Cpu || !can_deform; }
+
     /// Whether any part has run out of memory since this was last called.
     [[nodiscard]] bool take_failure() {
         const std::array failures = {std::exchange(starved, false), memory.take_failure(), stream.take_failure(),

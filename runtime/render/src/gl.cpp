@@ -159,6 +159,12 @@ bool is_software_driver() {
     return std::string_view(reinterpret_cast<const char*>(glGetString(GL_RENDERER))).starts_with("llvmpipe");
 }
 
+bool has_vertex_storage() {
+    GLint count = 0;
+    glGetIntegerv(GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS, &count);
+    return count >= 3;
+}
+
 Error no_driver(const std::string& cause) {
     return {ErrorCode::NoDriver, "OpenGL",
             cause +

@@ -82,6 +82,9 @@ void reset_state();
 /// Whether Mesa draws on the CPU.
 [[nodiscard]] bool is_software_driver();
 
+/// Whether a vertex shader can read the three storage buffers that deforming needs. OpenGL 4.5 guarantees none.
+[[nodiscard]] bool has_vertex_storage();
+
 /// Says what to install or update.
 [[nodiscard]] Error no_driver(const std::string& cause);
 

@@ -38,7 +38,7 @@ MeshPass::MeshPass(Device& device) : device_(device) {
 }
 
 bool MeshPass::is_deformed_here(const DrawBatch& batch) const {
-    return (batch.skinned || batch.morphed) && device_.settings.skinning == Skinning::Cpu;
+    return (batch.skinned || batch.morphed) && device_.deforms_on_cpu();
 }
 
 void MeshPass::gather(const PreparedView& view) {

@@ -30,25 +30,37 @@ struct Offscreen::State {
 
 namespace {
 
-/// Mesa's platform for no display, and then each device, which is how other drivers offer that.
+bool is_software(EGLDeviceEXT device) {
+    const char* extensions = eglQueryDeviceStringEXT(device, EGL_EXTENSIONS);
+    return extensions != nullptr && epoxy_extension_in_string(extensions, "EGL_MESA_device_software");
+}
+
+/// Each graphics card comes first, since Mesa's platform for no display draws on the CPU if the card has another
+/// driver.
 std::vector<std::pair<EGLenum, void*>> platforms() {
     std::vector<std::pair<EGLenum, void*>> found;
     if (!epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_EXT_platform_base")) {
         return found;
     }
-    if (epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless")) {
-        found.emplace_back(EGL_PLATFORM_SURFACELESS_MESA, nullptr);
-    }
     std::array<EGLDeviceEXT, 16> devices{};
     EGLint count = 0;
     if (epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_EXT_platform_device") &&
-        epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_EXT_device_enumeration")) {
+        epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_EXT_device_enumeration") &&
+        epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_EXT_device_query")) {
         eglQueryDevicesEXT(devices.size(), devices.data(), &count);
     }
-    found.reserve(found.size() + count);
-    for (EGLDeviceEXT device : std::span(devices).first(count)) {
-        found.emplace_back(EGL_PLATFORM_DEVICE_EXT, device);
+    const auto add_devices = [&](bool software) {
+        for (EGLDeviceEXT device : std::span(devices).first(count)) {
+            if (is_software(device) == software) {
+                found.emplace_back(EGL_PLATFORM_DEVICE_EXT, device);
+            }
+        }
+    };
+    add_devices(false);
+    if (epoxy_has_egl_extension(EGL_NO_DISPLAY, "EGL_MESA_platform_surfaceless")) {
+        found.emplace_back(EGL_PLATFORM_SURFACELESS_MESA, nullptr);
     }
+    add_devices(true);
     return found;
 }
 

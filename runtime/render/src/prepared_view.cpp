@@ -173,7 +173,7 @@ void PreparedView::prepare(Device& device, const Variant& pass) {
             std::memcpy(place, &both, sizeof both);
         }
     });
-    const bool deforms_here = device.settings.skinning == Skinning::Cpu;
+    const bool deforms_here = device.deforms_on_cpu();
     bones = deforms_here ? Slice() : device.frame.write(std::as_bytes(list.bones()));
     morph_weights = deforms_here ? Slice() : device.frame.write(std::as_bytes(list.morph_weights()));
     materials.clear();

@@ -94,6 +94,11 @@ GlCalls& spy_on_gl() {
                   calls().mesh_draws.push_back({indices, instances});
                   ++calls().draws;
               });
+    intercept(epoxy_glGetIntegerv, "glGetIntegerv", [](GLenum name, GLint* value) {
+        const bool is_denied = name == GL_MAX_VERTEX_SHADER_STORAGE_BLOCKS && calls().lacks_vertex_storage;
+        *value = is_denied ? 0 : *value;
+        return !is_denied;
+    });
     intercept(epoxy_glDrawArrays, "glDrawArrays", [](auto...) { ++calls().draws; });
     intercept(epoxy_glDrawElementsBaseVertex, "glDrawElementsBaseVertex", [](auto...) { ++calls().draws; });
     glEnable(GL_DEBUG_OUTPUT_SYNCHRONOUS);

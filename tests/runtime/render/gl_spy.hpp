@@ -33,6 +33,8 @@ struct GlCalls {
     std::vector<std::string> messages;
     /// A test sets this: a larger buffer, in bytes, or texture, in texels, gets no storage.
     std::size_t largest_allocation = SIZE_MAX;
+    /// A test sets this: the driver claims to have no storage buffers in vertex shaders.
+    bool lacks_vertex_storage = false;
 };
 
 [[nodiscard]] std::vector<std::size_t> sizes_of(const std::vector<GlCalls::Upload>& uploads);

@@ -276,6 +276,13 @@ TEST_F(Pixels, EachInstanceHasItsOwnShapesAndTheCpuGivesTheSamePicture) {
     EXPECT_EQ(at(on_gpu, 2, 1.8), black);
     renderer->settings().skinning = Skinning::Cpu;
     EXPECT_GT(psnr(draw(), on_gpu), 50.0);
+
+    RenderSettings settings = renderer->settings();
+    settings.skinning = Skinning::Gpu;
+    calls->lacks_vertex_storage = true;
+    renderer = Renderer::create(settings).value();
+    EXPECT_GT(psnr(draw(), on_gpu), 50.0);
+    EXPECT_THAT(calls->mesh_draws, AllOf(Not(IsEmpty()), testing::Each(GlCalls::Draw{36, 1})));
 }
 
 TEST_F(Pixels, RefusesWhatHasNoPictureAndDrawsAroundWhatIsMissing) {
