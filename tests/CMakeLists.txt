@@ -39,11 +39,12 @@ endif()
 include(GoogleTest)
 gtest_discover_tests(kiln_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 
-add_executable(kiln_cache_tests runtime/cache/cache_test.cpp runtime/cache/views_test.cpp)
+add_executable(kiln_cache_tests)
+kiln_add_sources(kiln_cache_tests runtime/standalone)
 target_compile_definitions(kiln_cache_tests PRIVATE KILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 kiln_compile_options(kiln_cache_tests)
 target_include_directories(kiln_cache_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(kiln_cache_tests PRIVATE kiln::runtime GTest::gmock GTest::gtest_main)
+target_link_libraries(kiln_cache_tests PRIVATE kiln::world GTest::gmock GTest::gtest_main)
 gtest_discover_tests(kiln_cache_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
 
 add_test(NAME Layers.IncludesPointOneWay

@@ -1,3 +1,9 @@
+if(WIN32)
+    set(os_source io/os_windows.cpp)
+else()
+    set(os_source io/os_posix.cpp)
+endif()
+
 # In these files, most of the code is the passing on of errors, and little of the time is spent. Optimising them for
 # size halves the library.
 set(small_sources
@@ -6,7 +12,7 @@ set(small_sources
     binding/bone_axes.cpp binding/humanoid.cpp binding/humanoid_shape.cpp binding/joint_names.cpp
     binding/pairing.cpp binding/rig.cpp cache/cache_core.cpp cache/resource_cache.cpp
     formats/animation_set.cpp formats/cooked_file.cpp formats/heightmap.cpp formats/model.cpp formats/texture.cpp formats/writing.cpp
-    io/mounts.cpp io/names.cpp io/os_posix.cpp io/pack.cpp
+    io/mounts.cpp io/names.cpp io/pack.cpp ${os_source}
     scene/dynamic_mesh.cpp scene/dynamic_texture.cpp scene/looks.cpp scene/scene.cpp)
 list(TRANSFORM small_sources PREPEND src/)
 add_library(kiln_runtime_small OBJECT ${small_sources})
@@ -18,7 +24,14 @@ add_library(kiln::runtime ALIAS kiln_runtime)
 kiln_add_sources(kiln_runtime src)
 get_target_property(sources kiln_runtime SOURCES)
 list(REMOVE_ITEM sources ${small_sources})
+list(FILTER sources EXCLUDE REGEX "/os_[a-z]+.cpp$")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    # GCC does not align the stack to 32 bytes on Windows, but still moves vectors as if it did.
+    if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+        foreach(target IN ITEMS kiln_runtime kiln_runtime_small)
+            target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
+        endforeach()
+    endif()
     set_source_files_properties(src/kernels/hash_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
     add_compile_definitions(KILN_HAS_AVX2_PATHS)
 else()
@@ -29,7 +42,7 @@ set_target_properties(kiln_runtime PROPERTIES SOURCES "${sources}")
 # Each kernel is compiled for its own instruction set. The others stay apart so that a game links only what it uses:
 # the codecs for packs, and the C library's trigonometry for a camera and for IK.
 file(GLOB apart RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/kernels/*.cpp)
-set_source_files_properties(${apart} src/animation/ik.cpp src/io/block_fields.cpp src/io/decompression.cpp src/io/os_posix.cpp
+set_source_files_properties(${apart} src/animation/ik.cpp src/io/block_fields.cpp src/io/cpu.cpp src/io/decompression.cpp src/${os_source}
     src/io/vertex_prediction.cpp src/scene/camera.cpp
     PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

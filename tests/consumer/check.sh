@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Builds the project beside this file in a temporary folder, and runs it.
 #   check.sh tarball|fetch|offline KILN_BUILD_FOLDER CMAKE_OPTION...
-# `offline` is `fetch` on a machine that has none of the runtime's libraries. It takes the sources of two from
-# KILN_LOCAL_SOURCES (see local_sources.sh), and the headers of the others from KILN_PINNED_PREFIX.
+# `offline` is `fetch` on a machine that has none of the runtime's libraries. It takes their sources from
+# KILN_LOCAL_SOURCES, which is what local_sources.sh prints.
 set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 way=$1 built=$2
@@ -28,20 +28,14 @@ else
     options=("-DKILN_SOURCES=$here/../.." "-DKILN_EXECUTABLE=$built/bin/kiln")
 fi
 if [ "$way" = offline ]; then
-    if [ -z "${KILN_LOCAL_SOURCES:-}" ] || [ -z "${KILN_PINNED_PREFIX:-}" ]; then
-        echo "SKIPPED: KILN_LOCAL_SOURCES or KILN_PINNED_PREFIX is not set"
+    if [ -z "${KILN_LOCAL_SOURCES:-}" ]; then
+        echo "SKIPPED: KILN_LOCAL_SOURCES is not set"
         exit 77
     fi
-    mkdir -p local/{GLM,XXHASH,EXPECTED/include,FLATBUFFERS/include} nothing
-    cp -r "$KILN_PINNED_PREFIX/include/glm" local/GLM
-    cp "$KILN_PINNED_PREFIX/include/xxhash.h" local/XXHASH
-    cp -r "$KILN_PINNED_PREFIX/include/tl" local/EXPECTED/include
-    cp -r "$KILN_PINNED_PREFIX/include/flatbuffers" local/FLATBUFFERS/include
-    ln -s "$KILN_LOCAL_SOURCES/zstd" local/ZSTD
-    ln -s "$KILN_LOCAL_SOURCES/meshoptimizer" local/MESHOPTIMIZER
-    for name in local/*; do
-        options+=("-DFETCHCONTENT_SOURCE_DIR_KILN_${name#local/}=$work/$name")
+    for library in "$KILN_LOCAL_SOURCES"/*; do
+        options+=("-DFETCHCONTENT_SOURCE_DIR_KILN_$(basename "$library")=$library")
     done
+    mkdir nothing
     options+=(-DFETCHCONTENT_FULLY_DISCONNECTED=ON -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON
         "-DCMAKE_FIND_ROOT_PATH=$work/nothing" -DCMAKE_FIND_ROOT_PATH_MODE_{PACKAGE,INCLUDE,LIBRARY}=ONLY)
 fi
@@ -63,16 +57,8 @@ if [ "$way" = offline ] && readelf --dynamic build/game | grep -E 'zstd|meshopt|
 fi
 
 if [ "$way" = tarball ]; then
-    kiln/bin/kiln build "$here/../../samples/art/creatures" -o creatures --pack creatures.kpack --compress
-    # The mesh's own export is the reference: the highest vertex, half a second into the clip.
-    kiln/bin/kiln export creatures/sprout.fbx.kmodel --clip Bow --time 0.5 -o bow.obj
-    top=$(awk '$1 == "v" && (!seen++ || $3 > top) { top = $3 } END { printf "%.3f", top }' bow.obj)
-    expected="$(grep -c '^f ' bow.obj) triangles, Bow at 0.50 s, top at $top"
     library=$(echo kiln/lib*/libkiln.so)
-    for command in build/player build/static_player "python3 game/player.py $work/$library"; do
-        said=$($command creatures.kpack sprout.fbx Bow)
-        [ "$said" = "$expected" ] || { echo "$command said '$said', and not '$expected'"; exit 1; }
-    done
+    "$here/check_players.sh" kiln/bin/kiln build/player build/static_player "python3 game/player.py $work/$library"
     diff <(nm --dynamic --defined-only --format=just-symbols "$library" | sort) \
         <(grep -oP '^\w[\w *]* \Kkiln_\w+(?=\()' kiln/include/kiln/kiln.h | sort)
 

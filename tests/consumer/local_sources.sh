@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
-# Prints a folder with Debian's sources of zstd and meshoptimizer, for the test of FetchContent without a network.
-# It downloads them unless that is done, and needs no root. If apt cannot get them, it prints nothing.
+# Prints a folder with the sources of each library that the runtime would fetch, for builds without a network.
+# Those of zstd and meshoptimizer are Debian's, and the others are the headers in KILN_PINNED_PREFIX. It downloads them
+# unless that is done, and needs no root. If apt cannot get them, it prints nothing.
 set -euo pipefail
-folder=${XDG_CACHE_HOME:-$HOME/.cache}/kiln/sources
+folder=$KILN_PINNED_PREFIX.sources
 if [ ! -d "$folder" ]; then
     work=$(mktemp -d)
     trap 'rm -rf "$work"' EXIT
-    mkdir -p "$work/lists/partial" "$work/none" "$work/sources" "$(dirname "$folder")"
+    mkdir -p "$work/lists/partial" "$work/none" "$work"/sources/{GLM,XXHASH,EXPECTED/include,FLATBUFFERS/include}
     cd "$work"
     release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
     own=(-qq -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work" -o APT::Sandbox::User="$(id -un)")
@@ -16,9 +17,13 @@ if [ ! -d "$folder" ]; then
     own+=(-o "Dir::Etc::SourceList=$work/sources.list" -o "Dir::Etc::SourceParts=$work/none")
     { apt-get "${own[@]}" update && apt-get "${own[@]}" source --download-only libzstd meshoptimizer; } >&2 || exit 0
     for name in zstd meshoptimizer; do
-        mkdir "sources/$name"
-        tar -xf ./*"$name"_*.orig.tar.?z -C "sources/$name" --strip-components=1
+        mkdir "sources/${name^^}"
+        tar -xf ./*"$name"_*.orig.tar.?z -C "sources/${name^^}" --strip-components=1
     done
+    cp -r "$KILN_PINNED_PREFIX/include/glm" sources/GLM
+    cp "$KILN_PINNED_PREFIX/include/xxhash.h" sources/XXHASH
+    cp -r "$KILN_PINNED_PREFIX/include/tl" sources/EXPECTED/include
+    cp -r "$KILN_PINNED_PREFIX/include/flatbuffers" sources/FLATBUFFERS/include
     mv sources "$folder"
 fi
 echo "$folder"

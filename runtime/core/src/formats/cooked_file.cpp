@@ -1,4 +1,4 @@
-#include "kiln/cooked_file.hpp"
+#include "io/os.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,6 +7,7 @@
 
 #include "format/trailer.hpp"
 #include "format/versions.hpp"
+#include "io/os.hpp"
 #include "opening.hpp"
 
 namespace kiln {
@@ -107,7 +108,7 @@ std::string_view to_string(FileKind kind) {
 
 std::string resolve_reference(std::string_view holder, std::string_view reference) {
     // With no slash this is npos + 1, which is 0.
-    return std::string(holder.substr(0, holder.rfind('/') + 1)).append(reference);
+    return std::string(holder.substr(0, holder.find_last_of(os::separators) + 1)).append(reference);
 }
 
 } // namespace kiln

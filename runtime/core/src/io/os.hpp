@@ -1,15 +1,26 @@
 #pragma once
 
-// All that the runtime asks of the operating system and the CPU.
+// All that the runtime asks of the operating system and the CPU. Paths are UTF-8, and those that it returns have `/`.
 
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "kiln/blob.hpp"
 
 namespace kiln::os {
+
+/// What ends the name of a folder in a path.
+#ifdef _WIN32
+inline constexpr std::string_view separators = "/\\";
+#else
+inline constexpr std::string_view separators = "/";
+#endif
+
+/// A mapping costs a page at least and one of the process's slots, so what is smaller goes on the heap.
+inline constexpr std::size_t smallest_mapped_size = 16 << 10;
 
 /// An open plain file. Any thread may load from it.
 class File {
@@ -23,14 +34,19 @@ public:
     /// As `version_of` gave it when the file was opened.
     [[nodiscard]] std::uint64_t version() const { return version_; }
 
-    /// A part of the file, which needs the file no longer. It has a mapping of its own, unless it is small or mappings
-    /// are running short. It is aligned as its offset is, up to 16.
+    /// A part of the file, which needs the file no longer. It has a mapping of its own where that pays, and where it
+    /// does not stop the file from being replaced. It is aligned as its offset is, up to 16.
     [[nodiscard]] Result<Blob> load(std::uint64_t offset, std::uint64_t size, std::string name) const;
 
 private:
-    explicit File(int descriptor) : descriptor_(descriptor) {}
+#ifdef _WIN32
+    using Native = void*;
+#else
+    using Native = int;
+#endif
+    explicit File(Native native) : native_(native) {}
 
-    int descriptor_;
+    Native native_;
     std::uint64_t size_ = 0;
     std::uint64_t version_ = 0;
 };

@@ -21,8 +21,6 @@
 namespace kiln::os {
 namespace {
 
-/// A mapping costs a page at least and one of the process's slots, so what is smaller goes on the heap.
-constexpr std::size_t smallest_mapped_size = 16 << 10;
 /// Of the 65,530 that Linux allows. The rest are the game's, whose threads and heap need them too.
 constexpr int most_mappings = 24'000;
 /// The limit is the process's, so the count is too.
@@ -51,12 +49,17 @@ std::shared_ptr<std::byte> map(std::size_t size, int protection, int flags, int 
 }
 
 std::uint64_t version_of(const struct stat& status) {
+#ifdef __APPLE__
+    const timespec &written = status.st_mtimespec, &changed = status.st_ctimespec;
+#else
+    const timespec &written = status.st_mtim, &changed = status.st_ctim;
+#endif
     const std::array<std::int64_t, 6> facts = {static_cast<std::int64_t>(status.st_ino),
                                                status.st_size,
-                                               status.st_mtim.tv_sec,
-                                               status.st_mtim.tv_nsec,
-                                               status.st_ctim.tv_sec,
-                                               status.st_ctim.tv_nsec};
+                                               written.tv_sec,
+                                               written.tv_nsec,
+                                               changed.tv_sec,
+                                               changed.tv_nsec};
     return hash_bytes(std::as_bytes(std::span(facts))).low | 1U;
 }
 
@@ -66,7 +69,7 @@ Result<File> File::open(const std::string& path) {
     // Without O_NONBLOCK, opening a named pipe would wait for a writer.
     File file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
     struct stat status{};
-    if (file.descriptor_ < 0 || ::fstat(file.descriptor_, &status) != 0) {
+    if (file.native_ < 0 || ::fstat(file.native_, &status) != 0) {
         return system_error(path);
     }
     if (!S_ISREG(status.st_mode)) {
@@ -79,18 +82,17 @@ Result<File> File::open(const std::string& path) {
 }
 
 File::File(File&& other) noexcept
-    : descriptor_(std::exchange(other.descriptor_, -1)), size_(other.size_), version_(other.version_) {}
+    : native_(std::exchange(other.native_, -1)), size_(other.size_), version_(other.version_) {}
 
 File::~File() {
-    if (descriptor_ >= 0) {
-        ::close(descriptor_);
+    if (native_ >= 0) {
+        ::close(native_);
     }
 }
 
 Result<Blob> File::load(std::uint64_t offset, std::uint64_t size, std::string name) const {
     const std::uint64_t lead = offset % static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
-    if (auto mapping =
-            size < smallest_mapped_size ? nullptr : map(lead + size, PROT_READ, 0, descriptor_, offset - lead)) {
+    if (auto mapping = size < smallest_mapped_size ? nullptr : map(lead + size, PROT_READ, 0, native_, offset - lead)) {
         const std::span<const std::byte> bytes(mapping.get() + lead, size);
         return Blob::from_memory(bytes, std::move(name), std::move(mapping));
     }
@@ -99,7 +101,7 @@ Result<Blob> File::load(std::uint64_t offset, std::uint64_t size, std::string na
         return system_error(name, ENOMEM);
     }
     for (std::uint64_t done = 0; done < size;) {
-        const ssize_t count = ::pread(descriptor_, memory.get() + done, size - done, static_cast<off_t>(offset + done));
+        const ssize_t count = ::pread(native_, memory.get() + done, size - done, static_cast<off_t>(offset + done));
         if (count == 0) {
             return tl::unexpected(
                 Error{ErrorCode::Damaged, std::move(name), "the file was cut short while it was read"});
@@ -165,19 +167,6 @@ Result<void> write_file(const std::string& path, std::span<const std::byte> byte
     const int number = errno;
     std::remove(temporary.c_str());
     return tl::unexpected(Error{ErrorCode::Unwritable, path, std::generic_category().message(number)});
-}
-
-bool use_avx2() {
-#ifdef KILN_HAS_AVX2_PATHS
-    static const bool usable = [] {
-        const char* choice = std::getenv("KILN_CPU");
-        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-               (choice == nullptr || std::string_view(choice) != "portable");
-    }();
-    return usable;
-#else
-    return false;
-#endif
 }
 
 } // namespace kiln::os

@@ -1,4 +1,4 @@
-// These need only the runtime, so that they can also be built under ThreadSanitizer.
+// The tests in this folder need only the runtime, so that they also run under ThreadSanitizer and on other platforms.
 
 #include <atomic>
 #include <latch>

@@ -1,0 +1,258 @@
+// Windows refuses to delete or replace a file that is mapped, but lets it be renamed if it was opened with
+// FILE_SHARE_DELETE. So a whole file is read and closed, and any program can replace it. Only the parts of a pack are
+// mapped, and a writer moves the old pack aside first.
+
+#define WIN32_LEAN_AND_MEAN
+#ifndef NOMINMAX
+#define NOMINMAX
+#endif
+#include <malloc.h>
+#include <windows.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <system_error>
+#include <utility>
+
+#include "base/memory.hpp"
+#include "io/os.hpp"
+#include "kiln/hash.hpp"
+
+namespace kiln::os {
+namespace {
+
+using OwnedHandle = std::unique_ptr<void, decltype(&CloseHandle)>;
+
+/// With it, a path may be longer than 260 characters.
+constexpr std::wstring_view long_prefix = LR"(\\?\)";
+constexpr std::wstring_view long_network_prefix = LR"(\\?\UNC\)";
+/// The most that one call reads or writes.
+constexpr std::uint64_t largest_transfer = 1 << 30;
+
+std::wstring to_utf16(std::string_view text) {
+    std::wstring wide(text.size(), L'\0');
+    const auto size = static_cast<int>(text.size());
+    wide.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size));
+    return wide;
+}
+
+std::string to_utf8(std::wstring_view wide) {
+    std::string text(3 * wide.size(), '\0');
+    text.resize(WideCharToMultiByte(CP_UTF8, 0, wide.data(), static_cast<int>(wide.size()), text.data(),
+                                    static_cast<int>(text.size()), nullptr, nullptr));
+    return text;
+}
+
+/// For the functions that return the room that they need if they are given too little, and else the length.
+template <class Fill>
+std::wstring text_from(Fill fill) {
+    std::wstring text(fill(nullptr, 0), L'\0');
+    const DWORD length = fill(text.data(), static_cast<DWORD>(text.size()));
+    text.resize(length < text.size() ? length : 0);
+    return text;
+}
+
+std::wstring native_path(const std::string& path) {
+    const std::wstring given = to_utf16(path);
+    std::wstring full =
+        text_from([&](wchar_t* text, DWORD size) { return GetFullPathNameW(given.c_str(), size, text, nullptr); });
+    if (full.empty() || full.starts_with(long_prefix) || full.starts_with(LR"(\\.\)")) {
+        return full;
+    }
+    return full.starts_with(LR"(\\)") ? full.replace(0, 2, long_network_prefix) : full.insert(0, long_prefix);
+}
+
+tl::unexpected<Error> system_error(const std::string& path, DWORD number = GetLastError()) {
+    const bool missing = number == ERROR_FILE_NOT_FOUND || number == ERROR_PATH_NOT_FOUND ||
+                         number == ERROR_INVALID_NAME || number == ERROR_FILENAME_EXCED_RANGE;
+    return tl::unexpected(Error{missing ? ErrorCode::NotFound : ErrorCode::Unreadable, path,
+                                std::system_category().message(static_cast<int>(number))});
+}
+
+/// It opens folders too. With an `access` of 0, only the attributes can be read.
+Result<OwnedHandle> open_shared(const std::string& path, DWORD access, DWORD disposition = OPEN_EXISTING) {
+    const std::wstring native = native_path(path);
+    HANDLE handle = CreateFileW(native.c_str(), access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
+                                disposition, FILE_FLAG_BACKUP_SEMANTICS, nullptr);
+    return handle == INVALID_HANDLE_VALUE ? system_error(path) : Result<OwnedHandle>(OwnedHandle(handle, CloseHandle));
+}
+
+std::uint64_t version_of(HANDLE file) {
+    BY_HANDLE_FILE_INFORMATION about{};
+    FILE_BASIC_INFO times{};
+    GetFileInformationByHandle(file, &about);
+    GetFileInformationByHandleEx(file, FileBasicInfo, &times, sizeof times);
+    const std::array<std::int64_t, 6> facts = {about.nFileIndexHigh,         about.nFileIndexLow,
+                                               about.nFileSizeHigh,          about.nFileSizeLow,
+                                               times.LastWriteTime.QuadPart, times.ChangeTime.QuadPart};
+    return hash_bytes(std::as_bytes(std::span(facts))).low | 1U;
+}
+
+/// Null where it cannot be mapped.
+std::shared_ptr<const std::byte> map(HANDLE file, std::uint64_t offset, std::size_t size) {
+    SYSTEM_INFO system{};
+    GetSystemInfo(&system);
+    const std::uint64_t lead = offset % system.dwAllocationGranularity;
+    const std::uint64_t start = offset - lead;
+    const OwnedHandle section(CreateFileMappingW(file, nullptr, PAGE_READONLY, 0, 0, nullptr), CloseHandle);
+    void* view = section ? MapViewOfFile(section.get(), FILE_MAP_READ, static_cast<DWORD>(start >> 32U),
+                                         static_cast<DWORD>(start), lead + size)
+                         : nullptr;
+    if (view == nullptr) {
+        return nullptr;
+    }
+    return {std::shared_ptr<void>(view, UnmapViewOfFile), static_cast<const std::byte*>(view) + lead};
+}
+
+std::string temporary_beside(const std::string& path) {
+    static std::atomic<unsigned> count = 0;
+    return path.substr(0, path.find_last_of(separators) + 1) + ".kiln-" + std::to_string(GetCurrentProcessId()) + "-" +
+           std::to_string(++count) + ".tmp";
+}
+
+Result<void> move_file(const std::string& from, const std::string& to) {
+    const std::wstring source = native_path(from);
+    const std::wstring target = native_path(to);
+    return MoveFileExW(source.c_str(), target.c_str(), MOVEFILE_REPLACE_EXISTING) != 0 ? Result<void>()
+                                                                                       : system_error(to);
+}
+
+} // namespace
+
+Result<File> File::open(const std::string& path) {
+    if (is_folder(path)) {
+        return tl::unexpected(Error{ErrorCode::Unreadable, path, "it is a folder"});
+    }
+    return open_shared(path, GENERIC_READ).and_then([&path](OwnedHandle handle) -> Result<File> {
+        File file(handle.release());
+        LARGE_INTEGER size{};
+        if (GetFileType(file.native_) != FILE_TYPE_DISK || GetFileSizeEx(file.native_, &size) == 0) {
+            return tl::unexpected(Error{ErrorCode::Unreadable, path, "it is not a plain file"});
+        }
+        file.size_ = static_cast<std::uint64_t>(size.QuadPart);
+        file.version_ = version_of(file.native_);
+        return file;
+    });
+}
+
+File::File(File&& other) noexcept
+    : native_(std::exchange(other.native_, nullptr)), size_(other.size_), version_(other.version_) {}
+
+File::~File() {
+    if (native_ != nullptr) {
+        CloseHandle(native_);
+    }
+}
+
+Result<Blob> File::load(std::uint64_t offset, std::uint64_t size, std::string name) const {
+    if (const auto mapping = size < smallest_mapped_size || size == size_ ? nullptr : map(native_, offset, size)) {
+        return Blob::from_memory({mapping.get(), size}, std::move(name), mapping);
+    }
+    const std::shared_ptr<std::byte> memory = allocate_bytes(size);
+    if (!memory) {
+        return system_error(name, ERROR_NOT_ENOUGH_MEMORY);
+    }
+    for (std::uint64_t done = 0; done < size;) {
+        OVERLAPPED place{};
+        place.Offset = static_cast<DWORD>(offset + done);
+        place.OffsetHigh = static_cast<DWORD>((offset + done) >> 32U);
+        DWORD count = 0;
+        if (ReadFile(native_, memory.get() + done, static_cast<DWORD>(std::min(size - done, largest_transfer)), &count,
+                     &place) == 0 &&
+            GetLastError() != ERROR_HANDLE_EOF) {
+            return system_error(name);
+        }
+        if (count == 0) {
+            return tl::unexpected(
+                Error{ErrorCode::Damaged, std::move(name), "the file was cut short while it was read"});
+        }
+        done += count;
+    }
+    return Blob::from_memory({memory.get(), size}, std::move(name), memory);
+}
+
+std::shared_ptr<std::byte> allocate(std::size_t size) {
+    return {static_cast<std::byte*>(_aligned_malloc(std::max<std::size_t>(size, 1), 16)), _aligned_free};
+}
+
+std::uint64_t version_of(const std::string& path) {
+    const Result<OwnedHandle> file = open_shared(path, FILE_READ_ATTRIBUTES);
+    return file ? version_of(file->get()) : 0;
+}
+
+Result<std::string> real_path(const std::string& path) {
+    return open_shared(path, 0).and_then([&path](const OwnedHandle& file) -> Result<std::string> {
+        std::wstring real = text_from([&](wchar_t* text, DWORD size) {
+            return GetFinalPathNameByHandleW(file.get(), text, size, FILE_NAME_NORMALIZED);
+        });
+        if (real.empty()) {
+            return system_error(path);
+        }
+        if (real.starts_with(long_network_prefix)) {
+            real.replace(0, long_network_prefix.size(), L"//");
+        } else if (real.starts_with(long_prefix)) {
+            real.erase(0, long_prefix.size());
+        }
+        std::ranges::replace(real, L'\\', L'/');
+        return to_utf8(real);
+    });
+}
+
+bool is_folder(const std::string& path) {
+    const DWORD attributes = GetFileAttributesW(native_path(path).c_str());
+    return attributes != INVALID_FILE_ATTRIBUTES && (attributes & FILE_ATTRIBUTE_DIRECTORY) != 0;
+}
+
+Result<std::vector<std::string>> files_under(const std::string& folder) {
+    const std::string root = folder.ends_with('/') ? folder : folder + "/";
+    std::vector<std::string> names;
+    for (std::vector<std::string> waiting(1); !waiting.empty();) {
+        const std::string prefix = std::move(waiting.back());
+        waiting.pop_back();
+        const std::wstring pattern = native_path(root + prefix + "*");
+        WIN32_FIND_DATAW found{};
+        HANDLE first = FindFirstFileW(pattern.c_str(), &found);
+        if (first == INVALID_HANDLE_VALUE) {
+            return system_error(folder);
+        }
+        const std::unique_ptr<void, decltype(&FindClose)> search(first, FindClose);
+        do {
+            // Other reparse points, such as the folders of a cloud drive, are not links.
+            const bool is_link = (found.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 &&
+                                 IsReparseTagNameSurrogate(found.dwReserved0) != 0;
+            const bool is_entered = (found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0 && !is_link;
+            if (found.cFileName[0] != L'.') {
+                (is_entered ? waiting : names).push_back(prefix + to_utf8(found.cFileName) + (is_entered ? "/" : ""));
+            }
+        } while (FindNextFileW(first, &found) != 0);
+        if (GetLastError() != ERROR_NO_MORE_FILES) {
+            return system_error(folder);
+        }
+    }
+    return names;
+}
+
+Result<void> write_file(const std::string& path, std::span<const std::byte> bytes) {
+    const std::string temporary = temporary_beside(path);
+    const auto write_all = [&](const OwnedHandle& file) -> Result<void> {
+        for (DWORD count = 0; !bytes.empty(); bytes = bytes.subspan(count)) {
+            if (WriteFile(file.get(), bytes.data(),
+                          static_cast<DWORD>(std::min<std::uint64_t>(bytes.size(), largest_transfer)), &count,
+                          nullptr) == 0) {
+                return system_error(path);
+            }
+        }
+        return {};
+    };
+    // The file is closed by the end of this statement, as it must be before it is moved.
+    Result<void> result = open_shared(temporary, GENERIC_WRITE, CREATE_NEW).and_then(write_all);
+    result = result.and_then([&] { return move_file(temporary, path); });
+    if (!result) {
+        DeleteFileW(native_path(temporary).c_str());
+        return tl::unexpected(Error{ErrorCode::Unwritable, path, result.error().cause});
+    }
+    return {};
+}
+
+} // namespace kiln::os

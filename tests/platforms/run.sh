@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Cross-builds the runtime in build/windows or build/arm, and runs its tests under Wine or qemu.
+#   run.sh windows|arm KILN LOCAL_SOURCES
+# KILN is a kiln for this machine, and LOCAL_SOURCES is what tests/consumer/local_sources.sh prints.
+set -euo pipefail
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+platform=$1 kiln=$(realpath "$2") sources=$3
+built=$(realpath -m "$here/../../build/$platform")
+
+if [ "$platform" = windows ]; then
+    options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64
+        -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-posix -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix
+        -DCMAKE_EXE_LINKER_FLAGS=-static)
+    export WINEPREFIX=$built/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LC_ALL=C.UTF-8
+    emulator=(wine) suffix=.exe
+    trap 'wineserver --wait' EXIT
+else
+    options=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64
+        -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ -DCMAKE_CXX_FLAGS=-Wno-psabi)
+    emulator=(qemu-aarch64 -L /usr/aarch64-linux-gnu) suffix=
+fi
+for library in "$sources"/*; do
+    options+=("-DFETCHCONTENT_SOURCE_DIR_KILN_$(basename "$library")=$library")
+done
+cmake -G Ninja -S "$here" -B "$built" --log-level=WARNING "${options[@]}" -DCMAKE_BUILD_TYPE=Release \
+    "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
+    -DFETCHCONTENT_TRY_FIND_PACKAGE_MODE=NEVER -DFETCHCONTENT_FULLY_DISCONNECTED=ON
+cmake --build "$built" --parallel "$(nproc)"
+
+cd "$built"
+"${emulator[@]}" "./kiln_platform_tests$suffix" --gtest_brief=1
+"$here/../consumer/check_players.sh" "$kiln" "${emulator[*]} ./player$suffix"
