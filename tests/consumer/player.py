@@ -74,6 +74,7 @@ def free(_user, memory, size):
 
 
 call("set_allocator", c.byref(Allocator(allocate, free)))
+assert kiln.kiln_set_allocator(c.byref(Allocator(allocate))) != 0, "it is refused, and the first one stays"
 before = len(held)
 mounts = get(c.c_void_p, "mounts_create")
 assert len(held) > before, "small objects must come from the allocator too"

@@ -14,6 +14,7 @@ namespace {
 
 /// Returns the points, with copies on both sides along each direction in which they have next to no extent.
 std::vector<glm::dvec3> thickened(std::span<const glm::dvec3> flat) {
+    // Or more, where floats could not hold that.
     constexpr double half_thickness = 0.0005;
     std::vector<glm::dvec3> points(flat.begin(), flat.end());
     glm::dmat3 across(1.0);
@@ -26,7 +27,7 @@ std::vector<glm::dvec3> thickened(std::span<const glm::dvec3> flat) {
         if (glm::length(way) <= 1e-5 * size) {
             way = glm::normalize(std::ranges::max({across[0], across[1], across[2]}, {},
                                                   [](const glm::dvec3& one) { return glm::length(one); }));
-            const glm::dvec3 step = way * std::max(half_thickness, 1e-5 * size);
+            const glm::dvec3 step = way * std::max({half_thickness, 1e-5 * size, 0x1p-22 * glm::length(flat[0])});
             for (std::size_t index = 0, count = points.size(); index < count; ++index) {
                 points.push_back(points[index] + step);
                 points[index] -= step;

@@ -70,6 +70,29 @@ std::uint32_t common_ancestor(const SourceScene& scene, std::uint32_t one, std::
     return one == other ? one : no_index;
 }
 
+/// Returns the node that a shape around all these moves with: their common ancestor, or else a root that keeps still.
+std::uint32_t holder_of(const SourceScene& scene, const std::vector<std::uint32_t>& nodes) {
+    std::uint32_t common = nodes.front();
+    for (const std::uint32_t node : nodes) {
+        common = common_ancestor(scene, common, node);
+    }
+    if (common != no_index) {
+        return common;
+    }
+    std::vector<bool> moves(scene.nodes.size());
+    for (const SourceClip& clip : scene.clips) {
+        for (const SourceTrack& track : clip.tracks) {
+            moves[track.node] = moves[track.node] || track.frames.size() > 1;
+        }
+    }
+    for (std::uint32_t node = 0; node < scene.nodes.size(); ++node) {
+        if (scene.nodes[node].parent == no_index && !moves[node]) {
+            return node;
+        }
+    }
+    return 0;
+}
+
 } // namespace
 
 std::optional<std::vector<CookedShape>> make_collision_shapes(const PlacedMeshes& model,
@@ -85,12 +108,11 @@ std::optional<std::vector<CookedShape>> make_collision_shapes(const PlacedMeshes
     }
     Corners points;
     Box box;
-    std::optional<std::uint32_t> holder;
+    std::vector<std::uint32_t> nodes;
     std::uint64_t triangles = 0;
     each_drawn_mesh(model, chains, lod, [&](std::uint32_t node, const Corners& corners) {
         settings.limits.triangles.check(triangles += corners.size() / 3, "triangles in collision shapes");
-        const std::uint32_t common = common_ancestor(model.scene(), holder.value_or(node), node);
-        holder = common == no_index ? holder : common;
+        nodes.push_back(node);
         if (kind == Collision::Mesh) {
             shapes.emplace_back(mesh_shape(corners)).node = node;
         } else if (kind == Collision::Hull) {
@@ -106,9 +128,10 @@ std::optional<std::vector<CookedShape>> make_collision_shapes(const PlacedMeshes
     if (!points.empty()) {
         shapes.push_back(kind == Collision::Box ? primitive_shape(ShapeKind::Box, points, glm::dmat3(1.0))
                                                 : hull_shape(points, settings.scene.collision.hull_vertices));
-        shapes.back().node = holder.value_or(0);
+        shapes.back().node = holder_of(model.scene(), nodes);
     }
-    return shapes;
+    // A model that draws nothing has nothing to replace its own shapes with.
+    return nodes.empty() ? named_shapes(model.scene(), origin) : shapes;
 }
 
 } // namespace kiln::pipeline

@@ -24,7 +24,7 @@ void convert_colors(SourceScene& scene, ColorEncoding encoding);
 
 /// Fills the scene's colliders from the nodes that are named as such, and takes their meshes from those that are not to
 /// be drawn.
-void take_colliders(SourceScene& scene, const Limits& limits);
+void take_colliders(SourceScene& scene, const Limits& limits, Diagnostics& diagnostics);
 
 /// Replaces the takes by the cuts, if there are any, and gives each clip a name of its own.
 void prepare_clips(SourceScene& scene, std::span<const ClipCut> cuts, Diagnostics& diagnostics);

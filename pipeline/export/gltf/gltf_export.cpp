@@ -200,6 +200,9 @@ std::vector<ExportedFile> export_gltf(const ExportOptions& options, Diagnostics&
     using namespace gltf_export;
     ModelFiles source(options);
     const Model& model = source.model();
+    if (model.collision_shape_count() > 0) {
+        diagnostics.warn(Code::FeatureDropped, "the collision shapes are left out, as glTF has none");
+    }
     const std::optional<AnimationSet> set = options.pose.seconds ? std::nullopt : source.set();
     const std::vector<Clip> clips = set ? chosen_clips(*set, options.pose.clip) : std::vector<Clip>();
 

@@ -71,6 +71,9 @@ const char* kiln_last_error() {
 
 kiln_status kiln_set_allocator(const kiln_allocator* allocator) {
     return guarded(__func__, [&] {
+        const kiln::Allocator own =
+            allocator == nullptr ? kiln::Allocator()
+                                 : kiln::Allocator{given(allocator->allocate), given(allocator->free), allocator->user};
         kiln::set_allocator(nullptr);
         if (allocator == nullptr) {
             return;
@@ -79,7 +82,7 @@ kiln_status kiln_set_allocator(const kiln_allocator* allocator) {
         static auto* const copies = new std::list<kiln::Allocator>();
         static std::mutex mutex;
         const std::scoped_lock lock(mutex);
-        copies->push_back({given(allocator->allocate), given(allocator->free), allocator->user});
+        copies->push_back(own);
         kiln::set_allocator(&copies->back());
     });
 }

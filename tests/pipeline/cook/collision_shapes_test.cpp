@@ -129,6 +129,51 @@ TEST_F(CollisionShapes, AFlatHullIsAMillimetreThick) {
     EXPECT_NEAR(volume_of(cook({{"UCX_Crate", art::quad()}}).collision_shape(0)), 0.001, 1e-5);
 }
 
+TEST_F(CollisionShapes, AShapeFindsItsOwnerAmongCopiesAndLods) {
+    FbxFile file;
+    for (const char* side : {"Left", "Right"}) {
+        const FbxFile::Id group = file.add_node(side);
+        file.add_mesh("Door", cube(), group);
+        file.add_mesh("UCX_Door", cube(), group);
+    }
+    for (const char* name : {"Wheel", "Wheel.001", "Gate_LOD0", "Crate_1", "Crate", "UCX_Wheel_01.001", "UCX_Gate",
+                             "UCX_Crate_12", "UCX_Crate_LOD0_00", "UCX_Crate 2"}) {
+        file.add_mesh(name, cube());
+    }
+    file.add_mesh("UCX_Wheel", cube(), file.add_mesh("Wheel.002", cube()));
+    file.add_mesh("Wall-col (1)", cube());
+    convert("all.fbx", file.binary());
+    const Model all = model("all.fbx");
+    Words owners(all.collision_shape_count());
+    for (std::size_t index = 0; index < owners.size(); ++index) {
+        const std::uint32_t node = all.collision_shape(index).node;
+        owners[index] = all.node_name(all.parents()[node] < 0 ? node : all.parents()[node]);
+    }
+    EXPECT_THAT(owners, testing::UnorderedElementsAre("Left", "Right", "Wheel.001", "Gate_LOD0", "Crate", "Crate",
+                                                      "Crate", "Wheel.002", "Wall-col (1)"));
+}
+
+TEST_F(CollisionShapes, ABoxAroundSeveralRootsFollowsOneThatKeepsStill) {
+    FbxFile file;
+    file.animate(file.add_take("Open", 0, 1), file.add_mesh("Lid", cube()), "Lcl Translation", 1, {{0, 0}, {1, 6}});
+    file.add_mesh("Body", cube());
+    convert("chest.fbx", file.binary(), {"--collision", "box"});
+    EXPECT_EQ(model("chest.fbx").node_name(model("chest.fbx").collision_shape(0).node), "Body");
+}
+
+TEST_F(CollisionShapes, NoShapeIsLostInSilence) {
+    FbxFile file;
+    file.add_mesh("UCX_Fence", cube());
+    file.add_mesh("UBX_Far", art::quad().transformed(moved(0, 0, 20'000)));
+    file.add_mesh("UCX_Line", art::quad().transformed(scaled(1, 0, 1)));
+    EXPECT_THAT(convert("bare.fbx", file.binary(), {"--collision", "hull"}), HasSubstr("'UCX_Line' has no area"));
+    ASSERT_EQ(model("bare.fbx").collision_shape_count(), 2U);
+    EXPECT_EQ(model("bare.fbx").collision_shape(1).vertices.size(), 8U);
+    file.add_mesh("Fence", cube());
+    convert("crate.fbx", file.binary());
+    EXPECT_THAT(kiln({"export", "out/crate.fbx.kmodel", "-o", "crate.glb"}).err, HasSubstr("collision shapes"));
+}
+
 TEST_F(CollisionShapes, AWorldCollidesWithTheShapesAndNotWithWhatIsDrawn) {
     cook({{"UCX_Crate", tall}});
     World world(cache);

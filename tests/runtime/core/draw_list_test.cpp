@@ -73,7 +73,7 @@ TEST_F(DrawLists, PreviousMatricesAreThoseOfTheLastFrame) {
     scene.end_frame();
     scene.set_transform(group, {{0, 0, 0}});
     EXPECT_EQ(previous_x(moving), 3);
-    scene.forget_motion(moving);
+    scene.forget_motion(group);
     EXPECT_EQ(previous_x(moving), 1);
 }
 

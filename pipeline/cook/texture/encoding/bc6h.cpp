@@ -89,7 +89,7 @@ private:
                 estimates += spread.across + spread.along * 0.011F;
             }
             for (int lane = 0; lane < 4; ++lane) {
-                ranked[first + lane] = {estimates[lane], first + lane};
+                ranked[first + lane] = {float{estimates[lane]}, first + lane};
             }
         }
         std::ranges::partial_sort(ranked, ranked.begin() + 4);

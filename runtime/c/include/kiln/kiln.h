@@ -32,7 +32,7 @@ typedef int32_t kiln_status;
 enum {
     KILN_OK = 0,
     KILN_NOT_FOUND = 1,     ///< There is no file, clip, node or tag of that name.
-    KILN_UNREADABLE = 2,    ///< The file could not be opened or read.
+    KILN_UNREADABLE = 2,    ///< The file could not be opened or read, or there is no memory for its bytes.
     KILN_WRONG_KIND = 3,    ///< The file or the resource is not of the kind that was asked for.
     KILN_NEWER_VERSION = 4, ///< The file was written by a newer kiln.
     KILN_DAMAGED = 5,       ///< The file was cut short or changed after it was cooked.
@@ -548,7 +548,7 @@ kiln_status kiln_scene_set_lod(kiln_scene* scene, kiln_instance instance, int32_
 kiln_status kiln_scene_update(kiln_scene* scene, float seconds);
 /// For motion vectors: remembers where everything is. Call it after a frame's last collection.
 kiln_status kiln_scene_end_frame(kiln_scene* scene);
-/// Gives an instance no motion in this frame, as after a teleport.
+/// Gives an instance and its descendants no motion in this frame, as after a teleport.
 kiln_status kiln_scene_forget_motion(kiln_scene* scene, kiln_instance instance);
 
 // ---- Animators. Each instance of a model has one. A change shows in the pose after the next `kiln_scene_update`.

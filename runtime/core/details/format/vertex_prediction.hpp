@@ -138,7 +138,7 @@ public:
     explicit ImpliedComponent(Wholes predicted) {
         const Wholes offsets = predicted - middle;
         const Wholes sizes = offsets << 1 ^ (0 - (offsets >> 31));
-        const std::uint32_t largest = std::max<std::uint32_t>({sizes[0], sizes[1], sizes[2]});
+        const auto largest = std::max<std::uint32_t>({sizes[0], sizes[1], sizes[2]});
         const std::size_t is_past_x = sizes[0] != largest ? 1 : 0;
         axis_ = is_past_x + (is_past_x & (sizes[1] != largest ? 1U : 0U));
         sign_ = 0U - (largest & 1U);

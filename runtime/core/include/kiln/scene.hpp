@@ -173,7 +173,7 @@ public:
     /// Remembers where everything is now, so that later draw lists have `previous_matrices` for motion vectors. Call it
     /// once a frame, after the last `collect` and before anything moves. A game that never does pays nothing.
     void end_frame();
-    /// Gives an instance no motion in this frame, as after a teleport. Its descendants keep theirs.
+    /// Gives an instance and its descendants no motion in this frame, as after a teleport.
     bool forget_motion(InstanceId id);
 
     /// Fills `list` with what `view` sees: it culls the instances, selects their LODs, and groups them into batches.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
+#include <new>
 
 #include "animation/animator_state.hpp"
 #include "format/components.hpp"
@@ -13,12 +15,32 @@ namespace kiln {
 namespace detail {
 namespace {
 
+/// For memory that lasts as long as a thread, and so may outlive a game's own allocator.
+template <class Value>
+struct SystemAllocator {
+    using value_type = Value;
+
+    SystemAllocator() = default;
+    template <class Other>
+    explicit SystemAllocator(const SystemAllocator<Other>& /*other*/) {}
+
+    Value* allocate(std::size_t count) {
+        void* memory = std::malloc(count * sizeof(Value));
+        return memory != nullptr ? static_cast<Value*>(memory) : throw std::bad_alloc();
+    }
+    void deallocate(Value* values, std::size_t /*count*/) { std::free(values); }
+    friend bool operator==(SystemAllocator, SystemAllocator) = default;
+};
+
+template <class Value>
+using ThreadVector = std::vector<Value, SystemAllocator<Value>>;
+
 /// Room to work in. It is the thread's, so that a crowd shares it.
 struct Workspace {
-    std::vector<float> scratch;
-    std::vector<Transform> set_pose;
-    std::array<std::vector<Transform>, 4> poses;
-    std::array<std::vector<float>, 3> values;
+    ThreadVector<float> scratch;
+    ThreadVector<Transform> set_pose;
+    std::array<ThreadVector<Transform>, 4> poses;
+    std::array<ThreadVector<float>, 3> values;
 };
 
 Workspace& workspace() {
@@ -27,7 +49,7 @@ Workspace& workspace() {
 }
 
 template <class Value>
-std::span<Value> room_for(std::size_t count, std::vector<Value>& values) {
+std::span<Value> room_for(std::size_t count, ThreadVector<Value>& values) {
     if (values.size() < count) {
         values.resize(count);
     }

@@ -304,10 +304,22 @@ void Scene::end_frame() {
 }
 
 bool Scene::forget_motion(InstanceId id) {
-    if (contains(id) && state_->instances.has_past(id.index)) {
-        state_->instances.previous_generations[id.index] = 0;
+    if (!contains(id)) {
+        return false;
     }
-    return contains(id);
+    Instances& instances = state_->instances;
+    for (std::vector<std::uint32_t> waiting = {id.index}; !waiting.empty();) {
+        const std::uint32_t index = waiting.back();
+        waiting.pop_back();
+        if (instances.has_past(index)) {
+            instances.previous_generations[index] = 0;
+        }
+        for (std::uint32_t child = instances.nodes[index].first_child; child != Instances::none;
+             child = instances.nodes[child].next) {
+            waiting.push_back(child);
+        }
+    }
+    return true;
 }
 
 InstanceId Scene::parent(InstanceId id) const {
