@@ -4,7 +4,7 @@
 set -euo pipefail
 kiln=$1
 shift
-"$kiln" build "$(dirname "${BASH_SOURCE[0]}")/../../samples/art/creatures" -o creatures --pack creatures.kpack --compress
+"$kiln" build "$(dirname "${BASH_SOURCE[0]}")/../../samples/art/creatures" -o creatures --pack creatures.kpack --compress --lods 1
 # The command's own export is the reference: the highest vertex, half a second into the clip.
 "$kiln" export creatures/sprout.fbx.kmodel --clip Bow --time 0.5 -o bow.obj
 top=$(awk '$1 == "v" && (!seen++ || $3 > top) { top = $3 } END { printf "%.3f", top }' bow.obj)

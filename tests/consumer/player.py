@@ -25,7 +25,9 @@ Allocator = struct((Allocate, "allocate"), (Free, "free"), (c.c_void_p, "user"))
 Instance = struct((c.c_uint32, "index generation"))
 Range = struct((c.c_uint32, "first count"))
 Playback = struct((c.c_char_p, "clip"), (c.c_float, "time duration speed"), (c.c_bool, "loop paused finished"))
-MeshLod = struct((c.c_float, "error"), (c.c_uint32, "vertex_count"), (c.c_void_p * 4, "arrays"), (c.c_uint32 * 3, "counts"))
+MeshLod = struct(
+    (c.c_float, "error"), (c.c_uint32, "vertex_count"), (c.c_void_p * 4, "arrays"), (c.c_uint32 * 3, "counts")
+)
 Batch = struct(
     (c.c_void_p, "mesh"),
     (c.c_uint64 * 2, "mesh_id"),

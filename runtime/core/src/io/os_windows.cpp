@@ -30,7 +30,7 @@ constexpr std::wstring_view long_network_prefix = LR"(\\?\UNC\)";
 /// The most that one call reads or writes.
 constexpr std::uint64_t largest_transfer = 1 << 30;
 
-std::wstring to_utf16(std::string_view text) {
+std::wstring to_utf16(const std::string& text) {
     std::wstring wide(text.size(), L'\0');
     const auto size = static_cast<int>(text.size());
     wide.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size));
@@ -103,6 +103,17 @@ std::shared_ptr<const std::byte> map(HANDLE file, std::uint64_t offset, std::siz
         return nullptr;
     }
     return {std::shared_ptr<void>(view, UnmapViewOfFile), static_cast<const std::byte*>(view) + lead};
+}
+
+/// Returns whether a native path, or a folder on the way to it, may be a link.
+bool has_link(std::wstring path) {
+    for (; path.find(L'\\', long_prefix.size()) != std::wstring::npos; path.erase(path.rfind(L'\\'))) {
+        const DWORD attributes = GetFileAttributesW(path.c_str());
+        if (attributes == INVALID_FILE_ATTRIBUTES || (attributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 std::string temporary_beside(const std::string& path) {
@@ -186,8 +197,13 @@ Result<std::string> real_path(const std::string& path) {
         std::wstring real = text_from([&](wchar_t* text, DWORD size) {
             return GetFinalPathNameByHandleW(file.get(), text, size, FILE_NAME_NORMALIZED);
         });
+        // Some file systems cannot tell, nor can Wine for a long path. One with no link on the way is real as it is.
         if (real.empty()) {
-            return system_error(path);
+            const DWORD number = GetLastError();
+            real = native_path(path);
+            if (has_link(real)) {
+                return system_error(path, number);
+            }
         }
         if (real.starts_with(long_network_prefix)) {
             real.replace(0, long_network_prefix.size(), L"//");

@@ -80,8 +80,8 @@ bool find_neighbours(std::span<const std::byte> indices, std::span<PredictedVert
         const std::uint32_t a = load_at<Index>(indices.data(), 3 * triangle) + 1U;
         const std::uint32_t b = load_at<Index>(indices.data(), 3 * triangle + 1) + 1U;
         const std::uint32_t c = load_at<Index>(indices.data(), 3 * triangle + 2) + 1U;
-        const std::uint32_t last = std::max(a, std::max(b, c));
-        if (std::max(a - 1, std::max(b - 1, c - 1)) >= vertices.size() - 1) {
+        const auto last = std::max({a, b, c});
+        if (std::max({a - 1, b - 1, c - 1}) >= vertices.size() - 1) {
             return false;
         }
         const std::uint32_t from = choose(last == a, b, choose(last == b, c, a));
@@ -255,7 +255,7 @@ bool GeometryDecoder::decode_bvh(std::span<const std::byte> coded, std::span<std
     std::vector<std::pair<TreeNode, std::size_t>> subtrees;
     std::uint32_t first = 0;
     for (std::size_t node = count, leaves = 0; node-- > 0;) {
-        if (const std::uint32_t triangles = std::to_integer<std::uint32_t>(triangle_counts[node]); triangles == 0) {
+        if (const auto triangles = std::to_integer<std::uint32_t>(triangle_counts[node]); triangles == 0) {
             if (subtrees.size() < 2) {
                 return false;
             }
