@@ -54,7 +54,7 @@ foreach(target IN ITEMS kiln_runtime kiln_runtime_small)
     kiln_compile_options(${target})
     # So that it can be linked into a shared library, as the C API and Android games do, at no cost in speed.
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-    target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)
     target_include_directories(${target} SYSTEM PRIVATE ${kiln_xxhash_headers})
     # The runtime uses only the headers of FlatBuffers, so an installed one needs none of it.

@@ -9,9 +9,14 @@ add_subdirectory(${root} kiln EXCLUDE_FROM_ALL)
 
 # These spend their time in the code that they test, so optimising them would only slow the build.
 set(CMAKE_CXX_FLAGS_RELEASE -O0)
+set(gtest_disable_pthreads ${EMSCRIPTEN} CACHE BOOL "")
 add_subdirectory(/usr/src/googletest googletest EXCLUDE_FROM_ALL)
 add_executable(kiln_platform_tests)
 file(GLOB sources CONFIGURE_DEPENDS ${root}/tests/runtime/standalone/*.cpp)
+if(EMSCRIPTEN)
+    # This build has no threads.
+    list(FILTER sources EXCLUDE REGEX "/(cache|views)_test.cpp$")
+endif()
 target_sources(kiln_platform_tests PRIVATE ${sources})
 set_target_properties(kiln_platform_tests PROPERTIES UNITY_BUILD ON)
 target_include_directories(kiln_platform_tests PRIVATE ${root}/tests)

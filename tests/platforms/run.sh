@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Cross-builds the runtime in build/windows or build/arm, and runs its tests under Wine or qemu.
-#   run.sh windows|arm KILN LOCAL_SOURCES
+# Cross-builds the runtime in build/PLATFORM, and runs its tests under Wine, qemu or Node.
+#   run.sh windows|arm|web KILN LOCAL_SOURCES
 # KILN is a kiln for this machine, and LOCAL_SOURCES is what tests/consumer/local_sources.sh prints.
 set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -14,6 +14,10 @@ if [ "$platform" = windows ]; then
     export WINEPREFIX=$built/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LC_ALL=C.UTF-8
     emulator=(wine) suffix=.exe
     trap 'wineserver --wait' EXIT
+elif [ "$platform" = web ]; then
+    options=("-DCMAKE_TOOLCHAIN_FILE=$(em-config EMSCRIPTEN_ROOT)/cmake/Modules/Platform/Emscripten.cmake"
+        "-DCMAKE_EXE_LINKER_FLAGS=-O0 -sNODERAWFS -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB -sEXIT_RUNTIME")
+    emulator=(node) suffix=.js
 else
     options=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64
         -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ -DCMAKE_CXX_FLAGS=-Wno-psabi)
@@ -25,7 +29,7 @@ done
 cmake -G Ninja -S "$here" -B "$built" --log-level=WARNING "${options[@]}" -DCMAKE_BUILD_TYPE=Release \
     "-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG" -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
     -DFETCHCONTENT_TRY_FIND_PACKAGE_MODE=NEVER -DFETCHCONTENT_FULLY_DISCONNECTED=ON
-cmake --build "$built" --parallel "$(nproc)"
+cmake --build "$built" --parallel "$(nproc)" -- -k 0
 
 cd "$built"
 "${emulator[@]}" "./kiln_platform_tests$suffix" --gtest_brief=1

@@ -22,6 +22,9 @@ const Allocator* allocator() {
 }
 
 std::shared_ptr<std::byte> allocate_bytes(std::size_t size) {
+    if (size >= PTRDIFF_MAX) {
+        return nullptr;
+    }
     const Allocator* own = allocator();
     if (own == nullptr) {
         return os::allocate(size);

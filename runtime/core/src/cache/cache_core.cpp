@@ -1,5 +1,6 @@
 #include "cache/cache_core.hpp"
 
+#include "base/memory.hpp"
 #include "base/serial_numbers.hpp"
 #include "kiln/names.hpp"
 
@@ -122,14 +123,14 @@ Result<CacheCore::Loaded> CacheCore::open(const Name& name, Purpose purpose) {
         const Lock lock(mutex_);
         const auto same = by_hash_.find({loaded.hash, name.type});
         if (same != by_hash_.end() && same->second->object) {
-            return Loaded{file->version, loaded.hash, {same->second->object, same->second->size}, true};
+            return Loaded{file->version, loaded.hash, {same->second->object, to_size(same->second->size)}, true};
         }
     }
     return name.type->open(file->blob, file->trust, {owner_, name.text}).map([&](Opened opened) {
         if (purpose == Purpose::Prefetch) {
             bring_in_pages(file->blob);
         }
-        loaded.opened = {std::move(opened.object), with_overhead(opened.size)};
+        loaded.opened = {std::move(opened.object), to_size(with_overhead(opened.size))};
         return std::move(loaded);
     });
 }

@@ -107,7 +107,7 @@ void decode_bc7(const std::byte* block, TexelBlock& texels) {
 
 HalfBlock decode_bc6h(const std::byte* block) {
     const int start = std::to_integer<int>(block[0]);
-    const auto* mode = std::ranges::find(bc6h_modes, (start & 2) == 0 ? start & 1 : start & 31, &Bc6hMode::code);
+    const auto mode = std::ranges::find(bc6h_modes, (start & 2) == 0 ? start & 1 : start & 31, &Bc6hMode::code);
     HalfBlock texels{};
     if (mode == bc6h_modes.end()) {
         return texels;

@@ -22,7 +22,7 @@ std::optional<FileKind> kind_of(std::span<const std::byte> bytes) {
     }
     const std::string_view identifier(reinterpret_cast<const char*>(bytes.data()) + identifier_offset, identifier_size);
     const auto& kinds = format::file_kinds;
-    const auto* found = std::ranges::find(kinds, identifier, &format::KindInfo::identifier);
+    const auto found = std::ranges::find(kinds, identifier, &format::KindInfo::identifier);
     return found == kinds.end() ? std::nullopt : std::optional(static_cast<FileKind>(found - kinds.begin()));
 }
 

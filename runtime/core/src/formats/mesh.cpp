@@ -170,7 +170,7 @@ Fault check_meshlets(const Mesh& mesh) {
             }
             if (std::ranges::any_of(lists.vertices.subspan(meshlet.first_vertex, meshlet.vertex_count),
                                     [&](std::uint32_t vertex) { return vertex >= vertex_count; }) ||
-                std::ranges::any_of(lists.triangles.subspan(meshlet.first_corner, corners),
+                std::ranges::any_of(lists.triangles.subspan(meshlet.first_corner, static_cast<std::size_t>(corners)),
                                     [&](std::uint8_t corner) { return corner >= meshlet.vertex_count; })) {
                 return "a meshlet uses a vertex outside its LOD";
             }

@@ -1,5 +1,8 @@
 #include "kiln/blob.hpp"
 
+#include <algorithm>
+
+#include "base/memory.hpp"
 #include "io/os.hpp"
 
 namespace kiln {
@@ -9,6 +12,12 @@ Result<Blob> Blob::from_file(const std::string& path) {
 }
 
 Blob Blob::from_vector(std::vector<std::byte> bytes, std::string name) {
+    // On 32-bit platforms, the heap does not align memory as a cooked file needs.
+    const bool is_aligned = reinterpret_cast<std::uintptr_t>(bytes.data()) % 16 == 0;
+    if (const std::shared_ptr<std::byte> copy = is_aligned ? nullptr : allocate_bytes(bytes.size())) {
+        std::ranges::copy(bytes, copy.get());
+        return from_memory({copy.get(), bytes.size()}, std::move(name), copy);
+    }
     const auto owner = std::make_shared<const std::vector<std::byte>>(std::move(bytes));
     return from_memory(*owner, std::move(name), owner);
 }

@@ -56,7 +56,7 @@ bool each_segment(std::span<const std::byte> coded, std::span<std::byte> bytes, 
         Segment segment;
         std::memcpy(&segment, coded.data(), sizeof segment);
         coded = coded.subspan(sizeof segment);
-        const std::uint64_t size = std::uint64_t{segment.count} * segment.element_size;
+        const std::size_t size = to_size(std::uint64_t{segment.count} * segment.element_size);
         if (segment.coded_size > coded.size() || size > bytes.size() ||
             !visit(segment, coded.first(segment.coded_size), bytes.first(size))) {
             return false;
@@ -119,7 +119,7 @@ Unpacked decompress(Storage storage, std::span<const std::byte> stored, std::spa
         return inflate(stored, bytes);
     }
     // An error is a very large number.
-    const std::uint64_t size = ZSTD_getFrameContentSize(stored.data(), stored.size());
+    const std::size_t size = to_size(ZSTD_getFrameContentSize(stored.data(), stored.size()));
     if (size > most_coded_size(bytes.size())) {
         return Unpacked::Damaged;
     }

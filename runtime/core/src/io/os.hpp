@@ -36,7 +36,7 @@ public:
 
     /// A part of the file, which needs the file no longer. It has a mapping of its own where that pays, and where it
     /// does not stop the file from being replaced. It is aligned as its offset is, up to 16.
-    [[nodiscard]] Result<Blob> load(std::uint64_t offset, std::uint64_t size, std::string name) const;
+    [[nodiscard]] Result<Blob> load(std::uint64_t offset, std::uint64_t length, std::string name) const;
 
 private:
 #ifdef _WIN32

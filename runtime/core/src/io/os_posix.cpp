@@ -22,7 +22,12 @@ namespace kiln::os {
 namespace {
 
 /// Of the 65,530 that Linux allows. The rest are the game's, whose threads and heap need them too.
+/// Emscripten's mappings are only copies.
+#ifdef __EMSCRIPTEN__
+constexpr int most_mappings = 0;
+#else
 constexpr int most_mappings = 24'000;
+#endif
 /// The limit is the process's, so the count is too.
 std::atomic<int> mappings = 0;
 
@@ -90,8 +95,9 @@ File::~File() {
     }
 }
 
-Result<Blob> File::load(std::uint64_t offset, std::uint64_t size, std::string name) const {
-    const std::uint64_t lead = offset % static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE));
+Result<Blob> File::load(std::uint64_t offset, std::uint64_t length, std::string name) const {
+    const std::size_t size = to_size(length);
+    const std::size_t lead = to_size(offset % static_cast<std::uint64_t>(::sysconf(_SC_PAGESIZE)));
     if (auto mapping = size < smallest_mapped_size ? nullptr : map(lead + size, PROT_READ, 0, native_, offset - lead)) {
         const std::span<const std::byte> bytes(mapping.get() + lead, size);
         return Blob::from_memory(bytes, std::move(name), std::move(mapping));
@@ -100,14 +106,14 @@ Result<Blob> File::load(std::uint64_t offset, std::uint64_t size, std::string na
     if (!memory) {
         return system_error(name, ENOMEM);
     }
-    for (std::uint64_t done = 0; done < size;) {
+    for (std::size_t done = 0; done < size;) {
         const ssize_t count = ::pread(native_, memory.get() + done, size - done, static_cast<off_t>(offset + done));
         if (count == 0) {
             return tl::unexpected(
                 Error{ErrorCode::Damaged, std::move(name), "the file was cut short while it was read"});
         }
         if (count > 0) {
-            done += static_cast<std::uint64_t>(count);
+            done += static_cast<std::size_t>(count);
         } else if (errno != EINTR) {
             return system_error(name);
         }
@@ -116,11 +122,13 @@ Result<Blob> File::load(std::uint64_t offset, std::uint64_t size, std::string na
 }
 
 std::shared_ptr<std::byte> allocate(std::size_t size) {
-    static_assert(alignof(std::max_align_t) >= 16);
     if (std::shared_ptr<std::byte> mapping = map(size, PROT_READ | PROT_WRITE, MAP_ANONYMOUS, -1, 0)) {
         return mapping;
     }
-    return {static_cast<std::byte*>(std::malloc(std::max(size, alignof(std::max_align_t)))), std::free};
+    void* memory = nullptr;
+    return {
+        ::posix_memalign(&memory, 16, std::max<std::size_t>(size, 1)) == 0 ? static_cast<std::byte*>(memory) : nullptr,
+        std::free};
 }
 
 std::uint64_t version_of(const std::string& path) {

@@ -156,7 +156,8 @@ File::~File() {
     }
 }
 
-Result<Blob> File::load(std::uint64_t offset, std::uint64_t size, std::string name) const {
+Result<Blob> File::load(std::uint64_t offset, std::uint64_t length, std::string name) const {
+    const std::size_t size = to_size(length);
     if (const auto mapping = size < smallest_mapped_size || size == size_ ? nullptr : map(native_, offset, size)) {
         return Blob::from_memory({mapping.get(), size}, std::move(name), mapping);
     }

@@ -41,7 +41,7 @@ struct Pack::State {
     /// Empty if it lies outside the file or, unless the pack is trusted, if the record fails its check.
     [[nodiscard]] std::string_view name_of(std::size_t number) const {
         const PackRecord found = record(number);
-        const std::span<const std::byte> names = index.bytes().subspan(head.entry_count * sizeof found);
+        const std::span<const std::byte> names = index.bytes().subspan(to_size(head.entry_count) * sizeof found);
         if (std::uint64_t{found.name_offset} + found.name_size > names.size()) {
             return {};
         }
@@ -112,7 +112,7 @@ Result<Pack> Pack::open(const Blob& bytes, Trust trust) {
         return open({bytes.bytes().size(), copy}, bytes.name(), trust);
     }
     const auto load = [whole](std::uint64_t offset, std::uint64_t size, std::string name) -> Result<Blob> {
-        return Blob::from_memory(whole->bytes().subspan(offset, size), std::move(name), whole);
+        return Blob::from_memory(whole->bytes().subspan(to_size(offset), to_size(size)), std::move(name), whole);
     };
     return State::open(load, bytes.bytes().size(), bytes.name(), trust);
 }
@@ -120,13 +120,13 @@ Result<Pack> Pack::open(const Blob& bytes, Trust trust) {
 Result<Pack> Pack::open(PackReader reader, const std::string& name, Trust trust) {
     const auto load = [read = std::move(reader.read)](std::uint64_t offset, std::uint64_t size,
                                                       std::string part) -> Result<Blob> {
-        const std::shared_ptr<std::byte> memory = allocate_bytes(size);
-        if (!memory || !read || (size > 0 && !read(offset, {memory.get(), size}))) {
+        const std::shared_ptr<std::byte> memory = allocate_bytes(to_size(size));
+        if (!memory || !read || (size > 0 && !read(offset, {memory.get(), to_size(size)}))) {
             return tl::unexpected(
                 Error{ErrorCode::Unreadable, std::move(part),
                       memory ? "the game's read function failed" : "there is not enough memory to read it"});
         }
-        return Blob::from_memory({memory.get(), size}, std::move(part), memory);
+        return Blob::from_memory({memory.get(), to_size(size)}, std::move(part), memory);
     };
     return State::open(load, reader.size, name, trust);
 }
@@ -164,7 +164,7 @@ std::uint64_t Pack::base_id() const {
 }
 
 std::size_t Pack::entry_count() const {
-    return state_->head.entry_count;
+    return to_size(state_->head.entry_count);
 }
 
 Result<PackEntry> Pack::entry(std::size_t index) const {
@@ -218,9 +218,9 @@ Result<Blob> Pack::read(const PackEntry& entry) const {
     }
     Result<Blob> blob = state_->load(record.offset, record.stored_size, std::move(name));
     if (blob && entry.compressed) {
-        const std::shared_ptr<std::byte> memory = allocate_bytes(record.size);
+        const std::shared_ptr<std::byte> memory = allocate_bytes(to_size(record.size));
         const format::Unpacked unpacked =
-            memory ? format::decompress(record.storage, blob->bytes(), {memory.get(), record.size})
+            memory ? format::decompress(record.storage, blob->bytes(), {memory.get(), to_size(record.size)})
                    : format::Unpacked::OutOfMemory;
         if (unpacked == format::Unpacked::OutOfMemory) {
             return tl::unexpected(
@@ -229,7 +229,7 @@ Result<Blob> Pack::read(const PackEntry& entry) const {
         if (unpacked == format::Unpacked::Damaged) {
             return damaged(*blob, "it cannot be unpacked");
         }
-        blob = Blob::from_memory({memory.get(), record.size}, blob->name(), memory);
+        blob = Blob::from_memory({memory.get(), to_size(record.size)}, blob->name(), memory);
     }
     if (blob && state_->trust == Trust::Checked && record.storage != Storage::Cooked &&
         hash_bytes(blob->bytes()) != record.hash) {
