@@ -90,6 +90,7 @@ TEST(SettingsEncoding, ChangesWithEveryPlainSetting) {
                                               std::string("srgb"),
                                               std::string("float"),
                                               std::string("bc1"),
+                                              std::string("hull"),
                                               std::string("cutout"),
                                               std::string("Hips=pelvis")};
     const std::string defaults = pipeline::encode(pipeline::Settings());
