@@ -81,7 +81,7 @@ OrientedBox best_box(const CookedShape& hull, const glm::dmat3& axes) {
 
 } // namespace
 
-CookedShape mesh_shape(std::span<const glm::dvec3> corners) {
+CookedShape welded_shape(std::span<const glm::dvec3> corners) {
     std::vector<glm::vec3> points(corners.size());
     std::ranges::transform(corners, points.begin(), [](const glm::dvec3& corner) { return glm::vec3(corner) + 0.0F; });
     Distinct distinct = number_distinct(points);
@@ -90,6 +90,11 @@ CookedShape mesh_shape(std::span<const glm::dvec3> corners) {
         shape.bounds.add(shape.vertices.emplace_back(points[first]));
     }
     shape.indices = std::move(distinct.numbers);
+    return shape;
+}
+
+CookedShape mesh_shape(std::span<const glm::dvec3> corners) {
+    CookedShape shape = welded_shape(corners);
     shape.bvh = build_bvh(shape.vertices, shape.indices, shape.bounds);
     return shape;
 }

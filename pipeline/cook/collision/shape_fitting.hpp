@@ -19,7 +19,10 @@ struct CookedShape {
     std::vector<TreeNode> bvh;
 };
 
-/// Returns the triangles, which have three corners each, with equal corners joined.
+/// Returns the triangles, which have three corners each, with equal corners joined. It has no BVH.
+[[nodiscard]] CookedShape welded_shape(std::span<const glm::dvec3> corners);
+
+/// The same with a BVH.
 [[nodiscard]] CookedShape mesh_shape(std::span<const glm::dvec3> corners);
 
 /// Returns the convex hull of one point or more. A flat one is made a millimetre thick. With a `most_vertices` other

@@ -116,7 +116,7 @@ std::optional<std::vector<CookedShape>> make_collision_shapes(const PlacedMeshes
         if (kind == Collision::Mesh) {
             shapes.emplace_back(mesh_shape(corners)).node = node;
         } else if (kind == Collision::Hull) {
-            const std::vector<glm::vec3> distinct = mesh_shape(corners).vertices;
+            const std::vector<glm::vec3> distinct = welded_shape(corners).vertices;
             points.insert(points.end(), distinct.begin(), distinct.end());
         } else {
             std::ranges::for_each(corners, [&box](const glm::dvec3& corner) { box.add(glm::vec3(corner)); });
