@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 #include "build/plan.hpp"
-#include "os/os.hpp"
+#include "os/file.hpp"
 
 namespace kiln::pipeline {
 

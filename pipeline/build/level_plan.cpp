@@ -4,7 +4,7 @@
 
 #include "base/paths.hpp"
 #include "cook/level/linking.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::pipeline {
 

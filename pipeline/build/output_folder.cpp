@@ -5,7 +5,7 @@
 
 #include "base/hashing.hpp"
 #include "base/text.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::pipeline {
 

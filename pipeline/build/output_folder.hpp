@@ -7,7 +7,7 @@
 #include <unordered_map>
 
 #include "build/state_file.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::pipeline {
 

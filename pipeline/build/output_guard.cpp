@@ -9,7 +9,7 @@
 #include "base/paths.hpp"
 #include "base/wire.hpp"
 #include "files/overwrite_policy.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::pipeline {
 namespace {

@@ -15,8 +15,8 @@
 #include "files/source_kinds.hpp"
 #include "image/image.hpp"
 #include "import/import.hpp"
-#include "os/files.hpp"
-#include "os/os.hpp"
+#include "os/file.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::pipeline {
 

@@ -9,7 +9,7 @@
 #include "cook/level/linking.hpp"
 #include "cook/model/model_job.hpp"
 #include "kiln/hash.hpp"
-#include "os/os.hpp"
+#include "os/file.hpp"
 
 namespace kiln::pipeline {
 

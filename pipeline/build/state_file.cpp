@@ -4,7 +4,7 @@
 #include "base/paths.hpp"
 #include "base/wire.hpp"
 #include "build/fingerprint.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::pipeline {
 namespace {

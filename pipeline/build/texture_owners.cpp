@@ -9,7 +9,7 @@
 #include "base/wire.hpp"
 #include "files/cooked_tree.hpp"
 #include "kiln/names.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 #include "verify/references.hpp"
 
 namespace kiln::pipeline {

@@ -7,7 +7,7 @@
 #include "files/signature.hpp"
 #include "files/source_kinds.hpp"
 #include "kiln/pack.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::pipeline {
 namespace {

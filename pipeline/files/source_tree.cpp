@@ -5,7 +5,7 @@
 #include "base/hashing.hpp"
 #include "base/paths.hpp"
 #include "base/text.hpp"
-#include "os/os.hpp"
+#include "os/file.hpp"
 
 namespace kiln::pipeline {
 

@@ -13,7 +13,7 @@
 #include "import/obj/obj_import.hpp"
 #include "import/scan/scan_import.hpp"
 #include "import/uv_sets.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::pipeline {
 namespace {

@@ -7,7 +7,7 @@
 #include <spdlog/sinks/stdout_sinks.h>
 
 #include "base/text.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::pipeline {
 namespace {

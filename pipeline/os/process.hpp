@@ -6,7 +6,7 @@
 #include <functional>
 #include <string>
 
-#include "os/os.hpp"
+#include "os/file.hpp"
 
 namespace kiln::pipeline::os {
 

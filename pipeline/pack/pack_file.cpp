@@ -11,7 +11,7 @@
 #include "format/trailer.hpp"
 #include "format/versions.hpp"
 #include "kiln/pack.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 #include "pack/compression.hpp"
 
 namespace kiln::pipeline {

@@ -12,7 +12,7 @@
 #include "kiln/binding.hpp"
 #include "kiln/pose.hpp"
 #include "kiln/sampling.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 #include "verify/vertex_pairs.hpp"
 
 namespace kiln::pipeline {

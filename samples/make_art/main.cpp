@@ -11,7 +11,7 @@
 #include "make_art/fbx_file.hpp"
 #include "make_art/obj_text.hpp"
 #include "make_art/school.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::art {
 namespace {

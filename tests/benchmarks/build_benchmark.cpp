@@ -11,7 +11,7 @@
 #include "benchmarks/turns.hpp"
 #include "image/image.hpp"
 #include "make_art/obj_text.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::test {
 namespace {

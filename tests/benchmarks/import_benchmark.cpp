@@ -10,7 +10,7 @@
 
 #include "make_art/raw_bytes.hpp"
 #include "make_art/shape.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 #include "support/importing.hpp"
 
 namespace kiln::test {

@@ -14,7 +14,7 @@
 #include "benchmarks/new_folder.hpp"
 #include "benchmarks/turns.hpp"
 #include "kiln/model.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::test {
 namespace {

@@ -11,7 +11,7 @@
 #include "benchmarks/turns.hpp"
 #include "kiln/offscreen.hpp"
 #include "kiln/renderer.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::test {
 namespace {

@@ -18,7 +18,7 @@
 #include "fuzz/cooking.hpp"
 #include "kiln/scene.hpp"
 #include "make_art/obj_text.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 #include "pack/pack_file.hpp"
 #include "pack/packing.hpp"
 #include "support/allocations.hpp"

@@ -11,8 +11,8 @@
 #include "kiln/quadtree.hpp"
 #include "kiln/world.hpp"
 #include "make_art/obj_text.hpp"
-#include "os/files.hpp"
 #include "os/process.hpp"
+#include "os/whole_files.hpp"
 #include "support/dice.hpp"
 
 namespace kiln::test {

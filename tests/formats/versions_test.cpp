@@ -3,7 +3,7 @@
 #include "base/paths.hpp"
 #include "base/results.hpp"
 #include "kiln/world.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 #include "support/fixtures.hpp"
 #include "support/hdr.hpp"
 #include "support/workspace.hpp"

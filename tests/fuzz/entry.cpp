@@ -4,7 +4,7 @@
 
 #include "base/parallel.hpp"
 #include "fuzz/targets.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 namespace {
 

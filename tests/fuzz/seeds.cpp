@@ -5,7 +5,7 @@
 #include "fuzz/cooking.hpp"
 #include "fuzz/targets.hpp"
 #include "make_art/raw_bytes.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 #include "pack/mesh_segments.hpp"
 #include "pack/texture_segments.hpp"
 #include "support/characters.hpp"

@@ -4,7 +4,7 @@
 
 #include "barrow/chase_camera.hpp"
 #include "base/results.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 #include "runtime/render/drawing.hpp"
 
 namespace kiln::test {

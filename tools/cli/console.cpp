@@ -5,9 +5,9 @@
 #include <fstream>
 
 #include "base/text.hpp"
-#include "os/files.hpp"
+#include "os/file.hpp"
 #include "os/log.hpp"
-#include "os/os.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::tool {
 namespace {

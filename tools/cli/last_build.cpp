@@ -2,7 +2,7 @@
 
 #include "base/cooked_names.hpp"
 #include "base/wire.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::tool {
 namespace {

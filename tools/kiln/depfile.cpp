@@ -3,7 +3,7 @@
 #include "base/hashing.hpp"
 #include "base/paths.hpp"
 #include "base/text.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::tool {
 namespace {

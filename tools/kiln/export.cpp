@@ -5,7 +5,7 @@
 #include "cli/console.hpp"
 #include "commands.hpp"
 #include "files/signature.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::tool {
 

@@ -9,7 +9,7 @@
 #include "commands.hpp"
 #include "files/cooked_tree.hpp"
 #include "files/source_tree.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::tool {
 namespace {

@@ -1,7 +1,7 @@
 #include "build/cache/store.hpp"
-#include "os/files.hpp"
+#include "os/file.hpp"
 #include "os/log.hpp"
-#include "os/os.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::pipeline {
 namespace {

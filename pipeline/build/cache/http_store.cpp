@@ -11,8 +11,8 @@
 
 #include "base/text.hpp"
 #include "build/cache/store.hpp"
+#include "os/file.hpp"
 #include "os/log.hpp"
-#include "os/os.hpp"
 
 namespace kiln::pipeline {
 namespace {

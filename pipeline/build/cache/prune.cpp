@@ -4,7 +4,7 @@
 #include <chrono>
 
 #include "build/cache/shared_cache.hpp"
-#include "os/os.hpp"
+#include "os/file.hpp"
 
 namespace kiln::pipeline {
 namespace {

@@ -16,7 +16,7 @@
 #include "files/source_kinds.hpp"
 #include "import/import.hpp"
 #include "import/obj/library_cache.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::pipeline {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "base/results.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::test {
 

@@ -5,7 +5,7 @@
 
 #include "base/results.hpp"
 #include "input_queue.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 #include "runtime/render/drawing.hpp"
 
 namespace kiln::test {

@@ -13,7 +13,7 @@
 #include "files/file_search.hpp"
 #include "files/source_kinds.hpp"
 #include "image/image.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::editing {
 

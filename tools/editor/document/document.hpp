@@ -8,7 +8,7 @@
 #include "editor/document/mentions.hpp"
 #include "editor/document/sculpting.hpp"
 #include "files/source_tree.hpp"
-#include "os/os.hpp"
+#include "os/file.hpp"
 
 namespace kiln::editing {
 

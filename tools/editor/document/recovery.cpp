@@ -6,7 +6,7 @@
 #include "cook/level/cook_level.hpp"
 #include "editor/document/merging.hpp"
 #include "image/image.hpp"
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 namespace kiln::editing {
 namespace {

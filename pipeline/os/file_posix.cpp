@@ -1,4 +1,4 @@
-#include "os/os.hpp"
+#include "os/file.hpp"
 
 #include <dirent.h>
 #include <fcntl.h>

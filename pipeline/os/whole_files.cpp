@@ -1,4 +1,4 @@
-#include "os/files.hpp"
+#include "os/whole_files.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/text.hpp"
-#include "os/os.hpp"
+#include "os/file.hpp"
 
 namespace kiln::pipeline {
 namespace {

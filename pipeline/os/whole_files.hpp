@@ -9,7 +9,7 @@
 #include "base/limits.hpp"
 #include "kiln/blob.hpp"
 #include "kiln/hash.hpp"
-#include "os/os.hpp"
+#include "os/file.hpp"
 
 namespace kiln::pipeline {
 
