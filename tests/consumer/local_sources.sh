@@ -3,19 +3,15 @@
 # Those of zstd and meshoptimizer are Debian's, and the others are the headers in KILN_PINNED_PREFIX. It downloads them
 # unless that is done, and needs no root. If apt cannot get them, it prints nothing.
 set -euo pipefail
+# shellcheck source=tools/scripts/debian.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../../tools/scripts/debian.sh"
 folder=$KILN_PINNED_PREFIX.sources
 if [ ! -d "$folder" ]; then
     work=$(mktemp -d)
     trap 'rm -rf "$work"' EXIT
-    mkdir -p "$work/lists/partial" "$work/none" "$work"/sources/{GLM,XXHASH,EXPECTED/include,FLATBUFFERS/include}
+    mkdir -p "$work"/sources/{GLM,XXHASH,EXPECTED/include,FLATBUFFERS/include}
     cd "$work"
-    release=$(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)
-    own=(-qq -o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work" -o APT::Sandbox::User="$(id -un)")
-    # shellcheck disable=SC2016
-    apt-get "${own[@]}" indextargets --no-release-info --format 'deb-src $(REPO_URI) $(RELEASE) main' "Release: $release" |
-        sort -u >sources.list
-    own+=(-o "Dir::Etc::SourceList=$work/sources.list" -o "Dir::Etc::SourceParts=$work/none")
-    { apt-get "${own[@]}" update && apt-get "${own[@]}" source --download-only libzstd meshoptimizer; } >&2 || exit 0
+    { start_own_apt_for_sources "$(debian_release)" && own_apt source --download-only libzstd meshoptimizer; } || exit 0
     for name in zstd meshoptimizer; do
         mkdir "sources/${name^^}"
         tar -xf ./*"$name"_*.orig.tar.?z -C "sources/${name^^}" --strip-components=1

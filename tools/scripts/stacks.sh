@@ -1,15 +1,18 @@
 # shellcheck shell=bash
 # Installs the two dependency stacks. Sourced by kilnw and .ci/run; everything it prints goes to stderr.
 
-system_packages=(
-    g++ cmake ninja-build ccache pkg-config
-    libassimp-dev libmeshoptimizer-dev libflatbuffers-dev flatbuffers-compiler flatbuffers-compiler-dev
+# shellcheck source=tools/scripts/debian.sh
+source "$(dirname "${BASH_SOURCE[0]}")/debian.sh"
+
+system_libraries=(
+    libassimp-dev libmeshoptimizer-dev libflatbuffers-dev
     libcli11-dev libfmt-dev libspdlog-dev libicu-dev libpng-dev libjpeg-dev libglm-dev libexpected-dev libxxhash-dev zlib1g-dev libzstd-dev
     libfast-float-dev libutf8proc-dev libtbb-dev libtomlplusplus-dev nlohmann-json3-dev libcurl4-openssl-dev
     libtiff-dev libwebp-dev libdraco-dev libpugixml-dev libopenexr-dev libqhull-dev
     libepoxy-dev libegl-dev libglfw3-dev libimgui-dev
     libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev
 )
+system_packages=(g++ cmake ninja-build ccache pkg-config flatbuffers-compiler flatbuffers-compiler-dev "${system_libraries[@]}")
 
 # Tests that need one of these are skipped without it. conda-forge's nginx has no WebDAV module.
 test_packages=(nginx-light make xvfb xdotool blender python3-numpy python3-pil libbullet-dev
@@ -78,12 +81,11 @@ astcenc_prefix() {
         # After a failure it is tried again once a day.
         [ ! -d "$prefix/usr" ] && [ -z "$(find "$prefix" -name tried -mtime 0)" ] || exit 0
         say "unpacking libastcenc-dev into $prefix"
-        cd "$prefix" && touch tried && mkdir -p work/lists/partial && cd work || exit 0
-        local own=(-qq -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD" -o APT::Sandbox::User="$(id -un)")
+        cd "$prefix" && touch tried && mkdir -p work && cd work || exit 0
         local library package
-        if apt-get "${own[@]}" update &&
-            library=$(apt-cache "${own[@]}" depends libastcenc-dev | grep -om1 'libastcenc[0-9][0-9a-z]*') &&
-            apt-get "${own[@]}" download libastcenc-dev "$library"; then
+        if start_own_apt &&
+            library=$(apt-cache "${own_apt_options[@]}" depends libastcenc-dev | grep -om1 'libastcenc[0-9][0-9a-z]*') &&
+            own_apt download libastcenc-dev "$library"; then
             for package in ./*.deb; do
                 dpkg-deb --extract "$package" .
             done
