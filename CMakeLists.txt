@@ -8,6 +8,7 @@ option(KILN_WARNINGS_AS_ERRORS "Stop at a compiler warning" ${PROJECT_IS_TOP_LEV
 option(KILN_INSTALL "Give cmake --install and CPack their rules" ${PROJECT_IS_TOP_LEVEL})
 option(KILN_BUNDLE_LIBRARIES "Install copies of the libraries and headers that kiln needs, so that it stands alone" ON)
 option(KILN_UNITY_BUILD "Compile each folder as one unit: a quicker first build, and a slower one after a small edit" ON)
+option(KILN_WASM_SIMD "Use WebAssembly SIMD under Emscripten" ON)
 set(KILN_SANITIZERS "" CACHE STRING "What to pass to -fsanitize")
 
 include(cmake/compiler.cmake)

@@ -20,7 +20,7 @@ add_executable(make_art
 kiln_compile_options(make_art)
 kiln_precompile_headers(make_art)
 # It takes a second either way, and this way builds far sooner.
-target_compile_options(make_art PRIVATE -O0)
+target_compile_options(make_art PRIVATE ${kiln_flags_unoptimised})
 target_link_libraries(make_art PRIVATE kiln_art_writers kiln_pipeline)
 
 # The examples in the docs are compiled as samples too.
@@ -61,9 +61,9 @@ endif()
 foreach(sample IN LISTS samples)
     kiln_compile_options(${sample})
     # As many games are built; it shows that the public headers need neither. UBSan itself needs RTTI.
-    target_compile_options(${sample} PRIVATE -fno-exceptions)
+    target_compile_options(${sample} PRIVATE ${kiln_flags_no_exceptions})
     if(NOT KILN_SANITIZERS)
-        target_compile_options(${sample} PRIVATE -fno-rtti)
+        target_compile_options(${sample} PRIVATE ${kiln_flags_no_rtti})
     endif()
     target_link_libraries(${sample} PRIVATE kiln::runtime)
 endforeach()
