@@ -16,7 +16,7 @@ set(small_sources
     scene/dynamic_mesh.cpp scene/dynamic_texture.cpp scene/looks.cpp scene/scene.cpp)
 list(TRANSFORM small_sources PREPEND src/)
 add_library(kiln_runtime_small OBJECT ${small_sources})
-target_compile_options(kiln_runtime_small PRIVATE $<$<CONFIG:Release>:-Os>)
+target_compile_options(kiln_runtime_small PRIVATE $<$<CONFIG:Release>:${kiln_flags_small}>)
 set_target_properties(kiln_runtime_small PROPERTIES UNITY_BUILD ${KILN_UNITY_BUILD} UNITY_BUILD_MODE GROUP)
 
 add_library(kiln_runtime STATIC $<TARGET_OBJECTS:kiln_runtime_small>)
@@ -24,16 +24,10 @@ add_library(kiln::runtime ALIAS kiln_runtime)
 kiln_add_sources(kiln_runtime src)
 get_target_property(sources kiln_runtime SOURCES)
 list(REMOVE_ITEM sources ${small_sources})
-list(FILTER sources EXCLUDE REGEX "/os_[a-z]+.cpp$")
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-    # GCC does not align the stack to 32 bytes on Windows, but still moves vectors as if it did.
-    if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
-        foreach(target IN ITEMS kiln_runtime kiln_runtime_small)
-            target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
-        endforeach()
-    endif()
-    set_source_files_properties(src/kernels/hash_avx2.cpp PROPERTIES COMPILE_OPTIONS -mavx2)
-    add_compile_definitions(KILN_HAS_AVX2_PATHS)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND kiln_flags_avx2
+        AND NOT CMAKE_OSX_ARCHITECTURES MATCHES arm64)
+    set_source_files_properties(src/kernels/hash_avx2.cpp PROPERTIES COMPILE_OPTIONS ${kiln_flags_avx2})
+    add_compile_definitions(KILN_HAS_AVX2_HASH)
 else()
     list(FILTER sources EXCLUDE REGEX "_avx2.cpp$")
 endif()
@@ -48,11 +42,11 @@ set_source_files_properties(${apart} src/animation/ik.cpp src/io/block_fields.cp
 
 # Unpacking needs its short loops unrolled, and its long ones split by their conditions.
 set_source_files_properties(src/io/block_fields.cpp src/io/vertex_prediction.cpp
-    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:${kiln_flags_unrolled}>)
 
 foreach(target IN ITEMS kiln_runtime kiln_runtime_small)
     kiln_compile_options(${target})
-    # So that it can be linked into a shared library, as the C API and Android games do, at no cost in speed.
+    # So that it can be linked into a shared library, as the C API and Android games do.
     set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
     target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE src)

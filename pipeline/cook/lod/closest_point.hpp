@@ -76,16 +76,17 @@ struct ClosestPoints {
     Four v;
 
     /// Keeps the nearer of the two in each lane.
-    [[gnu::always_inline]] void take(const ClosestPoints& other) {
+    KILN_ALWAYS_INLINE void take(const ClosestPoints& other) {
         const FourWholes is_nearer = other.squared_distance < squared_distance;
-        *this = {least_of(other.squared_distance, squared_distance), is_nearer ? other.u : u, is_nearer ? other.v : v};
+        *this = {least_of(other.squared_distance, squared_distance), select(is_nearer, other.u, u),
+                 select(is_nearer, other.v, v)};
     }
 };
 
 /// Four triangles, which may be the same one, prepared for many points. Their area may be zero.
 class FourTriangles {
 public:
-    [[gnu::always_inline]] FourTriangles(const FourPoints& a, const FourPoints& b, const FourPoints& c)
+    KILN_ALWAYS_INLINE FourTriangles(const FourPoints& a, const FourPoints& b, const FourPoints& c)
         : origin_(a),
           first_(b - a),
           second_(c - a),
@@ -100,17 +101,17 @@ public:
         to_v_ = cross(scaled, first_);
     }
 
-    [[gnu::always_inline]] explicit FourTriangles(const TrianglePoints& triangle)
+    KILN_ALWAYS_INLINE explicit FourTriangles(const TrianglePoints& triangle)
         : FourTriangles(FourPoints::all(triangle[0]), FourPoints::all(triangle[1]), FourPoints::all(triangle[2])) {}
 
     /// Each result is measured to a real point of the triangle, so rounding never makes it much too small.
-    [[gnu::always_inline]] [[nodiscard]] ClosestPoints closest(const FourPoints& points) const {
+    [[nodiscard]] KILN_ALWAYS_INLINE ClosestPoints closest(const FourPoints& points) const {
         const FourPoints offset = points - origin_;
         const Four u = dot(offset, to_u_);
         const Four v = dot(offset, to_v_);
         const FourPoints height = offset - first_ * u - second_ * v;
         const FourWholes is_above = (u >= 0.0F) & (v >= 0.0F) & (u + v <= 1.0F);
-        ClosestPoints best{is_above ? dot(height, height) : Four{} + no_distance, u, v};
+        ClosestPoints best{select(is_above, dot(height, height), Four{} + no_distance), u, v};
         const auto [to_first, on_first] = along(offset, first_, per_first_);
         const auto [to_second, on_second] = along(offset, second_, per_second_);
         const auto [to_third, on_third] = along(offset - first_, third_, per_third_);
@@ -137,8 +138,8 @@ public:
 
 private:
     /// Returns the squared distance to an edge, and the share of the edge at which it is closest.
-    [[gnu::always_inline]] static std::pair<Four, Four> along(const FourPoints& from, const FourPoints& edge,
-                                                              Four per_length) {
+    KILN_ALWAYS_INLINE static std::pair<Four, Four> along(const FourPoints& from, const FourPoints& edge,
+                                                          Four per_length) {
         const Four share = clamped(dot(from, edge) * per_length, 0.0F, 1.0F);
         const FourPoints rest = from - edge * share;
         return {dot(rest, rest), share};

@@ -116,13 +116,13 @@ void CollapseTrial::add_target(std::uint32_t face, const std::array<Corner, 3>& 
     const float least = 1e-4F * face_area_;
     for (Batch& batch : batches_) {
         const ClosestPoints closest = triangle.closest(batch.positions);
-        const Four score = dot(batch.facings, facing) < 0.0F ? back_face_factor * closest.squared_distance + least
-                                                             : closest.squared_distance;
+        const Four score = select(dot(batch.facings, facing) < 0.0F,
+                                  back_face_factor * closest.squared_distance + least, closest.squared_distance);
         const FourWholes is_better = score < batch.score;
         batch.score = least_of(score, batch.score);
-        batch.closest = {is_better ? closest.squared_distance : batch.closest.squared_distance,
-                         is_better ? closest.u : batch.closest.u, is_better ? closest.v : batch.closest.v};
-        batch.targets = is_better ? number : batch.targets;
+        batch.closest = {select(is_better, closest.squared_distance, batch.closest.squared_distance),
+                         select(is_better, closest.u, batch.closest.u), select(is_better, closest.v, batch.closest.v)};
+        batch.targets = select(is_better, number, batch.targets);
     }
 }
 
@@ -166,7 +166,7 @@ float CollapseTrial::look_beyond_the_fan() {
 }
 
 /// Returns the terms of the cost that are sums over the samples, and raises `farthest` to the distance in the poses.
-[[gnu::flatten]] float CollapseTrial::fit_samples(float& farthest) {
+KILN_FLATTEN float CollapseTrial::fit_samples(float& farthest) {
     float distances = 0.0F;
     float mismatch = 0.0F;
     Four posed{};

@@ -107,14 +107,14 @@ private:
                                      gap(node.low.z, node.high.z, point.z)};
             const FourWholes lanes = {0, 1, 2, 3};
             const Four none = no_distance - Four{};
-            Four distances = lanes == static_cast<std::int32_t>(skipped) ? none : dot(gaps, gaps);
+            Four distances = select(lanes == static_cast<std::int32_t>(skipped), none, dot(gaps, gaps));
             while (true) {
                 const float least = smallest_of(distances);
                 if (!(least < hit.squared_distance) || is_done()) {
                     return;
                 }
                 const std::size_t child = lane_of(distances, least);
-                distances = lanes == static_cast<std::int32_t>(child) ? none : distances;
+                distances = select(lanes == static_cast<std::int32_t>(child), none, distances);
                 level == 0 ? look_in_leaf(4 * index + child) : look_in(level - 1, 4 * index + child, 4);
             }
         }

@@ -4,6 +4,8 @@
 #include <bit>
 #include <cstring>
 
+#include "vectors.hpp"
+
 namespace kiln::pipeline {
 namespace {
 
@@ -42,7 +44,7 @@ Distinct number_items(const std::byte* items, std::size_t count, Words words) {
         }
         if (next < count) {
             place = place_of(next);
-            __builtin_prefetch(&table[place]);
+            KILN_PREFETCH(&table[place]);
         }
     }
     return distinct;

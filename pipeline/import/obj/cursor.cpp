@@ -6,6 +6,7 @@
 #include <fast_float/fast_float.h>
 
 #include "base/text.hpp"
+#include "vectors.hpp"
 
 namespace kiln::pipeline::obj {
 namespace {
@@ -71,7 +72,7 @@ void Cursor::skip_rest_of_line() {
 }
 
 // Flattened, since a call into fast_float for each number costs as much as parsing it.
-[[gnu::flatten]] std::size_t Cursor::plain_numbers(std::span<double> values) {
+KILN_FLATTEN std::size_t Cursor::plain_numbers(std::span<double> values) {
     const char* at = at_;
     std::size_t count = 0;
     while (count < values.size() && end_ - at > 1 && (*at == ' ' || *at == '\t')) {

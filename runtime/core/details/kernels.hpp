@@ -1,6 +1,6 @@
 #pragma once
 
-// The inner loops, each in a portable form and in one for AVX2 and FMA, which the public functions choose between.
+// The inner loops, each in a portable form and in one for SIMD, which the public functions choose between.
 // The two round differently, so what cooks uses only the portable ones.
 
 #include <array>
@@ -78,7 +78,7 @@ void move_vertex(const SkinStreams& streams, const glm::mat4& matrix, std::size_
                  const SkinnedVertices& output);
 
 extern const Kernels portable_kernels;
-/// The AVX2 ones where the CPU has that, unless the environment says KILN_CPU=portable.
+/// Those for AVX2, NEON or WebAssembly SIMD where the CPU has that, unless the environment says KILN_CPU=portable.
 [[nodiscard]] const Kernels& best_kernels();
 
 } // namespace kiln

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "slabs.hpp"
+#include "vectors.hpp"
 
 namespace kiln {
 namespace {
@@ -193,8 +194,8 @@ void Quadtree::set_all(std::span<const Entry> entries) {
     const std::vector<Entry> sorted = sorted_by_place(entries);
     for (std::size_t index = 0; index < sorted.size(); ++index) {
         const Item& later = items_[sorted[std::min(index + ahead, sorted.size() - 1)].id];
-        __builtin_prefetch(&later.box);
-        __builtin_prefetch(&later.previous);
+        KILN_PREFETCH(&later.box);
+        KILN_PREFETCH(&later.previous);
         set(sorted[index].id, sorted[index].box);
     }
 }

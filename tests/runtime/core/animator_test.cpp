@@ -395,7 +395,7 @@ TEST_P(Tangle, TheBoundsHoldEveryVertexOfEveryLodInAnyBlend) {
 
 TEST_P(Tangle, TheFastKernelsAgreeWithThePortableOnes) {
     if (&best_kernels() == &portable_kernels) {
-        GTEST_SKIP() << "this CPU has no AVX2";
+        GTEST_SKIP() << "this CPU has no SIMD kernels";
     }
     const Handle<Mesh> skinned = cache.load_mesh(scene.model(ball_id), 0).value();
     const auto numbers_by = [&](const Kernels& kernels, const Clip& clip, float seconds) {

@@ -76,7 +76,7 @@ void Prefilter::gather(std::size_t level, std::size_t node, const glm::vec3& nor
     const FourWholes is_visible = (cosines > 0.0F) | (cosines * cosines < own.solid_angles);
     const FourWholes is_split =
         is_visible & (own.solid_angles * own.contrast > least_of(spread * finest_share, Four{} + largest_node));
-    const Four weights = is_split != 0 ? Four{} : own.solid_angles * most_of(cosines, Four{}) / (spread * spread);
+    const Four weights = select(is_split != 0, Four{}, own.solid_angles * most_of(cosines, Four{}) / (spread * spread));
     sums = {sums[0] + own.light[0] * weights, sums[1] + own.light[1] * weights, sums[2] + own.light[2] * weights,
             sums[3] + weights};
     for (std::size_t quarter = 0; quarter < 4; ++quarter) {

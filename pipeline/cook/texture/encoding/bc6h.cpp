@@ -178,9 +178,9 @@ private:
             }
             const Four total = most_of(sums[0], Four{} + 1e-6F);
             const Four variance = sums[2] - sums[1] * sums[1] / total;
-            const Four span = variance > 1e-3F * total
-                                  ? (sums[4] - sums[1] * sums[3] / total) / most_of(variance, Four{} + 1e-9F)
-                                  : ends[2L * subset + 1] - ends[2L * subset];
+            const Four span = select(variance > 1e-3F * total,
+                                     (sums[4] - sums[1] * sums[3] / total) / most_of(variance, Four{} + 1e-9F),
+                                     ends[2L * subset + 1] - ends[2L * subset]);
             ends[2L * subset] += (sums[3] - span * sums[1]) / total;
             ends[2L * subset + 1] = ends[2L * subset] + span;
         }

@@ -76,7 +76,7 @@ int partition_along(const Points& points, const Line& line) {
             sum += (four[texel] * places[texel] + four[texel + 1] * places[texel + 1]) +
                    (four[texel + 2] * places[texel + 2] + four[texel + 3] * places[texel + 3]);
         }
-        partitions = sum * sum > separations ? tried : partitions;
+        partitions = select(sum * sum > separations, tried, partitions);
         separations = most_of(sum * sum, separations);
         tried += 4;
     }

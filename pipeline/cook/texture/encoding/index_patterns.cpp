@@ -97,8 +97,8 @@ std::span<const BlockFields> IndexPatterns::find(const Points& points, bool opaq
         const Four along = (row(0) + row(4)) + (row(8) + row(12));
         const Four explained = along * (has_order ? most_of(along, Four{}) : along);
         // The bits of a float are about its logarithm.
-        const auto age = std::bit_cast<FourWholes>(__builtin_convertvector(clock_ - group.last_uses, Four));
-        const Four scores = __builtin_convertvector(age - (127 << 23), Four) * (lambda * 0x1p-23F) - explained;
+        const auto age = std::bit_cast<FourWholes>(simd::convert<Four>(clock_ - group.last_uses));
+        const Four scores = simd::convert<Four>(age - (127 << 23)) * (lambda * 0x1p-23F) - explained;
         const auto is_better = std::bit_cast<std::array<std::uint64_t, 2>>(scores < best.back().first);
         for (std::size_t lane = 0; (is_better[0] | is_better[1]) != 0 && lane < 4; ++lane) {
             if (const std::pair own(scores[lane], 4 * index + lane);
@@ -132,8 +132,7 @@ BlockFields IndexPatterns::fitted(std::uint64_t pattern, const Points& points, b
     BlockFields fields{.head = type_ == BlockType::Bc7 ? std::uint8_t{plain_bc7_mode} : std::uint8_t{0}};
     std::memcpy(fields.indices.data(), &pattern, sizeof pattern);
     const auto& bits = shape_of(type_, fields.mode()).bits;
-    const Four last =
-        __builtin_convertvector(FourWholes{1 << bits[0], 1 << bits[1], 1 << bits[2], 1 << bits[3]} - 1, Four);
+    const Four last = simd::convert<Four>(FourWholes{1 << bits[0], 1 << bits[1], 1 << bits[2], 1 << bits[3]} - 1);
     const Four step = type_ == BlockType::Bc7 ? Four{} + 2.0F : 255.0F / most_of(last, Four{} + 1.0F);
     const Four low_bit = Four{} + (type_ == BlockType::Bc7 && opaque ? 1.0F : 0.0F);
     fields.head |= type_ == BlockType::Bc7 && opaque ? 0x30 : 0;
@@ -148,7 +147,7 @@ BlockFields IndexPatterns::fitted(std::uint64_t pattern, const Points& points, b
         const Four span_miss = (second - first) * step - span;
         const Four mean_miss = (first + (second - first) * mean_share) * step + low_bit - mean;
         const Four error = mean_miss * mean_miss * float{format::block_texels} + span_miss * span_miss * variance;
-        stored = {error < least ? first : stored[0], error < least ? second : stored[1]};
+        stored = {select(error < least, first, stored[0]), select(error < least, second, stored[1])};
         least = least_of(least, error);
     }
     for (std::size_t channel = 0; channel < 4; ++channel) {

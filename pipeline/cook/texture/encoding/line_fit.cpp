@@ -22,7 +22,7 @@ Rows weights_of(TexelMask mask) {
     Rows weights{};
     for (std::size_t row = 0; row < block_side; ++row) {
         const FourWholes bits = (FourWholes{} + (mask >> (block_side * row))) & FourWholes{1, 2, 4, 8};
-        weights[row] = bits != 0 ? Four{} + 1.0F : Four{};
+        weights[row] = select(bits != 0, Four{} + 1.0F, Four{});
     }
     return weights;
 }
@@ -49,13 +49,13 @@ public:
     };
 
     explicit EndpointGrid(const LineFormat& format) : p_step_(format.p_bits == PBits::None ? 1.0F : 2.0F) {
-        const Four values = __builtin_convertvector(
-            (FourWholes{1 << format.bits[0], 1 << format.bits[1], 1 << format.bits[2], 1 << format.bits[3]}), Four);
+        const Four values = simd::convert<Four>(
+            (FourWholes{1 << format.bits[0], 1 << format.bits[1], 1 << format.bits[2], 1 << format.bits[3]}));
         const Four codes = values * p_step_;
         last_stored_ = values - 1.0F;
         to_code_ = (codes - 1.0F) / 255.0F;
         // A decoder fills the byte's low bits with the code's high ones.
-        to_byte_ = values > 1.0F ? (256.0F + 256.0F / codes) / codes : Four{};
+        to_byte_ = select(values > 1.0F, (256.0F + 256.0F / codes) / codes, Four{});
     }
 
     [[nodiscard]] Endpoint nearest(Four wanted, int p_bit) const {
@@ -185,7 +185,7 @@ Points to_points(const format::TexelBlock& texels) {
     const auto rows = std::bit_cast<std::array<FourWholes, block_side>>(texels);
     Points points{};
     for (std::size_t row = 0; row < block_side; ++row) {
-        const auto at = [&](int bit) { return __builtin_convertvector(rows[row] >> bit & 255, Four); };
+        const auto at = [&](int bit) { return simd::convert<Four>(rows[row] >> bit & 255); };
         points[row] = {at(0), at(8), at(16), at(24)};
     }
     return points;

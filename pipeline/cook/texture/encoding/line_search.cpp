@@ -38,10 +38,10 @@ public:
           levels_(format.ramp == Ramp::Bc1Halves ? 3 : 1 << format.index_bits),
           p_step_(format.p_bits == PBits::None ? 1.0F : 2.0F),
           rounding_(format.ramp == Ramp::Bc7 ? 0.5F : 0.01F) {
-        const Four values = __builtin_convertvector(
-            (FourWholes{1 << format.bits[0], 1 << format.bits[1], 1 << format.bits[2], 1 << format.bits[3]}), Four);
+        const Four values = simd::convert<Four>(
+            (FourWholes{1 << format.bits[0], 1 << format.bits[1], 1 << format.bits[2], 1 << format.bits[3]}));
         const Four codes = values * p_step_;
-        const Four used = values > 1.0F ? Four{} + 1.0F : Four{};
+        const Four used = select(values > 1.0F, Four{} + 1.0F, Four{});
         last_stored_ = values - 1.0F;
         to_code_ = (codes - 1.0F) / 255.0F;
         to_byte_ = used * (256.0F + 256.0F / codes) / codes;
@@ -162,8 +162,8 @@ private:
                     errors[1] += other * (other * cluster.count - cluster.twice_sum);
                 }
                 const Four error = least_of(errors[0], errors[1]);
-                stored[0] = error < least ? own : stored[0];
-                stored[1] = error < least ? (errors[0] <= errors[1] ? others[0] : others[1]) : stored[1];
+                stored[0] = select(error < least, own, stored[0]);
+                stored[1] = select(error < least, select(errors[0] <= errors[1], others[0], others[1]), stored[1]);
                 least = least_of(error, least);
             }
             if (const float error = sum_of(least); error < best.error) {
@@ -193,9 +193,9 @@ private:
         }
         FourWholes errors{};
         for (std::size_t row = 0; row < block_side; ++row) {
-            const FourWholes own = __builtin_convertvector(scores[row], FourWholes);
+            const FourWholes own = simd::convert<FourWholes>(scores[row]);
             const FourWholes chosen = (FourWholes{} + (mask_ >> (block_side * row))) & FourWholes{1, 2, 4, 8};
-            errors += chosen != 0 ? own >> 4 : FourWholes{};
+            errors += select(chosen != 0, own >> 4, FourWholes{});
             for (std::size_t column = 0; column < block_side; ++column) {
                 trial.indices[row * block_side + column] = static_cast<std::uint8_t>(own[column] & (most_levels - 1));
             }

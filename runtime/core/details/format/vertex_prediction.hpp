@@ -12,12 +12,13 @@
 
 #include "kiln/math.hpp"
 #include "kiln/vertex_stream.hpp"
+#include "vectors.hpp"
 
 namespace kiln::format {
 
 /// The components of one value as whole numbers. Arithmetic on them wraps round.
-using Wholes = std::uint32_t __attribute__((vector_size(16)));
-using SignedWholes = std::int32_t __attribute__((vector_size(16)));
+using Wholes = simd::FourUnsigned;
+using SignedWholes = simd::FourWholes;
 
 /// Earlier vertices: the two others of one of a vertex's triangles, and the far one of the triangle across their edge.
 struct Neighbours {
@@ -152,10 +153,9 @@ public:
 
     /// Returns what the other two components of `value` leave for it.
     [[nodiscard]] std::uint32_t from(Wholes value) const {
-        using Floats = float __attribute__((vector_size(16)));
         const auto offsets =
-            __builtin_convertvector(std::bit_cast<SignedWholes>(((value & 1023U) - middle) & ~mask()), Floats);
-        const Floats squares = offsets * offsets;
+            simd::convert<simd::Four>(std::bit_cast<SignedWholes>(((value & 1023U) - middle) & ~mask()));
+        const simd::Four squares = offsets * offsets;
         const float rest = std::max(float{middle * middle} - squares[0] - (squares[1] + squares[2]), 0.0F);
         const auto size = static_cast<std::uint32_t>(static_cast<int>(std::sqrt(4 * rest)) + 1) / 2;
         return middle + ((size ^ sign_) - sign_);

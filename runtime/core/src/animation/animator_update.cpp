@@ -10,6 +10,7 @@
 #include "kiln/pose.hpp"
 #include "kiln/sampling.hpp"
 #include "retargeting.hpp"
+#include "vectors.hpp"
 
 namespace kiln {
 namespace detail {
@@ -56,13 +57,11 @@ std::span<Value> room_for(std::size_t count, ThreadVector<Value>& values) {
     return std::span(values).first(count);
 }
 
-void prefetch_bytes([[maybe_unused]] const void* first, [[maybe_unused]] std::size_t size) {
-#if defined(__GNUC__)
+void prefetch_bytes(const void* first, std::size_t size) {
     constexpr std::size_t cache_line = 64;
     for (std::size_t at = 0; at < size; at += cache_line) {
-        __builtin_prefetch(static_cast<const char*>(first) + at);
+        KILN_PREFETCH(static_cast<const char*>(first) + at);
     }
-#endif
 }
 
 float total_weight(const Layer& layer) {

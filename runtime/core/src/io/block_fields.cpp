@@ -7,6 +7,7 @@
 
 #include "format/bc7.hpp"
 #include "format/block_bits.hpp"
+#include "vectors.hpp"
 
 namespace kiln::format {
 namespace {
@@ -141,8 +142,7 @@ BlockFields read_fields(BlockType type, std::uint8_t head, StreamReader& streams
 
 /// Returns the block's colour. With the type and mode as constants, the loops over its fields unroll.
 template <BlockType Type, unsigned Mode = 0>
-[[gnu::flatten]] BlockColor join_block(std::uint8_t head, StreamReader& streams, BlockColor predicted,
-                                       std::byte* block) {
+KILN_FLATTEN BlockColor join_block(std::uint8_t head, StreamReader& streams, BlockColor predicted, std::byte* block) {
     BlockFields fields = read_fields(Type, static_cast<std::uint8_t>((head & 0xF0U) | Mode), streams);
     fields.from_residuals(Type, predicted);
     fields.join(Type, block);

@@ -66,7 +66,7 @@ private:
 /// Writes beside `path`, and renames.
 [[nodiscard]] Result<void> write_file(const std::string& path, std::span<const std::byte> bytes);
 
-/// Whether the CPU has AVX2 and FMA, and the environment does not say KILN_CPU=portable.
-[[nodiscard]] bool use_avx2();
+/// Whether the environment does not say KILN_CPU=portable, and an x86 CPU has AVX2 and FMA.
+[[nodiscard]] bool use_simd();
 
 } // namespace kiln::os

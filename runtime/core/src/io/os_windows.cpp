@@ -2,12 +2,7 @@
 // FILE_SHARE_DELETE. So a whole file is read and closed, and any program can replace it. Only the parts of a pack are
 // mapped, and a writer moves the old pack aside first.
 
-#define WIN32_LEAN_AND_MEAN
-#ifndef NOMINMAX
-#define NOMINMAX
-#endif
 #include <malloc.h>
-#include <windows.h>
 
 #include <algorithm>
 #include <array>
@@ -18,50 +13,15 @@
 #include "base/memory.hpp"
 #include "io/os.hpp"
 #include "kiln/hash.hpp"
+#include "windows_paths.hpp"
 
 namespace kiln::os {
 namespace {
 
 using OwnedHandle = std::unique_ptr<void, decltype(&CloseHandle)>;
 
-/// With it, a path may be longer than 260 characters.
-constexpr std::wstring_view long_prefix = LR"(\\?\)";
-constexpr std::wstring_view long_network_prefix = LR"(\\?\UNC\)";
-/// The most that one call reads or writes.
-constexpr std::uint64_t largest_transfer = 1 << 30;
-
-std::wstring to_utf16(const std::string& text) {
-    std::wstring wide(text.size(), L'\0');
-    const auto size = static_cast<int>(text.size());
-    wide.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), size, wide.data(), size));
-    return wide;
-}
-
-std::string to_utf8(std::wstring_view wide) {
-    std::string text(3 * wide.size(), '\0');
-    text.resize(WideCharToMultiByte(CP_UTF8, 0, wide.data(), static_cast<int>(wide.size()), text.data(),
-                                    static_cast<int>(text.size()), nullptr, nullptr));
-    return text;
-}
-
-/// For the functions that return the room that they need if they are given too little, and else the length.
-template <class Fill>
-std::wstring text_from(Fill fill) {
-    std::wstring text(fill(nullptr, 0), L'\0');
-    const DWORD length = fill(text.data(), static_cast<DWORD>(text.size()));
-    text.resize(length < text.size() ? length : 0);
-    return text;
-}
-
-std::wstring native_path(const std::string& path) {
-    const std::wstring given = to_utf16(path);
-    std::wstring full =
-        text_from([&](wchar_t* text, DWORD size) { return GetFullPathNameW(given.c_str(), size, text, nullptr); });
-    if (full.empty() || full.starts_with(long_prefix) || full.starts_with(LR"(\\.\)")) {
-        return full;
-    }
-    return full.starts_with(LR"(\\)") ? full.replace(0, 2, long_network_prefix) : full.insert(0, long_prefix);
-}
+using windows::largest_transfer;
+using windows::native_path;
 
 tl::unexpected<Error> system_error(const std::string& path, DWORD number = GetLastError()) {
     const bool missing = number == ERROR_FILE_NOT_FOUND || number == ERROR_PATH_NOT_FOUND ||
@@ -73,8 +33,7 @@ tl::unexpected<Error> system_error(const std::string& path, DWORD number = GetLa
 /// It opens folders too. With an `access` of 0, only the attributes can be read.
 Result<OwnedHandle> open_shared(const std::string& path, DWORD access, DWORD disposition = OPEN_EXISTING) {
     const std::wstring native = native_path(path);
-    HANDLE handle = CreateFileW(native.c_str(), access, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
-                                disposition, FILE_FLAG_BACKUP_SEMANTICS, nullptr);
+    HANDLE handle = windows::open_shared(native, access, disposition);
     return handle == INVALID_HANDLE_VALUE ? system_error(path) : Result<OwnedHandle>(OwnedHandle(handle, CloseHandle));
 }
 
@@ -103,17 +62,6 @@ std::shared_ptr<const std::byte> map(HANDLE file, std::uint64_t offset, std::siz
         return nullptr;
     }
     return {std::shared_ptr<void>(view, UnmapViewOfFile), static_cast<const std::byte*>(view) + lead};
-}
-
-/// Returns whether a native path, or a folder on the way to it, may be a link.
-bool has_link(std::wstring path) {
-    for (; path.find(L'\\', long_prefix.size()) != std::wstring::npos; path.erase(path.rfind(L'\\'))) {
-        const DWORD attributes = GetFileAttributesW(path.c_str());
-        if (attributes == INVALID_FILE_ATTRIBUTES || (attributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0) {
-            return true;
-        }
-    }
-    return false;
 }
 
 std::string temporary_beside(const std::string& path) {
@@ -170,8 +118,8 @@ Result<Blob> File::load(std::uint64_t offset, std::uint64_t length, std::string 
         place.Offset = static_cast<DWORD>(offset + done);
         place.OffsetHigh = static_cast<DWORD>((offset + done) >> 32U);
         DWORD count = 0;
-        if (ReadFile(native_, memory.get() + done, static_cast<DWORD>(std::min(size - done, largest_transfer)), &count,
-                     &place) == 0 &&
+        if (ReadFile(native_, memory.get() + done,
+                     static_cast<DWORD>(std::min<std::uint64_t>(size - done, largest_transfer)), &count, &place) == 0 &&
             GetLastError() != ERROR_HANDLE_EOF) {
             return system_error(name);
         }
@@ -194,26 +142,8 @@ std::uint64_t version_of(const std::string& path) {
 }
 
 Result<std::string> real_path(const std::string& path) {
-    return open_shared(path, 0).and_then([&path](const OwnedHandle& file) -> Result<std::string> {
-        std::wstring real = text_from([&](wchar_t* text, DWORD size) {
-            return GetFinalPathNameByHandleW(file.get(), text, size, FILE_NAME_NORMALIZED);
-        });
-        // Some file systems cannot tell, nor can Wine for a long path. One with no link on the way is real as it is.
-        if (real.empty()) {
-            const DWORD number = GetLastError();
-            real = native_path(path);
-            if (has_link(real)) {
-                return system_error(path, number);
-            }
-        }
-        if (real.starts_with(long_network_prefix)) {
-            real.replace(0, long_network_prefix.size(), L"//");
-        } else if (real.starts_with(long_prefix)) {
-            real.erase(0, long_prefix.size());
-        }
-        std::ranges::replace(real, L'\\', L'/');
-        return to_utf8(real);
-    });
+    std::string real = windows::real_path(path);
+    return real.empty() ? system_error(path) : Result<std::string>(std::move(real));
 }
 
 bool is_folder(const std::string& path) {
@@ -235,12 +165,11 @@ Result<std::vector<std::string>> files_under(const std::string& folder) {
         }
         const std::unique_ptr<void, decltype(&FindClose)> search(first, FindClose);
         do {
-            // Other reparse points, such as the folders of a cloud drive, are not links.
-            const bool is_link = (found.dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 &&
-                                 IsReparseTagNameSurrogate(found.dwReserved0) != 0;
-            const bool is_entered = (found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0 && !is_link;
+            const bool is_entered = (found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0 &&
+                                    !windows::is_link(found.dwFileAttributes, found.dwReserved0);
             if (found.cFileName[0] != L'.') {
-                (is_entered ? waiting : names).push_back(prefix + to_utf8(found.cFileName) + (is_entered ? "/" : ""));
+                (is_entered ? waiting : names)
+                    .push_back(prefix + windows::from_utf16(found.cFileName) + (is_entered ? "/" : ""));
             }
         } while (FindNextFileW(first, &found) != 0);
         if (GetLastError() != ERROR_NO_MORE_FILES) {

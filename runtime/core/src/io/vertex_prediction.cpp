@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "format/bvh_nodes.hpp"
+#include "vectors.hpp"
 
 namespace kiln::format {
 namespace {
@@ -127,12 +128,10 @@ void store(const PredictedHead& head, std::span<const PredictedVertex> values, s
         std::ranges::fill(bytes, std::byte{0});
     }
     std::byte* first = &bytes[head.offset_in_vertex];
-    using Bytes = std::uint8_t __attribute__((vector_size(4)));
-    using Shorts = std::uint16_t __attribute__((vector_size(8)));
     if (head.format == Uint8x4 || head.format == Unorm8x4) {
-        store_each(values, first, stride, [](Wholes value) { return __builtin_convertvector(value, Bytes); });
+        store_each(values, first, stride, [](Wholes value) { return simd::convert<simd::FourBytes>(value); });
     } else if (head.format == Uint16x4 || head.format == Unorm16x4) {
-        store_each(values, first, stride, [](Wholes value) { return __builtin_convertvector(value, Shorts); });
+        store_each(values, first, stride, [](Wholes value) { return simd::convert<simd::FourShorts>(value); });
     } else if (head.format == Uint16x2) {
         store_each(values, first, stride, [](Wholes value) { return value[0] | value[1] << 16U; });
     } else if (head.format == Unorm1010102) {
@@ -156,13 +155,11 @@ std::array<SignedWholes, 2> extremes(const std::byte* indices, std::size_t trian
     const auto at = [=](std::size_t corner) {
         return std::bit_cast<SignedWholes>(positions[load_at<Index>(indices, corner)].value);
     };
-    const auto lower = [](SignedWholes a, SignedWholes b) { return a < b ? a : b; };
-    const auto higher = [](SignedWholes a, SignedWholes b) { return a < b ? b : a; };
     SignedWholes least = at(0);
     SignedWholes most = least;
     for (std::size_t corner = 0; corner < 3 * triangles; corner += 3) {
-        least = lower(least, lower(at(corner + 2), lower(at(corner), at(corner + 1))));
-        most = higher(most, higher(at(corner + 2), higher(at(corner), at(corner + 1))));
+        least = simd::least_of(least, simd::least_of(at(corner + 2), simd::least_of(at(corner), at(corner + 1))));
+        most = simd::most_of(most, simd::most_of(at(corner + 2), simd::most_of(at(corner), at(corner + 1))));
     }
     return {least, most};
 }

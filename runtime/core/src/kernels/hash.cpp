@@ -9,8 +9,8 @@
 namespace kiln {
 
 Hash hash_bytes(std::span<const std::byte> bytes) {
-#ifdef KILN_HAS_AVX2_PATHS
-    if (os::use_avx2()) {
+#ifdef KILN_HAS_AVX2_HASH
+    if (os::use_simd()) {
         return hash_bytes_avx2(bytes.data(), bytes.size());
     }
 #endif

@@ -1,19 +1,39 @@
 #pragma once
 
-// Eight floats at a time. Functions are marked for AVX2 one by one: with a flag for the whole file, the linker could
-// take its copy of a shared inline function for every CPU.
+// `Lanes` is eight floats, in a low and a high half. The SIMD kernels are written in these operations, which each
+// instruction set supplies. KILN_LANES marks a function that uses them.
+//
+//   all, load, both_halves, load_halves     one value; eight floats; four floats twice; four floats from each place
+//   store, store_low, store_high            all, or one half
+//   store_pair<N>                           the lanes 2N and 2N + 1
+//   + - * /, multiply_add, negated_multiply_add, square_root
+//   inverse_root                            to about 22 bits
+//   least_of, most_of                       they give the second argument where either is not a number
+//   is_less, is_at_least, is_unequal        masks for `select`; `bit_set_of` has a bit for each lane of one
+//   bit_and, bit_or, bit_xor, has_no_bits
+//   shuffle<A, B, C, D>(a, b)               in each half: a[A], a[B], b[C], b[D]
+//   interleave_low, interleave_high         in each half: a[0], b[0], a[1], b[1]; or the same of the lanes 2 and 3
+//   side_by_side<Half>(a, b)                that half of a, and then of b
+//   replace<Set>(a, b)                      b in the lanes whose bits are set, and a in the others
+//   pick<...>, pick_in_halves, pick_bytes   any eight lanes; lanes of each half by number; bytes of each half by number
+//
+// These take a lane's bits for an unsigned number, a word:
+//
+//   all_words, add_words, shift_left, shift_right, to_floats
+//   load_words<Size>                        eight numbers of 1 or 2 bytes each
+//   most_of_unsigned                        for numbers of 1, 2 or 4 bytes
 
-#include <immintrin.h>
+#include "kernels/simd_kernels.hpp"
+#include "vectors.hpp"
 
-#include <array>
+#ifdef KILN_AVX2_KERNELS
+#include "kernels/lanes_avx2.hpp"
+#else
+#include "kernels/lanes_halves.hpp"
+#endif
 
-#define KILN_AVX2 __attribute__((target("avx2,fma")))
-#define KILN_AVX2_INLINE __attribute__((target("avx2,fma"), always_inline)) inline
+namespace kiln::lanes {
 
-namespace kiln::avx2 {
-
-/// As __m256, whose attributes a template would drop.
-using Lanes = float __attribute__((vector_size(32)));
 inline constexpr std::size_t lane_count = 8;
 
 struct Lanes3 {
@@ -29,51 +49,46 @@ struct Lanes4 {
     Lanes w;
 };
 
-KILN_AVX2_INLINE Lanes all(float value) {
-    return _mm256_set1_ps(value);
-}
-
-KILN_AVX2_INLINE Lanes multiply_add(Lanes a, Lanes b, Lanes c) {
-    return _mm256_fmadd_ps(a, b, c);
-}
-
-KILN_AVX2_INLINE Lanes dot(const Lanes3& a, const Lanes3& b) {
+KILN_LANES_INLINE Lanes dot(const Lanes3& a, const Lanes3& b) {
     return multiply_add(a.x, b.x, multiply_add(a.y, b.y, a.z * b.z));
 }
 
-KILN_AVX2_INLINE Lanes both_halves(const float* four) {
-    return _mm256_broadcast_ps(reinterpret_cast<const __m128*>(four));
+KILN_LANES_INLINE Lanes sign_of(Lanes value) {
+    return bit_and(value, all(-0.0F));
 }
 
-/// With 0x20, the low halves of both. With 0x31, the high halves.
-template <int Halves>
-KILN_AVX2_INLINE Lanes3 side_by_side(const Lanes3& left, const Lanes3& right) {
-    return {_mm256_permute2f128_ps(left.x, right.x, Halves), _mm256_permute2f128_ps(left.y, right.y, Halves),
-            _mm256_permute2f128_ps(left.z, right.z, Halves)};
+/// One lane of each half, all over that half.
+template <int Lane>
+KILN_LANES_INLINE Lanes spread(Lanes values) {
+    return shuffle<Lane, Lane, Lane, Lane>(values, values);
 }
 
-/// To about 22 bits.
-KILN_AVX2_INLINE Lanes inverse_root(Lanes value) {
-    const Lanes guess = _mm256_rsqrt_ps(value);
-    return guess * multiply_add(value * guess, guess * all(-0.5F), all(1.5F));
+KILN_LANES_INLINE void store_halves(float* low, float* high, Lanes value) {
+    store_low(low, value);
+    store_high(high, value);
+}
+
+template <int Half>
+KILN_LANES_INLINE Lanes3 side_by_side(const Lanes3& left, const Lanes3& right) {
+    return {side_by_side<Half>(left.x, right.x), side_by_side<Half>(left.y, right.y),
+            side_by_side<Half>(left.z, right.z)};
 }
 
 /// Within each half: four vectors become their four components, or back.
-KILN_AVX2_INLINE Lanes4 transposed(const Lanes4& rows) {
-    const Lanes low_xy = _mm256_unpacklo_ps(rows.x, rows.y);
-    const Lanes high_xy = _mm256_unpackhi_ps(rows.x, rows.y);
-    const Lanes low_zw = _mm256_unpacklo_ps(rows.z, rows.w);
-    const Lanes high_zw = _mm256_unpackhi_ps(rows.z, rows.w);
-    return {_mm256_shuffle_ps(low_xy, low_zw, 0x44), _mm256_shuffle_ps(low_xy, low_zw, 0xEE),
-            _mm256_shuffle_ps(high_xy, high_zw, 0x44), _mm256_shuffle_ps(high_xy, high_zw, 0xEE)};
+KILN_LANES_INLINE Lanes4 transposed(const Lanes4& rows) {
+    const Lanes low_xy = interleave_low(rows.x, rows.y);
+    const Lanes high_xy = interleave_high(rows.x, rows.y);
+    const Lanes low_zw = interleave_low(rows.z, rows.w);
+    const Lanes high_zw = interleave_high(rows.z, rows.w);
+    return {shuffle<0, 1, 0, 1>(low_xy, low_zw), shuffle<2, 3, 2, 3>(low_xy, low_zw),
+            shuffle<0, 1, 0, 1>(high_xy, high_zw), shuffle<2, 3, 2, 3>(high_xy, high_zw)};
 }
 
 /// The components of eight runs of four floats that start `stride` floats apart.
-KILN_AVX2_INLINE Lanes4 load_rows(const float* first, std::size_t stride) {
-    return transposed({_mm256_loadu2_m128(first + 4 * stride, first),
-                       _mm256_loadu2_m128(first + 5 * stride, first + stride),
-                       _mm256_loadu2_m128(first + 6 * stride, first + 2 * stride),
-                       _mm256_loadu2_m128(first + 7 * stride, first + 3 * stride)});
+KILN_LANES_INLINE Lanes4 load_rows(const float* first, std::size_t stride) {
+    return transposed({load_halves(first, first + 4 * stride), load_halves(first + stride, first + 5 * stride),
+                       load_halves(first + 2 * stride, first + 6 * stride),
+                       load_halves(first + 3 * stride, first + 7 * stride)});
 }
 
-} // namespace kiln::avx2
+} // namespace kiln::lanes

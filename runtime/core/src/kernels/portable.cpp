@@ -4,7 +4,7 @@
 
 #include "format/components.hpp"
 #include "io/os.hpp"
-#include "kernels/avx2.hpp"
+#include "kernels/simd_kernels.hpp"
 
 namespace kiln {
 namespace {
@@ -195,11 +195,11 @@ SkinStreams::SkinStreams(const Mesh& mesh) {
 const Kernels portable_kernels = {cull, sample, model_matrices, blend, map_joints, bounds, largest, skin};
 
 const Kernels& best_kernels() {
-#ifdef KILN_HAS_AVX2_PATHS
-    static constexpr Kernels avx2_kernels = {avx2::cull,       avx2::sample, avx2::model_matrices, avx2::blend,
-                                             avx2::map_joints, avx2::bounds, avx2::largest,        avx2::skin};
-    if (os::use_avx2()) {
-        return avx2_kernels;
+#ifdef KILN_SIMD_KERNELS
+    static constexpr Kernels simd_kernels = {lanes::cull,       lanes::sample, lanes::model_matrices, lanes::blend,
+                                             lanes::map_joints, lanes::bounds, lanes::largest,        lanes::skin};
+    if (os::use_simd()) {
+        return simd_kernels;
     }
 #endif
     return portable_kernels;

@@ -5,22 +5,22 @@
 #include "kernels/lanes.hpp"
 #include "kiln/vertex_stream.hpp"
 
-namespace kiln::avx2 {
+namespace kiln::lanes {
 
 /// Applies a stream's scale and offset to its stored numbers.
 class Dequantizer {
 public:
     /// `largest` has the stored numbers that stand for 1.
-    KILN_AVX2_INLINE Dequantizer(const VertexStream& stream, const glm::vec4& largest)
+    KILN_LANES_INLINE Dequantizer(const VertexStream& stream, const glm::vec4& largest)
         : scale_(spread_out(stream.scale / largest)), offset_(spread_out(stream.offset)) {}
 
-    KILN_AVX2_INLINE Lanes4 operator()(const Lanes4& raw) const {
+    KILN_LANES_INLINE Lanes4 operator()(const Lanes4& raw) const {
         return {multiply_add(raw.x, scale_.x, offset_.x), multiply_add(raw.y, scale_.y, offset_.y),
                 multiply_add(raw.z, scale_.z, offset_.z), multiply_add(raw.w, scale_.w, offset_.w)};
     }
 
 private:
-    KILN_AVX2_INLINE static Lanes4 spread_out(const glm::vec4& values) {
+    KILN_LANES_INLINE static Lanes4 spread_out(const glm::vec4& values) {
         return {all(values.x), all(values.y), all(values.z), all(values.w)};
     }
 
@@ -28,20 +28,20 @@ private:
     Lanes4 offset_;
 };
 
-KILN_AVX2_INLINE Lanes masked(__m256i words, int mask) {
-    return _mm256_cvtepi32_ps(_mm256_and_si256(words, _mm256_set1_epi32(mask)));
+KILN_LANES_INLINE Lanes masked(Lanes words, std::uint32_t mask) {
+    return to_floats(bit_and(words, all_words(mask)));
 }
 
 /// For `Unorm1010102`. The fields are left where they are in the word, and the scale makes up for that.
 class PackedReader {
 public:
-    KILN_AVX2_INLINE explicit PackedReader(const VertexStream& stream)
+    KILN_LANES_INLINE explicit PackedReader(const VertexStream& stream)
         : bytes_(stream.data.data()), decode_(stream, glm::vec4(field, field << 10, field << 20, 3)) {}
 
-    KILN_AVX2_INLINE Lanes4 operator()(std::size_t first) const {
-        const __m256i words = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(bytes_ + 4 * first));
+    KILN_LANES_INLINE Lanes4 operator()(std::size_t first) const {
+        const Lanes words = load(bytes_ + 4 * first);
         return decode_({masked(words, field), masked(words, field << 10), masked(words, field << 20),
-                        _mm256_cvtepi32_ps(_mm256_srli_epi32(words, 30))});
+                        to_floats(shift_right<30>(words))});
     }
 
 private:
@@ -54,17 +54,17 @@ private:
 /// For `Uint16x4`.
 class ShortReader {
 public:
-    KILN_AVX2_INLINE explicit ShortReader(const VertexStream& stream)
+    KILN_LANES_INLINE explicit ShortReader(const VertexStream& stream)
         : bytes_(stream.data.data()), decode_(stream, glm::vec4(1.0F)) {}
 
-    KILN_AVX2_INLINE Lanes4 operator()(std::size_t first) const {
+    KILN_LANES_INLINE Lanes4 operator()(std::size_t first) const {
         const auto* words = reinterpret_cast<const float*>(bytes_ + 8 * first);
-        const Lanes early = _mm256_loadu2_m128(words + 8, words);
-        const Lanes late = _mm256_loadu2_m128(words + 12, words + 4);
-        const __m256i low = _mm256_castps_si256(_mm256_shuffle_ps(early, late, 0x88));
-        const __m256i high = _mm256_castps_si256(_mm256_shuffle_ps(early, late, 0xDD));
-        return decode_({masked(low, 0xFFFF), _mm256_cvtepi32_ps(_mm256_srli_epi32(low, 16)), masked(high, 0xFFFF),
-                        _mm256_cvtepi32_ps(_mm256_srli_epi32(high, 16))});
+        const Lanes early = load_halves(words, words + 8);
+        const Lanes late = load_halves(words + 4, words + 12);
+        const Lanes low = shuffle<0, 2, 0, 2>(early, late);
+        const Lanes high = shuffle<1, 3, 1, 3>(early, late);
+        return decode_({masked(low, 0xFFFF), to_floats(shift_right<16>(low)), masked(high, 0xFFFF),
+                        to_floats(shift_right<16>(high))});
     }
 
 private:
@@ -75,12 +75,12 @@ private:
 /// For `Float32x3` and `Float32x4`. Floats in threes are read with the four bytes after them, as their w.
 class FloatReader {
 public:
-    KILN_AVX2_INLINE explicit FloatReader(const VertexStream& stream)
+    KILN_LANES_INLINE explicit FloatReader(const VertexStream& stream)
         : floats_(reinterpret_cast<const float*>(stream.data.data())),
           stride_(stream.stride / sizeof(float)),
           decode_(stream, glm::vec4(1.0F)) {}
 
-    KILN_AVX2_INLINE Lanes4 operator()(std::size_t first) const {
+    KILN_LANES_INLINE Lanes4 operator()(std::size_t first) const {
         return decode_(load_rows(floats_ + first * stride_, stride_));
     }
 
@@ -90,23 +90,23 @@ private:
     Dequantizer decode_;
 };
 
-KILN_AVX2_INLINE void store(const Lanes3& vectors, glm::vec3* first) {
-    const Lanes xy = _mm256_shuffle_ps(vectors.x, vectors.y, 0x88);
-    const Lanes yz = _mm256_shuffle_ps(vectors.y, vectors.z, 0xDD);
-    const Lanes zx = _mm256_shuffle_ps(vectors.z, vectors.x, 0xD8);
+KILN_LANES_INLINE void store(const Lanes3& vectors, glm::vec3* first) {
+    const Lanes xy = shuffle<0, 2, 0, 2>(vectors.x, vectors.y);
+    const Lanes yz = shuffle<1, 3, 1, 3>(vectors.y, vectors.z);
+    const Lanes zx = shuffle<0, 2, 1, 3>(vectors.z, vectors.x);
     auto* floats = reinterpret_cast<float*>(first);
-    _mm256_storeu2_m128(floats + 12, floats, _mm256_shuffle_ps(xy, zx, 0x88));
-    _mm256_storeu2_m128(floats + 16, floats + 4, _mm256_shuffle_ps(yz, xy, 0xD8));
-    _mm256_storeu2_m128(floats + 20, floats + 8, _mm256_shuffle_ps(zx, yz, 0xDD));
+    store_halves(floats, floats + 12, shuffle<0, 2, 0, 2>(xy, zx));
+    store_halves(floats + 4, floats + 16, shuffle<0, 2, 1, 3>(yz, xy));
+    store_halves(floats + 8, floats + 20, shuffle<1, 3, 1, 3>(zx, yz));
 }
 
-KILN_AVX2_INLINE void store(const Lanes4& vectors, glm::vec4* first) {
+KILN_LANES_INLINE void store(const Lanes4& vectors, glm::vec4* first) {
     const Lanes4 rows = transposed(vectors);
     auto* floats = reinterpret_cast<float*>(first);
-    _mm256_storeu2_m128(floats + 16, floats, rows.x);
-    _mm256_storeu2_m128(floats + 20, floats + 4, rows.y);
-    _mm256_storeu2_m128(floats + 24, floats + 8, rows.z);
-    _mm256_storeu2_m128(floats + 28, floats + 12, rows.w);
+    store_halves(floats, floats + 16, rows.x);
+    store_halves(floats + 4, floats + 20, rows.y);
+    store_halves(floats + 8, floats + 24, rows.z);
+    store_halves(floats + 12, floats + 28, rows.w);
 }
 
-} // namespace kiln::avx2
+} // namespace kiln::lanes

@@ -7,6 +7,7 @@
 #include "kernels.hpp"
 #include "scene/draw_storage.hpp"
 #include "scene/state.hpp"
+#include "vectors.hpp"
 
 namespace kiln {
 namespace {
@@ -380,7 +381,7 @@ private:
         for (std::uint32_t member = 0; member < all.size(); ++member) {
             const std::uint32_t index = all[member];
             // The matrices lie far apart, and waiting for them is most of the cost.
-            __builtin_prefetch(&instances_.matrices[all[std::min(member + look_ahead, all.size() - 1)]]);
+            KILN_PREFETCH(&instances_.matrices[all[std::min(member + look_ahead, all.size() - 1)]]);
             if (piece.count < all.size() && is_mirrored(index, *piece.part) != piece.mirrored) {
                 continue;
             }

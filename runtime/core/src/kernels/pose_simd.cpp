@@ -2,10 +2,13 @@
 #include <cstring>
 
 #include "format/components.hpp"
-#include "kernels/avx2.hpp"
+#include "kernels/simd_kernels.hpp"
+
+#ifdef KILN_SIMD_KERNELS
+
 #include "kernels/lanes.hpp"
 
-namespace kiln::avx2 {
+namespace kiln::lanes {
 namespace {
 
 constexpr std::size_t transform_floats = sizeof(Transform) / sizeof(float);
@@ -33,22 +36,19 @@ constexpr auto unpackings = [] {
     return all_widths;
 }();
 
-KILN_AVX2_INLINE __m256i load_integers(const void* from) {
-    return _mm256_loadu_si256(static_cast<const __m256i*>(from));
-}
-
-KILN_AVX2_INLINE Lanes unpack(const std::uint8_t* bits, const Unpacking& how) {
-    const __m256i bytes = _mm256_broadcastsi128_si256(_mm_loadu_si128(reinterpret_cast<const __m128i*>(bits)));
-    const __m256i words =
-        _mm256_srlv_epi32(_mm256_shuffle_epi8(bytes, load_integers(&how.bytes)), load_integers(&how.shifts));
-    return _mm256_cvtepi32_ps(_mm256_and_si256(words, load_integers(&how.masks)));
+KILN_LANES_INLINE Lanes unpack(const std::uint8_t* bits, const Unpacking& how) {
+    const Lanes words = shift_right(pick_bytes(both_halves(bits), load(&how.bytes)), load(&how.shifts));
+    return to_floats(bit_and(words, load(&how.masks)));
 }
 
 // The scratch memory has a pair for each target, its values in the two frames, so that one store places both.
 
-KILN_AVX2_INLINE void store_pairs(__m128 two, const std::uint16_t* targets, float* pairs) {
-    _mm_storel_pi(reinterpret_cast<__m64*>(pairs + 2 * std::size_t{targets[0]}), two);
-    _mm_storeh_pi(reinterpret_cast<__m64*>(pairs + 2 * std::size_t{targets[1]}), two);
+/// For the targets 0, 1, 4 and 5 from there.
+KILN_LANES_INLINE void store_pairs(Lanes four, const std::uint16_t* targets, float* pairs) {
+    store_pair<0>(pairs + 2 * std::size_t{targets[0]}, four);
+    store_pair<1>(pairs + 2 * std::size_t{targets[1]}, four);
+    store_pair<2>(pairs + 2 * std::size_t{targets[4]}, four);
+    store_pair<3>(pairs + 2 * std::size_t{targets[5]}, four);
 }
 
 bool has_block(std::uint64_t blocks, std::size_t block) {
@@ -57,15 +57,14 @@ bool has_block(std::uint64_t blocks, std::size_t block) {
 
 /// For the components from `First` up to `End` of one block.
 template <std::size_t First, std::size_t End>
-KILN_AVX2_INLINE void write_rest_pairs(const float* rest, float* pairs) {
-    const __m256i doubling = _mm256_setr_epi32(0, 0, 1, 1, 2, 2, 3, 3);
-#pragma GCC unroll 18
+KILN_LANES_INLINE void write_rest_pairs(const float* rest, float* pairs) {
+    KILN_UNROLL(18)
     for (std::size_t at = First * lane_count; at < End * lane_count; at += 4) {
-        _mm256_store_ps(pairs + 2 * at, _mm256_permutevar_ps(both_halves(rest + at), doubling));
+        store(pairs + 2 * at, pick<0, 0, 1, 1, 6, 6, 7, 7>(both_halves(rest + at)));
     }
 }
 
-KILN_AVX2_INLINE void write_still_pairs(const Clip& clip, float* pairs) {
+KILN_LANES_INLINE void write_still_pairs(const Clip& clip, float* pairs) {
     const float* rest = clip.rest_components.data();
     const std::size_t blocks = clip.rest_components.size() / block_floats;
     const std::uint64_t moved = clip.data.moved_blocks;
@@ -81,28 +80,23 @@ KILN_AVX2_INLINE void write_still_pairs(const Clip& clip, float* pairs) {
     const std::span<const std::uint16_t> targets = clip.data.constant_targets;
     const float* values = clip.data.constant_values.data();
     for (std::size_t index = 0; index < targets.size(); ++index) {
-        _mm_storel_pi(reinterpret_cast<__m64*>(pairs + 2 * std::size_t{targets[index]}), _mm_set1_ps(values[index]));
+        store_pair<0>(pairs + 2 * std::size_t{targets[index]}, all(values[index]));
     }
 }
 
-KILN_AVX2_INLINE void write_moving_pairs(const ClipData& data, const FramePair& frames, float* pairs) {
+KILN_LANES_INLINE void write_moving_pairs(const ClipData& data, const FramePair& frames, float* pairs) {
     const std::uint8_t* bits = data.packed_frames.data() + frames.before * data.frame_size;
     const std::size_t to_next = (frames.after - frames.before) * data.frame_size;
     const std::uint16_t* targets = data.packed_targets.data();
     const std::uint16_t* steps = data.packed_steps.data();
     const float* minimums = data.packed_minimums.data();
     for (const std::uint8_t width : std::span(data.group_widths)) {
-        const Lanes step = _mm256_castsi256_ps(
-            _mm256_slli_epi32(_mm256_cvtepu16_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(steps))), 16));
-        const Lanes minimum = _mm256_loadu_ps(minimums);
+        const Lanes step = shift_left<16>(load_words<2>(steps));
+        const Lanes minimum = load(minimums);
         const Lanes before = multiply_add(unpack(bits, unpackings[width]), step, minimum);
         const Lanes after = multiply_add(unpack(bits + to_next, unpackings[width]), step, minimum);
-        const Lanes low = _mm256_unpacklo_ps(before, after);
-        const Lanes high = _mm256_unpackhi_ps(before, after);
-        store_pairs(_mm256_castps256_ps128(low), targets, pairs);
-        store_pairs(_mm256_castps256_ps128(high), targets + 2, pairs);
-        store_pairs(_mm256_extractf128_ps(low, 1), targets + 4, pairs);
-        store_pairs(_mm256_extractf128_ps(high, 1), targets + 6, pairs);
+        store_pairs(interleave_low(before, after), targets, pairs);
+        store_pairs(interleave_high(before, after), targets + 2, pairs);
         bits += width;
         targets += lane_count;
         steps += lane_count;
@@ -117,19 +111,19 @@ KILN_AVX2_INLINE void write_moving_pairs(const ClipData& data, const FramePair& 
 
 /// One component of a block's joints in one frame. The lanes have the joints 0, 1, 4, 5 and 2, 3, 6, 7.
 template <int Frame>
-KILN_AVX2_INLINE Lanes component(const float* block, std::size_t number) {
+KILN_LANES_INLINE Lanes component(const float* block, std::size_t number) {
     const float* pairs = block + 2 * lane_count * number;
-    return _mm256_shuffle_ps(_mm256_load_ps(pairs), _mm256_load_ps(pairs + lane_count), Frame == 0 ? 0x88 : 0xDD);
+    return shuffle<Frame, Frame + 2, Frame, Frame + 2>(load(pairs), load(pairs + lane_count));
 }
 
-KILN_AVX2_INLINE Lanes between(const float* block, std::size_t number, Lanes share) {
+KILN_LANES_INLINE Lanes between(const float* block, std::size_t number, Lanes share) {
     const Lanes before = component<0>(block, number);
     return multiply_add(component<1>(block, number) - before, share, before);
 }
 
 /// With p for the three components and n for 1 + p·p, a rotation is (2p, 2 - n) / n. Each is weighed with the other's n
 /// in place of being divided by its own, since the sum is made of unit length anyway.
-KILN_AVX2_INLINE Lanes4 rotation_between(const float* block, Lanes share) {
+KILN_LANES_INLINE Lanes4 rotation_between(const float* block, Lanes share) {
     constexpr std::size_t first = format::first_rotation_component;
     const Lanes3 a = {component<0>(block, first), component<0>(block, first + 1), component<0>(block, first + 2)};
     const Lanes3 b = {component<1>(block, first), component<1>(block, first + 1), component<1>(block, first + 2)};
@@ -137,9 +131,9 @@ KILN_AVX2_INLINE Lanes4 rotation_between(const float* block, Lanes share) {
     const Lanes half_b = multiply_add(dot(b, b), all(0.5F), all(0.5F));
     const Lanes a_w = all(1.0F) - half_a;
     const Lanes b_w = all(1.0F) - half_b;
-    const Lanes sign = _mm256_and_ps(multiply_add(a_w, b_w, dot(a, b)), all(-0.0F));
+    const Lanes sign = sign_of(multiply_add(a_w, b_w, dot(a, b)));
     const Lanes of_a = half_b * (all(1.0F) - share);
-    const Lanes of_b = _mm256_xor_ps(half_a * share, sign);
+    const Lanes of_b = bit_xor(half_a * share, sign);
     const Lanes3 sum = {multiply_add(a.x, of_a, b.x * of_b), multiply_add(a.y, of_a, b.y * of_b),
                         multiply_add(a.z, of_a, b.z * of_b)};
     const Lanes sum_w = multiply_add(a_w, of_a, b_w * of_b);
@@ -147,41 +141,39 @@ KILN_AVX2_INLINE Lanes4 rotation_between(const float* block, Lanes share) {
     return {sum.x * unit, sum.y * unit, sum.z * unit, sum_w * unit};
 }
 
-KILN_AVX2_INLINE void store_joints(const Lanes4& components, float* first) {
+KILN_LANES_INLINE void store_joints(const Lanes4& components, float* first) {
     constexpr std::size_t stride = transform_floats;
     const Lanes4 rows = transposed(components);
-    _mm256_storeu2_m128(first + 2 * stride, first, rows.x);
-    _mm256_storeu2_m128(first + 3 * stride, first + stride, rows.y);
-    _mm256_storeu2_m128(first + 6 * stride, first + 4 * stride, rows.z);
-    _mm256_storeu2_m128(first + 7 * stride, first + 5 * stride, rows.w);
+    store_halves(first, first + 2 * stride, rows.x);
+    store_halves(first + stride, first + 3 * stride, rows.y);
+    store_halves(first + 4 * stride, first + 6 * stride, rows.z);
+    store_halves(first + 5 * stride, first + 7 * stride, rows.w);
 }
 
-KILN_AVX2_INLINE void store_joint_ends(Lanes two_pairs, float* first) {
+KILN_LANES_INLINE void store_joint_ends(Lanes two_pairs, float* first) {
     constexpr std::size_t stride = transform_floats;
-    const __m128 low = _mm256_castps256_ps128(two_pairs);
-    const __m128 high = _mm256_extractf128_ps(two_pairs, 1);
-    _mm_storel_pi(reinterpret_cast<__m64*>(first), low);
-    _mm_storeh_pi(reinterpret_cast<__m64*>(first + stride), low);
-    _mm_storel_pi(reinterpret_cast<__m64*>(first + 2 * stride), high);
-    _mm_storeh_pi(reinterpret_cast<__m64*>(first + 3 * stride), high);
+    store_pair<0>(first, two_pairs);
+    store_pair<1>(first + stride, two_pairs);
+    store_pair<2>(first + 2 * stride, two_pairs);
+    store_pair<3>(first + 3 * stride, two_pairs);
 }
 
-KILN_AVX2_INLINE void pose_block(const float* block, Lanes share, float* transforms) {
+KILN_LANES_INLINE void pose_block(const float* block, Lanes share, float* transforms) {
     constexpr std::size_t scale = format::first_scale_component;
     const Lanes4 turn = rotation_between(block, share);
     store_joints({between(block, 0, share), between(block, 1, share), between(block, 2, share), turn.x}, transforms);
     store_joints({turn.y, turn.z, turn.w, between(block, scale, share)}, transforms + 4);
     const Lanes scale_y = between(block, scale + 1, share);
     const Lanes scale_z = between(block, scale + 2, share);
-    store_joint_ends(_mm256_unpacklo_ps(scale_y, scale_z), transforms + 8);
-    store_joint_ends(_mm256_unpackhi_ps(scale_y, scale_z), transforms + 8 + 4 * transform_floats);
+    store_joint_ends(interleave_low(scale_y, scale_z), transforms + 8);
+    store_joint_ends(interleave_high(scale_y, scale_z), transforms + 8 + 4 * transform_floats);
 }
 
-KILN_AVX2_INLINE void copy_block(const Transform* from, float* transforms) {
+KILN_LANES_INLINE void copy_block(const Transform* from, float* transforms) {
     const auto* floats = reinterpret_cast<const float*>(from);
-#pragma GCC unroll 10
+    KILN_UNROLL(10)
     for (std::size_t at = 0; at < lane_count * transform_floats; at += lane_count) {
-        _mm256_storeu_ps(transforms + at, _mm256_loadu_ps(floats + at));
+        store(transforms + at, load(floats + at));
     }
 }
 
@@ -193,7 +185,7 @@ struct Columns {
     Lanes3 place;
 };
 
-KILN_AVX2_INLINE Columns to_matrices(const Transform* transforms) {
+KILN_LANES_INLINE Columns to_matrices(const Transform* transforms) {
     const auto* floats = reinterpret_cast<const float*>(transforms);
     const Lanes4 place = load_rows(floats, transform_floats);
     const Lanes4 turn = load_rows(floats + 3, transform_floats);
@@ -211,34 +203,29 @@ KILN_AVX2_INLINE Columns to_matrices(const Transform* transforms) {
             {place.x, place.y, place.z}};
 }
 
-template <int Node>
-KILN_AVX2_INLINE Lanes spread(Lanes values) {
-    return _mm256_permute_ps(values, Node * 0x55);
-}
-
 /// Two columns at a time, for one of the four nodes from `first`.
 template <int Node>
-KILN_AVX2_INLINE void multiply(const Lanes3& front, const Lanes3& back, const std::int32_t* parents, std::size_t first,
-                               float* matrices) {
+KILN_LANES_INLINE void multiply(const Lanes3& front, const Lanes3& back, const std::int32_t* parents, std::size_t first,
+                                float* matrices) {
     static constexpr std::array<float, 16> identity = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
     const std::int32_t above = parents[first + Node];
     const float* parent = above < 0 ? identity.data() : matrices + 16 * static_cast<std::size_t>(above);
     const Lanes x = both_halves(parent);
     const Lanes y = both_halves(parent + 4);
     const Lanes z = both_halves(parent + 8);
-    const Lanes place = _mm256_blend_ps(all(0.0F), both_halves(parent + 12), 0xF0);
+    const Lanes place = replace<0xF0>(all(0.0F), both_halves(parent + 12));
     float* result = matrices + 16 * (first + Node);
-    _mm256_storeu_ps(result, multiply_add(x, spread<Node>(front.x),
-                                          multiply_add(y, spread<Node>(front.y), z * spread<Node>(front.z))));
-    _mm256_storeu_ps(result + 8, multiply_add(x, spread<Node>(back.x), y * spread<Node>(back.y)) +
-                                     multiply_add(z, spread<Node>(back.z), place));
+    store(result,
+          multiply_add(x, spread<Node>(front.x), multiply_add(y, spread<Node>(front.y), z * spread<Node>(front.z))));
+    store(result + 8, multiply_add(x, spread<Node>(back.x), y * spread<Node>(back.y)) +
+                          multiply_add(z, spread<Node>(back.z), place));
 }
 
-template <int Halves>
-KILN_AVX2_INLINE void multiply_four(const Columns& locals, const std::int32_t* parents, std::size_t first,
-                                    float* matrices) {
-    const Lanes3 front = side_by_side<Halves>(locals.x, locals.y);
-    const Lanes3 back = side_by_side<Halves>(locals.z, locals.place);
+template <int Half>
+KILN_LANES_INLINE void multiply_four(const Columns& locals, const std::int32_t* parents, std::size_t first,
+                                     float* matrices) {
+    const Lanes3 front = side_by_side<Half>(locals.x, locals.y);
+    const Lanes3 back = side_by_side<Half>(locals.z, locals.place);
     multiply<0>(front, back, parents, first, matrices);
     multiply<1>(front, back, parents, first, matrices);
     multiply<2>(front, back, parents, first, matrices);
@@ -247,8 +234,8 @@ KILN_AVX2_INLINE void multiply_four(const Columns& locals, const std::int32_t* p
 
 } // namespace
 
-KILN_AVX2 void sample(const Clip& clip, const FramePair& frames, std::span<float> scratch, std::span<Transform> pose) {
-    float* pairs = scratch.data() + (-reinterpret_cast<std::uintptr_t>(scratch.data()) % 64) / sizeof(float);
+KILN_LANES void sample(const Clip& clip, const FramePair& frames, std::span<float> scratch, std::span<Transform> pose) {
+    float* pairs = scratch.data() + ((0 - reinterpret_cast<std::uintptr_t>(scratch.data())) % 64) / sizeof(float);
     write_still_pairs(clip, pairs);
     write_moving_pairs(clip.data, frames, pairs);
     const Lanes share = all(frames.share);
@@ -275,8 +262,8 @@ KILN_AVX2 void sample(const Clip& clip, const FramePair& frames, std::span<float
     }
 }
 
-KILN_AVX2 void model_matrices(std::span<const std::int32_t> parents, std::span<const Transform> pose,
-                              std::span<glm::mat4> matrices) {
+KILN_LANES void model_matrices(std::span<const std::int32_t> parents, std::span<const Transform> pose,
+                               std::span<glm::mat4> matrices) {
     const std::size_t count = parents.size();
     if (count < lane_count) {
         portable_kernels.model_matrices(parents, pose, matrices);
@@ -288,10 +275,12 @@ KILN_AVX2 void model_matrices(std::span<const std::int32_t> parents, std::span<c
         const std::size_t first = std::min(node, count - lane_count);
         const Columns locals = to_matrices(&pose[first]);
         if (node < first + lane_count / 2) {
-            multiply_four<0x20>(locals, parents.data(), first, floats);
+            multiply_four<0>(locals, parents.data(), first, floats);
         }
-        multiply_four<0x31>(locals, parents.data(), first + lane_count / 2, floats);
+        multiply_four<1>(locals, parents.data(), first + lane_count / 2, floats);
     }
 }
 
-} // namespace kiln::avx2
+} // namespace kiln::lanes
+
+#endif

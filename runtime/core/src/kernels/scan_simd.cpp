@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <bit>
 
-#include "kernels/avx2.hpp"
+#include "kernels/simd_kernels.hpp"
+
+#ifdef KILN_SIMD_KERNELS
+
 #include "kernels/lanes.hpp"
 
-namespace kiln::avx2 {
+namespace kiln::lanes {
 namespace {
 
 /// For each set of lanes their numbers, a byte each, from the lowest.
@@ -22,7 +25,7 @@ constexpr std::array<std::uint64_t, 256> lane_lists = [] {
 
 } // namespace
 
-KILN_AVX2 std::size_t cull(const Spheres& spheres, const std::array<glm::vec4, 6>& planes, std::uint32_t* inside) {
+KILN_LANES std::size_t cull(const Spheres& spheres, const std::array<glm::vec4, 6>& planes, std::uint32_t* inside) {
     std::array<Lanes4, 6> sides{};
     for (std::size_t side = 0; side < sides.size(); ++side) {
         sides[side] = {all(planes[side].x), all(planes[side].y), all(planes[side].z), all(planes[side].w)};
@@ -30,36 +33,31 @@ KILN_AVX2 std::size_t cull(const Spheres& spheres, const std::array<glm::vec4, 6
     const Spheres own = spheres;
     std::size_t count = 0;
     for (std::size_t first = 0; first < own.x.size(); first += lane_count) {
-        const Lanes3 centre = {_mm256_loadu_ps(&own.x[first]), _mm256_loadu_ps(&own.y[first]),
-                               _mm256_loadu_ps(&own.z[first])};
+        const Lanes3 centre = {load(&own.x[first]), load(&own.y[first]), load(&own.z[first])};
         Lanes least = all(std::numeric_limits<float>::infinity());
-#pragma GCC unroll 6
+        KILN_UNROLL(6)
         for (const Lanes4& side : sides) {
-            least = _mm256_min_ps(
+            least = least_of(
                 least,
                 multiply_add(side.x, centre.x, multiply_add(side.y, centre.y, multiply_add(side.z, centre.z, side.w))));
         }
-        const auto set = static_cast<unsigned>(
-            _mm256_movemask_ps(_mm256_cmp_ps(least + _mm256_loadu_ps(&own.radius[first]), all(0.0F), _CMP_GE_OQ)));
-        const __m256i lanes = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128(static_cast<long long>(lane_lists[set])));
-        _mm256_storeu_si256(reinterpret_cast<__m256i*>(inside + count),
-                            _mm256_add_epi32(lanes, _mm256_set1_epi32(static_cast<int>(first))));
+        const unsigned set = bit_set_of(is_at_least(least + load(&own.radius[first]), all(0.0F)));
+        store(inside + count, add_words(load_words<1>(&lane_lists[set]), all_words(static_cast<std::uint32_t>(first))));
         count += static_cast<std::size_t>(std::popcount(set));
     }
     return count;
 }
 
-KILN_AVX2 std::uint32_t largest(std::span<const std::byte> numbers, std::size_t size) {
-    __m256i most = _mm256_setzero_si256();
+KILN_LANES std::uint32_t largest(std::span<const std::byte> numbers, std::size_t size) {
+    Lanes most = all(0.0F);
     for (; numbers.size() >= sizeof most; numbers = numbers.subspan(sizeof most)) {
-        const __m256i next = _mm256_loadu_si256(reinterpret_cast<const __m256i*>(numbers.data()));
-        most = size == 4   ? _mm256_max_epu32(most, next)
-               : size == 2 ? _mm256_max_epu16(most, next)
-                           : _mm256_max_epu8(most, next);
+        most = most_of_unsigned(most, load(numbers.data()), size);
     }
     std::array<std::byte, sizeof most> lanes{};
-    _mm256_storeu_si256(reinterpret_cast<__m256i*>(lanes.data()), most);
+    store(lanes.data(), most);
     return std::max(portable_kernels.largest(lanes, size), portable_kernels.largest(numbers, size));
 }
 
-} // namespace kiln::avx2
+} // namespace kiln::lanes
+
+#endif

@@ -5,11 +5,14 @@
 #include <bit>
 #include <cstring>
 
-#include "kernels/avx2.hpp"
+#include "kernels/simd_kernels.hpp"
+
+#ifdef KILN_SIMD_KERNELS
+
 #include "kernels/lanes.hpp"
 #include "kernels/stream_lanes.hpp"
 
-namespace kiln::avx2 {
+namespace kiln::lanes {
 namespace {
 
 constexpr std::size_t run_blocks = 8;
@@ -34,42 +37,33 @@ struct alignas(64) Run {
     std::size_t blocks;
 };
 
-/// Eight unsigned numbers of `Size` bytes each.
 template <int Size>
-KILN_AVX2_INLINE __m256i widened(const std::byte* numbers) {
-    const auto* words = reinterpret_cast<const __m128i*>(numbers);
-    return Size == 1 ? _mm256_cvtepu8_epi32(_mm_loadl_epi64(words)) : _mm256_cvtepu16_epi32(_mm_loadu_si128(words));
-}
-
-template <int Size>
-KILN_AVX2 void read_joints(const VertexStream& joints, Run& run) {
+KILN_LANES void read_joints(const VertexStream& joints, Run& run) {
     const std::byte* numbers = joints.data.data() + run.first * 4 * Size;
     const std::size_t count = run.blocks * influences_a_block;
-#pragma GCC unroll 4
+    KILN_UNROLL(4)
     for (std::size_t at = 0; at < count; at += lane_count) {
-        _mm256_store_si256(reinterpret_cast<__m256i*>(&run.bones[at]),
-                           _mm256_slli_epi32(widened<Size>(numbers + at * Size), 4));
+        store(&run.bones[at], shift_left<4>(load_words<Size>(numbers + at * Size)));
     }
 }
 
 /// `Size` is 4 for floats.
 template <int Size>
-KILN_AVX2 void read_weights(const VertexStream& weights, Run& run) {
+KILN_LANES void read_weights(const VertexStream& weights, Run& run) {
     constexpr float largest = Size == 1 ? 255.0F : Size == 2 ? 65535.0F : 1.0F;
     const Lanes scale = both_halves(&weights.scale.x) / all(largest);
     const Lanes offset = both_halves(&weights.offset.x);
     const std::byte* numbers = weights.data.data() + run.first * 4 * Size;
     for (std::size_t block = 0, blocks = run.blocks; block < blocks; ++block) {
         Lanes any = all(0.0F);
-#pragma GCC unroll 4
+        KILN_UNROLL(4)
         for (std::size_t part = 0; part < influences_a_block; part += lane_count, numbers += lane_count * Size) {
-            const Lanes raw = Size == 4 ? _mm256_loadu_ps(reinterpret_cast<const float*>(numbers))
-                                        : _mm256_cvtepi32_ps(widened<Size>(numbers));
+            const Lanes raw = Size == 4 ? load(numbers) : to_floats(load_words<Size>(numbers));
             const Lanes own = multiply_add(raw, scale, offset);
-            _mm256_store_ps(&run.weights[block * influences_a_block + part], own);
-            any = _mm256_or_ps(any, own);
+            store(&run.weights[block * influences_a_block + part], own);
+            any = bit_or(any, own);
         }
-        const auto used = static_cast<unsigned>(_mm256_movemask_ps(_mm256_cmp_ps(any, all(0.0F), _CMP_NEQ_UQ)));
+        const auto used = bit_set_of(is_unequal(any, all(0.0F)));
         run.counts[block] = static_cast<int>(std::bit_width(((used | used >> 4U) & 15U) | 1U));
     }
 }
@@ -81,23 +75,22 @@ struct Blended {
 };
 
 template <int Count>
-KILN_AVX2_INLINE Blended blend_bones(const float* weights, const std::uint32_t* places, const float* bones) {
-    const Lanes first = _mm256_broadcast_ss(weights);
-    Blended sum = {_mm256_loadu_ps(bones + places[0]) * first, _mm256_loadu_ps(bones + places[0] + lane_count) * first};
-#pragma GCC unroll 3
+KILN_LANES_INLINE Blended blend_bones(const float* weights, const std::uint32_t* places, const float* bones) {
+    const Lanes first = all(weights[0]);
+    Blended sum = {load(bones + places[0]) * first, load(bones + places[0] + lane_count) * first};
+    KILN_UNROLL(3)
     for (int influence = 1; influence < Count; ++influence) {
         const float* bone = bones + places[influence];
-        const Lanes weight = _mm256_broadcast_ss(weights + influence);
-        sum = {multiply_add(_mm256_loadu_ps(bone), weight, sum.front),
-               multiply_add(_mm256_loadu_ps(bone + lane_count), weight, sum.back)};
+        const Lanes weight = all(weights[influence]);
+        sum = {multiply_add(load(bone), weight, sum.front), multiply_add(load(bone + lane_count), weight, sum.back)};
     }
     return sum;
 }
 
 /// For four vertices: the rows of the first two columns, side by side, and of the last two.
 template <int Count>
-KILN_AVX2_INLINE std::array<Lanes4, 2> blend_four(const float* weights, const std::uint32_t* places,
-                                                  const float* bones) {
+KILN_LANES_INLINE std::array<Lanes4, 2> blend_four(const float* weights, const std::uint32_t* places,
+                                                   const float* bones) {
     const Blended a = blend_bones<Count>(weights, places, bones);
     const Blended b = blend_bones<Count>(weights + 4, places + 4, bones);
     const Blended c = blend_bones<Count>(weights + 8, places + 8, bones);
@@ -105,21 +98,21 @@ KILN_AVX2_INLINE std::array<Lanes4, 2> blend_four(const float* weights, const st
     return {transposed({a.front, b.front, c.front, d.front}), transposed({a.back, b.back, c.back, d.back})};
 }
 
-template <int Halves>
-KILN_AVX2_INLINE Lanes3 column(const Lanes4& early, const Lanes4& late) {
-    return side_by_side<Halves>({early.x, early.y, early.z}, {late.x, late.y, late.z});
+template <int Half>
+KILN_LANES_INLINE Lanes3 column(const Lanes4& early, const Lanes4& late) {
+    return side_by_side<Half>({early.x, early.y, early.z}, {late.x, late.y, late.z});
 }
 
 template <int Count>
-KILN_AVX2 void blend_block(const float* weights, const std::uint32_t* places, const float* bones, Matrices& matrices) {
+KILN_LANES void blend_block(const float* weights, const std::uint32_t* places, const float* bones, Matrices& matrices) {
     const auto early = blend_four<Count>(weights, places, bones);
     const auto late = blend_four<Count>(weights + 16, places + 16, bones);
-    matrices = {column<0x20>(early[0], late[0]), column<0x31>(early[0], late[0]), column<0x20>(early[1], late[1]),
-                column<0x31>(early[1], late[1])};
+    matrices = {column<0>(early[0], late[0]), column<1>(early[0], late[0]), column<0>(early[1], late[1]),
+                column<1>(early[1], late[1])};
 }
 
 /// Blends four influences of each vertex of a run.
-KILN_AVX2 void blend_run(const VertexStream& joints, const VertexStream& weights, const float* bones, Run& run) {
+KILN_LANES void blend_run(const VertexStream& joints, const VertexStream& weights, const float* bones, Run& run) {
     (joints.stride == 4 ? read_joints<1> : read_joints<2>)(joints, run);
     (weights.stride == 4 ? read_weights<1> : weights.stride == 8 ? read_weights<2> : read_weights<4>)(weights, run);
     static constexpr std::array by_count = {blend_block<1>, blend_block<2>, blend_block<3>, blend_block<4>};
@@ -129,15 +122,17 @@ KILN_AVX2 void blend_run(const VertexStream& joints, const VertexStream& weights
 }
 
 /// Adds the influences after the first four, in the few blocks that have any.
-KILN_AVX2 void add_more(const VertexStream& joints, const VertexStream& weights, const float* bones, Run& run) {
+KILN_LANES void add_more(const VertexStream& joints, const VertexStream& weights, const float* bones, Run& run) {
     const bool zero_is_zero = weights.offset == glm::vec4(0.0F);
     const std::size_t parts = weights.stride / sizeof(float);
-    const auto* stored = reinterpret_cast<const __m256i*>(weights.data.data() + run.first * weights.stride);
-    for (std::size_t block = 0; block < run.blocks; ++block, stored += parts) {
+    const std::byte* stored = weights.data.data() + run.first * weights.stride;
+    for (std::size_t block = 0; block < run.blocks; ++block, stored += parts * sizeof(Lanes)) {
         // A block's weights are one, two or four vectors long.
-        const __m256i any = _mm256_loadu_si256(stored) | _mm256_loadu_si256(stored + parts / 4) |
-                            _mm256_loadu_si256(stored + parts / 2) | _mm256_loadu_si256(stored + parts - 1);
-        if (zero_is_zero && _mm256_testz_si256(any, any) != 0) {
+        Lanes any = load(stored);
+        for (const std::size_t part : {parts / 4, parts / 2, parts - 1}) {
+            any = bit_or(any, load(stored + part * sizeof(Lanes)));
+        }
+        if (zero_is_zero && has_no_bits(any)) {
             continue;
         }
         Run more;
@@ -147,41 +142,40 @@ KILN_AVX2 void add_more(const VertexStream& joints, const VertexStream& weights,
         const auto* from = reinterpret_cast<const Lanes*>(more.matrices.data());
         auto* sums = reinterpret_cast<Lanes*>(&run.matrices[block]);
         for (std::size_t index = 0; index < sizeof(Matrices) / sizeof(Lanes); ++index) {
-            sums[index] += from[index];
+            sums[index] = sums[index] + from[index];
         }
     }
 }
 
 /// Returns a + b × factor.
-KILN_AVX2_INLINE Lanes3 plus(const Lanes3& a, const Lanes3& b, Lanes factor) {
+KILN_LANES_INLINE Lanes3 plus(const Lanes3& a, const Lanes3& b, Lanes factor) {
     return {multiply_add(b.x, factor, a.x), multiply_add(b.y, factor, a.y), multiply_add(b.z, factor, a.z)};
 }
 
-KILN_AVX2_INLINE Lanes3 times(const Lanes3& vector, Lanes factor) {
+KILN_LANES_INLINE Lanes3 times(const Lanes3& vector, Lanes factor) {
     return {vector.x * factor, vector.y * factor, vector.z * factor};
 }
 
 /// Returns sum + a × b.
-KILN_AVX2_INLINE Lanes3 plus_cross(const Lanes3& sum, const Lanes3& a, const Lanes3& b) {
-    return {multiply_add(a.y, b.z, _mm256_fnmadd_ps(a.z, b.y, sum.x)),
-            multiply_add(a.z, b.x, _mm256_fnmadd_ps(a.x, b.z, sum.y)),
-            multiply_add(a.x, b.y, _mm256_fnmadd_ps(a.y, b.x, sum.z))};
+KILN_LANES_INLINE Lanes3 plus_cross(const Lanes3& sum, const Lanes3& a, const Lanes3& b) {
+    return {multiply_add(a.y, b.z, negated_multiply_add(a.z, b.y, sum.x)),
+            multiply_add(a.z, b.x, negated_multiply_add(a.x, b.z, sum.y)),
+            multiply_add(a.x, b.y, negated_multiply_add(a.y, b.x, sum.z))};
 }
 
 /// Of unit length and times that sign, or `fallback` where it has no length.
-KILN_AVX2_INLINE Lanes3 direction(const Lanes3& vector, Lanes sign, const Lanes4& fallback) {
+KILN_LANES_INLINE Lanes3 direction(const Lanes3& vector, Lanes sign, const Lanes4& fallback) {
     const Lanes squared = dot(vector, vector);
-    const Lanes3 unit = times(vector, _mm256_xor_ps(inverse_root(squared), sign));
-    const Lanes unsound = _mm256_cmp_ps(squared, all(std::numeric_limits<float>::min()), _CMP_NGE_UQ);
-    if (_mm256_movemask_ps(unsound) == 0) [[likely]] {
+    const Lanes3 unit = times(vector, bit_xor(inverse_root(squared), sign));
+    const Lanes sound = is_at_least(squared, all(std::numeric_limits<float>::min()));
+    if (bit_set_of(sound) == 0xFF) [[likely]] {
         return unit;
     }
-    return {_mm256_blendv_ps(unit.x, fallback.x, unsound), _mm256_blendv_ps(unit.y, fallback.y, unsound),
-            _mm256_blendv_ps(unit.z, fallback.z, unsound)};
+    return {select(sound, unit.x, fallback.x), select(sound, unit.y, fallback.y), select(sound, unit.z, fallback.z)};
 }
 
 template <class Reader>
-KILN_AVX2 void move_positions(const Run& run, const VertexStream& stream, glm::vec3* output) {
+KILN_LANES void move_positions(const Run& run, const VertexStream& stream, glm::vec3* output) {
     const Reader positions(stream);
     std::size_t first = run.first;
     for (const Matrices& matrix : std::span(run.matrices).first(run.blocks)) {
@@ -194,22 +188,23 @@ KILN_AVX2 void move_positions(const Run& run, const VertexStream& stream, glm::v
 
 /// A normal is multiplied by the matrix's cofactors, with the sign of its determinant.
 template <class Reader>
-KILN_AVX2 void turn_normals(const Run& run, const VertexStream& stream, glm::vec3* output) {
+KILN_LANES void turn_normals(const Run& run, const VertexStream& stream, glm::vec3* output) {
     const Reader normals(stream);
     std::size_t first = run.first;
     for (const auto& [x, y, z, place] : std::span(run.matrices).first(run.blocks)) {
         const Lanes4 normal = normals(first);
-        const Lanes3 across = {_mm256_fmsub_ps(z.y, x.z, z.z * x.y), _mm256_fmsub_ps(z.z, x.x, z.x * x.z),
-                               _mm256_fmsub_ps(z.x, x.y, z.y * x.x)};
-        const Lanes sign = _mm256_and_ps(_mm256_cmp_ps(dot(across, y), all(0.0F), _CMP_LT_OQ), all(-0.0F));
-        const Lanes3 turned = plus_cross(times(across, normal.y), y, plus(times(z, normal.x), x, -normal.z));
+        const Lanes3 across = {negated_multiply_add(z.z, x.y, z.y * x.z), negated_multiply_add(z.x, x.z, z.z * x.x),
+                               negated_multiply_add(z.y, x.x, z.x * x.y)};
+        const Lanes sign = sign_of(is_less(dot(across, y), all(0.0F)));
+        const Lanes3 turned =
+            plus_cross(times(across, normal.y), y, plus(times(z, normal.x), x, bit_xor(normal.z, all(-0.0F))));
         store(direction(turned, sign, normal), output + first);
         first += lane_count;
     }
 }
 
 template <class Reader>
-KILN_AVX2 void turn_tangents(const Run& run, const VertexStream& stream, glm::vec4* output) {
+KILN_LANES void turn_tangents(const Run& run, const VertexStream& stream, glm::vec4* output) {
     const Reader tangents(stream);
     std::size_t first = run.first;
     for (const auto& [x, y, z, place] : std::span(run.matrices).first(run.blocks)) {
@@ -273,4 +268,6 @@ void skin(const SkinStreams& streams, std::span<const glm::mat4> bones, const Sk
     portable_kernels.skin(streams, bones, output, first);
 }
 
-} // namespace kiln::avx2
+} // namespace kiln::lanes
+
+#endif
