@@ -9,21 +9,24 @@ target_link_libraries(kiln_pipeline
     PUBLIC kiln::world kiln_format_details kiln_world_details fmt::fmt nlohmann_json::nlohmann_json
     PRIVATE
         assimp::assimp CURL::libcurl FastFloat::fast_float ICU::uc JPEG::JPEG meshoptimizer::meshoptimizer
-        PkgConfig::utf8proc PNG::PNG pugixml::pugixml spdlog::spdlog TBB::tbb ZLIB::ZLIB
-        zstd::libzstd_shared ${CMAKE_DL_LIBS})
-target_include_directories(kiln_pipeline SYSTEM PRIVATE ${kiln_xxhash_headers}
-    # Only its headers; see settings/toml.hpp.
-    PUBLIC $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
+        kiln::utf8proc PNG::PNG pugixml::pugixml spdlog::spdlog TBB::tbb ZLIB::ZLIB
+        ${kiln_zstd} ${CMAKE_DL_LIBS} $<$<PLATFORM_ID:Windows>:psapi>)
+target_include_directories(kiln_pipeline SYSTEM PRIVATE ${kiln_xxhash_headers} PUBLIC ${KILN_TOML_HEADERS})
 
 # The codecs that few files need. They are loaded on first use, from beside the program; see os/codec_module.hpp.
-add_library(kiln_codecs MODULE)
+if(WIN32)
+    add_library(kiln_codecs STATIC)
+    target_link_libraries(kiln_pipeline PRIVATE kiln_codecs)
+else()
+    add_library(kiln_codecs MODULE)
+    set_target_properties(kiln_codecs PROPERTIES
+        OUTPUT_NAME kiln-codecs PREFIX "" SUFFIX .so LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endif()
 kiln_add_sources(kiln_codecs codecs)
 kiln_compile_options(kiln_codecs)
-set_target_properties(kiln_codecs PROPERTIES
-    OUTPUT_NAME kiln-codecs PREFIX "" SUFFIX .so LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 target_include_directories(kiln_codecs PRIVATE $<TARGET_PROPERTY:kiln_pipeline,INTERFACE_INCLUDE_DIRECTORIES>)
 target_compile_definitions(kiln_codecs PRIVATE $<TARGET_PROPERTY:kiln_pipeline,INTERFACE_COMPILE_DEFINITIONS>)
-target_link_libraries(kiln_codecs PRIVATE draco::draco fmt::fmt OpenEXR::OpenEXR PkgConfig::qhull PkgConfig::webp TIFF::TIFF)
+target_link_libraries(kiln_codecs PRIVATE draco::draco fmt::fmt OpenEXR::OpenEXR kiln::qhull TIFF::TIFF kiln::webp)
 if(TARGET kiln_astcenc)
     target_link_libraries(kiln_codecs PRIVATE kiln_astcenc)
 endif()
@@ -42,7 +45,7 @@ file(CONFIGURE OUTPUT ${digest}.list CONTENT "${names}")
 add_custom_command(
     OUTPUT ${digest}
     COMMAND ${CMAKE_COMMAND} -DOUTPUT=${digest} -DLIST=${digest}.list -DROOT=${PROJECT_SOURCE_DIR}
-        "-DFACTS=${CMAKE_SYSTEM_PROCESSOR} ${JPEG_VERSION} ${FastFloat_VERSION} ${draco_VERSION} ${pugixml_VERSION} ${TIFF_VERSION_STRING} ${webp_VERSION} ${OpenEXR_VERSION} ${qhull_VERSION} ${kiln_astcenc_version}"
+        "-DFACTS=${CMAKE_SYSTEM_NAME} ${CMAKE_SYSTEM_PROCESSOR} ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION} ${JPEG_VERSION} ${FastFloat_VERSION} ${draco_VERSION} ${pugixml_VERSION} ${TIFF_VERSION_STRING} ${webp_VERSION} ${OpenEXR_VERSION} ${qhull_VERSION} ${kiln_astcenc_version}"
         -P ${PROJECT_SOURCE_DIR}/cmake/code_digest.cmake
     DEPENDS ${code} ${digest}.list ${PROJECT_SOURCE_DIR}/cmake/code_digest.cmake
     COMMENT "Taking the code's fingerprint"

@@ -2,10 +2,15 @@ add_executable(kiln_tests)
 kiln_add_sources(kiln_tests WHOLE
     formats fuzz pipeline runtime/c runtime/core runtime/world support tools/blender tools/editor tools/kiln)
 set_source_files_properties(fuzz/entry.cpp PROPERTIES HEADER_FILE_ONLY ON)
+if(WIN32)
+    set_source_files_properties(support/web_server.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    target_link_libraries(kiln_tests PRIVATE ws2_32)
+    target_link_options(kiln_tests PRIVATE ${KILN_TEST_LINK_OPTIONS})
+endif()
 kiln_compile_options(kiln_tests)
-kiln_precompile_headers(kiln_tests <gmock/gmock.h>)
+kiln_precompile_headers(kiln_tests <filesystem> <gmock/gmock.h>)
 # The tests spend their time in the code that they test, so optimising them would only slow the build.
-target_compile_options(kiln_tests PRIVATE -O0)
+target_compile_options(kiln_tests PRIVATE ${kiln_flags_unoptimised})
 target_include_directories(kiln_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(kiln_tests PRIVATE
     KILN_PROGRAM="$<TARGET_FILE:kiln>"
@@ -16,7 +21,7 @@ target_compile_definitions(kiln_tests PRIVATE
     KILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(kiln_tests PRIVATE
     kiln::c kiln_editing kiln_art_writers GTest::gmock GTest::gtest_main rapidcheck JPEG::JPEG PNG::PNG ZLIB::ZLIB
-    draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenEXR::OpenEXR PkgConfig::webp)
+    draco::draco meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json OpenEXR::OpenEXR kiln::webp)
 add_dependencies(kiln_tests kiln barrow_pack load_pack pose_model)
 
 if(KILN_BUILD_RENDER)
@@ -33,7 +38,7 @@ if(KILN_BUILD_RENDER)
         add_dependencies(kiln_tests vulkan_sample)
     endif()
 else()
-    set_source_files_properties(tools/editor/window_test.cpp support/desktop.cpp PROPERTIES HEADER_FILE_ONLY ON)
+    set_source_files_properties(tools/editor/window_posix_test.cpp support/desktop_posix.cpp PROPERTIES HEADER_FILE_ONLY ON)
 endif()
 
 include(GoogleTest)
@@ -44,8 +49,13 @@ kiln_add_sources(kiln_cache_tests runtime/standalone)
 target_compile_definitions(kiln_cache_tests PRIVATE KILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 kiln_compile_options(kiln_cache_tests)
 target_include_directories(kiln_cache_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(kiln_cache_tests PRIVATE kiln::world GTest::gmock GTest::gtest_main)
+target_link_libraries(kiln_cache_tests PRIVATE kiln::world kiln_format_details GTest::gmock GTest::gtest_main)
 gtest_discover_tests(kiln_cache_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 300)
+
+# The rest needs the tools of Linux, and checks the build that this machine makes for itself.
+if(CMAKE_CROSSCOMPILING OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+    return()
+endif()
 
 add_test(NAME Layers.IncludesPointOneWay
     COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/layers.cmake)

@@ -61,6 +61,7 @@ enum class Code {
     LevelDoubt,
     OutsideRoot,
     NameCase,
+    NameWindows,
     Budget,
     Cache,
     State,

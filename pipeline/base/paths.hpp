@@ -2,10 +2,12 @@
 
 // Paths as text. Art files write them with either kind of slash.
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
+
+#include "base/diagnostics.hpp"
+#include "base/path.hpp"
 
 namespace kiln::pipeline {
 
@@ -24,11 +26,14 @@ namespace kiln::pipeline {
 /// Returns `name` with only characters that every file system takes, and short enough to be part of a file's name.
 [[nodiscard]] std::string safe_file_name(std::string_view name);
 
-/// Returns the absolute path without `.`, `..` or a closing slash. Links are not resolved.
-[[nodiscard]] std::filesystem::path normal_path(const std::filesystem::path& path);
+/// Returns why Windows cannot hold a file with this name under a folder, or nothing if it can. The name may have
+/// folders in it, which end at `/`.
+[[nodiscard]] std::optional<std::string> why_windows_refuses(std::string_view name);
+
+/// Reports a name that Windows cannot hold: as an error there, and as a warning elsewhere. Returns whether it can.
+bool check_name_for_windows(std::string_view name, Diagnostics& diagnostics);
 
 /// Returns `path` relative to `folder` if it is that folder or lies under it. Both must be normal paths.
-[[nodiscard]] std::optional<std::filesystem::path> path_under(const std::filesystem::path& folder,
-                                                              const std::filesystem::path& path);
+[[nodiscard]] std::optional<Path> path_under(const Path& folder, const Path& path);
 
 } // namespace kiln::pipeline

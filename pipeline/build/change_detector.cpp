@@ -3,13 +3,14 @@
 #include <thread>
 #include "base/paths.hpp"
 #include "files/source_kinds.hpp"
+#include "os/filesystem.hpp"
 
 namespace kiln::pipeline {
 
-ChangeDetector::ChangeDetector(std::filesystem::path source, PlanOptions options)
+ChangeDetector::ChangeDetector(Path source, PlanOptions options)
     : source_(std::move(source)),
       options_(std::move(options)),
-      is_folder_(is_directory(source_)),
+      is_folder_(os::is_folder(source_)),
       watched_{source_.string()} {}
 
 ChangeDetector::Snapshot ChangeDetector::take_snapshot() const {

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <chrono>
-#include <filesystem>
 #include <map>
 #include <set>
 #include <span>
 #include <string>
+#include "base/path.hpp"
 #include "build/plan.hpp"
-#include "os/file.hpp"
+#include "os/filesystem.hpp"
 
 namespace kiln::pipeline {
 
@@ -15,7 +15,7 @@ namespace kiln::pipeline {
 class ChangeDetector {
 public:
     /// `source` is a source folder, or a single model.
-    ChangeDetector(std::filesystem::path source, PlanOptions options);
+    ChangeDetector(Path source, PlanOptions options);
 
     /// Call it before each build, so that a change during the build is noticed afterwards.
     void begin_build();
@@ -35,7 +35,7 @@ private:
     [[nodiscard]] Snapshot take_snapshot() const;
     [[nodiscard]] bool differ(const Snapshot& before, const Snapshot& after) const;
 
-    std::filesystem::path source_;
+    Path source_;
     PlanOptions options_;
     bool is_folder_;
     /// The files whose content matters. Of any other, such as a growing log, only its coming and going does.

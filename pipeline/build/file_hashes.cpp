@@ -1,6 +1,7 @@
 #include "build/file_hashes.hpp"
 
 #include "base/hashing.hpp"
+#include "os/filesystem.hpp"
 #include "os/whole_files.hpp"
 
 namespace kiln::pipeline {

@@ -7,7 +7,7 @@
 
 #include "base/limits.hpp"
 #include "kiln/hash.hpp"
-#include "os/file.hpp"
+#include "os/filesystem.hpp"
 
 namespace kiln::pipeline {
 

@@ -20,11 +20,11 @@ Hash fingerprint() {
     static const Hash digest = [] {
         const char* salt = std::getenv("KILN_SALT");
         // Shared libraries can be replaced under a program, so those that tell their version are asked.
-        return hash_text(fmt::format("{} {} {} {} {}.{}.{} {}.{}.{} {} {} {} {}", KILN_CODE_DIGEST, __VERSION__,
-                                     GLM_VERSION, MESHOPTIMIZER_VERSION, FLATBUFFERS_VERSION_MAJOR,
-                                     FLATBUFFERS_VERSION_MINOR, FLATBUFFERS_VERSION_REVISION, aiGetVersionMajor(),
-                                     aiGetVersionMinor(), aiGetVersionPatch(), png_access_version_number(),
-                                     utf8proc_version(), zlibVersion(), salt == nullptr ? "" : salt));
+        return hash_text(fmt::format("{} {} {} {}.{}.{} {}.{}.{} {} {} {} {}", KILN_CODE_DIGEST, GLM_VERSION,
+                                     MESHOPTIMIZER_VERSION, FLATBUFFERS_VERSION_MAJOR, FLATBUFFERS_VERSION_MINOR,
+                                     FLATBUFFERS_VERSION_REVISION, aiGetVersionMajor(), aiGetVersionMinor(),
+                                     aiGetVersionPatch(), png_access_version_number(), utf8proc_version(),
+                                     zlibVersion(), salt == nullptr ? "" : salt));
     }();
     return digest;
 }

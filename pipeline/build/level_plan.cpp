@@ -4,16 +4,15 @@
 
 #include "base/paths.hpp"
 #include "cook/level/linking.hpp"
+#include "os/filesystem.hpp"
 #include "os/whole_files.hpp"
 
 namespace kiln::pipeline {
 
-namespace fs = std::filesystem;
-
 namespace {
 
 /// What is wrong with it is said when it is cooked.
-Links links_of(const fs::path& path, const FindPath& find) {
+Links links_of(const Path& path, const FindPath& find) {
     Diagnostics unsaid("");
     Links links;
     unsaid.guard([&] {
@@ -25,20 +24,18 @@ Links links_of(const fs::path& path, const FindPath& find) {
 
 } // namespace
 
-fs::path source_folder_of(const fs::path& level) {
-    const fs::path own = normal_path(level).parent_path();
-    std::error_code ignored;
-    for (fs::path folder = own; folder.has_relative_path(); folder = folder.parent_path()) {
-        if (fs::exists(folder / "kiln.toml", ignored)) {
+Path source_folder_of(const Path& level) {
+    const Path own = normal_path(level).parent_path();
+    for (Path folder = own; folder.has_relative_path(); folder = folder.parent_path()) {
+        if (os::exists(folder / "kiln.toml")) {
             return folder;
         }
     }
-    fs::path root = own;
+    Path root = own;
     std::ignore = links_of(level, [&](std::string path) {
         std::replace(path.begin(), path.end(), '\\', '/');
-        const fs::path file = (own / path).lexically_normal();
-        while (!path.starts_with('/') && fs::exists(file, ignored) && !path_under(root, file) &&
-               root.has_relative_path()) {
+        const Path file = (own / path).lexically_normal();
+        while (!path.starts_with('/') && os::exists(file) && !path_under(root, file) && root.has_relative_path()) {
             root = root.parent_path();
         }
         return std::vector<std::string>();

@@ -8,7 +8,7 @@ namespace kiln::pipeline {
 
 /// The source folder that a level file is in: the nearest one at or above it that has a kiln.toml, or with none as far
 /// up as its paths lead. The file need not be there.
-[[nodiscard]] std::filesystem::path source_folder_of(const std::filesystem::path& level);
+[[nodiscard]] Path source_folder_of(const Path& level);
 
 /// Leaves of a tree's plan only that level, by its name there, and what it needs.
 void keep_level(Plan& plan, const std::string& name);

@@ -5,11 +5,10 @@
 
 #include "base/hashing.hpp"
 #include "base/text.hpp"
+#include "os/filesystem.hpp"
 #include "os/whole_files.hpp"
 
 namespace kiln::pipeline {
-
-namespace fs = std::filesystem;
 
 namespace {
 
@@ -17,17 +16,16 @@ constexpr std::string_view unfinished_marker = ".kiln/unfinished";
 
 } // namespace
 
-std::optional<fs::path> build_around(const fs::path& folder) {
-    std::error_code ignored;
-    for (fs::path build = fs::canonical(folder, ignored); build.has_relative_path(); build = build.parent_path()) {
-        if (fs::exists(build / ".kiln" / "lock", ignored) || fs::exists(build / ".kiln" / "state", ignored)) {
+std::optional<Path> build_around(const Path& folder) {
+    for (Path build = os::real_path(folder); build.has_relative_path(); build = build.parent_path()) {
+        if (os::exists(build / ".kiln" / "lock") || os::exists(build / ".kiln" / "state")) {
             return build;
         }
     }
     return std::nullopt;
 }
 
-std::vector<std::string> recorded_outputs(const fs::path& folder) {
+std::vector<std::string> recorded_outputs(const Path& folder) {
     std::vector<std::string> names;
     for (const Entry& entry : StateFile().load((folder / ".kiln" / "state").string()).entries) {
         std::transform(entry.run.outputs.begin(), entry.run.outputs.end(), std::back_inserter(names),
@@ -36,32 +34,32 @@ std::vector<std::string> recorded_outputs(const fs::path& folder) {
     return names;
 }
 
-bool is_unfinished(const fs::path& folder) {
+bool is_unfinished(const Path& folder) {
     return os::stamp_of((folder / unfinished_marker).string()).has_value();
 }
 
-void mark_unfinished(const fs::path& folder) {
-    const fs::path marker = folder / unfinished_marker;
+void mark_unfinished(const Path& folder) {
+    const Path marker = folder / unfinished_marker;
     try {
-        if (fs::is_directory(marker.parent_path())) {
-            std::ignore = os::open_for_writing(marker.string());
+        if (os::is_folder(marker.parent_path())) {
+            std::ignore = os::File::open(marker.string());
         }
     } catch (const std::system_error& error) {
         fail_writing(marker.string(), error.code());
     }
 }
 
-os::Descriptor lock_output_folder(const fs::path& folder, const std::function<void()>& waiting) {
+os::File lock_output_folder(const Path& folder, const std::function<void()>& waiting) {
     try {
-        os::Descriptor lock = os::open_for_writing((folder / ".kiln" / "lock").string());
-        os::lock(lock, waiting);
+        os::File lock = os::File::open((folder / ".kiln" / "lock").string());
+        lock.lock(waiting);
         return lock;
     } catch (const std::system_error&) {
-        return os::Descriptor();
+        return os::File();
     }
 }
 
-OutputFolder::OutputFolder(const fs::path& path, Bookkeeping bookkeeping, const std::function<void()>& waiting)
+OutputFolder::OutputFolder(const Path& path, Bookkeeping bookkeeping, const std::function<void()>& waiting)
     : prefix_((path / "").string()), bookkeeping_(bookkeeping) {
     if (bookkeeping == Bookkeeping::Kept) {
         open_for_building(waiting);
@@ -81,13 +79,13 @@ void OutputFolder::open_for_building(const std::function<void()>& waiting) {
     // In one folder, what a killed build had staged is found without a search.
     staging_ = prefix_ + ".kiln/staging";
     try {
-        fs::create_directories(staging_);
-        lock_ = os::open_for_writing(prefix_ + ".kiln/lock");
-        os::lock(lock_, waiting);
+        os::make_folders(staging_);
+        lock_ = os::File::open(prefix_ + ".kiln/lock");
+        lock_.lock(waiting);
         std::error_code ignored;
         for (const os::FolderEntry& left : os::list_folder(staging_, ignored)) {
             if (os::is_temporary(left.name)) {
-                fs::remove(fs::path(staging_) / left.name, ignored);
+                os::remove(Path(staging_) / left.name);
             }
         }
     } catch (const std::system_error& error) {
@@ -107,8 +105,8 @@ void OutputFolder::begin() {
 }
 
 void OutputFolder::finish(bool is_whole) const {
-    if (std::error_code ignored; is_written() && (is_whole || !was_unfinished_)) {
-        fs::remove(fs::path(prefix_) / unfinished_marker, ignored);
+    if (is_written() && (is_whole || !was_unfinished_)) {
+        os::remove(Path(prefix_) / unfinished_marker);
     }
 }
 
@@ -179,13 +177,12 @@ bool OutputFolder::remove(const Output& output, os::Stamp known) const {
         return false;
     }
     if (bookkeeping_ == Bookkeeping::Kept) {
-        std::error_code error;
-        if (fs::remove(path_of(output), error); error) {
+        if (const std::error_code error = os::remove(path_of(output))) {
             fail(Code::WriteFailed, "cannot remove {}: {}; check the folder", path_of(output), error.message());
         }
         // This removes only folders that are empty.
-        for (fs::path folder = fs::path(output.name).parent_path(); !folder.empty(); folder = folder.parent_path()) {
-            if (const fs::path path = prefix_ / folder; fs::is_symlink(path, error) || !fs::remove(path, error)) {
+        for (Path folder = Path(output.name).parent_path(); !folder.empty(); folder = folder.parent_path()) {
+            if (const Path path = prefix_ / folder; os::type_at(path) != os::EntryType::Folder || os::remove(path)) {
                 break;
             }
         }

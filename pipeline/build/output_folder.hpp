@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "build/state_file.hpp"
+#include "os/filesystem.hpp"
 #include "os/whole_files.hpp"
 
 namespace kiln::pipeline {
@@ -21,26 +22,25 @@ enum class Bookkeeping {
 };
 
 /// The output folder of the build that a folder is in, or is.
-[[nodiscard]] std::optional<std::filesystem::path> build_around(const std::filesystem::path& folder);
+[[nodiscard]] std::optional<Path> build_around(const Path& folder);
 
 /// The names of the files that builds have written in an output folder; none if it is not one.
-[[nodiscard]] std::vector<std::string> recorded_outputs(const std::filesystem::path& folder);
+[[nodiscard]] std::vector<std::string> recorded_outputs(const Path& folder);
 
 /// Whether the last build into that folder had an error or was stopped, so that some outputs may be old.
-[[nodiscard]] bool is_unfinished(const std::filesystem::path& folder);
+[[nodiscard]] bool is_unfinished(const Path& folder);
 /// Records just that, if the folder has been built into.
-void mark_unfinished(const std::filesystem::path& folder);
+void mark_unfinished(const Path& folder);
 
 /// Waits for any build into that folder, calling `waiting` first, and keeps others out while the result lives. A folder
 /// that cannot be written is not locked.
-[[nodiscard]] os::Descriptor lock_output_folder(const std::filesystem::path& folder,
-                                                const std::function<void()>& waiting);
+[[nodiscard]] os::File lock_output_folder(const Path& folder, const std::function<void()>& waiting);
 
 /// The folder that a build writes, and what earlier builds left there. Threads may work on different actions at once.
 class OutputFolder {
 public:
     /// Waits for a build that has the folder, calling `waiting` first.
-    OutputFolder(const std::filesystem::path& path, Bookkeeping bookkeeping, const std::function<void()>& waiting);
+    OutputFolder(const Path& path, Bookkeeping bookkeeping, const std::function<void()>& waiting);
 
     /// Whether names that differ only in letter case are one file here.
     [[nodiscard]] bool ignores_case() const { return ignores_case_; }
@@ -89,7 +89,7 @@ private:
     bool ignores_case_ = false;
     bool was_damaged_ = false;
     bool was_unfinished_ = false;
-    os::Descriptor lock_;
+    os::File lock_;
     StateFile file_;
     std::optional<FileHashes> sources_;
     std::deque<Entry> entries_;

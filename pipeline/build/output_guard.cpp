@@ -9,12 +9,11 @@
 #include "base/paths.hpp"
 #include "base/wire.hpp"
 #include "files/overwrite_policy.hpp"
+#include "os/filesystem.hpp"
 #include "os/whole_files.hpp"
 
 namespace kiln::pipeline {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// Where an output folder's sources were at its last build. It is stored in `.kiln/source`.
 struct SourceRecord {
@@ -45,8 +44,7 @@ BuiltSources built_sources(const OutputFolder& folder) {
 /// For a tree at another place than the last: whether it is that one after a move, or another checkout of it. It must
 /// have most of the same files; and while the last tree is still there, with the same content.
 bool is_same_tree(const SourceTree& tree, const SourceRecord& last, OutputFolder& folder) {
-    std::error_code ignored;
-    const bool was_moved = !fs::is_directory(last.absolute, ignored);
+    const bool was_moved = !os::is_folder(last.absolute);
     const BuiltSources sources = built_sources(folder);
     const auto kept = std::count_if(sources.begin(), sources.end(), [&](const BuiltSources::value_type& source) {
         const SourceFile* file = tree.listed(source.first);
@@ -178,9 +176,8 @@ void guard_output_folder(const Plan& plan, OutputFolder& folder, bool force, Dia
     const std::string record_path = folder.path_of({".kiln/source"});
     const Blob stored = Blob::from_file(record_path).value_or(Blob());
     const SourceRecord last = decode<SourceRecord>(as_text(stored.bytes())).value_or(SourceRecord());
-    std::error_code ignored;
-    SourceRecord now{fs::weakly_canonical(normal_path(plan.root), ignored).string(),
-                     fs::relative(normal_path(plan.root), normal_path(folder.path_of({})), ignored).string(),
+    SourceRecord now{os::resolved_path(normal_path(plan.root)).string(),
+                     os::relative_path(normal_path(plan.root), normal_path(folder.path_of({}))).string(),
                      plan.search->tree().listing().attached_folders};
     if (plan.coverage != Coverage::Whole) {
         // A part of a build removes nothing, so a submodule that it finds empty is still to be asked about.

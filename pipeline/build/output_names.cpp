@@ -41,6 +41,10 @@ bool OutputNames::is_free(const Claim& claim) const {
 
 bool OutputNames::take(std::vector<Claim> claims, Diagnostics& diagnostics) {
     std::vector<std::vector<Claim>*> taken;
+    // An asset's files all have its name in theirs, so one message is enough.
+    for (std::size_t index = 0; index < claims.size() && check_name_for_windows(claims[index].name, diagnostics);) {
+        ++index;
+    }
     diagnostics.guard([&] {
         for (Claim& claim : claims) {
             std::vector<Claim>& rivals = claims_[fold(claim.name)];

@@ -15,20 +15,17 @@
 #include "files/source_kinds.hpp"
 #include "image/image.hpp"
 #include "import/import.hpp"
-#include "os/file.hpp"
+#include "os/filesystem.hpp"
 #include "os/whole_files.hpp"
 
 namespace kiln::pipeline {
 
-namespace fs = std::filesystem;
-
 namespace {
 
-Config read_config(const fs::path& root, std::vector<Diagnostic>& errors) {
+Config read_config(const Path& root, std::vector<Diagnostic>& errors) {
     const std::vector<SourceFile> found = SourceTree({.root = root}).files_like(root, "kiln.toml");
-    std::error_code ignored;
     if (found.empty()) {
-        if (fs::exists(fs::symlink_status(root / "kiln.toml", ignored))) {
+        if (os::type_at(root / "kiln.toml") != os::EntryType::Missing) {
             errors.push_back({Severity::Error,
                               Code::Config,
                               {(root / "kiln.toml").string()},
@@ -46,7 +43,7 @@ Config read_config(const fs::path& root, std::vector<Diagnostic>& errors) {
 
 /// What the models in all subfolders of `root` search: the subfolders that are named like textures, and the texture
 /// paths.
-std::shared_ptr<const FileSearch> search_beside(const fs::path& root, const PlanOptions& options) {
+std::shared_ptr<const FileSearch> search_beside(const Path& root, const PlanOptions& options) {
     TreeSettings tree{.root = root, .searched = {}, .texture_paths = options.texture_paths};
     std::error_code ignored;
     for (const os::FolderEntry& entry : os::list_folder(normal_path(root).string(), ignored)) {
@@ -58,25 +55,23 @@ std::shared_ptr<const FileSearch> search_beside(const fs::path& root, const Plan
 }
 
 /// Through any links, since either folder may be reached by one.
-std::vector<std::string> names_inside(const fs::path& root, const std::vector<fs::path>& paths) {
+std::vector<std::string> names_inside(const Path& root, const std::vector<Path>& paths) {
     std::vector<std::string> names;
-    std::error_code ignored;
-    for (const fs::path& path : paths) {
-        const fs::path real = normal_path(fs::weakly_canonical(normal_path(path), ignored));
-        if (const auto inside = path_under(fs::weakly_canonical(normal_path(root), ignored), real)) {
-            names.push_back(to_utf8(inside->generic_string()));
+    for (const Path& path : paths) {
+        const Path real = normal_path(os::resolved_path(normal_path(path)));
+        if (const auto inside = path_under(os::resolved_path(normal_path(root)), real)) {
+            names.push_back(to_utf8(inside->string()));
         }
     }
     return names;
 }
 
-TreeSettings tree_settings(const fs::path& root, std::shared_ptr<const Config> config, const PlanOptions& options) {
+TreeSettings tree_settings(const Path& root, std::shared_ptr<const Config> config, const PlanOptions& options) {
     return {.root = root,
             .texture_paths = options.texture_paths,
             .outputs_in =
-                [own = options.written.empty() ? fs::path() : options.written.front()](const std::string& folder) {
-                    std::error_code ignored;
-                    return fs::equivalent(folder, own, ignored) ? std::vector<std::string>() : recorded_outputs(folder);
+                [own = options.written.empty() ? Path() : options.written.front()](const std::string& folder) {
+                    return os::is_same_file(folder, own) ? std::vector<std::string>() : recorded_outputs(folder);
                 },
             .excludes =
                 [config = std::move(config), written = names_inside(root, options.written)](std::string_view name) {
@@ -232,8 +227,7 @@ void add_sources(const std::shared_ptr<const FileSearch>& search, const PlanOpti
 }
 
 /// A copy could otherwise replace a source, and be removed later as kiln's own.
-void refuse_copies_onto_sources(const fs::path& root, const PlanOptions& options, Plan& plan,
-                                Diagnostics& diagnostics) {
+void refuse_copies_onto_sources(const Path& root, const PlanOptions& options, Plan& plan, Diagnostics& diagnostics) {
     const auto is_copy = [](const Source& source) { return source.kind == ActionKind::Copy; };
     if (!options.written.empty() && !names_inside(options.written.front(), {root}).empty() &&
         std::erase_if(plan.sources, is_copy) > 0) {
@@ -245,7 +239,7 @@ void refuse_copies_onto_sources(const fs::path& root, const PlanOptions& options
 
 } // namespace
 
-Plan plan_tree(const fs::path& root, const PlanOptions& options) {
+Plan plan_tree(const Path& root, const PlanOptions& options) {
     Plan plan;
     const auto config = plan.config = with_options(read_config(root, plan.diagnostics), options, plan);
     if (plan.coverage == Coverage::None) {
@@ -269,7 +263,7 @@ Plan plan_tree(const fs::path& root, const PlanOptions& options) {
     return plan;
 }
 
-std::map<std::string, os::Stamp> snapshot_of(const fs::path& root, const PlanOptions& options) {
+std::map<std::string, os::Stamp> snapshot_of(const Path& root, const PlanOptions& options) {
     std::vector<Diagnostic> errors;
     const SourceTree tree(tree_settings(root, std::make_shared<const Config>(read_config(root, errors)), options));
     std::map<std::string, os::Stamp> files;
@@ -291,29 +285,28 @@ std::vector<std::size_t> rules_for(const ActionId& id, const Config& config) {
                                          : config.rules_for(id.source);
 }
 
-Plan plan_files(const std::vector<fs::path>& files, const PlanOptions& options) {
+Plan plan_files(const std::vector<Path>& files, const PlanOptions& options) {
     Plan plan{.arrangement = Arrangement::Flat};
     plan.config = with_options({}, options, plan);
     if (plan.coverage == Coverage::None) {
         return plan;
     }
-    std::map<fs::path, std::shared_ptr<const FileSearch>> searches;
-    std::map<fs::path, std::shared_ptr<const FileSearch>> searches_beside;
-    std::set<fs::path> seen;
-    for (const fs::path& path : files) {
-        const fs::path normal = normal_path(path);
+    std::map<Path, std::shared_ptr<const FileSearch>> searches;
+    std::map<Path, std::shared_ptr<const FileSearch>> searches_beside;
+    std::set<Path> seen;
+    for (const Path& path : files) {
+        const Path normal = normal_path(path);
         if (!seen.insert(normal).second) {
             continue;
         }
-        const SourceFile file{path.string(),
-                              to_utf8((normal.parent_path().filename() / normal.filename()).generic_string())};
+        const SourceFile file{path.string(), to_utf8((normal.parent_path().filename() / normal.filename()).string())};
         if (is_image_name(file.name) || is_unread_image_name(file.name)) {
             plan.images.push_back({file, plan.config->settings_for(file.name).texture.use.value_or(TextureUse::Color)});
             continue;
         }
         std::shared_ptr<const FileSearch>& search = searches[normal.parent_path()];
         if (!search) {
-            const fs::path root = (path.parent_path() / "..").lexically_normal();
+            const Path root = (path.parent_path() / "..").lexically_normal();
             std::shared_ptr<const FileSearch>& beside = searches_beside[normal_path(root)];
             beside = beside ? beside : search_beside(root, options);
             search = std::make_shared<const FileSearch>(TreeSettings{.root = root,

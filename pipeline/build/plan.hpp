@@ -1,12 +1,13 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <vector>
 
+#include "base/path.hpp"
 #include "build/record.hpp"
 #include "files/file_search.hpp"
+#include "os/filesystem.hpp"
 #include "settings/config.hpp"
 
 namespace kiln::pipeline {
@@ -41,7 +42,7 @@ struct Plan {
     Coverage coverage = Coverage::Whole;
     std::shared_ptr<const Config> config;
     /// For a tree: its folder, and the search that has its listing.
-    std::filesystem::path root;
+    Path root;
     std::shared_ptr<const FileSearch> search;
     /// Whether other builds cook the rest of the tree.
     bool is_shard = false;
@@ -60,30 +61,29 @@ struct Shard {
 };
 
 struct PlanOptions {
-    std::vector<std::filesystem::path> texture_paths;
+    std::vector<Path> texture_paths;
     /// They win over kiln.toml.
     std::vector<Change> flags;
     /// Makes each warning about the art an error, unless it is switched off.
     bool strict = false;
     /// What the build writes, the output folder first. Any of it that is inside the source folder is not a source.
-    std::vector<std::filesystem::path> written;
+    std::vector<Path> written;
     std::optional<Shard> shard;
     /// The name of the profile to apply, or empty.
     std::string profile;
 };
 
 /// Every model and level under `root`, and each image that a rule of its kiln.toml gives a use.
-[[nodiscard]] Plan plan_tree(const std::filesystem::path& root, const PlanOptions& options);
+[[nodiscard]] Plan plan_tree(const Path& root, const PlanOptions& options);
 
 /// The files that `plan_tree` would see, and its kiln.toml, by their paths.
-[[nodiscard]] std::map<std::string, os::Stamp> snapshot_of(const std::filesystem::path& root,
-                                                           const PlanOptions& options);
+[[nodiscard]] std::map<std::string, os::Stamp> snapshot_of(const Path& root, const PlanOptions& options);
 
 /// The numbers of the rules that hold for an action.
 [[nodiscard]] std::vector<std::size_t> rules_for(const ActionId& id, const Config& config);
 
 /// The named models and images, flat. A model's root is the parent of its folder; what it refers to is searched by
 /// name only in its own folders, and in those beside them that are named like `textures` or `maps`.
-[[nodiscard]] Plan plan_files(const std::vector<std::filesystem::path>& files, const PlanOptions& options);
+[[nodiscard]] Plan plan_files(const std::vector<Path>& files, const PlanOptions& options);
 
 } // namespace kiln::pipeline

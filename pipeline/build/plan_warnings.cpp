@@ -10,11 +10,10 @@
 #include "files/source_kinds.hpp"
 #include "image/image.hpp"
 #include "import/import.hpp"
+#include "os/filesystem.hpp"
 
 namespace kiln::pipeline {
 namespace {
-
-namespace fs = std::filesystem;
 
 constexpr std::string_view pattern_advice = "a pattern starts at the source folder, and '**/' reaches into any folder";
 
@@ -98,9 +97,9 @@ bool could_be_source(const SourceFile& file, const Config& config) {
 
 void report_skipped_entry(const SourceFile& entry, const Plan& plan, Diagnostics& diagnostics) {
     std::error_code error;
-    const fs::path target = fs::canonical(entry.path, error);
-    const bool is_folder = !error && fs::is_directory(target, error);
-    const std::optional<fs::path> inside = path_under(fs::weakly_canonical(normal_path(plan.root)), target);
+    const Path target = os::real_path(entry.path, error);
+    const bool is_folder = !error && os::is_folder(target);
+    const std::optional<Path> inside = path_under(os::resolved_path(normal_path(plan.root)), target);
     const auto warn = [&](Code code, std::string_view why) {
         diagnostics.warn(code, fmt::format("'{}' is skipped, as it is {}", entry.name, why), {entry.path});
     };
@@ -110,7 +109,7 @@ void report_skipped_entry(const SourceFile& entry, const Plan& plan, Diagnostics
         warn(Code::OutsideRoot, "a link that leads out of the source folder; copy the files in");
     } else if (is_folder && *inside != ".") {
         // The files of any other folder are built under that folder's own name.
-        const std::string name = to_utf8(inside->generic_string());
+        const std::string name = to_utf8(inside->string());
         if (name.starts_with('.') || name.find("/.") != std::string::npos || plan.config->excludes(name + "/")) {
             warn(Code::SourceSkipped, "a link to a folder that is hidden or excluded; move the files here");
         }
@@ -120,8 +119,8 @@ void report_skipped_entry(const SourceFile& entry, const Plan& plan, Diagnostics
 }
 
 void report_sources_in(const std::string& name, const Plan& plan, Diagnostics& diagnostics) {
-    const fs::path folder = plan.root / name;
-    if (std::error_code ignored; name == "." || !fs::is_directory(folder, ignored)) {
+    const Path folder = plan.root / name;
+    if (name == "." || !os::is_folder(folder)) {
         return;
     }
     const SourceTree tree(

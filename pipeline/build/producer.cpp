@@ -7,6 +7,7 @@
 #include "cook/texture/encoding/rdo.hpp"
 #include "cook/texture/resizing.hpp"
 #include "kiln/names.hpp"
+#include "os/filesystem.hpp"
 #include "os/log.hpp"
 
 namespace kiln::pipeline {

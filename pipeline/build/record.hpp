@@ -9,7 +9,7 @@
 #include "cook/level/linking.hpp"
 #include "cook/model/model_job.hpp"
 #include "kiln/hash.hpp"
-#include "os/file.hpp"
+#include "os/filesystem.hpp"
 
 namespace kiln::pipeline {
 

@@ -20,6 +20,7 @@
 #include "build/unused_patterns.hpp"
 #include "files/source_kinds.hpp"
 #include "import/import.hpp"
+#include "os/filesystem.hpp"
 
 namespace kiln::pipeline {
 namespace {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string_view>
 
+#include "base/path.hpp"
 #include "build/cache/store.hpp"
 #include "build/plan.hpp"
 #include "build/summary.hpp"
@@ -12,7 +12,7 @@
 namespace kiln::pipeline {
 
 struct BuildOptions {
-    std::filesystem::path output;
+    Path output;
     /// 0 for one a core.
     std::size_t jobs = 0;
     /// Finds what would be done, and writes nothing.

@@ -8,6 +8,7 @@
 #include "base/wire.hpp"
 #include "cook/level/cook_level.hpp"
 #include "files/source_kinds.hpp"
+#include "os/filesystem.hpp"
 
 namespace kiln::pipeline {
 namespace {

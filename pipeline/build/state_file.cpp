@@ -72,12 +72,12 @@ State StateFile::load(const std::string& path) {
 void StateFile::add(const Entry& entry) {
     const std::string frame = frame_of(entry);
     try {
-        if (file_.number() < 0) {
-            file_ = os::open_for_writing(path_);
-            os::cut_at(file_, end_);
+        if (!file_.is_open()) {
+            file_ = os::File::open(path_);
+            file_.cut_at(end_);
         }
         // What a failed write left behind is written over.
-        os::write_at(file_, end_, as_bytes(frame));
+        file_.write_at(end_, as_bytes(frame));
         end_ += frame.size();
     } catch (const std::system_error& error) {
         fail_writing(path_, error.code());

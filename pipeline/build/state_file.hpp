@@ -5,6 +5,7 @@
 
 #include "build/file_hashes.hpp"
 #include "build/record.hpp"
+#include "os/file.hpp"
 
 namespace kiln::pipeline {
 
@@ -31,7 +32,7 @@ public:
 
 private:
     std::string path_;
-    os::Descriptor file_;
+    os::File file_;
     /// Of the last sound frame.
     std::uint64_t end_ = 0;
 };

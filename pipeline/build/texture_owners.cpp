@@ -9,13 +9,13 @@
 #include "base/wire.hpp"
 #include "files/cooked_tree.hpp"
 #include "kiln/names.hpp"
+#include "os/filesystem.hpp"
 #include "os/whole_files.hpp"
 #include "verify/references.hpp"
 
 namespace kiln::pipeline {
 namespace {
 
-namespace fs = std::filesystem;
 using User = TextureOwners::User;
 
 /// A record is a run of frames, one for each time that the name was taken. The last of each output counts.
@@ -74,19 +74,19 @@ bool TextureOwners::is_harmed(const User& earlier, const User& user, const std::
 }
 
 std::optional<std::string> TextureOwners::take(const std::string& texture, User user, bool force) {
-    const fs::path records = folder_ / ".kiln" / "textures";
+    const Path records = folder_ / ".kiln" / "textures";
     const std::string path = (records / to_hex(hash_text(fold(texture)))).string();
     user.content = hashes_.of(user.image, {}).hash;
     try {
-        fs::create_directories(records);
+        os::make_folders(records);
         // Paths start at the folder, so that a checkout can be moved with it.
-        user.source = fs::relative(fs::absolute(user.source), folder_).string();
-        user.image = fs::relative(fs::absolute(user.image), folder_).string();
-        const os::Descriptor lock = os::open_for_writing((records / "lock").string());
-        os::lock(lock, [] {});
+        user.source = os::relative_path(os::absolute(user.source), folder_).string();
+        user.image = os::relative_path(os::absolute(user.image), folder_).string();
+        const os::File lock = os::File::open((records / "lock").string());
+        lock.lock([] {});
         if (taken_.contains(texture)) {
-            const os::Descriptor file = os::open_for_writing(path);
-            os::write_at(file, fs::file_size(path), as_bytes(framed(encode(user))));
+            const os::File file = os::File::open(path);
+            file.write_at(os::stamp_of(path).value_or(os::Stamp()).size, as_bytes(framed(encode(user))));
             return std::nullopt;
         }
         std::map<std::string, User> users = read_users(path);

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <string>
 #include <unordered_set>
 
+#include "base/path.hpp"
 #include "build/file_hashes.hpp"
 
 namespace kiln::pipeline {
@@ -28,7 +28,7 @@ public:
     };
 
     /// `own_outputs` names the models that this call is about to write.
-    TextureOwners(std::filesystem::path folder, std::unordered_set<std::string> own_outputs, FileHashes& hashes)
+    TextureOwners(Path folder, std::unordered_set<std::string> own_outputs, FileHashes& hashes)
         : folder_(std::move(folder)), own_outputs_(std::move(own_outputs)), hashes_(hashes) {}
 
     /// Records that `user` takes the name `texture`, and returns nothing. If that would change the texture of another
@@ -41,7 +41,7 @@ private:
     /// `build` or an older kiln.
     [[nodiscard]] std::optional<std::string> unrecorded_user(const std::string& texture);
 
-    std::filesystem::path folder_;
+    Path folder_;
     std::unordered_set<std::string> own_outputs_;
     FileHashes& hashes_;
     /// From each texture to such a model. Filled on first use.

@@ -16,7 +16,7 @@ void kiln_decode_draco(ByteSpan bytes, DracoMesh& result) {
     result.vertex_count = mesh.num_points();
     result.indices.reserve(std::size_t{3} * mesh.num_faces());
     for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face) {
-        for (const draco::PointIndex point : mesh.face(face)) {
+        for (const draco::PointIndex& point : mesh.face(face)) {
             result.indices.push_back(point.value());
         }
     }

@@ -3,11 +3,11 @@
 // Writes cooked models and textures in formats that other programs read. The exporters load them through the runtime's
 // public API, leave out the meshes of hidden nodes, and return their files without writing them.
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
 #include "base/diagnostics.hpp"
+#include "base/path.hpp"
 #include "export/posing.hpp"
 
 namespace kiln::pipeline {
@@ -16,14 +16,14 @@ struct ExportOptions {
     /// A `.kmodel` or `.ktex`, or `PACK:ENTRY`.
     std::string model;
     /// The main file's path. The other files are named after it.
-    std::filesystem::path output;
+    Path output;
     /// For a texture, the first mip.
     std::size_t lod = 0;
     PoseOptions pose;
 };
 
 struct ExportedFile {
-    std::filesystem::path path;
+    Path path;
     std::string content;
 };
 

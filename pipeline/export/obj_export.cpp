@@ -32,8 +32,7 @@ PosedPart pose_part(const Model& model, const Part& part, const Mesh& mesh, std:
 }
 
 /// Returns the name of each material's image.
-std::vector<std::string> add_images(const ModelFiles& source, const std::filesystem::path& folder,
-                                    std::vector<ExportedFile>& files) {
+std::vector<std::string> add_images(const ModelFiles& source, const Path& folder, std::vector<ExportedFile>& files) {
     const Model& model = source.model();
     std::map<std::string_view, std::string> names;
     std::vector<std::string> images;
@@ -64,7 +63,7 @@ std::vector<ExportedFile> export_obj(const ExportOptions& options) {
         writer.add_part(part, mesh, pose_part(model, part, mesh, matrices, state.shape_weights));
     }
     std::vector<ExportedFile> files;
-    const std::filesystem::path folder = options.output.parent_path();
+    const Path folder = options.output.parent_path();
     std::string library = writer.library(add_images(source, folder, files));
     files.push_back({folder / (source.stem() + ".mtl"), std::move(library)});
     files.push_back({options.output, writer.text()});

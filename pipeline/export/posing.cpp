@@ -1,9 +1,8 @@
 #include "export/posing.hpp"
 
-#include <filesystem>
-
 #include "base/cooked_names.hpp"
 #include "base/diagnostics.hpp"
+#include "base/path.hpp"
 #include "base/results.hpp"
 #include "base/text.hpp"
 #include "kiln/names.hpp"
@@ -69,7 +68,7 @@ void deform_part(const Model& model, const Part& part, const Mesh& mesh, std::sp
 }
 
 std::string own_set_of(const std::string& model) {
-    return std::filesystem::path(model).replace_extension(set_suffix).string();
+    return model.substr(0, model.size() - Path(model).extension().string().size()).append(set_suffix);
 }
 
 void check_lod(const Model& model, std::size_t lod) {

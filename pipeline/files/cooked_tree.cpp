@@ -1,24 +1,21 @@
 #include "files/cooked_tree.hpp"
 
-#include <filesystem>
-
 #include "base/cooked_names.hpp"
 #include "base/diagnostics.hpp"
+#include "base/path.hpp"
 #include "base/paths.hpp"
 #include "base/results.hpp"
 #include "kiln/mounts.hpp"
 #include "kiln/names.hpp"
+#include "os/filesystem.hpp"
 
 namespace kiln::pipeline {
 namespace {
 
-namespace fs = std::filesystem;
-
 /// The colon after a pack's path, unless the whole is a file.
 std::size_t entry_colon(const std::string& argument) {
-    std::error_code ignored;
-    std::size_t colon = fs::exists(argument, ignored) ? std::string::npos : argument.find(':');
-    while (colon != std::string::npos && !fs::is_regular_file(argument.substr(0, colon), ignored)) {
+    std::size_t colon = os::exists(argument) ? std::string::npos : argument.find(':');
+    while (colon != std::string::npos && !os::is_file(argument.substr(0, colon))) {
         colon = argument.find(':', colon + 1);
     }
     return colon;
@@ -27,9 +24,9 @@ std::size_t entry_colon(const std::string& argument) {
 } // namespace
 
 CookedTree::CookedTree(const std::string& argument) {
-    if (std::error_code ignored; fs::is_directory(argument, ignored)) {
+    if (os::is_folder(argument)) {
         single_ = false;
-        prefix_ = (fs::path(argument) / "").string();
+        prefix_ = (Path(argument) / "").string();
         names_ = packable_files(argument, {});
     } else if (const std::size_t colon = entry_colon(argument); colon != std::string::npos) {
         pack_path_size_ = colon;
@@ -76,11 +73,11 @@ Blob read_checked(const Pack& pack, const PackEntry& entry) {
     return file;
 }
 
-std::vector<std::string> packable_files(const std::filesystem::path& folder, const std::filesystem::path& pack) {
+std::vector<std::string> packable_files(const Path& folder, const Path& pack) {
     Mounts mounts;
     require(mounts.add(folder.string()));
     std::vector<std::string> names = require(mounts.names());
-    const std::string own = path_under(normal_path(folder), normal_path(pack)).value_or("").generic_string();
+    const std::string own = path_under(normal_path(folder), normal_path(pack)).value_or("").string();
     std::erase_if(names, [&own](const std::string& name) { return is_pack_name(name) || name == own; });
     return names;
 }

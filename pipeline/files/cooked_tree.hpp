@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include <filesystem>
+#include "base/path.hpp"
 #include "kiln/pack.hpp"
 
 namespace kiln::pipeline {
@@ -44,7 +44,6 @@ private:
 
 /// Returns the names of the files in a folder that a pack takes: all but hidden files, packs and the file `pack`.
 /// Fails if the folder cannot be listed.
-[[nodiscard]] std::vector<std::string> packable_files(const std::filesystem::path& folder,
-                                                      const std::filesystem::path& pack);
+[[nodiscard]] std::vector<std::string> packable_files(const Path& folder, const Path& pack);
 
 } // namespace kiln::pipeline

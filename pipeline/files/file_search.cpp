@@ -236,7 +236,7 @@ FileSearch::Result FileSearch::find_named(Form form, std::string_view reference,
 }
 
 std::vector<SourceFile> FileSearch::find_at(std::string_view reference, const SourceFile& holder) const {
-    const std::filesystem::path folder = std::filesystem::path(holder.path).parent_path();
+    const Path folder = Path(holder.path).parent_path();
     // The shared tree has the same root, and reads each folder once for all searches.
     const SourceTree& tree = shared_ ? shared_->tree_ : tree_;
     for (const std::string& path : spellings(reference)) {

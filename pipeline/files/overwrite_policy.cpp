@@ -7,12 +7,12 @@
 #include "files/signature.hpp"
 #include "files/source_kinds.hpp"
 #include "kiln/pack.hpp"
+#include "os/filesystem.hpp"
+#include "os/streams.hpp"
 #include "os/whole_files.hpp"
 
 namespace kiln::pipeline {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// How much of a file is looked at to tell what kind it is.
 constexpr std::size_t sniffed_bytes = 8192;
@@ -47,7 +47,7 @@ bool is_material_library(std::string_view content) {
            content.substr(0, sniffed_bytes).find("\nnewmtl ") != std::string_view::npos;
 }
 
-bool has_source_name(const fs::path& path) {
+bool has_source_name(const Path& path) {
     const std::string name = path.string();
     const std::string extension = extension_of(name);
     return is_model_name(name) || is_image_name(name) || extension == "mtl" || extension == "toml" ||
@@ -56,9 +56,8 @@ bool has_source_name(const fs::path& path) {
 
 /// Returns what the file is that must not be replaced, or nothing if it may be.
 std::string_view objection_to(const PlannedWrite& write, const OverwritePolicy& policy) {
-    std::error_code ignored;
     if (std::any_of(policy.inputs.begin(), policy.inputs.end(),
-                    [&](const fs::path& input) { return fs::equivalent(input, write.path, ignored); })) {
+                    [&](const Path& input) { return os::is_same_file(input, write.path); })) {
         return "an input of this call";
     }
     const Result<Blob> file = Blob::from_file(write.path.string());
@@ -66,11 +65,11 @@ std::string_view objection_to(const PlannedWrite& write, const OverwritePolicy& 
     if (is_earlier_output(write, content)) {
         return "";
     }
-    const fs::path real = fs::canonical(write.path, ignored);
+    const Path real = os::real_path(write.path);
     if (has_source_name(write.path) || has_source_name(real) || is_material_library(content)) {
         return "a source file that this command did not write";
     }
-    if (!policy.source_folder.empty() && path_under(fs::canonical(policy.source_folder, ignored), real)) {
+    if (!policy.source_folder.empty() && path_under(os::real_path(policy.source_folder), real)) {
         return "a file in the source folder";
     }
     // What remains may be replaced by text if it is text: an old report or log, which the user has named.
@@ -84,7 +83,7 @@ std::string_view objection_to(const PlannedWrite& write, const OverwritePolicy& 
 
 void OverwritePolicy::check(const PlannedWrite& write) const {
     const std::string path = write.path.string();
-    if (std::error_code ignored; write.is_named && fs::is_directory(write.path, ignored)) {
+    if (write.is_named && os::is_folder(write.path)) {
         throw Failure(Code::Overwrite, "it is a folder; name a file to write", {path});
     }
     if (write.is_named && (write.kind == OutputKind::Pack || write.kind == OutputKind::Export) && os::is_stream(path)) {

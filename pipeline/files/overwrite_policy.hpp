@@ -1,7 +1,8 @@
 #pragma once
 
-#include <filesystem>
 #include <vector>
+
+#include "base/path.hpp"
 
 namespace kiln::pipeline {
 
@@ -23,7 +24,7 @@ enum class OutputKind {
 
 /// One file that a command means to write.
 struct PlannedWrite {
-    std::filesystem::path path;
+    Path path;
     OutputKind kind = OutputKind::Entry;
     /// Whether the command line has this very path, and not only a folder or a file beside it.
     bool is_named = true;
@@ -34,9 +35,9 @@ struct PlannedWrite {
 /// Decides for every command whether a path may be replaced.
 struct OverwritePolicy {
     /// The files that this call reads.
-    std::vector<std::filesystem::path> inputs;
+    std::vector<Path> inputs;
     /// The folder that this call takes its sources from, or empty.
-    std::filesystem::path source_folder;
+    Path source_folder;
     /// `--force`: any file may be replaced.
     bool force = false;
 

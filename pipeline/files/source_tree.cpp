@@ -5,16 +5,14 @@
 #include "base/hashing.hpp"
 #include "base/paths.hpp"
 #include "base/text.hpp"
-#include "os/file.hpp"
+#include "os/filesystem.hpp"
 
 namespace kiln::pipeline {
 
-namespace fs = std::filesystem;
-
 namespace {
 
-std::string with_slash(const fs::path& folder) {
-    const fs::path normal = (folder / "").lexically_normal();
+std::string with_slash(const Path& folder) {
+    const Path normal = (folder / "").lexically_normal();
     // A normal path has no slash after a last `..`.
     return normal == "." || normal.empty() ? "" : (normal / "").string();
 }
@@ -29,12 +27,11 @@ void sort_by_name(std::vector<SourceFile>& files) {
 } // namespace
 
 SourceTree::SourceTree(TreeSettings settings) : settings_(std::move(settings)) {
-    const auto add_root = [this](const fs::path& folder, std::string prefix) {
-        std::error_code ignored;
-        roots_.push_back({folder, normal_path(folder), fs::canonical(normal_path(folder), ignored), std::move(prefix)});
+    const auto add_root = [this](const Path& folder, std::string prefix) {
+        roots_.push_back({folder, normal_path(folder), os::real_path(normal_path(folder)), std::move(prefix)});
     };
     add_root(settings_.root, "");
-    for (const fs::path& folder : settings_.texture_paths) {
+    for (const Path& folder : settings_.texture_paths) {
         add_root(folder, fmt::format("texture-path-{}/", roots_.size()));
     }
 }
@@ -44,28 +41,43 @@ bool SourceTree::in_texture_path(std::string_view name) const {
                        [name](const Root& root) { return name.starts_with(root.prefix); });
 }
 
-bool SourceTree::really_inside(const fs::path& path) const {
+bool SourceTree::really_inside(const Path& path) const {
     std::error_code error;
-    const fs::path real = fs::canonical(path, error);
+    const Path real = os::real_path(path, error);
     return !error &&
            std::any_of(roots_.begin(), roots_.end(), [&](const Root& root) { return path_under(root.real, real); });
 }
 
-std::optional<SourceFile> SourceTree::file_at(const fs::path& path) const {
-    const fs::path normal = normal_path(path);
+bool SourceTree::has_exact_spelling(const Path& root, const Path& relative) const {
+    std::string other_case = relative.string();
+    for (char& letter : other_case) {
+        letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : ascii_lower(letter);
+    }
+    // Where letter case counts, no folder need be read.
+    if (!os::exists(root / other_case)) {
+        return true;
+    }
+    Path folder = root;
+    return std::ranges::all_of(relative.names(), [&](const std::string& name) {
+        const auto [first, end] = folder_at(std::exchange(folder, folder / name)).equal_range(fold(name));
+        return std::any_of(first, end, [&name](const auto& entry) { return entry.second == name; });
+    });
+}
+
+std::optional<SourceFile> SourceTree::file_at(const Path& path) const {
+    const Path normal = normal_path(path);
     for (const Root& root : roots_) {
-        const std::optional<fs::path> relative = path_under(root.absolute, normal);
-        std::error_code ignored;
-        if (relative && fs::is_regular_file(normal, ignored) && really_inside(normal)) {
+        const std::optional<Path> relative = path_under(root.absolute, normal);
+        if (relative && os::is_file(normal) && really_inside(normal) && has_exact_spelling(root.absolute, *relative)) {
             SourceFile file{(root.given / *relative).lexically_normal().string(),
-                            root.prefix + to_utf8(relative->generic_string())};
+                            root.prefix + to_utf8(relative->string())};
             return settings_.excludes(file.name) ? std::nullopt : std::optional(std::move(file));
         }
     }
     return std::nullopt;
 }
 
-const SourceTree::Folder& SourceTree::folder_at(const fs::path& path) const {
+const SourceTree::Folder& SourceTree::folder_at(const Path& path) const {
     return folders_.get(path, [&] {
         Folder folder;
         if (really_inside(path)) {
@@ -80,18 +92,18 @@ const SourceTree::Folder& SourceTree::folder_at(const fs::path& path) const {
     });
 }
 
-std::vector<SourceFile> SourceTree::files_like(const fs::path& folder, const fs::path& relative) const {
+std::vector<SourceFile> SourceTree::files_like(const Path& folder, const Path& relative) const {
     // Folders that differ only in case multiply the ways; real trees have one or two.
     constexpr std::size_t most_ways = 64;
-    std::vector<fs::path> ways = {normal_path(folder)};
-    for (const fs::path& step : relative.lexically_normal()) {
-        std::vector<fs::path> next;
-        for (const fs::path& way : ways) {
+    std::vector<Path> ways = {normal_path(folder)};
+    for (const std::string& step : relative.lexically_normal().names()) {
+        std::vector<Path> next;
+        for (const Path& way : ways) {
             if (step == "..") {
                 next.push_back(way.parent_path());
                 continue;
             }
-            const auto [first, end] = folder_at(way).equal_range(fold(step.string()));
+            const auto [first, end] = folder_at(way).equal_range(fold(step));
             std::for_each(first, end, [&](const auto& entry) { next.push_back(way / entry.second); });
         }
         std::sort(next.begin(), next.end());
@@ -99,7 +111,7 @@ std::vector<SourceFile> SourceTree::files_like(const fs::path& folder, const fs:
         ways = std::move(next);
     }
     std::vector<SourceFile> files;
-    for (const fs::path& way : ways) {
+    for (const Path& way : ways) {
         if (std::optional<SourceFile> file = file_at(way)) {
             files.push_back(*std::move(file));
         }
@@ -156,7 +168,7 @@ SourceTree::Listing SourceTree::list_all() const {
     std::string names;
     std::unordered_set<std::string> outputs;
     const auto list = [&](const SourceFile& folder) { complete = list_folder(folder, outputs, listing) && complete; };
-    for (const fs::path& folder : settings_.searched) {
+    for (const Path& folder : settings_.searched) {
         list({with_slash(settings_.root / folder), to_utf8(with_slash(folder))});
     }
     for (const Root& root : roots_) {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -11,6 +10,7 @@
 
 #include "base/diagnostics.hpp"
 #include "base/once_map.hpp"
+#include "base/path.hpp"
 #include "kiln/hash.hpp"
 
 namespace kiln::pipeline {
@@ -24,10 +24,10 @@ struct SourceFile {
 
 struct TreeSettings {
     /// Nothing is opened outside this and the texture paths.
-    std::filesystem::path root;
+    Path root;
     /// The folders under the root, relative to it, in which files are listed and searched by name.
-    std::vector<std::filesystem::path> searched = {""};
-    std::vector<std::filesystem::path> texture_paths;
+    std::vector<Path> searched = {""};
+    std::vector<Path> texture_paths;
     /// Off, files in the texture paths can be opened by their paths, but are not listed.
     bool lists_texture_paths = true;
     /// For a folder that has a `.kiln` in it: the names under it of the files that a build wrote, which are no sources.
@@ -51,7 +51,7 @@ public:
         std::vector<std::string> empty_folders;
         /// The same of those whose content comes from elsewhere: Git submodules and mount points.
         std::vector<std::string> attached_folders;
-        std::vector<std::pair<std::filesystem::path, std::error_code>> unreadable_folders;
+        std::vector<std::pair<Path, std::error_code>> unreadable_folders;
         /// Of where the tree is and what files it has. While it stays, so does the answer to any search that leads into
         /// nothing hidden. Zero if a link to a folder, or an unreadable one, may hide more.
         Hash digest;
@@ -65,27 +65,28 @@ public:
     [[nodiscard]] const SourceFile* listed(std::string_view name) const;
 
     /// The plain file at `path`, if it is in the tree and so is what any links in its path lead to.
-    [[nodiscard]] std::optional<SourceFile> file_at(const std::filesystem::path& path) const;
+    [[nodiscard]] std::optional<SourceFile> file_at(const Path& path) const;
 
     /// The files at `relative` from `folder` when letter case is ignored, in byte order.
-    [[nodiscard]] std::vector<SourceFile> files_like(const std::filesystem::path& folder,
-                                                     const std::filesystem::path& relative) const;
+    [[nodiscard]] std::vector<SourceFile> files_like(const Path& folder, const Path& relative) const;
 
     /// Whether a name is that of a file in a texture path.
     [[nodiscard]] bool in_texture_path(std::string_view name) const;
 
 private:
     struct Root {
-        std::filesystem::path given;
-        std::filesystem::path absolute;
-        std::filesystem::path real;
+        Path given;
+        Path absolute;
+        Path real;
         std::string prefix;
     };
     /// From folded names to the names on disk.
     using Folder = std::multimap<std::string, std::string>;
 
-    [[nodiscard]] bool really_inside(const std::filesystem::path& path) const;
-    [[nodiscard]] const Folder& folder_at(const std::filesystem::path& path) const;
+    /// Windows and macOS open a file by any letter case, which must not change what a texture is named.
+    [[nodiscard]] bool has_exact_spelling(const Path& root, const Path& relative) const;
+    [[nodiscard]] bool really_inside(const Path& path) const;
+    [[nodiscard]] const Folder& folder_at(const Path& path) const;
     /// The folder's path and name are empty or end in a slash. Returns whether nothing in it may hide more files.
     /// `outputs` gathers the names of files that builds wrote.
     bool list_folder(const SourceFile& folder, std::unordered_set<std::string>& outputs, Listing& listing) const;
@@ -95,7 +96,7 @@ private:
     std::vector<Root> roots_;
     mutable std::once_flag listed_;
     mutable Listing listing_;
-    mutable OnceMap<std::filesystem::path, Folder> folders_;
+    mutable OnceMap<Path, Folder> folders_;
 };
 
 [[nodiscard]] std::vector<std::string> names_of(const std::vector<SourceFile>& files);

@@ -38,7 +38,8 @@ struct JpegDecoder {
         errors.emit_message = on_message;
         state.client_data = &file_size;
         jpeg_create_decompress(&state);
-        jpeg_mem_src(&state, reinterpret_cast<const unsigned char*>(file.data()), file.size());
+        jpeg_mem_src(&state, reinterpret_cast<const unsigned char*>(file.data()),
+                     static_cast<std::uint32_t>(std::min<std::uint64_t>(file.size(), UINT32_MAX)));
     }
     JpegDecoder(const JpegDecoder&) = delete;
     JpegDecoder& operator=(const JpegDecoder&) = delete;

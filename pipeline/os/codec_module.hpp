@@ -1,7 +1,13 @@
 #pragma once
 
 // The decoders that few files need are in a module, `kiln-codecs`, beside the program. It is loaded when one of them
-// is first called, so that its libraries do not slow the start of every command.
+// is first called, so that its libraries do not slow the start of every command. On Windows they are in the program.
+
+#ifdef _WIN32
+
+#define KILN_CODEC(function) function
+
+#else
 
 namespace kiln::pipeline::os {
 
@@ -12,3 +18,5 @@ namespace kiln::pipeline::os {
 
 /// The module's function of that name, which a header declares as `extern "C"`.
 #define KILN_CODEC(function) reinterpret_cast<decltype(&(function))>(::kiln::pipeline::os::find_codec(#function))
+
+#endif

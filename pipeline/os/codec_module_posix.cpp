@@ -8,7 +8,8 @@ namespace kiln::pipeline::os {
 
 void* find_codec(const char* name) {
     static void* const module = [] {
-        void* handle = ::dlopen(own_program().replace_filename("kiln-codecs.so").c_str(), RTLD_NOW | RTLD_LOCAL);
+        void* handle =
+            ::dlopen((own_program().parent_path() / "kiln-codecs.so").string().c_str(), RTLD_NOW | RTLD_LOCAL);
         if (handle == nullptr) {
             fail(Code::Internal,
                  "the module for TIFF, WebP, OpenEXR, ASTC, Draco and convex hulls cannot be loaded ({}); install kiln "

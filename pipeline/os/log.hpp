@@ -2,16 +2,17 @@
 
 // The log of `--log` and `-v`: what kiln did and when. Results and diagnostics are printed whether or not it is on.
 
-#include <filesystem>
 #include <string_view>
 
 #include <fmt/core.h>
+
+#include "base/path.hpp"
 
 namespace kiln::pipeline {
 
 /// Starts writing the log to `file` unless that is empty, and to stderr if `to_stderr`. A plain file is replaced, and a
 /// stream is added to. Call it before any other thread starts. Fails if the file cannot be opened.
-void start_log(const std::filesystem::path& file, bool to_stderr);
+void start_log(const Path& file, bool to_stderr);
 
 /// Whether `start_log` has given the log somewhere to go.
 [[nodiscard]] bool is_logging();

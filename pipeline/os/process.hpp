@@ -1,10 +1,12 @@
 #pragma once
 
-// Child processes, and messages to and from them.
+// This process, child processes, and messages to and from them.
 
 #include <chrono>
 #include <functional>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "os/file.hpp"
 
@@ -16,10 +18,11 @@ struct ChannelClosed {};
 /// One end of a two-way stream of whole messages.
 class Channel {
 public:
-    /// Called about fifty times a second while a message is awaited or cannot be sent. It gives up by throwing.
+    /// Called at this interval while a message is awaited or cannot be sent. It gives up by throwing.
     using Watch = std::function<void()>;
+    static constexpr int watch_interval_ms = 20;
 
-    explicit Channel(Descriptor socket) : socket_(std::move(socket)) {}
+    explicit Channel(Handle end) : end_(std::move(end)) {}
 
     /// Returns the channel to the parent, in a process that `Process` started. From then on, the process ends as soon
     /// as its parent does.
@@ -29,7 +32,11 @@ public:
     [[nodiscard]] Bytes receive(const Watch& watch = {}) const;
 
 private:
-    Descriptor socket_;
+    void write(ByteSpan bytes, const Watch& watch) const;
+    void read(std::span<std::byte> bytes, const Watch& watch) const;
+    static Bytes room_for(std::size_t size);
+
+    Handle end_;
 };
 
 /// This program, started again with one argument. It is killed when this object goes.
@@ -47,22 +54,33 @@ public:
     [[nodiscard]] bool is_alive() const;
     /// Bytes in memory that are its own, and no file's.
     [[nodiscard]] std::uint64_t memory() const;
-    /// Once its channel has closed: "signal 11, Segmentation fault", or "status 1".
+    /// Once its channel has closed: "signal 11, Segmentation fault", "exception 0xC0000005" or "status 1".
     [[nodiscard]] std::string how_it_ended();
 
 private:
     int end();
 
     int id_ = 0;
-    Channel channel_{Descriptor()};
-    Descriptor memory_figures_;
+    Channel channel_{Handle()};
+    /// What the system is asked about the process by.
+    Handle process_;
+#ifdef _WIN32
+    Handle job_;
+#endif
 };
 
-[[nodiscard]] std::filesystem::path own_program();
+[[nodiscard]] int own_id();
+[[nodiscard]] Path own_program();
+
+/// Call it first. A write past a limit on file sizes then fails instead of ending the process, no failure shows a
+/// dialog, and stdout and stderr carry bytes as they are.
+void prepare_process();
+/// Makes a write to a server that has hung up fail, instead of ending the process.
+void survive_closed_pipes();
 
 /// Runs a program, named by its path in the first word, to its end. Its stdout goes nowhere.
 [[nodiscard]] bool succeeds(const std::vector<std::string>& words);
-/// Replaces this program with that one. Throws std::system_error.
+/// Runs that program in place of this one, which ends with its status. Throws std::system_error.
 [[noreturn]] void become(const std::vector<std::string>& words);
 
 } // namespace kiln::pipeline::os

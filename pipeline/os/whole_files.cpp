@@ -6,15 +6,17 @@
 #include <system_error>
 #include <utility>
 
+#include "base/paths.hpp"
 #include "base/text.hpp"
 #include "os/file.hpp"
+#include "os/filesystem.hpp"
 
 namespace kiln::pipeline {
 namespace {
 
 std::string parent_of(const std::string& path) {
-    const std::size_t slash = path.rfind('/');
-    return slash == std::string::npos ? "." : path.substr(0, slash + 1);
+    const Path folder = Path(path).parent_path();
+    return folder.empty() ? "." : folder.string();
 }
 
 /// Looking for the folder first would cost a call for every file.
@@ -27,7 +29,7 @@ auto making_folder(const std::string& folder, Write write) {
             throw;
         }
     }
-    std::filesystem::create_directories(folder);
+    os::make_folders(folder);
     return write();
 }
 
@@ -37,10 +39,9 @@ void fail_writing(const std::string& place, const std::error_code& error) {
     fail(Code::WriteFailed, "cannot write {}: {}; check the folder and the free space", place, error.message());
 }
 
-Blob read_source(const std::filesystem::path& path, const Limits& limits) {
-    std::error_code error;
-    if (const std::uintmax_t size = std::filesystem::file_size(path, error); !error) {
-        limits.source_bytes.check(size, "bytes in " + path.filename().string());
+Blob read_source(const Path& path, const Limits& limits) {
+    if (const std::optional<os::Stamp> stamp = os::stamp_of(path)) {
+        limits.source_bytes.check(stamp->size, "bytes in " + path.filename().string());
     }
     Result<Blob> blob = Blob::from_file(path.string());
     if (!blob) {
@@ -60,29 +61,33 @@ Bytes read_file(const std::string& path, std::uint64_t most) {
     return bytes;
 }
 
-StagedFile::StagedFile(const std::filesystem::path& place, ByteSpan bytes, const std::string& folder)
-    : StagedFile(place, [bytes](const os::Descriptor& file) { os::write_at(file, 0, bytes); }, folder) {}
+StagedFile::StagedFile(const Path& place, ByteSpan bytes, const std::string& folder)
+    : StagedFile(place, [bytes](const os::File& file) { file.write_at(0, bytes); }, folder) {}
 
-StagedFile::StagedFile(const std::filesystem::path& place, const std::function<void(const os::Descriptor&)>& write,
-                       const std::string& folder)
+StagedFile::StagedFile(const Path& place, const std::function<void(const os::File&)>& write, const std::string& folder)
     : place_(place.string()) {
     try {
         // What would stop the rename is found now, while an asset's other files can still be taken back.
         // A rename would also put a plain file in the place of a device or a pipe.
-        if (const auto there = std::filesystem::symlink_status(place); is_directory(there) || is_other(there)) {
-            throw std::system_error(
-                std::make_error_code(is_other(there) ? std::errc::file_exists : std::errc::is_a_directory));
+        if (const os::EntryType there = os::type_at(place);
+            there == os::EntryType::Folder || there == os::EntryType::Other) {
+            throw std::system_error(std::make_error_code(there == os::EntryType::Other ? std::errc::file_exists
+                                                                                       : std::errc::is_a_directory));
+        }
+        // Windows would write such a file under another name, or into a part of another file.
+        if (const auto why = is_windows ? why_windows_refuses(place.filename().string()) : std::nullopt) {
+            fail(Code::NameWindows, "Windows cannot hold a file named {}, as {}; rename it", place_, *why);
         }
         const std::string where = folder.empty() ? parent_of(place_) : folder;
-        auto [file, path] = making_folder(where, [&] { return os::open_temporary(where); });
+        auto [file, path] = making_folder(where, [&] { return os::File::open_temporary(where); });
         temporary_ = std::move(path);
         write(file);
-        os::finish_writing(file);
+        file.finish_writing();
     } catch (const std::system_error& error) {
-        std::remove(temporary_.c_str());
+        discard();
         fail_writing(place_, error.code());
     } catch (...) {
-        std::remove(temporary_.c_str());
+        discard();
         throw;
     }
 }
@@ -97,14 +102,18 @@ StagedFile& StagedFile::operator=(StagedFile&& other) noexcept {
 }
 
 StagedFile::~StagedFile() {
+    discard();
+}
+
+void StagedFile::discard() const {
     if (!temporary_.empty()) {
-        std::remove(temporary_.c_str());
+        os::remove(temporary_);
     }
 }
 
 void StagedFile::commit() {
     try {
-        making_folder(parent_of(place_), [this] { std::filesystem::rename(temporary_, place_); });
+        making_folder(parent_of(place_), [this] { os::rename(temporary_, place_); });
         temporary_.clear();
     } catch (const std::system_error& error) {
         if (error.code() != std::errc::cross_device_link || parent_of(temporary_) == parent_of(place_)) {
@@ -117,10 +126,7 @@ void StagedFile::commit() {
 void StagedFile::commit_durably() {
     try {
         os::flush_to_disk(temporary_);
-        std::error_code ignored;
-        if (const std::filesystem::file_status old = std::filesystem::status(place_, ignored); exists(old)) {
-            std::filesystem::permissions(temporary_, old.permissions(), ignored);
-        }
+        os::copy_permissions(place_, temporary_);
         commit();
         os::flush_to_disk(parent_of(place_));
     } catch (const std::system_error& error) {
@@ -128,10 +134,9 @@ void StagedFile::commit_durably() {
     }
 }
 
-std::filesystem::path through_links(const std::filesystem::path& path) {
-    std::error_code error;
-    const std::filesystem::path end = std::filesystem::is_symlink(path, error) ? canonical(path, error) : path;
-    return error ? path : end;
+Path through_links(const Path& path) {
+    const Path end = os::type_at(path) == os::EntryType::Link ? os::real_path(path) : path;
+    return end.empty() ? path : end;
 }
 
 } // namespace kiln::pipeline

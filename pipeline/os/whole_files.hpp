@@ -1,20 +1,21 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "base/bytes.hpp"
 #include "base/limits.hpp"
+#include "base/path.hpp"
 #include "kiln/blob.hpp"
 #include "kiln/hash.hpp"
 #include "os/file.hpp"
+#include "os/filesystem.hpp"
 
 namespace kiln::pipeline {
 
 /// The bytes of a source file. A failure is placed at that file.
-[[nodiscard]] Blob read_source(const std::filesystem::path& path, const Limits& limits);
+[[nodiscard]] Blob read_source(const Path& path, const Limits& limits);
 
 /// All of a file, copied. Throws std::system_error, also where it has more than `most` bytes.
 [[nodiscard]] Bytes read_file(const std::string& path, std::uint64_t most = UINT64_MAX);
@@ -24,9 +25,8 @@ namespace kiln::pipeline {
 class StagedFile {
 public:
     /// Writes the bytes to a temporary file in `folder`, or else beside `place`. It creates missing folders.
-    StagedFile(const std::filesystem::path& place, ByteSpan bytes, const std::string& folder = "");
-    StagedFile(const std::filesystem::path& place, const std::function<void(const os::Descriptor&)>& write,
-               const std::string& folder = "");
+    StagedFile(const Path& place, ByteSpan bytes, const std::string& folder = "");
+    StagedFile(const Path& place, const std::function<void(const os::File&)>& write, const std::string& folder = "");
     StagedFile(StagedFile&& other) noexcept;
     StagedFile& operator=(StagedFile&& other) noexcept;
     ~StagedFile();
@@ -37,12 +37,14 @@ public:
     void commit_durably();
 
 private:
+    void discard() const;
+
     std::string place_;
     std::string temporary_;
 };
 
 /// The file that `path` leads to through any links, or `path` itself if it leads nowhere.
-[[nodiscard]] std::filesystem::path through_links(const std::filesystem::path& path);
+[[nodiscard]] Path through_links(const Path& path);
 
 /// Fails with what stopped a file from being written.
 [[noreturn]] void fail_writing(const std::string& place, const std::error_code& error);

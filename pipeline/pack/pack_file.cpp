@@ -39,7 +39,7 @@ std::uint32_t version_of(const PackKind& kind) {
 
 class PackWriter {
 public:
-    PackWriter(const os::Descriptor& file, const PackKind& kind, const std::function<Blob(const std::string&)>& open)
+    PackWriter(const os::File& file, const PackKind& kind, const std::function<Blob(const std::string&)>& open)
         : file_(file), kind_(kind), open_(open) {}
 
     std::uint64_t write(std::span<const PackItem> items) {
@@ -90,7 +90,7 @@ private:
         for (std::size_t done = 0; done < bytes.size(); done += piece_size) {
             const ByteSpan piece = bytes.subspan(done, std::min(piece_size, bytes.size() - done));
             if (piece.front() != std::byte{0} || std::memcmp(piece.data(), piece.data() + 1, piece.size() - 1) != 0) {
-                os::write_at(file_, end_ + done, piece);
+                file_.write_at(end_ + done, piece);
             }
         }
         end_ = format::aligned(end_ + bytes.size());
@@ -118,13 +118,13 @@ private:
             .id = id_of(items, kind_),
             .base_id = kind_.base_id.value_or(0)};
         head.check = format::hash_before_check(head);
-        os::write_at(file_, end_, index);
-        os::write_at(file_, end_ + index.size(), as_bytes(names));
-        os::write_at(file_, 0, std::as_bytes(std::span(&head, 1)));
+        file_.write_at(end_, index);
+        file_.write_at(end_ + index.size(), as_bytes(names));
+        file_.write_at(0, std::as_bytes(std::span(&head, 1)));
         return head.file_size;
     }
 
-    const os::Descriptor& file_;
+    const os::File& file_;
     PackKind kind_;
     const std::function<Blob(const std::string&)>& open_;
     std::map<Hash, PackRecord> stored_;
@@ -133,14 +133,14 @@ private:
 
 } // namespace
 
-std::uint64_t write_pack_file(const std::filesystem::path& path, std::span<const PackItem> items, const PackKind& kind,
+std::uint64_t write_pack_file(const Path& path, std::span<const PackItem> items, const PackKind& kind,
                               const std::function<Blob(const std::string& name)>& open) {
     std::uint64_t size = 0;
-    StagedFile(path, [&](const os::Descriptor& file) { size = PackWriter(file, kind, open).write(items); }).commit();
+    StagedFile(path, [&](const os::File& file) { size = PackWriter(file, kind, open).write(items); }).commit();
     return size;
 }
 
-bool pack_has(const std::filesystem::path& path, std::span<const PackItem> items, const PackKind& kind) {
+bool pack_has(const Path& path, std::span<const PackItem> items, const PackKind& kind) {
     const Result<Pack> pack = Pack::open(path.string());
     std::size_t index = 0;
     return pack && pack->version() == version_of(kind) && pack->entry_count() == items.size() &&

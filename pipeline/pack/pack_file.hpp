@@ -1,11 +1,11 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <optional>
 #include <span>
 #include <string>
 
+#include "base/path.hpp"
 #include "kiln/cooked_file.hpp"
 
 namespace kiln::pipeline {
@@ -26,10 +26,10 @@ struct PackKind {
 
 /// Writes the items, which are in byte order of their names, and returns the pack's size. `open` is called on any
 /// thread, once for each distinct content; what it gives must have the item's hash.
-std::uint64_t write_pack_file(const std::filesystem::path& path, std::span<const PackItem> items, const PackKind& kind,
+std::uint64_t write_pack_file(const Path& path, std::span<const PackItem> items, const PackKind& kind,
                               const std::function<Blob(const std::string& name)>& open);
 
 /// Whether there is a pack at `path` that has just these items, and is of that kind.
-[[nodiscard]] bool pack_has(const std::filesystem::path& path, std::span<const PackItem> items, const PackKind& kind);
+[[nodiscard]] bool pack_has(const Path& path, std::span<const PackItem> items, const PackKind& kind);
 
 } // namespace kiln::pipeline

@@ -12,6 +12,7 @@
 #include "kiln/mounts.hpp"
 #include "kiln/names.hpp"
 #include "kiln/pack.hpp"
+#include "os/filesystem.hpp"
 #include "pack/pack_file.hpp"
 #include "verify/references.hpp"
 
@@ -53,7 +54,7 @@ Examined examine(const Mounts& folder, const std::string& name, const std::strin
     Examined examined{{name}};
     Diagnostics diagnostics(path);
     diagnostics.guard([&] {
-        if (std::error_code ignored; std::filesystem::is_directory(path, ignored)) {
+        if (os::is_folder(path)) {
             fail(Code::FileUnreadable, "it is a link to a folder, which a pack cannot hold; copy the files in");
         }
         const Blob file = require(folder.open(name)).blob;
@@ -80,8 +81,7 @@ Examined examine(const Mounts& folder, const std::string& name, const std::strin
 }
 
 /// With all that they refer to.
-Items gather(const Mounts& folder, const std::filesystem::path& path, std::vector<std::string> wanted,
-             Diagnostics& diagnostics) {
+Items gather(const Mounts& folder, const Path& path, std::vector<std::string> wanted, Diagnostics& diagnostics) {
     Items items;
     while (!wanted.empty()) {
         std::vector<Examined> examined(wanted.size());
@@ -107,7 +107,7 @@ std::optional<std::uint64_t> keep_differences(Items& items, const std::vector<st
     std::map<std::string, std::optional<Hash>, std::less<>> old;
     std::optional<std::uint64_t> base_id;
     for (const std::string& base : options.bases) {
-        if (std::error_code ignored; std::filesystem::equivalent(base, options.output, ignored)) {
+        if (os::is_same_file(base, options.output)) {
             fail(Code::WriteFailed, "the patch would replace its own base; give -o another name");
         }
         const Pack pack = require(Pack::open(base));
@@ -133,8 +133,8 @@ std::optional<std::uint64_t> keep_differences(Items& items, const std::vector<st
 
 } // namespace
 
-std::optional<Packed> pack_folder(const std::filesystem::path& folder, std::vector<std::string> names,
-                                  const PackOptions& options, Diagnostics& diagnostics) {
+std::optional<Packed> pack_folder(const Path& folder, std::vector<std::string> names, const PackOptions& options,
+                                  Diagnostics& diagnostics) {
     if (names.empty() && !options.force) {
         fail(Code::PackSource, "{} holds no file to pack; check the folder, or pass --force for an empty pack",
              folder.string());
@@ -157,7 +157,7 @@ std::optional<Packed> pack_folder(const std::filesystem::path& folder, std::vect
 
     packed.untouched = pack_has(options.output, items, kind);
     packed.pack_bytes = packed.untouched
-                            ? std::filesystem::file_size(options.output)
+                            ? os::stamp_of(options.output).value_or(os::Stamp()).size
                             : write_pack_file(options.output, items, kind, [&mounts](const std::string& name) {
                                   return require(mounts.open(name)).blob;
                               });

@@ -1,16 +1,16 @@
 #pragma once
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/diagnostics.hpp"
+#include "base/path.hpp"
 
 namespace kiln::pipeline {
 
 struct PackOptions {
-    std::filesystem::path output;
+    Path output;
     bool compress = false;
     /// Patterns. If there are any, only the files that match go in, with all that they refer to.
     std::vector<std::string> roots;
@@ -32,7 +32,7 @@ struct Packed {
 
 /// Packs those files of the folder. With an error in `diagnostics`, such as for a damaged file or a reference to one
 /// that is not there, it writes nothing.
-std::optional<Packed> pack_folder(const std::filesystem::path& folder, std::vector<std::string> names,
-                                  const PackOptions& options, Diagnostics& diagnostics);
+std::optional<Packed> pack_folder(const Path& folder, std::vector<std::string> names, const PackOptions& options,
+                                  Diagnostics& diagnostics);
 
 } // namespace kiln::pipeline

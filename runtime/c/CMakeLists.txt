@@ -22,13 +22,29 @@ add_library(kiln_c_shared SHARED shared/operator_new.cpp $<TARGET_OBJECTS:kiln_c
 add_library(kiln::c_shared ALIAS kiln_c_shared)
 file(STRINGS include/kiln/kiln.h api_version REGEX "^#define KILN_API_VERSION")
 string(REGEX MATCH "[0-9]+" api_version "${api_version}")
-set(exports ${CMAKE_CURRENT_SOURCE_DIR}/shared/exports.map)
-set_target_properties(kiln_c_shared PROPERTIES OUTPUT_NAME kiln SOVERSION ${api_version} LINK_DEPENDS ${exports}
+set_target_properties(kiln_c_shared PROPERTIES OUTPUT_NAME kiln SOVERSION ${api_version}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 target_link_libraries(kiln_c_shared PRIVATE kiln::runtime)
-target_link_options(kiln_c_shared PRIVATE LINKER:--version-script=${exports})
-if(KILN_SANITIZERS)
-    # They replace operator new themselves.
+# It exports the header's functions and nothing else.
+if(WIN32)
+    file(READ include/kiln/kiln.h header)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/kiln/kiln.h)
+    string(REGEX MATCHALL "\n([a-zA-Z][^\n(#]*[ *])?kiln_[a-z0-9_]+\\(" declarations "${header}")
+    list(TRANSFORM declarations REPLACE ".*(kiln_[a-z0-9_]+)\\($" "\\1")
+    list(JOIN declarations "\n" names)
+    file(CONFIGURE OUTPUT kiln.def CONTENT "EXPORTS\n${names}\n")
+    target_sources(kiln_c_shared PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/kiln.def)
+    # kiln.exe is beside it, and the two would share the names of their other files.
+    set_target_properties(kiln_c_shared PROPERTIES OUTPUT_NAME libkiln PREFIX "" IMPORT_PREFIX "")
+elseif(APPLE)
+    target_link_options(kiln_c_shared PRIVATE LINKER:-exported_symbol,_kiln_* LINKER:-dead_strip)
+else()
+    set(exports ${CMAKE_CURRENT_SOURCE_DIR}/shared/exports.map)
+    set_target_properties(kiln_c_shared PROPERTIES LINK_DEPENDS ${exports})
+    target_link_options(kiln_c_shared PRIVATE LINKER:--version-script=${exports})
+endif()
+if(KILN_SANITIZERS OR NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+    # The sanitizers replace operator new themselves, and a shared C++ library would free what this one allocates.
     set_source_files_properties(shared/operator_new.cpp PROPERTIES HEADER_FILE_ONLY ON)
 else()
     target_link_options(kiln_c_shared PRIVATE -static-libstdc++ -static-libgcc LINKER:--no-undefined,--gc-sections)

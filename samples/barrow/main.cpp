@@ -126,10 +126,9 @@ kiln::Result<void> play(const std::string& pack) {
 } // namespace barrow
 
 int main(int count, char** arguments) {
-    std::error_code unknown;
-    std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe", unknown);
-    const kiln::Result<void> result =
-        barrow::play(count > 1 ? arguments[1] : program.replace_filename("barrow.kpack").string());
+    // The pack is beside the program.
+    const kiln::Result<void> result = barrow::play(
+        count > 1 ? arguments[1] : std::filesystem::path(arguments[0]).replace_filename("barrow.kpack").string());
     if (!result) {
         std::fprintf(stderr, "%s\n", result.error().message().c_str());
     }

@@ -2,7 +2,7 @@
 add_library(kiln_fuzz_entry OBJECT entry.cpp)
 kiln_compile_options(kiln_fuzz_entry)
 target_include_directories(kiln_fuzz_entry PUBLIC ..)
-target_link_libraries(kiln_fuzz_entry PUBLIC kiln_pipeline zstd::libzstd_shared)
+target_link_libraries(kiln_fuzz_entry PUBLIC kiln_pipeline ${kiln_zstd})
 
 if(KILN_SANITIZERS MATCHES "fuzzer")
     add_executable(kiln_fuzz seeds.cpp targets.cpp ../support/characters.cpp ../support/fixtures.cpp

@@ -1,6 +1,7 @@
 #include "fuzz/targets.hpp"
 
 #include <zstd.h>
+#include <atomic>
 
 #include "cook/sealing.hpp"
 #include "format/pack.hpp"
@@ -29,7 +30,10 @@ using pipeline::ByteSpan;
 /// Makes the compiler keep the reads that lead to `value`, so that a sanitizer sees them.
 template <class Value>
 void use(const Value& value) {
-    asm volatile("" : : "g"(&value) : "memory");
+    static const void* volatile escaped = nullptr;
+    escaped = &value;
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    static_cast<void>(escaped == nullptr);
 }
 
 /// Returns whether `work` got through.

@@ -11,6 +11,13 @@ std::optional<std::size_t> kiln::test::allocations() {
 
 #else
 
+// Inlined, they look to GCC like a free of what `new` gave.
+#ifdef __GNUC__
+#define KILN_NOT_INLINED __attribute__((noinline))
+#else
+#define KILN_NOT_INLINED
+#endif
+
 namespace {
 thread_local std::size_t count = 0;
 }
@@ -24,11 +31,11 @@ void* operator new(std::size_t size) {
     return memory;
 }
 
-[[gnu::noinline]] void operator delete(void* memory) noexcept {
+KILN_NOT_INLINED void operator delete(void* memory) noexcept {
     std::free(memory);
 }
 
-[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept {
+KILN_NOT_INLINED void operator delete(void* memory, std::size_t /*size*/) noexcept {
     std::free(memory);
 }
 

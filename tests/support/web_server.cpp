@@ -1,8 +1,13 @@
 #include "support/web_server.hpp"
 
+#ifdef _WIN32
+#include <ws2tcpip.h>
+#else
 #include <arpa/inet.h>
+#include <fcntl.h>
 #include <sys/socket.h>
 #include <unistd.h>
+#endif
 
 #include <fstream>
 #include <iterator>
@@ -11,11 +16,20 @@
 
 namespace kiln::test {
 
-Port::Port(bool listens) : socket_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+Port::Port(bool listens) {
+#ifdef _WIN32
+    WSADATA about;
+    ::WSAStartup(MAKEWORD(2, 2), &about);
+    socket_ = static_cast<int>(::WSASocketW(AF_INET, SOCK_STREAM, 0, nullptr, 0, WSA_FLAG_NO_HANDLE_INHERIT));
+#else
+    socket_ = ::socket(AF_INET, SOCK_STREAM, 0);
+    ::fcntl(socket_, F_SETFD, FD_CLOEXEC);
+#endif
     // So that a server can share it, while no other test can be given it.
     const int yes = 1;
-    ::setsockopt(socket_, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof yes);
-    sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    ::setsockopt(socket_, SOL_SOCKET, SO_REUSEADDR, reinterpret_cast<const char*>(&yes), sizeof yes);
+    sockaddr_in address{.sin_family = AF_INET};
+    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
     socklen_t size = sizeof address;
     auto* general = reinterpret_cast<sockaddr*>(&address);
     if (::bind(socket_, general, size) != 0 || ::getsockname(socket_, general, &size) != 0 ||
@@ -26,7 +40,11 @@ Port::Port(bool listens) : socket_(::socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC,
 }
 
 Port::~Port() {
+#ifdef _WIN32
+    ::closesocket(socket_);
+#else
     ::close(socket_);
+#endif
 }
 
 std::optional<std::string> WebServer::find_nginx() {

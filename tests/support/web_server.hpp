@@ -21,7 +21,7 @@ public:
     [[nodiscard]] std::string url() const { return "http://127.0.0.1:" + std::to_string(number_); }
 
 private:
-    int socket_;
+    int socket_ = -1;
     int number_ = 0;
 };
 

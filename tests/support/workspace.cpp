@@ -1,32 +1,29 @@
 #include "support/workspace.hpp"
 
-#include <sys/wait.h>
-
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
+
+#include "os/filesystem.hpp"
 
 namespace kiln::test {
 
 namespace fs = std::filesystem;
 
-Workspace::Workspace() {
-    std::string pattern = (fs::temp_directory_path() / "kiln-test-XXXXXX").string();
-    if (::mkdtemp(pattern.data()) == nullptr) {
-        throw std::runtime_error("cannot make a temporary folder");
-    }
-    root_ = pattern;
+Workspace::Workspace() : root_(pipeline::os::make_private_folder().string()) {
+    // A sanitizer's usual status is 1, which could pass for a refusal.
+    set_variable("ASAN_OPTIONS", "exitcode=99");
+    set_variable("UBSAN_OPTIONS", "exitcode=99");
 }
 
 Workspace::~Workspace() {
-    std::error_code ignored;
-    fs::remove_all(root_, ignored);
+    pipeline::os::remove_all(root_.string());
 }
 
 void Workspace::write(const std::string& name, const std::string& content) const {
     fs::create_directories(path(name).parent_path());
     // A new file, since the old one may still be mapped.
-    fs::remove(path(name));
+    pipeline::os::remove(path(name).string());
     std::ofstream(path(name), std::ios::binary) << content;
 }
 
@@ -40,7 +37,7 @@ std::map<std::string, std::string> Workspace::files_in(const std::string& folder
     std::map<std::string, std::string> files;
     std::error_code missing;
     for (const fs::directory_entry& entry : fs::recursive_directory_iterator(path(folder), missing)) {
-        const std::string name = entry.path().lexically_relative(path(folder)).string();
+        const std::string name = entry.path().lexically_relative(path(folder)).generic_string();
         if (!entry.is_directory() && (!name.starts_with(".kiln/") || name.ends_with(".tmp"))) {
             files[name] = read(entry.path().string());
         }
@@ -57,17 +54,8 @@ Words Workspace::names_in(const std::string& folder) const {
 }
 
 Outcome Workspace::run(const Words& command, const std::string& stderr_path) const {
-    const auto quoted = [](const std::string& word) {
-        return " '" + (word.find('\'') == std::string::npos ? word : replaced(word, "'", "'\\''")) + "'";
-    };
-    // A sanitizer's usual status is 1, which could pass for a refusal.
-    std::string line = "cd" + quoted(root_.string()) + " && ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99";
-    for (const std::string& word : command) {
-        line += quoted(word);
-    }
-    // NOLINTNEXTLINE(bugprone-command-processor): every word is quoted.
-    const int status = std::system((line + " >stdout.txt 2>" + quoted(stderr_path)).c_str());
-    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("stdout.txt"), read("stderr.txt")};
+    const int status = Background(root_, command, "stdout.txt", stderr_path).wait();
+    return {status, read("stdout.txt"), read("stderr.txt")};
 }
 
 Outcome Workspace::kiln(Words arguments) const {

@@ -7,8 +7,10 @@
 
 #include <gmock/gmock.h>
 
+#include "base/path.hpp"
 #include "kiln/cooked_file.hpp"
 #include "kiln/model.hpp"
+#include "support/background.hpp"
 #include "support/exported.hpp"
 
 namespace kiln::test {
@@ -32,7 +34,9 @@ protected:
     Workspace();
     ~Workspace() override;
 
-    [[nodiscard]] std::filesystem::path path(const std::string& name) const { return root_ / name; }
+    [[nodiscard]] std::filesystem::path path(const std::string& name) const {
+        return root_ / std::u8string(name.begin(), name.end());
+    }
     void write(const std::string& name, const std::string& content) const;
     [[nodiscard]] std::string read(const std::string& name) const;
     /// Every file under a folder, hidden ones too but not a build's state, by its name there.

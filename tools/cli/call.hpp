@@ -1,9 +1,9 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <variant>
 #include <vector>
+#include "base/path.hpp"
 #include "cli/picture_options.hpp"
 #include "export/exporting.hpp"
 
@@ -16,7 +16,7 @@ enum class DiffFormat { Text, Json, Markdown };
 struct CommonOptions {
     /// Has `--force`. The command adds its inputs before it writes anything.
     pipeline::OverwritePolicy policy;
-    std::filesystem::path log;
+    pipeline::Path log;
     bool verbose = false;
     /// The arguments as they were given, for the log.
     std::vector<std::string> words;

@@ -2,11 +2,10 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <fstream>
 
 #include "base/text.hpp"
-#include "os/file.hpp"
 #include "os/log.hpp"
+#include "os/streams.hpp"
 #include "os/whole_files.hpp"
 
 namespace kiln::tool {
@@ -83,7 +82,7 @@ void warn_of_unused_flag(std::string_view flag, std::string_view reason) {
                      fmt::format("{} has no effect, as {}", flag, reason)});
 }
 
-void print_waiting(const std::filesystem::path& folder) {
+void print_waiting(const pipeline::Path& folder) {
     fmt::print(stderr, "kiln: waiting for another build into {}\n", pipeline::printable(folder.string()));
 }
 
@@ -100,16 +99,23 @@ std::string markup_text(std::string_view text) {
     return result;
 }
 
-void write_result(const std::filesystem::path& path, std::string_view text) {
+void write_result(const pipeline::Path& path, std::string_view text) {
     if (!pipeline::os::is_stream(path.string())) {
         pipeline::StagedFile(pipeline::through_links(path), pipeline::as_bytes(text)).commit();
         return;
     }
     std::fflush(stdout);
-    std::FILE* const stream = pipeline::os::standard_stream_at(path.string());
-    if (stream != nullptr ? std::fwrite(text.data(), 1, text.size(), stream) != text.size() || std::fflush(stream) != 0
-                          : !(std::ofstream(path, std::ios::binary | std::ios::app) << text << std::flush)) {
-        pipeline::fail_writing(path.string(), {errno, std::generic_category()});
+    try {
+        std::FILE* const standard = pipeline::os::standard_stream_at(path);
+        const auto own =
+            standard == nullptr ? pipeline::os::open_stream(path) : pipeline::os::OwnedStream(nullptr, nullptr);
+        std::FILE* const stream = own ? own.get() : standard;
+        fmt::print(stream, "{}", text);
+        if (std::fflush(stream) != 0) {
+            throw std::system_error(errno, std::generic_category());
+        }
+    } catch (const std::system_error& error) {
+        pipeline::fail_writing(path, error.code());
     }
 }
 

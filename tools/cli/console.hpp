@@ -1,12 +1,12 @@
 #pragma once
 
 #include <chrono>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "base/diagnostics.hpp"
+#include "base/path.hpp"
 #include "base/quantities.hpp"
 #include "base/results.hpp"
 
@@ -41,7 +41,7 @@ void print_wrong_call(std::string_view message);
 void warn_of_unused_flag(std::string_view flag, std::string_view reason);
 
 /// Says on stderr that another build has the folder.
-void print_waiting(const std::filesystem::path& folder);
+void print_waiting(const pipeline::Path& folder);
 
 using pipeline::counted;
 using pipeline::grouped;
@@ -55,6 +55,6 @@ using pipeline::triangles_text;
 
 /// Writes a file that the command line asked for: whole or not at all, and through any link. A stream, such as
 /// /dev/stdout, is added to.
-void write_result(const std::filesystem::path& path, std::string_view text);
+void write_result(const pipeline::Path& path, std::string_view text);
 
 } // namespace kiln::tool

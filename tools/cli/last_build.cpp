@@ -2,23 +2,21 @@
 
 #include "base/cooked_names.hpp"
 #include "base/wire.hpp"
+#include "os/filesystem.hpp"
 #include "os/whole_files.hpp"
 
 namespace kiln::tool {
 namespace {
 
-namespace fs = std::filesystem;
 using pipeline::ActionKind;
 
-fs::path place_in(const fs::path& output) {
+pipeline::Path place_in(const pipeline::Path& output) {
     return output / ".kiln" / "remarks";
 }
 
-std::string stored_in(const fs::path& output) {
-    std::error_code ignored;
-    const fs::path place = place_in(output);
-    return fs::is_regular_file(place, ignored) ? std::string(pipeline::as_text(pipeline::read_file(place.string())))
-                                               : "";
+std::string stored_in(const pipeline::Path& output) {
+    const pipeline::Path place = place_in(output);
+    return pipeline::os::is_file(place) ? std::string(pipeline::as_text(pipeline::read_file(place.string()))) : "";
 }
 
 std::string main_file_of(const pipeline::AssetReport& asset) {
@@ -44,20 +42,20 @@ void add_messages(const std::string& file, std::span<const pipeline::Diagnostic>
     });
 }
 
-void save_messages(const fs::path& output, const std::vector<BuildMessage>& messages) {
+void save_messages(const pipeline::Path& output, const std::vector<BuildMessage>& messages) {
     const std::string text = messages.empty() ? "" : pipeline::encode(messages);
     // They are only for a report, and the build has said what is wrong with a folder that cannot be written.
     pipeline::Diagnostics unsaid("");
     unsaid.guard([&] {
-        if (std::error_code ignored; text.empty()) {
-            fs::remove(place_in(output), ignored);
-        } else if (fs::is_directory(place_in(output).parent_path()) && stored_in(output) != text) {
+        if (text.empty()) {
+            pipeline::os::remove(place_in(output));
+        } else if (pipeline::os::is_folder(place_in(output).parent_path()) && stored_in(output) != text) {
             pipeline::StagedFile(place_in(output), pipeline::as_bytes(text)).commit();
         }
     });
 }
 
-std::vector<BuildMessage> load_messages(const fs::path& output) {
+std::vector<BuildMessage> load_messages(const pipeline::Path& output) {
     return pipeline::decode<std::vector<BuildMessage>>(stored_in(output)).value_or(std::vector<BuildMessage>());
 }
 

@@ -2,10 +2,10 @@
 
 // What the last build said, kept in its output folder for `kiln report`.
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
+#include "base/path.hpp"
 #include "build/summary.hpp"
 
 namespace kiln::tool {
@@ -26,7 +26,7 @@ void add_messages(const std::string& file, std::span<const pipeline::Diagnostic>
 
 /// Saves a build's messages in its output folder. It writes nothing if they are unchanged, or if the folder holds no
 /// build.
-void save_messages(const std::filesystem::path& output, const std::vector<BuildMessage>& messages);
-[[nodiscard]] std::vector<BuildMessage> load_messages(const std::filesystem::path& output);
+void save_messages(const pipeline::Path& output, const std::vector<BuildMessage>& messages);
+[[nodiscard]] std::vector<BuildMessage> load_messages(const pipeline::Path& output);
 
 } // namespace kiln::tool

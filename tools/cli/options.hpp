@@ -2,11 +2,11 @@
 
 // Options that several commands have in common.
 
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/path.hpp"
 #include "build/run.hpp"
 #include "files/overwrite_policy.hpp"
 #include "pack/packing.hpp"
@@ -24,10 +24,10 @@ struct CookOptions {
     pipeline::PackOptions pack;
     bool explain = false;
     bool watch = false;
-    std::filesystem::path report;
-    std::filesystem::path junit;
-    std::filesystem::path depfile;
-    std::filesystem::path log;
+    pipeline::Path report;
+    pipeline::Path junit;
+    pipeline::Path depfile;
+    pipeline::Path log;
     /// The flags that were given for settings of models, of images, and of either, as they are spelt.
     std::vector<std::string> model_flags;
     std::vector<std::string> image_flags;

@@ -12,7 +12,7 @@ enum class Sheet { None, Lods, Frames };
 struct PictureOptions {
     std::optional<PictureCommand> command;
     std::string file;
-    std::filesystem::path output;
+    pipeline::Path output;
     std::optional<std::size_t> lod;
     pipeline::PoseOptions pose;
     std::optional<glm::uvec2> size;

@@ -7,8 +7,10 @@
 #include "build/worker/protocol.hpp"
 #include "build/worker/worker.hpp"
 #include "cli/console.hpp"
+#include "os/filesystem.hpp"
 #include "os/log.hpp"
 #include "os/process.hpp"
+#include "os/streams.hpp"
 
 namespace kiln::tool {
 
@@ -22,7 +24,7 @@ int run_program(int count, char** arguments, Status (*run)(Call&)) {
             status = Status::Success;
             return;
         }
-        pipeline::os::survive_size_limits();
+        pipeline::os::prepare_process();
         std::variant<Call, Status> parsed = parse_call(count, arguments);
         const Status result =
             std::holds_alternative<Call>(parsed) ? run(std::get<Call>(parsed)) : std::get<Status>(parsed);
@@ -35,8 +37,9 @@ int run_program(int count, char** arguments, Status (*run)(Call&)) {
 }
 
 void hand_over_to_kiln_gl(std::vector<std::string> words) {
-    const std::filesystem::path program = pipeline::os::own_program().replace_filename("kiln-gl");
-    if (std::error_code ignored; !std::filesystem::exists(program, ignored)) {
+    const pipeline::Path program =
+        pipeline::os::own_program().parent_path() / (pipeline::is_windows ? "kiln-gl.exe" : "kiln-gl");
+    if (!pipeline::os::exists(program)) {
         pipeline::fail(
             Code::Graphics,
             "{} is missing; run this command through ./kilnw, which builds it, or build kiln with KILN_BUILD_RENDER on",
@@ -56,11 +59,10 @@ Status run_command(const CommonOptions& options, std::vector<pipeline::PlannedWr
                    const std::function<Status()>& command) {
     outputs.push_back({options.log, pipeline::OutputKind::Log});
     std::erase_if(outputs, [](const pipeline::PlannedWrite& output) { return output.path.empty(); });
-    std::set<std::filesystem::path> places;
+    std::set<pipeline::Path> places;
     for (const pipeline::PlannedWrite& output : outputs) {
-        std::error_code ignored;
         if (!pipeline::os::is_stream(output.path.string()) &&
-            !places.insert(weakly_canonical(pipeline::normal_path(output.path), ignored)).second) {
+            !places.insert(pipeline::os::resolved_path(pipeline::normal_path(output.path))).second) {
             print_wrong_call(fmt::format("{} is named for two outputs; give each its own", output.path.string()));
             return Status::WrongCall;
         }

@@ -5,6 +5,7 @@
 #include "cli/console.hpp"
 #include "commands.hpp"
 #include "cooking.hpp"
+#include "os/filesystem.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -24,7 +25,7 @@ std::string prepare_cache(pipeline::SharedCacheSettings& cache) {
     return pipeline::printable(cache.token) == cache.token ? "" : "KILN_CACHE_TOKEN holds a control character";
 }
 
-[[noreturn]] void watch(const std::filesystem::path& source, CookOptions options) {
+[[noreturn]] void watch(const pipeline::Path& source, CookOptions options) {
     options.build.lists_what_it_read = true;
     for (pipeline::ChangeDetector changes(source, options.plan);; changes.wait()) {
         changes.begin_build();
@@ -36,9 +37,9 @@ std::string prepare_cache(pipeline::SharedCacheSettings& cache) {
 
 } // namespace
 
-Status run_build(const std::filesystem::path& source, CookOptions options) {
+Status run_build(const pipeline::Path& source, CookOptions options) {
     std::string fault = options.build.cache ? prepare_cache(*options.build.cache) : "";
-    if (std::error_code ignored; !std::filesystem::is_directory(source, ignored)) {
+    if (!pipeline::os::is_folder(source)) {
         fault = fmt::format("{} is not a folder; 'kiln convert' takes single files", source.string());
     }
     if (!fault.empty()) {
@@ -49,7 +50,7 @@ Status run_build(const std::filesystem::path& source, CookOptions options) {
     options.plan.written = {options.build.output, options.pack.output,
                             options.report,       options.junit,
                             options.log,          cache && !pipeline::is_url(cache->location) ? cache->location : ""};
-    std::erase(options.plan.written, std::filesystem::path());
+    std::erase(options.plan.written, pipeline::Path());
 
     if (options.watch) {
         watch(source, options);

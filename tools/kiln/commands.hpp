@@ -6,14 +6,13 @@
 
 namespace kiln::tool {
 
-Status run_build(const std::filesystem::path& source, CookOptions options);
-Status run_convert(const std::vector<std::filesystem::path>& files, const CookOptions& options);
+Status run_build(const pipeline::Path& source, CookOptions options);
+Status run_convert(const std::vector<pipeline::Path>& files, const CookOptions& options);
 Status run_diff(const std::string& before, const std::string& after, DiffFormat format);
 Status run_export(const pipeline::ExportOptions& options, const pipeline::OverwritePolicy& policy);
 Status run_inspect(const std::string& file, bool as_json);
-Status run_pack(const std::filesystem::path& folder, const pipeline::PackOptions& options);
-Status run_unpack(const std::string& path, const std::filesystem::path& folder,
-                  const pipeline::OverwritePolicy& policy);
+Status run_pack(const pipeline::Path& folder, const pipeline::PackOptions& options);
+Status run_unpack(const std::string& path, const pipeline::Path& folder, const pipeline::OverwritePolicy& policy);
 Status run_prune(const std::string& folder, std::uint64_t most_bytes);
 /// If `source` is not empty, it also compares the build with the sources in that folder.
 Status run_verify(const std::vector<std::string>& paths, const std::string& source, const CookOptions& options);

@@ -7,13 +7,14 @@
 #include "cooking.hpp"
 #include "depfile.hpp"
 #include "files/source_kinds.hpp"
+#include "os/filesystem.hpp"
 
 namespace kiln::tool {
 
-Status run_convert(const std::vector<std::filesystem::path>& files, const CookOptions& options) {
-    std::map<std::string, std::filesystem::path> by_name;
-    for (const std::filesystem::path& file : files) {
-        if (std::error_code ignored; std::filesystem::is_directory(file, ignored)) {
+Status run_convert(const std::vector<pipeline::Path>& files, const CookOptions& options) {
+    std::map<std::string, pipeline::Path> by_name;
+    for (const pipeline::Path& file : files) {
+        if (pipeline::os::is_folder(file)) {
             print_wrong_call(fmt::format("{} is a folder; 'kiln build' takes a whole tree", file.string()));
             return Status::WrongCall;
         }

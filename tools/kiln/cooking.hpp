@@ -10,7 +10,7 @@ pipeline::Summary run_plan(const pipeline::Plan& plan, const CookOptions& option
                            const std::function<void(const pipeline::AssetReport&)>& also = {});
 
 /// Packs the files that `names` gives, says so on stdout, and returns the errors.
-[[nodiscard]] std::vector<pipeline::Diagnostic> pack_files(const std::filesystem::path& folder,
+[[nodiscard]] std::vector<pipeline::Diagnostic> pack_files(const pipeline::Path& folder,
                                                            const std::function<std::vector<std::string>()>& names,
                                                            const pipeline::PackOptions& options);
 

@@ -3,12 +3,11 @@
 #include "base/hashing.hpp"
 #include "base/paths.hpp"
 #include "base/text.hpp"
+#include "os/filesystem.hpp"
 #include "os/whole_files.hpp"
 
 namespace kiln::tool {
 namespace {
-
-namespace fs = std::filesystem;
 
 /// Whether one spelling of the path means that file to both Make and Ninja. Make takes `[`, `*` and `%` for patterns
 /// unless they follow a backslash, which Ninja keeps; and Ninja ends a name at `'`, `&`, `^` and others.
@@ -39,7 +38,7 @@ std::string escaped(const std::string& path) {
 
 } // namespace
 
-Depfile::Depfile(const pipeline::Plan& plan, fs::path output) : plan_(plan), output_(std::move(output)) {
+Depfile::Depfile(const pipeline::Plan& plan, pipeline::Path output) : plan_(plan), output_(std::move(output)) {
     for (const pipeline::Source& model : plan.sources) {
         named_.insert(model.file.path);
     }
@@ -62,7 +61,7 @@ void Depfile::add(const pipeline::AssetReport& asset) {
 /// A folder's time changes when a file appears in it. Those that the build itself writes in would never be at rest.
 void Depfile::add_searched_folders(const pipeline::Source& model, std::set<std::string>& inputs) const {
     for (const std::string_view folder : model.search->searched_folders()) {
-        if (const fs::path path = pipeline::normal_path(folder);
+        if (const pipeline::Path path = pipeline::normal_path(folder);
             !pipeline::path_under(pipeline::normal_path(output_), path) && path != pipeline::normal_path(".")) {
             inputs.emplace(folder.substr(0, std::max<std::size_t>(folder.size(), 2) - 1));
         }
@@ -74,16 +73,14 @@ std::string Depfile::portable_path(const std::string& input) const {
         return input;
     }
     // Both programs go by the time of the file that a link leads to.
-    const fs::path links = output_ / ".kiln" / "inputs";
+    const pipeline::Path links = output_ / ".kiln" / "inputs";
     try {
-        fs::create_directories(links);
-        const fs::path path = pipeline::normal_path(input);
-        const fs::path target = fs::relative(path.parent_path(), links) / path.filename();
-        const fs::path link = links / pipeline::to_hex(pipeline::hash_text(target.string()));
-        std::error_code error;
-        if (fs::create_symlink(target, link, error); error && error != std::errc::file_exists) {
-            throw std::system_error(error);
-        }
+        pipeline::os::make_folders(links);
+        const pipeline::Path path = pipeline::normal_path(input);
+        const pipeline::Path link =
+            links / pipeline::to_hex(pipeline::hash_text(
+                        (pipeline::os::relative_path(path.parent_path(), links) / path.filename()).string()));
+        pipeline::os::make_link(path, link);
         return link.lexically_normal().string();
     } catch (const std::system_error& error) {
         pipeline::fail_writing(links.string(), error.code());

@@ -10,7 +10,7 @@ namespace kiln::tool {
 /// A rule for Make and Ninja, with the files that a conversion read.
 class Depfile {
 public:
-    Depfile(const pipeline::Plan& plan, std::filesystem::path output);
+    Depfile(const pipeline::Plan& plan, pipeline::Path output);
 
     void add(const pipeline::AssetReport& asset);
     [[nodiscard]] std::string text() const;
@@ -21,7 +21,7 @@ private:
     [[nodiscard]] std::string portable_path(const std::string& input) const;
 
     const pipeline::Plan& plan_;
-    std::filesystem::path output_;
+    pipeline::Path output_;
     /// The paths of the files that the call named.
     std::set<std::string> named_;
     std::set<std::string> lacking_;

@@ -2,6 +2,7 @@
 #include "build/output_folder.hpp"
 #include "cli/program.hpp"
 #include "commands.hpp"
+#include "os/filesystem.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -13,18 +14,16 @@ void note_inputs(Call& call) {
     policy.inputs.insert(policy.inputs.end(), call.cook.pack.bases.begin(), call.cook.pack.bases.end());
     policy.inputs.insert(policy.inputs.end(), {call.path, call.other_path, call.exporting.model});
     // A report or a log must not take the place of a file that a build has copied.
-    const std::filesystem::path built =
-        call.command == Command::Pack ? std::filesystem::path(call.path) : call.cook.build.output;
-    for (const std::filesystem::path& written :
-         {call.cook.report, call.cook.junit, call.cook.depfile, call.common.log}) {
+    const pipeline::Path built = call.command == Command::Pack ? pipeline::Path(call.path) : call.cook.build.output;
+    for (const pipeline::Path& written : {call.cook.report, call.cook.junit, call.cook.depfile, call.common.log}) {
         const auto name = built.empty() || written.empty()
                               ? std::nullopt
                               : pipeline::path_under(pipeline::normal_path(built), pipeline::normal_path(written));
-        if (name && std::ranges::count(pipeline::recorded_outputs(built), name->generic_string()) > 0) {
+        if (name && std::ranges::count(pipeline::recorded_outputs(built), name->string()) > 0) {
             policy.inputs.push_back(written);
         }
     }
-    std::erase(policy.inputs, std::filesystem::path());
+    std::erase(policy.inputs, pipeline::Path());
     policy.source_folder = call.command == Command::Build    ? call.path
                            : call.command == Command::Verify ? call.other_path
                                                              : "";

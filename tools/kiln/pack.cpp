@@ -8,14 +8,15 @@
 #include "commands.hpp"
 #include "cooking.hpp"
 #include "files/cooked_tree.hpp"
+#include "os/filesystem.hpp"
 
 namespace kiln::tool {
 
 namespace {
 
 /// Returns whether `build` has written any file in `folder`, which is that folder or one inside it.
-bool has_outputs_in(const std::filesystem::path& build, const std::filesystem::path& folder) {
-    const std::filesystem::path real = canonical(folder);
+bool has_outputs_in(const pipeline::Path& build, const pipeline::Path& folder) {
+    const pipeline::Path real = pipeline::os::resolved_path(folder);
     return std::ranges::any_of(pipeline::recorded_outputs(build), [&](const std::string& name) {
         return pipeline::path_under(real, build / name).has_value();
     });
@@ -23,7 +24,7 @@ bool has_outputs_in(const std::filesystem::path& build, const std::filesystem::p
 
 } // namespace
 
-std::vector<pipeline::Diagnostic> pack_files(const std::filesystem::path& folder,
+std::vector<pipeline::Diagnostic> pack_files(const pipeline::Path& folder,
                                              const std::function<std::vector<std::string>()>& names,
                                              const pipeline::PackOptions& options) {
     pipeline::Diagnostics diagnostics(options.output.string());
@@ -39,14 +40,14 @@ std::vector<pipeline::Diagnostic> pack_files(const std::filesystem::path& folder
     return diagnostics.all();
 }
 
-Status run_pack(const std::filesystem::path& folder, const pipeline::PackOptions& options) {
-    if (std::error_code ignored; !std::filesystem::is_directory(folder, ignored)) {
+Status run_pack(const pipeline::Path& folder, const pipeline::PackOptions& options) {
+    if (!pipeline::os::is_folder(folder)) {
         print_wrong_call(fmt::format("{} is not a folder; give the output of 'kiln build'", folder.string()));
         return Status::WrongCall;
     }
-    const std::optional<std::filesystem::path> build = pipeline::build_around(folder);
-    const pipeline::os::Descriptor lock =
-        build ? pipeline::lock_output_folder(*build, [&] { print_waiting(folder); }) : pipeline::os::Descriptor();
+    const std::optional<pipeline::Path> build = pipeline::build_around(folder);
+    const pipeline::os::File lock =
+        build ? pipeline::lock_output_folder(*build, [&] { print_waiting(folder); }) : pipeline::os::File();
     const auto checked_names = [&] {
         std::vector<std::string> names = pipeline::packable_files(folder, options.output);
         const std::string_view fault =

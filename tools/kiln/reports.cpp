@@ -133,7 +133,7 @@ std::string Reports::junit(const pipeline::Summary& summary, double seconds) con
 }
 
 bool Reports::write(const pipeline::Summary& summary, double seconds) const {
-    const auto write_one = [&](const std::filesystem::path& path, auto text) {
+    const auto write_one = [&](const pipeline::Path& path, auto text) {
         return path.empty() ||
                report_failure(path.string(), [&] { write_result(path, (this->*text)(summary, seconds)); });
     };

@@ -9,17 +9,16 @@
 #include "commands.hpp"
 #include "files/cooked_tree.hpp"
 #include "files/source_tree.hpp"
+#include "os/filesystem.hpp"
 #include "os/whole_files.hpp"
 
 namespace kiln::tool {
 namespace {
 
-namespace fs = std::filesystem;
-
-void unpack_entry(const Pack& pack, const PackEntry& entry, const fs::path& folder) {
-    const fs::path place = folder / entry.name;
-    const auto real = [](const fs::path& path) {
-        return pipeline::normal_path(fs::weakly_canonical(pipeline::normal_path(path)));
+void unpack_entry(const Pack& pack, const PackEntry& entry, const pipeline::Path& folder) {
+    const pipeline::Path place = folder / entry.name;
+    const auto real = [](const pipeline::Path& path) {
+        return pipeline::normal_path(pipeline::os::resolved_path(pipeline::normal_path(path)));
     };
     try {
         // A link at the place itself is replaced, and not written through.
@@ -35,8 +34,8 @@ void unpack_entry(const Pack& pack, const PackEntry& entry, const fs::path& fold
 
 /// Fails unless the policy lets each entry replace what is at its place. Then notes the entries that are not cooked
 /// files in `.kiln/unpacked`, by which a later call knows them for kiln's own.
-void claim_places(const Pack& pack, const fs::path& folder, const pipeline::OverwritePolicy& policy) {
-    const fs::path record = folder / ".kiln" / "unpacked";
+void claim_places(const Pack& pack, const pipeline::Path& folder, const pipeline::OverwritePolicy& policy) {
+    const pipeline::Path record = folder / ".kiln" / "unpacked";
     const Blob stored = Blob::from_file(record.string()).value_or(Blob());
     // Each is the hash of a name together with a content.
     const auto earlier =
@@ -51,7 +50,11 @@ void claim_places(const Pack& pack, const fs::path& folder, const pipeline::Over
         const auto key_for = [&](const Hash& content) {
             return pipeline::hash_text(pipeline::encode(std::string(entry->name), content));
         };
-        const fs::path place = folder / entry->name;
+        if (const auto why = pipeline::is_windows ? pipeline::why_windows_refuses(entry->name) : std::nullopt) {
+            pipeline::fail(pipeline::Code::NameWindows,
+                           "Windows cannot hold a file named {}, as {}; nothing was unpacked", entry->name, *why);
+        }
+        const pipeline::Path place = folder / entry->name;
         bool is_recorded = false;
         if (!pipeline::kind_by_name(entry->name)) {
             known.insert(key_for(entry->hash));
@@ -69,7 +72,7 @@ void claim_places(const Pack& pack, const fs::path& folder, const pipeline::Over
 
 } // namespace
 
-Status run_unpack(const std::string& path, const fs::path& folder, const pipeline::OverwritePolicy& policy) {
+Status run_unpack(const std::string& path, const pipeline::Path& folder, const pipeline::OverwritePolicy& policy) {
     std::size_t written = 0;
     std::size_t removed = 0;
     std::size_t failed = 0;

@@ -7,6 +7,7 @@
 #include "commands.hpp"
 #include "files/cooked_tree.hpp"
 #include "kiln/mounts.hpp"
+#include "os/filesystem.hpp"
 #include "source_check.hpp"
 #include "verify/references.hpp"
 
@@ -46,8 +47,7 @@ public:
 private:
     bool verify(const pipeline::CookedTree& tree, const std::string& name, std::optional<FileKind> kind) {
         const Result<Blob> file = open(tree, name);
-        const std::string shown =
-            std::filesystem::path(file ? file->name() : file.error().file).lexically_normal().string();
+        const std::string shown = pipeline::Path(file ? file->name() : file.error().file).lexically_normal().string();
         const auto [entry, is_new] = results_.try_emplace({shown, kind});
         if (is_new) {
             entry->second = report_failure(shown, [&] { check(tree, name, require(file), kind); });
@@ -98,8 +98,7 @@ private:
 } // namespace
 
 Status run_verify(const std::vector<std::string>& paths, const std::string& source, const CookOptions& options) {
-    if (std::error_code ignored;
-        !source.empty() && (paths.size() != 1 || !std::filesystem::is_directory(source, ignored))) {
+    if (!source.empty() && (paths.size() != 1 || !pipeline::os::is_folder(source))) {
         print_wrong_call("--source takes the source folder of one build: kiln verify OUT --source SRC");
         return Status::WrongCall;
     }

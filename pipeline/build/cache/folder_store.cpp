@@ -1,5 +1,5 @@
 #include "build/cache/store.hpp"
-#include "os/file.hpp"
+#include "os/filesystem.hpp"
 #include "os/log.hpp"
 #include "os/whole_files.hpp"
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
-#include <filesystem>
 #include <mutex>
 #include <thread>
 
@@ -11,8 +10,9 @@
 
 #include "base/text.hpp"
 #include "build/cache/store.hpp"
-#include "os/file.hpp"
+#include "os/filesystem.hpp"
 #include "os/log.hpp"
+#include "os/process.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -66,7 +66,7 @@ std::string certificates() {
         return named;
     }
     for (const char* usual : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"}) {
-        if (std::error_code ignored; std::filesystem::exists(usual, ignored)) {
+        if (os::exists(usual)) {
             return usual;
         }
     }

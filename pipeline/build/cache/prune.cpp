@@ -5,6 +5,7 @@
 
 #include "build/cache/shared_cache.hpp"
 #include "os/file.hpp"
+#include "os/filesystem.hpp"
 
 namespace kiln::pipeline {
 namespace {
@@ -22,15 +23,14 @@ bool is_cached(std::string_view name) {
 }
 
 /// What a killed build was writing; one that still runs has touched its file within the hour.
-bool is_abandoned(const std::filesystem::path& path) {
-    std::error_code error;
-    const auto written = std::filesystem::last_write_time(path, error);
-    return !error && written < std::filesystem::file_time_type::clock::now() - std::chrono::hours(1);
+bool is_abandoned(const Path& path) {
+    const std::optional<os::Stamp> stamp = os::stamp_of(path);
+    return stamp && stamp->modified < os::stamp_time_now() - std::chrono::nanoseconds(std::chrono::hours(1)).count();
 }
 
 } // namespace
 
-Pruned prune_cache(const std::filesystem::path& folder, std::uint64_t most_bytes) {
+Pruned prune_cache(const Path& folder, std::uint64_t most_bytes) {
     std::error_code error;
     std::vector<os::FolderEntry> entries = os::list_folder(folder.string(), error);
     if (error) {
@@ -39,9 +39,9 @@ Pruned prune_cache(const std::filesystem::path& folder, std::uint64_t most_bytes
     Pruned pruned;
     std::vector<CachedFile> files;
     for (os::FolderEntry& entry : entries) {
-        const std::filesystem::path path = folder / entry.name;
+        const Path path = folder / entry.name;
         if (os::is_temporary(entry.name) && is_abandoned(path)) {
-            std::filesystem::remove(path, error);
+            os::remove(path);
         } else if (const auto stamp = entry.type == os::EntryType::File && is_cached(entry.name)
                                           ? os::stamp_of(path.string())
                                           : std::nullopt) {
@@ -53,7 +53,7 @@ Pruned prune_cache(const std::filesystem::path& folder, std::uint64_t most_bytes
         return std::tie(left.last_used, left.name) < std::tie(right.last_used, right.name);
     });
     for (auto file = files.begin(); file != files.end() && pruned.bytes_kept > most_bytes; ++file) {
-        if (std::filesystem::remove(folder / file->name, error); error) {
+        if (error = os::remove(folder / file->name); error) {
             fail(Code::WriteFailed, "cannot remove {}: {}; check the folder", file->name, error.message());
         }
         pruned.bytes_kept -= file->size;
@@ -61,7 +61,7 @@ Pruned prune_cache(const std::filesystem::path& folder, std::uint64_t most_bytes
         ++pruned.files_removed;
     }
     if (pruned.files_removed > 0) {
-        std::filesystem::remove(folder / generation_file, error);
+        os::remove(folder / generation_file);
     }
     pruned.files_kept = files.size() - pruned.files_removed;
     return pruned;

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
+
+#include "base/path.hpp"
 
 namespace kiln::pipeline {
 
@@ -14,6 +15,6 @@ struct Pruned {
 
 /// Removes the cache's files that were used longest ago, until the others take no more than `most_bytes`. Files that
 /// are not the cache's are neither counted nor touched. Builds may use the cache meanwhile.
-Pruned prune_cache(const std::filesystem::path& folder, std::uint64_t most_bytes);
+Pruned prune_cache(const Path& folder, std::uint64_t most_bytes);
 
 } // namespace kiln::pipeline

@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "base/wire.hpp"
 #include "files/source_tree.hpp"
+#include "os/filesystem.hpp"
 #include "os/log.hpp"
 
 namespace kiln::pipeline {
@@ -35,8 +36,7 @@ SharedCache::SharedCache(const SharedCacheSettings& settings)
       name_(is_url(settings.location) ? without_credentials(settings.location) : settings.location),
       identity_(hash_text(is_url(name_) ? name_ : normal_path(name_).string())),
       writable_(!settings.read_only) {
-    if (std::error_code ignored;
-        settings.read_only && !is_url(name_) && !std::filesystem::is_directory(name_, ignored)) {
+    if (settings.read_only && !is_url(name_) && !os::is_folder(name_)) {
         note(Trouble::Dead, "there is no such folder, so assets were cooked here");
     }
     constexpr std::uint64_t longest_generation = 1024;

@@ -1,8 +1,7 @@
 #include "cook/model/parts.hpp"
 
-#include <filesystem>
-
 #include "base/cooked_names.hpp"
+#include "base/path.hpp"
 #include "cook/model/shape_extents.hpp"
 
 namespace kiln::pipeline {
@@ -66,8 +65,7 @@ private:
             meshes_.emplace(identify(Blob::from_memory(mesh.file, base_))->hash, tables_.meshes.size());
         if (is_new) {
             const std::string name = fmt::format("{}.{}{}", base_, entry->second, mesh_suffix);
-            tables_.meshes.push_back({std::filesystem::path(name).filename().string(),
-                                      static_cast<std::uint32_t>(mesh.lods.size()),
+            tables_.meshes.push_back({Path(name).filename().string(), static_cast<std::uint32_t>(mesh.lods.size()),
                                       static_cast<std::uint32_t>(mesh.geometry.source_slots.size()),
                                       static_cast<std::uint32_t>(mesh.geometry.source_joints.size()),
                                       mesh.geometry.morph_table.target_count});

@@ -92,7 +92,7 @@ std::string TextureLinker::cook_own(Image image, const std::string& name, Textur
     };
     output_.files.push_back(
         {file, cook_texture(std::move(image), use, job_.sources.image_settings(), job_.settings.limits, warn)});
-    return std::filesystem::path(file).filename().string();
+    return Path(file).filename().string();
 }
 
 std::string TextureLinker::link_roughness(const FoundImage& image, std::size_t channel, float factor) {

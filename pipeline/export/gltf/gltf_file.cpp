@@ -43,7 +43,7 @@ void set_extras(Json& object, const Properties& properties) {
     }
 }
 
-GltfFile::GltfFile(std::filesystem::path path, std::string stem)
+GltfFile::GltfFile(Path path, std::string stem)
     : path_(std::move(path)), stem_(std::move(stem)), is_binary_(extension_of(path_.string()) == "glb") {
     root_["asset"] = {{"version", "2.0"}, {"generator", unsigned_generator()}};
 }

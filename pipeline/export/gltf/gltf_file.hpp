@@ -30,7 +30,7 @@ enum class AccessorUse { Positions, Attribute, Indices, Times, Other };
 class GltfFile {
 public:
     /// `stem` starts the names of the files beside a `.gltf`.
-    GltfFile(std::filesystem::path path, std::string stem);
+    GltfFile(Path path, std::string stem);
 
     [[nodiscard]] Json& root() { return root_; }
     /// Appends to one of the document's lists, and returns the index.
@@ -49,7 +49,7 @@ public:
 private:
     std::size_t add_view(ByteSpan bytes, std::optional<int> target);
 
-    std::filesystem::path path_;
+    Path path_;
     std::string stem_;
     bool is_binary_;
     Json root_;

@@ -166,10 +166,14 @@ bool has_vertex_storage() {
 }
 
 Error no_driver(const std::string& cause) {
+#ifdef _WIN32
+    const std::string mesa = "put Mesa's opengl32.dll beside the program";
+#else
+    const std::string mesa =
+        "install Mesa (on Debian and Ubuntu: apt install libegl1 libgl1 libegl-mesa0 libgl1-mesa-dri)";
+#endif
     return {ErrorCode::NoDriver, "OpenGL",
-            cause +
-                "; install or update the graphics driver, or with no graphics card install Mesa (on Debian and Ubuntu: "
-                "apt install libegl1 libgl1 libegl-mesa0 libgl1-mesa-dri)"};
+            cause + "; install or update the graphics driver, or with no graphics card " + mesa};
 }
 
 } // namespace kiln::render

@@ -79,6 +79,7 @@ TEST_F(TextureSearch, AMissIsAWarningAndTheColourStays) {
 }
 
 TEST_F(TextureSearch, NothingOutsideTheRootIsUsedUnlessATexturePathNamesIt) {
+    KILN_NEEDS_POSIX("symbolic links")
     write("outside/secret.png", plain_png(blue));
     EXPECT_EQ(found("../../../outside/secret.png", {}), "");
     EXPECT_EQ(found(path("outside/secret.png").string(), {}), "");

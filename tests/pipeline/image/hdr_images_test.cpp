@@ -29,7 +29,7 @@ protected:
             buffer.insert(name, Imf::Slice::Make(Imf::FLOAT, plane, header.dataWindow()));
         }
         {
-            Imf::OutputFile file(path("a.exr").c_str(), header);
+            Imf::OutputFile file(path("a.exr").string().c_str(), header);
             file.setFrameBuffer(buffer);
             file.writePixels(size.y);
         }
@@ -89,7 +89,7 @@ TEST_F(HdrImages, AnOpenExrIsItsDisplayWindowInSrgbPrimaries) {
 TEST_F(HdrImages, LuminanceAndChromaBecomeRgb) {
     {
         const std::vector<Imf::Rgba> pixels(16, {4, 2, 1});
-        Imf::RgbaOutputFile file(path("a.exr").c_str(), 4, 4, Imf::WRITE_YC);
+        Imf::RgbaOutputFile file(path("a.exr").string().c_str(), 4, 4, Imf::WRITE_YC);
         file.setFrameBuffer(pixels.data(), 1, 4);
         file.writePixels(4);
     }

@@ -31,7 +31,9 @@ std::optional<Code> fault(const std::string& file) {
 }
 
 std::string big_endian(std::size_t number) {
-    return raw(__builtin_bswap32(static_cast<std::uint32_t>(number)));
+    std::string bytes = raw(static_cast<std::uint32_t>(number));
+    std::ranges::reverse(bytes);
+    return bytes;
 }
 
 std::string png_chunk(const std::string& type, const std::string& data) {

@@ -25,7 +25,7 @@ clips = [{ match = "Bend", events = [{ name = "half", frame = 15 }] }]
 )");
         build({"--pack", "art.kpack"});
         ok(kiln_mounts_create(&mounts));
-        ok(kiln_mounts_add(mounts, path("art.kpack").c_str(), false));
+        ok(kiln_mounts_add(mounts, path("art.kpack").string().c_str(), false));
         ok(kiln_cache_create(mounts, 1 << 20, &cache));
         ok(kiln_scene_create(cache, &scene));
         ok(kiln_draw_list_create(&list));
@@ -179,7 +179,7 @@ TEST_F(CApi, AReaderIsClosedOnceWhenItIsNoLongerNeeded) {
                            return true;
                        },
                        [](void* user) { ++static_cast<File*>(user)->closed; }, &file};
-    ok(kiln_mounts_remove(mounts, path("art.kpack").c_str()));
+    ok(kiln_mounts_remove(mounts, path("art.kpack").string().c_str()));
     ok(kiln_mounts_add_reader(mounts, &reader, "asset", false));
     const kiln_model* box = kiln_resource_model(load(KILN_MODEL, "cube.obj.kmodel"));
     EXPECT_EQ(file.closed, 0);

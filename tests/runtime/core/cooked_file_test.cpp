@@ -105,10 +105,10 @@ TEST_F(CookedFile, ANewerVersionIsRefusedByItsNumber) {
 }
 
 TEST_F(CookedFile, ErrorsSayWhatKindOfFaultItIs) {
-    EXPECT_EQ(open_file<Model>(path("out/arm.fbx.kanim")).error().code, ErrorCode::WrongKind);
-    EXPECT_EQ(open_file<Model>(path("art/arm.fbx")).error().code, ErrorCode::WrongKind);
-    EXPECT_EQ(open_file<Model>(path("nothing")).error().code, ErrorCode::NotFound);
-    EXPECT_EQ(open_file<Model>(path("out")).error().code, ErrorCode::Unreadable);
+    EXPECT_EQ(open_file<Model>(path("out/arm.fbx.kanim").string()).error().code, ErrorCode::WrongKind);
+    EXPECT_EQ(open_file<Model>(path("art/arm.fbx").string()).error().code, ErrorCode::WrongKind);
+    EXPECT_EQ(open_file<Model>(path("nothing").string()).error().code, ErrorCode::NotFound);
+    EXPECT_EQ(open_file<Model>(path("out").string()).error().code, ErrorCode::Unreadable);
 }
 
 TEST_F(CookedFile, AnIndexOutOfRangeIsRefusedUnlessTrusted) {
@@ -148,6 +148,7 @@ TEST_F(CookedFile, TheCallersBytesAreUsedInPlaceAndAligned) {
 }
 
 TEST_F(CookedFile, ALargeFileIsMappedUntilItsLastViewGoes) {
+    KILN_NEEDS_POSIX("/proc")
     convert("ball.obj", obj(art::sphere(1, 40, 40)));
     std::optional<Mesh> ball = mesh("ball.obj");
     EXPECT_THAT(read("/proc/self/maps"), HasSubstr("ball.obj.0.kmesh"));

@@ -210,6 +210,7 @@ TEST_F(Scenes, WhileALodIsOnItsWayTheNearestStandsIn) {
 }
 
 TEST_F(Scenes, WhatIsNotDrawnCanLeaveAndComesBackUnseen) {
+    KILN_NEEDS_POSIX("/proc")
     cache.set_budget(0);
     add("ball.obj");
     collect();
@@ -315,13 +316,13 @@ TEST_F(Scenes, ADynamicMeshAndTextureAreDrawnChangedAndSaved) {
     EXPECT_EQ(material_of(list.batches()[0]).textures[0].id, paint.id());
     EXPECT_EQ(cache.stats().resident_count, 0U);
 
-    ASSERT_TRUE(flag.save(path("out/flag.kmesh")) && paint.save(path("out/flag.ktex")));
+    ASSERT_TRUE(flag.save(path("out/flag.kmesh").string()) && paint.save(path("out/flag.ktex").string()));
     EXPECT_EQ(kiln({"verify", "out"}).status, 0);
     EXPECT_EQ(decoded(*load<Texture>("flag.ktex")).texels[7], green);
     scene.add(load<Mesh>("flag.kmesh"), {});
     ASSERT_EQ(collect().size(), 2U);
     EXPECT_EQ(list.triangles(), 4U);
-    EXPECT_EQ(flag.save(path("no/such/folder.kmesh")).error().code, ErrorCode::Unwritable);
+    EXPECT_EQ(flag.save(path("no/such/folder.kmesh").string()).error().code, ErrorCode::Unwritable);
 }
 
 TEST_F(Scenes, AHeightmapHasItsImagesHeights) {
@@ -336,6 +337,7 @@ TEST_F(Scenes, AHeightmapHasItsImagesHeights) {
 }
 
 TEST_F(Scenes, MoreFilesThanMappingsCanBeHeld) {
+    KILN_NEEDS_POSIX("/proc")
     struct Raw {
         Blob file;
         static Result<Raw> open(const Blob& file, Trust /*trust*/) { return Raw{file}; }

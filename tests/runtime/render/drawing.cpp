@@ -13,7 +13,7 @@ using pipeline::require;
 
 void Drawing::SetUp() {
     // So Mesa gives out the names of deleted objects again, as other drivers do.
-    ::setenv("force_gl_names_reuse", "true", 1);
+    set_variable("force_gl_names_reuse", "true");
     Result<Offscreen> made = Offscreen::create({.debug = true});
     if (!made) {
         ASSERT_EQ(std::getenv("KILN_MUST_DRAW"), nullptr) << made.error().message();

@@ -5,9 +5,13 @@
 #include <numeric>
 #include <utility>
 
+#include <epoxy/gl.h>
+#ifdef _WIN32
+#include <windows.h>
+#else
 #define EGL_NO_X11
 #include <epoxy/egl.h>
-#include <epoxy/gl.h>
+#endif
 
 namespace kiln::test {
 namespace {
@@ -17,10 +21,20 @@ GlCalls& calls() {
     return seen;
 }
 
+void* address_of(const char* name) {
+#ifdef _WIN32
+    // The functions of OpenGL 1.1 are not found the way that later ones are.
+    const PROC later = wglGetProcAddress(name);
+    return reinterpret_cast<void*>(later != nullptr ? later : GetProcAddress(GetModuleHandleW(L"opengl32.dll"), name));
+#else
+    return reinterpret_cast<void*>(eglGetProcAddress(name));
+#endif
+}
+
 /// Each `Listen` is a type of its own, and so has a wrapper of its own. One that returns false stops the call.
 template <class Listen, class Result, class... Arguments>
 void intercept(Result (*&entry)(Arguments...), const char* name, Listen /*listen*/) {
-    static const auto driver = reinterpret_cast<Result (*)(Arguments...)>(eglGetProcAddress(name));
+    static const auto driver = reinterpret_cast<Result (*)(Arguments...)>(address_of(name));
     entry = [](Arguments... arguments) {
         if constexpr (std::is_same_v<std::invoke_result_t<Listen, Arguments...>, bool>) {
             if (!Listen()(arguments...)) {

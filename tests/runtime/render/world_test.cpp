@@ -221,6 +221,7 @@ TEST_F(Worlds, RenderDrawsALevelFromItsSourceAsFromItsPack) {
     EXPECT_EQ(kiln({"render", "art/levels/a.level.toml", "-o", "a.png", "--lod", "1"}).status, 2);
 }
 
+#ifndef _WIN32
 using LevelWindow = Desktop;
 
 TEST_F(LevelWindow, FollowsChangesToItsSource) {
@@ -232,6 +233,7 @@ TEST_F(LevelWindow, FollowsChangesToItsSource) {
     wait_for_title("2 placements");
     EXPECT_EQ(close(), 0);
 }
+#endif
 
 } // namespace
 } // namespace kiln::test

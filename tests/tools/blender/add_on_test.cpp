@@ -7,6 +7,7 @@ namespace {
 class BlenderAddOn : public Game {
 protected:
     void SetUp() override {
+        KILN_NEEDS_POSIX("a shell")
         if (run({"sh", "-c", "command -v blender"}).status != 0) {
             GTEST_SKIP() << "it needs Blender";
         }

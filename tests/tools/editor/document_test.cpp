@@ -80,7 +80,7 @@ constexpr EntryId second{Section::Placement, 1};
 
 class Editing : public Game {
 protected:
-    Document open() const { return {path("art"), {path("art/a.level.toml").string(), "a.level.toml"}}; }
+    Document open() const { return {path("art").string(), {path("art/a.level.toml").string(), "a.level.toml"}}; }
     Document open(const std::string& text) const {
         write("art/a.level.toml", text);
         return open();
@@ -371,6 +371,7 @@ TEST_F(Editing, SmoothingAndFlatteningTakeAPeakDown) {
 }
 
 TEST_F(Editing, SavingKeepsLinksAndPermissionsAndReplacesNothingUnlessAllIsWritten) {
+    KILN_NEEDS_POSIX("symbolic links")
     namespace fs = std::filesystem;
     write("art/real.toml", "");
     fs::permissions(path("art/real.toml"), fs::perms::owner_read | fs::perms::owner_write);

@@ -75,7 +75,7 @@ protected:
         base = document.text();
     }
 
-    [[nodiscard]] editing::Document open_level() const { return {path("art"), {level, "a.level.toml"}}; }
+    [[nodiscard]] editing::Document open_level() const { return {path("art").string(), {level, "a.level.toml"}}; }
 
     static void move_to(editing::Document& document, std::size_t placement, float x) {
         editing::SourceLevel draft = document.level();

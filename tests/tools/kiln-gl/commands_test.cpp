@@ -105,6 +105,7 @@ TEST_F(Pictures, AFolderInsideABuildFindsTheTexturesOutsideIt) {
     EXPECT_THAT(read("props.html"), AllOf(HasSubstr(">a.obj.kmodel<"), Not(HasSubstr("cube.obj"))));
 }
 
+#ifndef _WIN32
 TEST_F(Pictures, AnInterruptedCookLeavesNoTemporaryFiles) {
     write("art/slow.obj", slow_model());
     std::filesystem::create_directory(path("tmp"));
@@ -121,6 +122,25 @@ TEST_F(Pictures, AnInterruptedCookLeavesNoTemporaryFiles) {
     program.wait();
     EXPECT_TRUE(std::filesystem::is_empty(path("tmp")));
 }
+
+TEST_F(Pictures, TheDriverLoadsTheSystemsLibrariesAndNotCopiesThatCameWithKiln) {
+    build();
+    const Outcome outcome = run({"env", "LD_DEBUG=libs", KILN_PROGRAM, "render", "out/cube.obj.kmodel", "-o", "a.png"});
+    ASSERT_EQ(outcome.status, 0);
+    if (!std::filesystem::exists("/usr/share/glvnd")) {
+        GTEST_SKIP() << "the system has no driver of its own";
+    }
+    std::istringstream lines(outcome.err);
+    std::size_t count = 0;
+    for (std::string line; std::getline(lines, line);) {
+        if (testing::Value(line, testing::ContainsRegex("calling init: .*/lib(drm|EGL|GLdispatch|wayland|X11|xcb)"))) {
+            EXPECT_THAT(line, testing::ContainsRegex("calling init: (/usr)?/lib"));
+            ++count;
+        }
+    }
+    EXPECT_GT(count, 0U);
+}
+#endif
 
 TEST_F(Pictures, SaysWhatIsWrongAndWritesNothing) {
     build({"--pack", "game.kpack"});
@@ -145,6 +165,7 @@ TEST_F(Pictures, SaysWhatIsWrongAndWritesNothing) {
 }
 
 TEST_F(Pictures, TheReportHasThumbnailsWarningsAndFailuresWithNamesAsText) {
+    KILN_NEEDS_POSIX("names with < in them")
     write("art/<b>&'.obj", art::obj_text({{"cube", cube(), "paint"}}, "<script>.mtl"));
     write("art/broken.obj", "f 1 2 3\n");
     ASSERT_EQ(rebuild().outcome.status, 1);
@@ -152,7 +173,7 @@ TEST_F(Pictures, TheReportHasThumbnailsWarningsAndFailuresWithNamesAsText) {
     const std::string page = read("out/report.html");
     EXPECT_THAT(page, AllOf(HasSubstr("&#60;b&#62;&#38;&#39;.obj.kmodel"), Not(HasSubstr("<b>")),
                             HasSubstr("&#60;script&#62;.mtl"), HasSubstr("broken.obj:1: error"),
-                            Not(HasSubstr("http:")), HasSubstr("6 assets"), HasSubstr("1 error and 1 warning")));
+                            Not(HasSubstr("http:")), HasSubstr("6 assets"), HasSubstr("1 error and 2 warnings")));
     const Outcome decoded =
         run({"sh", "-c",
              R"(grep -o 'base64,[^"]*' out/report.html | cut -c8- >all; head -1 all | base64 -d; wc -l <all >&2)"});
@@ -170,6 +191,7 @@ TEST_F(Pictures, TheReportHasThumbnailsWarningsAndFailuresWithNamesAsText) {
 using NoGraphics = SmallProject;
 
 TEST_F(NoGraphics, EachCommandSaysWhatToDo) {
+    KILN_NEEDS_POSIX("a way to hide the driver")
     build();
     const auto without = [this](const Words& words) {
         Words call = {"env",

@@ -1,5 +1,7 @@
+#ifndef _WIN32
 #include <fcntl.h>
 #include <unistd.h>
+#endif
 
 #include <cstdlib>
 
@@ -137,6 +139,7 @@ TEST_F(Build, AnOutputThatCannotBeWrittenTakesTheAssetsOtherFilesBack) {
 }
 
 TEST_F(Build, ALinkThatLoopsIsNotFollowed) {
+    KILN_NEEDS_POSIX("symbolic links")
     write("art/props/cube.obj", obj(cube()));
     std::filesystem::create_directory_symlink("..", path("art/props/again"));
     build();
@@ -163,6 +166,7 @@ TEST_F(Build, ATerminalGetsAProgressBarAndColourAndAPipeNeither) {
     write("art/quad.fbx", textured_fbx("lost.png").binary());
     EXPECT_THAT(build(), AllOf(Not(HasSubstr("\x1b")), Not(HasSubstr("\r"))));
 
+#ifndef _WIN32
     const int terminal = ::posix_openpt(O_RDWR | O_NOCTTY);
     ASSERT_TRUE(terminal >= 0 && ::grantpt(terminal) == 0 && ::unlockpt(terminal) == 0);
     run({"env", "-u", "NO_COLOR", "TERM=xterm", KILN_PROGRAM, "build", "art", "-o", "out"}, ::ptsname(terminal));
@@ -172,6 +176,7 @@ TEST_F(Build, ATerminalGetsAProgressBarAndColourAndAPipeNeither) {
     }
     ::close(terminal);
     EXPECT_THAT(shown, AllOf(HasSubstr("###] 1/1 art/quad.fbx"), HasSubstr("\x1b[1;33mwarning")));
+#endif
 }
 
 } // namespace

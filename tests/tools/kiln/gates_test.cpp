@@ -137,6 +137,7 @@ protected:
     }
 
     void check(const Words& tool) {
+        KILN_NEEDS_POSIX("a shell")
         if (run({"sh", "-c", "command -v " + tool[0]}).status != 0) {
             GTEST_SKIP() << "there is no " << tool[0];
         }

@@ -1,6 +1,3 @@
-#include <csignal>
-#include <fstream>
-
 #include "support/background.hpp"
 #include "support/small_project.hpp"
 
@@ -11,29 +8,31 @@ namespace fs = std::filesystem;
 
 class Isolation : public SmallProject {
 protected:
-    /// Signals the worker that cooks the first source, and returns what the build said.
-    std::string build_with_signal(int signal, const Words& flags = {}) {
+    /// Does something to the worker that cooks the first source, and returns what the build said.
+    std::string build_with_mishap(void (*mishap)(int)) {
         write("art/a_slow.obj", slow_model());
-        Words command = {KILN_PROGRAM, "build", "art", "-o", "out", "-j", "1"};
-        command.insert(command.end(), flags.begin(), flags.end());
-        Background build(path(""), command);
-        ::kill(started_worker(build), signal);
+        Background build(path(""), logged_build());
+        mishap(started_worker());
         EXPECT_EQ(build.wait(), 1);
         EXPECT_THAT(read("log.txt"), HasSubstr("4 built, 0 cached, 0 fresh, 1 failed"));
         return read("log.txt");
     }
 
-    /// Once it has opened its source: until it has started, its parent cannot watch it.
-    static int started_worker(const Background& build) {
-        int worker = 0;
+    static Words logged_build(Words flags = {}) {
+        flags.insert(flags.begin(), {KILN_PROGRAM, "build", "art", "-o", "out", "-j", "1", "--log", "steps.txt"});
+        return flags;
+    }
+
+    /// Returns the worker of a logged build, once it has come to that step of the slow source.
+    int started_worker(const std::string& step = "importing") const {
+        std::string log;
+        std::size_t at = 0;
         wait_until([&] {
-            const std::vector<int> children = build.children();
-            worker = children.empty() ? 0 : children.front();
-            std::ostringstream maps;
-            maps << std::ifstream(fmt::format("/proc/{}/maps", worker)).rdbuf();
-            return maps.str().find("a_slow.obj") != std::string::npos;
+            log = read("steps.txt");
+            at = log.find("a_slow.obj: " + step);
+            return at != std::string::npos;
         });
-        return worker;
+        return std::stoi(log.substr(log.rfind("worker ", at) + std::string_view("worker ").size()));
     }
 
     void write_many(int count, int rings) const {
@@ -44,14 +43,14 @@ protected:
 };
 
 TEST_F(Isolation, ACrashFailsThatAssetByNameAndTheRestAreBuilt) {
-    EXPECT_THAT(build_with_signal(SIGABRT),
+    EXPECT_THAT(build_with_mishap(crash_process),
                 AllOf(HasSubstr("art/a_slow.obj: error: the process that cooked it crashed"), HasSubstr("[crashed]"),
                       testing::ContainsRegex("while (starting|importing|preparing|cooking)")));
 }
 
 TEST_F(Isolation, AHangFailsThatAssetAtItsTimeLimit) {
     write("art/kiln.toml", "[[rule]]\nmatch = 'a_slow.obj'\nlimits = { seconds = 2 }\n");
-    EXPECT_THAT(build_with_signal(SIGSTOP),
+    EXPECT_THAT(build_with_mishap(pause_process),
                 HasSubstr("art/a_slow.obj: error: cooking it went past the limit 'seconds' of 2"));
 }
 
@@ -65,12 +64,11 @@ TEST_F(Isolation, AnAssetThatTakesTooMuchMemoryFails) {
 
 TEST_F(Isolation, WorkersEndWithTheirBuild) {
     write("art/a_slow.obj", slow_model());
-    std::optional<Background> build(std::in_place, path(""),
-                                    Words{KILN_PROGRAM, "build", "art", "-o", "out", "-j", "1"});
-    const fs::path program = fmt::format("/proc/{}/exe", started_worker(*build));
-    ASSERT_TRUE(fs::exists(program));
+    std::optional<Background> build(std::in_place, path(""), logged_build());
+    const int worker = started_worker();
+    ASSERT_TRUE(is_running(worker));
     build.reset();
-    wait_until([&] { return !fs::exists(program); });
+    wait_until([&] { return !is_running(worker); });
 }
 
 TEST_F(Isolation, AfterAKillNothingIsCorruptAndTheNextBuildEqualsACleanOne) {
@@ -95,6 +93,7 @@ TEST_F(Isolation, AfterAKillNothingIsCorruptAndTheNextBuildEqualsACleanOne) {
 }
 
 TEST_F(Isolation, WritesThatFailKeepTheLastGoodOutputs) {
+    KILN_NEEDS_POSIX("a limit on the size of files")
     write_many(30, 4);
     rebuild();
     for (const char* blocks : {"0", "2", "8", "24"}) {
@@ -115,12 +114,12 @@ TEST_F(Isolation, WritesThatFailKeepTheLastGoodOutputs) {
 
 TEST_F(Isolation, TwoBuildsIntoOneFolderTakeTurns) {
     write("art/a_slow.obj", slow_model());
-    Background first(path(""), {KILN_PROGRAM, "build", "art", "-o", "out", "-j", "1"}, "first.txt");
-    const int worker = started_worker(first);
-    ::kill(worker, SIGSTOP);
+    Background first(path(""), logged_build(), "first.txt");
+    const int worker = started_worker();
+    pause_process(worker);
     Background second(path(""), {KILN_PROGRAM, "build", "art", "-o", "out"});
     wait_until([this] { return read("log.txt").find("waiting for another build") != std::string::npos; });
-    ::kill(worker, SIGCONT);
+    resume_process(worker);
     EXPECT_EQ(first.wait(), 0);
     EXPECT_EQ(second.wait(), 0);
     EXPECT_THAT(read("log.txt"), HasSubstr("0 built, 0 cached, 5 fresh"));
@@ -129,17 +128,18 @@ TEST_F(Isolation, TwoBuildsIntoOneFolderTakeTurns) {
 TEST_F(Isolation, ASourceSavedWhileItIsCookedIsCookedAgainAndNotCached) {
     const std::string first = slow_model();
     write("art/a_slow.obj", first);
-    Background build(path(""), {KILN_PROGRAM, "build", "art", "-o", "out", "-j", "1", "--cache", "cache"});
-    const int worker = started_worker(build);
-    ::kill(worker, SIGSTOP);
+    Background build(path(""), logged_build({"--cache", "cache"}));
+    const int worker = started_worker("preparing");
+    pause_process(worker);
     write("art/a_slow.obj", obj(cube()));
-    ::kill(worker, SIGCONT);
+    resume_process(worker);
     EXPECT_EQ(build.wait(), 0);
     write("art/a_slow.obj", first);
     EXPECT_THAT(rebuild({"--cache", "cache"}).with("built"), ElementsAre("a_slow.obj"));
 }
 
 TEST_F(Isolation, AnOutputFolderInsideTheSourceIsNoSourceEvenThroughALink) {
+    KILN_NEEDS_POSIX("symbolic links")
     write("art/built/stray.obj", obj(cube()));
     fs::create_directory_symlink("art/built", path("link"));
     EXPECT_EQ(rebuild({}, "art/built").with("built").size(), 4U);
@@ -148,6 +148,7 @@ TEST_F(Isolation, AnOutputFolderInsideTheSourceIsNoSourceEvenThroughALink) {
 }
 
 TEST_F(Isolation, LinksThatLoopAreSkipped) {
+    KILN_NEEDS_POSIX("symbolic links")
     fs::create_symlink("loop.obj", path("art/loop.obj"));
     fs::create_directory_symlink(".", path("art/props/here"));
     const Built built = rebuild();
@@ -156,6 +157,7 @@ TEST_F(Isolation, LinksThatLoopAreSkipped) {
 }
 
 TEST_F(Isolation, NamesThatDifferOnlyInCaseAreBothBuiltWithAWarning) {
+    KILN_NEEDS_POSIX("names that differ only in case")
     write("art/Cube.obj", obj(art::quad()));
     for (int round = 0; round < 2; ++round) {
         EXPECT_THAT(rebuild().outcome.err, AllOf(HasSubstr("art/Cube.obj and art/cube.obj differ only in letter case"),

@@ -117,8 +117,10 @@ TEST_F(Levels, HaveAWarningForWhatIsHardlyMeant) {
 }
 
 TEST_F(Levels, AreBuiltFromAFolderBelowTheSourceFolder) {
-    const Outcome outcome = run({"sh", "-c", "cd art/levels && exec \"$0\" build .. -o ../../out", KILN_PROGRAM});
-    EXPECT_EQ(outcome.err, "");
+    Background(path("art/levels"), {KILN_PROGRAM, "build", "..", "-o", "../../out"}, "../../said.txt",
+               "../../errors.txt")
+        .wait();
+    EXPECT_EQ(read("errors.txt"), "");
     EXPECT_EQ(files_in("out"), clean_build());
 }
 

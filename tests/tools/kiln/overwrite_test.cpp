@@ -50,7 +50,8 @@ TEST_F(Overwriting, SideFilesReplaceNoSourceAndNoOtherKindOfOutput) {
     write("art/kiln.toml", "lods = 2\n");
     write("art/notes.txt", "mine\n");
     write("sound.wav", std::string("RIFF\0\0", 6));
-    fs::create_symlink("art/cube.obj", path("link.json"));
+    pipeline::is_windows ? fs::create_hard_link(path("sound.wav"), path("link.json"))
+                         : fs::create_symlink("art/cube.obj", path("link.json"));
     build();
     for (const std::string flag : {"--report", "--junit", "--log", "--pack"}) {
         for (const char* file : {"art/cube.obj", "art/kiln.toml", "art/notes.txt", "art/maps", "link.json", "sound.wav",
@@ -76,6 +77,7 @@ TEST_F(Overwriting, EarlierOutputsAndNamedTextAreReplacedAndForceReplacesAnythin
 }
 
 TEST_F(Overwriting, AReportToStdoutIsAddedToALog) {
+    KILN_NEEDS_POSIX("a shell")
     write("log.txt", "earlier\n");
     run({"sh", "-c",
          "'" KILN_PROGRAM "' build art -o out --report /dev/stdout --junit /dev/fd/3 >>log.txt 3>>log.txt"});
@@ -213,6 +215,7 @@ TEST_F(Overwriting, SeparateConvertsKeepEachOthersTextures) {
     EXPECT_EQ(color_of("stool.obj"), red);
 }
 
+#ifndef _WIN32
 TEST_F(Overwriting, APipeIsNeverReplacedByAFile) {
     rebuild();
     for (const char* name : {"pipe.kpack", "pipe.obj", "beside.mtl"}) {
@@ -223,6 +226,7 @@ TEST_F(Overwriting, APipeIsNeverReplacedByAFile) {
     expect_refused({"export", "out/cube.obj.kmodel", "-o", "beside.obj"}, "[write-failed]");
     EXPECT_TRUE(fs::is_fifo(path("pipe.kpack")) && fs::is_fifo(path("pipe.obj")) && fs::is_fifo(path("beside.mtl")));
 }
+#endif
 
 TEST_F(Overwriting, AReportTakesThePlaceOfNoLibraryCopyOrCookedFile) {
     add_text_to_copy();

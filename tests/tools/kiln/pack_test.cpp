@@ -52,7 +52,8 @@ TEST_F(Packs, UnpackingGivesTheBuildBackPlainOrCompressed) {
 }
 
 TEST_F(Packs, EntriesAreAlignedInPlaceAndEqualOnesStoredOnce) {
-    const Pack pack = Pack::open(path("game.kpack")).value();
+    KILN_NEEDS_POSIX("/proc")
+    const Pack pack = Pack::open(path("game.kpack").string()).value();
     EXPECT_EQ(pack.find("props/a.obj.0.kmesh")->offset, pack.find("props/b.obj.0.kmesh")->offset);
     const PackEntry ball = pack.find("ball.obj.0.kmesh").value();
     EXPECT_EQ(ball.offset % 16, 0U);
@@ -85,6 +86,7 @@ TEST_F(Packs, ARootTakesWhatItRefersTo) {
 }
 
 TEST_F(Packs, ADanglingReferenceOrAFailedBuildLeavesThePackAsItWas) {
+    KILN_NEEDS_POSIX("symbolic links")
     const std::string before = read("game.kpack");
     EXPECT_THAT(kiln({"pack", "out/props", "-o", "game.kpack"}).err,
                 HasSubstr("../maps/wood.png.ktex, which is outside"));
@@ -109,7 +111,7 @@ TEST_F(Packs, APatchHasOnlyWhatChangedAndOverItsBaseIsTheNewBuild) {
     EXPECT_EQ(kiln({"verify", "patch.kpack"}).status, 0);
     EXPECT_EQ(kiln({"verify", "game.kpack", "patch.kpack"}).status, 0);
     Mounts mounts;
-    ASSERT_TRUE(mounts.add(path("game.kpack")) && mounts.add(path("patch.kpack")));
+    ASSERT_TRUE(mounts.add(path("game.kpack").string()) && mounts.add(path("patch.kpack").string()));
     EXPECT_EQ(mounts.names().value(), names_in("out"));
     for (const auto& [name, bytes] : files_in("out")) {
         EXPECT_TRUE(content(mounts, name) == bytes) << name;
@@ -136,7 +138,7 @@ TEST_F(Packs, ACopyIsBuiltAndRemovedLikeAnyOutputAndNeverOntoItsSource) {
 TEST_F(Packs, LaterMountsShadowEarlierOnesAndAReplacedPackIsReloaded) {
     Mounts mounts;
     write("mod/data/story.txt", "Modded");
-    ASSERT_TRUE(mounts.add(path("game.kpack")) && mounts.add(path("mod")));
+    ASSERT_TRUE(mounts.add(path("game.kpack").string()) && mounts.add(path("mod").string()));
     EXPECT_EQ(content(mounts, "data/story.txt"), "Modded");
     ResourceCache cache(mounts);
     const Handle<Mesh> old = cache.load<Mesh>("ball.obj.0.kmesh").value();
@@ -149,25 +151,28 @@ TEST_F(Packs, LaterMountsShadowEarlierOnesAndAReplacedPackIsReloaded) {
 }
 
 TEST_F(Packs, NoNameOrLinkReachesOutsideAMount) {
+    KILN_NEEDS_POSIX("symbolic links")
     write("secret", "hidden");
     fs::create_symlink("../secret", path("out/link"));
     fs::create_symlink("data/story.txt", path("out/alias"));
     Mounts mounts;
-    ASSERT_TRUE(mounts.add(path("out")));
-    for (const std::string& name : Words{"../secret", "data/../../secret", path("secret"), "..\\secret", "link", "",
-                                         std::string("alias\0x", 7)}) {
+    ASSERT_TRUE(mounts.add(path("out").string()));
+    for (const std::string& name : Words{"../secret", "data/../../secret", path("secret").string(), "..\\secret",
+                                         "link", "", std::string("alias\0x", 7)}) {
         EXPECT_EQ(mounts.open(name).error().code, ErrorCode::WrongName) << name;
     }
     EXPECT_EQ(content(mounts, "./props/../alias"), "Once upon a time");
 }
 
 TEST_F(Packs, NoNameOrLinkReachesOutsideTheUnpackFolder) {
-    Blob file = Blob::from_file(path("art/data/story.txt")).value();
+    KILN_NEEDS_POSIX("symbolic links")
+    Blob file = Blob::from_file(path("art/data/story.txt").string()).value();
     fs::create_directories(path("into"));
     fs::create_directory_symlink("..", path("into/up"));
-    for (const std::string& name : Words{"../escaped", path("escaped"), "a/../../escaped", "up/escaped"}) {
+    for (const std::string& name : Words{"../escaped", path("escaped").string(), "a/../../escaped", "up/escaped"}) {
         const pipeline::PackItem item{name, file.bytes().size(), hash_bytes(file.bytes())};
-        pipeline::write_pack_file(path("bad.kpack"), {&item, 1}, {}, [&file](const std::string&) { return file; });
+        pipeline::write_pack_file(path("bad.kpack").string(), {&item, 1}, {},
+                                  [&file](const std::string&) { return file; });
         EXPECT_EQ(kiln({"unpack", "bad.kpack", "-o", "into"}).status, 1) << name;
         EXPECT_FALSE(fs::exists(path("escaped")));
     }
@@ -181,11 +186,11 @@ TEST_F(Packs, DamageAnywhereIsAnErrorAndNeverOtherBytesOrAMiss) {
     const auto files = files_in("out");
     for (std::size_t at = 0; at < sound.size(); ++at) {
         write("bad.kpack", sound.substr(0, at));
-        ASSERT_FALSE(Pack::open(path("bad.kpack"), Trust::Trusted)) << at;
+        ASSERT_FALSE(Pack::open(path("bad.kpack").string(), Trust::Trusted)) << at;
         write("bad.kpack", std::string(sound).replace(at, 1, 1, static_cast<char>(sound[at] ^ 1 << at % 8)));
         for (const Trust trust : {Trust::Checked, Trust::Trusted}) {
             Mounts mounts;
-            for (const std::string& name : mounts.add(path("bad.kpack"), trust) ? names : Words()) {
+            for (const std::string& name : mounts.add(path("bad.kpack").string(), trust) ? names : Words()) {
                 const Result<MountedFile> file = mounts.open(name);
                 ASSERT_TRUE(trust == Trust::Trusted || (file ? pipeline::as_text(file->blob.bytes()) == files.at(name)
                                                              : file.error().code == ErrorCode::Damaged))
@@ -205,7 +210,7 @@ TEST_F(Packs, OneOverFourGibibytesWorks) {
     write("out/a_film", "start");
     fs::resize_file(path("out/a_film"), size);
     ASSERT_EQ(kiln({"pack", "out", "-o", "large.kpack"}).err, "");
-    const Pack pack = Pack::open(path("large.kpack"), Trust::Trusted).value();
+    const Pack pack = Pack::open(path("large.kpack").string(), Trust::Trusted).value();
     const PackEntry ball = pack.find("ball.obj.0.kmesh").value();
     EXPECT_GT(ball.offset, size);
     EXPECT_TRUE(Mesh::open(pack.read(ball).value()));

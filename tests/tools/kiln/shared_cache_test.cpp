@@ -16,8 +16,8 @@ namespace fs = std::filesystem;
 class SharedCache : public SmallProject {
 protected:
     SharedCache() {
-        ::setenv("no_proxy", "127.0.0.1", 1);
-        ::unsetenv("KILN_CACHE_TOKEN");
+        set_variable("no_proxy", "127.0.0.1");
+        set_variable("KILN_CACHE_TOKEN", "");
     }
 
     /// Into an empty folder. Whatever the cache does, the build must succeed with the right bytes.
@@ -185,6 +185,7 @@ TEST_F(SharedCache, AShardRemovesNothingAndForgetsNothing) {
 class Nginx : public SharedCache {
 protected:
     void SetUp() override {
+        KILN_NEEDS_POSIX("nginx")
         if (!WebServer::find_nginx()) {
             GTEST_SKIP() << "there is no nginx with the WebDAV module; Debian's nginx-light has it";
         }
@@ -200,13 +201,13 @@ TEST_F(Nginx, ServesASecondBuildWholeAndItsFolderIsACacheToo) {
 
 TEST_F(Nginx, TheTokenComesFromTheEnvironmentAndIsNeverShown) {
     const WebServer server(path("nginx"), R"(if ($http_authorization != "Bearer sesame") { return 401; })");
-    ::setenv("KILN_CACHE_TOKEN", "barley", 1);
+    set_variable("KILN_CACHE_TOKEN", "barley");
     EXPECT_THAT(build_anew(server.url()).outcome.err,
                 AllOf(HasSubstr("401; check KILN_CACHE_TOKEN"), Not(HasSubstr("barley"))));
-    ::setenv("KILN_CACHE_TOKEN", "sesame\n", 1);
+    set_variable("KILN_CACHE_TOKEN", "sesame\n");
     build_anew(server.url());
     EXPECT_EQ(build_anew(server.url()).with("cached").size(), 4U);
-    ::setenv("KILN_CACHE_TOKEN", "sesame\r\nX-Other: header", 1);
+    set_variable("KILN_CACHE_TOKEN", "sesame\r\nX-Other: header");
     EXPECT_EQ(kiln({"build", "art", "-o", "out", "--cache", server.url()}).status, 2);
 }
 
@@ -245,7 +246,7 @@ TEST_F(Nginx, RetryAfterIsHonouredAndLoggedWithoutTheToken) {
     const WebServer server(path("nginx"),
                            "add_header Retry-After 2 always; if (-f $document_root/busy) { return 429; }");
     write("nginx/served/busy", "");
-    ::setenv("KILN_CACHE_TOKEN", "sesame", 1);
+    set_variable("KILN_CACHE_TOKEN", "sesame");
     Background building(path(""), {KILN_PROGRAM, "build", "art", "-o", "late", "--log", "kiln.log", "--cache",
                                    replaced(server.url(), "//", "//user:secret@")});
     wait_until([this] { return read("nginx/access.log").find("GET 429") != std::string::npos; });
@@ -284,14 +285,14 @@ TEST_F(Nginx, TheDocumentedRecipeHasATokenThatOnlyReads) {
     const std::string page = read(KILN_SOURCE_DIR "/docs/builds.md");
     const std::size_t start = page.find("    set $call");
     const WebServer server(path("nginx"), page.substr(start, page.find("\n}", start) - start));
-    ::setenv("KILN_CACHE_TOKEN", "READ-TOKEN", 1);
+    set_variable("KILN_CACHE_TOKEN", "READ-TOKEN");
     EXPECT_THAT(build_anew(server.url()).outcome.err, HasSubstr("nothing more was added"));
     EXPECT_THAT(names_in("nginx/served"), IsEmpty());
-    ::setenv("KILN_CACHE_TOKEN", "WRITE-TOKEN", 1);
+    set_variable("KILN_CACHE_TOKEN", "WRITE-TOKEN");
     EXPECT_EQ(build_anew(server.url()).outcome.err, "");
-    ::setenv("KILN_CACHE_TOKEN", "READ-TOKEN", 1);
+    set_variable("KILN_CACHE_TOKEN", "READ-TOKEN");
     EXPECT_EQ(build_anew(server.url(), {"--cache-read-only"}).with("cached").size(), 4U);
-    ::unsetenv("KILN_CACHE_TOKEN");
+    set_variable("KILN_CACHE_TOKEN", "");
     EXPECT_THAT(build_anew(server.url()).with("cached"), IsEmpty());
 }
 

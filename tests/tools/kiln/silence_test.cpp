@@ -42,6 +42,7 @@ TEST_F(Silence, ANamePatternIsToldOnlyIfItMatchesInNoFileOfItsRule) {
     EXPECT_EQ(rebuild({"--strict"}).outcome.status, 1);
 }
 
+#ifndef _WIN32
 TEST_F(Silence, SkippedLinksAndPipesAreTold) {
     write("art/kiln.toml", "[[rule]]\nmatch = '*.txt'\ncopy = true\n");
     write("art/own.txt", "");
@@ -56,6 +57,7 @@ TEST_F(Silence, SkippedLinksAndPipesAreTold) {
                 AllOf(HasSubstr("'story.txt' is skipped"), HasSubstr("'share' is skipped"),
                       HasSubstr("'store' is skipped"), HasSubstr("'pipe.obj' is skipped"), Not(HasSubstr("alias"))));
 }
+#endif
 
 TEST_F(Silence, SourcesInTheOutputFolderAreToldAndAnotherBuildsOutputsAreNoSources) {
     write("art/kiln.toml", "[[rule]]\nmatch = ['**/*.txt', '**/cube.obj']\ncopy = true\n");

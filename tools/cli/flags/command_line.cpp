@@ -5,6 +5,7 @@
 #include "cli/console.hpp"
 #include "cli/flags/cook_flags.hpp"
 #include "cli/flags/picture_flags.hpp"
+#include "os/filesystem.hpp"
 
 namespace kiln::tool {
 
@@ -106,6 +107,8 @@ void add_common_flags(CLI::App& app, CommonOptions& options) {
 std::variant<Call, Status> parse_call(int count, char** arguments) {
     Call call{.common = {.words = {arguments + 1, arguments + count}}};
     CLI::App app("kiln converts art into files that a game can use without parsing them.", "kiln");
+    // Otherwise a path that starts with a slash would be taken for a flag on Windows.
+    app.allow_windows_style_options(false);
     app.set_version_flag("--version", "kiln " KILN_VERSION);
     app.require_subcommand(0, 1);
     app.footer("Exit status: 0 for success, 1 if an asset or a check failed, 2 if the command line is wrong.");
@@ -125,6 +128,9 @@ std::variant<Call, Status> parse_call(int count, char** arguments) {
     if (app.get_subcommands().empty()) {
         fmt::print(stderr, "{}", app.help());
         return Status::WrongCall;
+    }
+    for (const std::string& word : std::exchange(call.paths, {})) {
+        std::ranges::copy(pipeline::os::expand_wildcards(word), std::back_inserter(call.paths));
     }
     return call;
 }

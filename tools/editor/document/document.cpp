@@ -13,11 +13,11 @@
 #include "files/file_search.hpp"
 #include "files/source_kinds.hpp"
 #include "image/image.hpp"
+#include "os/filesystem.hpp"
 #include "os/whole_files.hpp"
 
 namespace kiln::editing {
 
-namespace fs = std::filesystem;
 using namespace pipeline;
 
 namespace {
@@ -60,9 +60,9 @@ Bytes heights_png(const Terrain& terrain) {
 
 } // namespace
 
-Document::Document(fs::path root, SourceFile file) : root_(std::move(root)), file_(std::move(file)) {
+Document::Document(pipeline::Path root, SourceFile file) : root_(std::move(root)), file_(std::move(file)) {
     stamps_[file_.path] = os::stamp_of(file_.path);
-    if (fs::exists(file_.path)) {
+    if (os::exists(file_.path)) {
         const Blob content = read_source(file_.path, {});
         std::string storage;
         has_mark_ = as_text(content.bytes()).starts_with(byte_order_mark);
@@ -103,14 +103,13 @@ SourceLevel Document::read(const std::string& text) {
 }
 
 std::string Document::add_flat_map() {
-    const std::string own = fs::path(file_.path).filename().string();
-    const fs::path folder = fs::path(file_.path).parent_path();
+    const std::string own = pipeline::Path(file_.path).filename().string();
+    const pipeline::Path folder = pipeline::Path(file_.path).parent_path();
     UniqueNames stems;
-    std::error_code ignored;
     std::string name;
     do {
         name = stems.claim(own.substr(0, own.size() - level_ending.size()) + "_heights") + ".png";
-    } while (fs::exists(fs::symlink_status(folder / name, ignored)) || maps_.contains(to_utf8(name)));
+    } while (os::type_at(folder / name) != os::EntryType::Missing || maps_.contains(to_utf8(name)));
     std::vector<std::uint16_t> values(flat_samples * flat_samples, flat_value);
     const auto map =
         maps_

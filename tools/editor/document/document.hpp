@@ -1,14 +1,14 @@
 #pragma once
 
-#include <filesystem>
 #include <functional>
 #include <map>
 
+#include "base/path.hpp"
 #include "editor/document/level_text.hpp"
 #include "editor/document/mentions.hpp"
 #include "editor/document/sculpting.hpp"
 #include "files/source_tree.hpp"
-#include "os/file.hpp"
+#include "os/filesystem.hpp"
 
 namespace kiln::editing {
 
@@ -34,7 +34,7 @@ struct UnsavedWork {
 class Document {
 public:
     /// `file` is the level in the source folder `root`. If it is not there, the level is flat and not yet saved.
-    Document(std::filesystem::path root, pipeline::SourceFile file);
+    Document(pipeline::Path root, pipeline::SourceFile file);
 
     Document(Document&&) = default;
     Document& operator=(Document&&) = default;
@@ -122,7 +122,7 @@ private:
     void push(Step step);
     void take(Step& step, bool forwards);
 
-    std::filesystem::path root_;
+    pipeline::Path root_;
     pipeline::SourceFile file_;
     bool has_mark_ = false;
     std::string text_;

@@ -6,12 +6,12 @@
 #include "cook/level/cook_level.hpp"
 #include "editor/document/merging.hpp"
 #include "image/image.hpp"
+#include "os/filesystem.hpp"
 #include "os/whole_files.hpp"
 
 namespace kiln::editing {
 namespace {
 
-namespace fs = std::filesystem;
 using namespace pipeline;
 
 constexpr int most_editors = 8;
@@ -54,10 +54,10 @@ std::optional<UnsavedWork> read_work(const std::string& path) {
     for (const StoredMap& map : stored->maps) {
         // The file may have come with a checkout, and must not say to write anywhere but to a PNG.
         if (extension_of(map.path) == "png") {
-            work.maps.emplace(
-                map.mention,
-                EditedHeights{(fs::path(path).parent_path() / map.path).lexically_normal().string(), from_png(map.now),
-                              map.saved.empty() ? std::nullopt : std::optional(from_png(map.saved))});
+            work.maps.emplace(map.mention,
+                              EditedHeights{(pipeline::Path(path).parent_path() / map.path).lexically_normal().string(),
+                                            from_png(map.now),
+                                            map.saved.empty() ? std::nullopt : std::optional(from_png(map.saved))});
         }
     }
     return work;
@@ -72,9 +72,8 @@ Recovery::Recovery(std::string level) : level_(std::move(level)) {
         suffix_ = number == 1 ? std::string(recovery_suffix) : fmt::format(".{}{}", number, recovery_suffix);
         const bool has_work = os::stamp_of(path()).has_value();
         try {
-            os::Descriptor lock =
-                has_work || lock_.number() < 0 ? os::open_for_writing(hidden_path(".lock")) : os::Descriptor();
-            if (lock.number() < 0 || !os::try_lock(lock)) {
+            os::File lock = has_work || !lock_.is_open() ? os::File::open(hidden_path(".lock")) : os::File();
+            if (!lock.is_open() || !lock.try_lock()) {
                 continue;
             }
             lock_ = std::move(lock);
@@ -107,8 +106,8 @@ Recovery::~Recovery() {
     }
     changed_.notify_all();
     writer_.join();
-    if (std::error_code ignored; lock_.number() >= 0) {
-        fs::remove(hidden_path(".lock"), ignored);
+    if (lock_.is_open()) {
+        os::remove(hidden_path(".lock"));
     }
 }
 
@@ -174,8 +173,7 @@ void Recovery::write(const std::optional<UnsavedWork>& work) {
         std::for_each(staged.begin(), staged.end(), [](StagedFile& file) { file.commit_durably(); });
     }
     for (const std::string& file : stale) {
-        std::error_code ignored;
-        fs::remove(file, ignored);
+        os::remove(file);
         files_.erase(file);
     }
 }

@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "editor/document/document.hpp"
+#include "os/file.hpp"
 
 namespace kiln::editing {
 
@@ -43,7 +44,7 @@ private:
 
     std::string level_;
     std::string suffix_;
-    pipeline::os::Descriptor lock_;
+    pipeline::os::File lock_;
     std::optional<UnsavedWork> found_;
     /// The recovery files that are on the disk.
     std::set<std::string> files_;

@@ -13,7 +13,7 @@
 #include "kiln-gl/preview/fly_camera.hpp"
 #include "kiln-gl/preview/picture_commands.hpp"
 #include "kiln-gl/preview/preview_lighting.hpp"
-#include "kiln-gl/preview/termination.hpp"
+#include "os/termination.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -398,7 +398,7 @@ private:
     /// The document's revision, and whether it was modified, when the recovery file was last given its work.
     std::optional<std::pair<std::uint64_t, bool>> kept_state_;
     float since_recovery_ = 0.0F;
-    TerminationHook hook_{[this] { recovery_.flush(); }};
+    pipeline::os::TerminationHook hook_{[this] { recovery_.flush(); }};
 };
 
 } // namespace

@@ -49,8 +49,7 @@ private:
     std::uint64_t count_ = 0;
 };
 
-LevelPreview::LevelPreview(const PictureOptions& options, const std::filesystem::path& root,
-                           const editing::Document& document)
+LevelPreview::LevelPreview(const PictureOptions& options, const pipeline::Path& root, const editing::Document& document)
     : document_(document),
       search_({.root = root}),
       assets_(options.cook),
@@ -64,7 +63,7 @@ LevelPreview::LevelPreview(const PictureOptions& options, const std::filesystem:
     bake();
 }
 
-std::string LevelPreview::open(const PictureOptions& options, const std::filesystem::path& root) {
+std::string LevelPreview::open(const PictureOptions& options, const pipeline::Path& root) {
     std::ignore = linked(document_.level());
     has_new_images_ = false;
     const auto adjust = [this](pipeline::Plan& plan) {

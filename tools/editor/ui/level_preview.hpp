@@ -15,7 +15,7 @@ namespace kiln::tool {
 /// missing is left out, and is in `troubles`.
 class LevelPreview {
 public:
-    LevelPreview(const PictureOptions& options, const std::filesystem::path& root, const editing::Document& document);
+    LevelPreview(const PictureOptions& options, const pipeline::Path& root, const editing::Document& document);
     ~LevelPreview() { stop_.request_stop(); }
 
     [[nodiscard]] World& world() { return world_; }
@@ -45,7 +45,7 @@ private:
     /// Returns the level with its file references resolved, and asks for its images to be cooked.
     [[nodiscard]] editing::SourceLevel linked(editing::SourceLevel level);
     void leave_out_what_fails(editing::SourceLevel& level);
-    [[nodiscard]] std::string open(const PictureOptions& options, const std::filesystem::path& root);
+    [[nodiscard]] std::string open(const PictureOptions& options, const pipeline::Path& root);
 
     const editing::Document& document_;
     pipeline::FileSearch search_;

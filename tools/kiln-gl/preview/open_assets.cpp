@@ -10,20 +10,20 @@
 #include "files/cooked_tree.hpp"
 #include "files/source_kinds.hpp"
 #include "import/import.hpp"
+#include "os/filesystem.hpp"
 #include "verify/references.hpp"
 
 namespace kiln::tool {
 
-namespace fs = std::filesystem;
 using pipeline::build_around;
 using pipeline::Code;
 
 namespace {
 
-void widen_to_references(fs::path& root, const fs::path& file, const Blob& bytes) {
+void widen_to_references(pipeline::Path& root, const pipeline::Path& file, const Blob& bytes) {
     const FileKind kind = pipeline::require(identify(bytes)).kind;
     for (const pipeline::Reference& reference : pipeline::check_cooked(bytes, kind)) {
-        const fs::path target = (file.parent_path() / reference.path).lexically_normal();
+        const pipeline::Path target = (file.parent_path() / reference.path).lexically_normal();
         while (!pipeline::path_under(root, target) && root.has_relative_path()) {
             root = root.parent_path();
         }
@@ -45,7 +45,7 @@ public:
     Mounts mounts;
     /// Unless it is empty, only the files beside this one are listed, from `path`.
     std::string beside;
-    fs::path path;
+    pipeline::Path path;
     /// What the names that are listed start with.
     std::vector<std::string> listed;
 
@@ -85,10 +85,11 @@ public:
     }
 };
 
-LevelPlace place_of_level(const fs::path& file) {
-    const fs::path root = pipeline::source_folder_of(file);
-    return {file.is_absolute() ? root : root.lexically_proximate(fs::current_path()),
-            pipeline::to_utf8(pipeline::normal_path(file).lexically_relative(root).generic_string())};
+LevelPlace place_of_level(const pipeline::Path& file) {
+    const pipeline::Path root = pipeline::source_folder_of(file);
+    const pipeline::Path way = root.lexically_relative(pipeline::normal_path("."));
+    return {file.is_absolute() || way.empty() ? root : way,
+            pipeline::to_utf8(pipeline::normal_path(file).lexically_relative(root).string())};
 }
 
 OpenAssets::Opened OpenAssets::mount(const std::string& path, std::string shown, const std::string& name,
@@ -97,9 +98,8 @@ OpenAssets::Opened OpenAssets::mount(const std::string& path, std::string shown,
     const auto opened = [&](const MountedArgument& mounted) {
         return is_folder ? Opened{mounted.folder + name, ""} : Opened{mounted.folder, mounted.folder + name};
     };
-    std::error_code ignored;
     for (const std::shared_ptr<MountedArgument>& known : arguments_) {
-        if (known->beside.empty() && fs::equivalent(known->path, path, ignored)) {
+        if (known->beside.empty() && pipeline::os::is_same_file(known->path, path)) {
             known->listed.push_back(name);
             return opened(*known);
         }
@@ -115,13 +115,13 @@ OpenAssets::Opened OpenAssets::mount(const std::string& path, std::string shown,
     return opened(*mounted);
 }
 
-OpenAssets::Opened OpenAssets::mount_under(const fs::path& root, const fs::path& inner, bool lists_all) {
-    const fs::path shown = inner.is_absolute() ? root : fs::proximate(root);
-    const std::string name = fs::canonical(inner).lexically_relative(root).generic_string();
+OpenAssets::Opened OpenAssets::mount_under(const pipeline::Path& root, const pipeline::Path& inner, bool lists_all) {
+    const pipeline::Path shown = inner.is_absolute() ? root : pipeline::os::relative_path(root, ".");
+    const std::string name = pipeline::os::real_path(inner).lexically_relative(root).string();
     return mount(root.string(), shown == "." ? "" : (shown / "").string(),
-                 name == "."               ? ""
-                 : fs::is_directory(inner) ? name + "/"
-                                           : name,
+                 name == "."                      ? ""
+                 : pipeline::os::is_folder(inner) ? name + "/"
+                                                  : name,
                  lists_all);
 }
 
@@ -130,17 +130,18 @@ bool OpenAssets::is_of_first_argument(std::string_view name) const {
 }
 
 /// Its root is that of the build which it is in, or else as far up as its references lead.
-OpenAssets::Opened OpenAssets::open_cooked_file(const fs::path& path) {
-    const fs::path file = fs::canonical(path);
+OpenAssets::Opened OpenAssets::open_cooked_file(const pipeline::Path& path) {
+    const pipeline::Path file = pipeline::os::resolved_path(path);
     const Blob bytes = pipeline::require(Blob::from_file(path.string()));
-    fs::path root = file.parent_path();
+    pipeline::Path root = file.parent_path();
     widen_to_references(root, file, bytes);
-    const std::optional<fs::path> build = build_around(root);
+    const std::optional<pipeline::Path> build = build_around(root);
     return mount_under(build.value_or(root), path, build.has_value());
 }
 
-SourceCooker& OpenAssets::cook(const fs::path& source, SourceCooker::Adjust adjust, const fs::path& output) {
-    const fs::path folder =
+SourceCooker& OpenAssets::cook(const pipeline::Path& source, SourceCooker::Adjust adjust,
+                               const pipeline::Path& output) {
+    const pipeline::Path folder =
         !output.empty() ? output : (scratch_ ? *scratch_ : scratch_.emplace()).path() / std::to_string(cookers_.size());
     SourceCooker& cooker =
         *cookers_.emplace_back(std::make_unique<SourceCooker>(source, folder, options_, std::move(adjust)));
@@ -149,11 +150,12 @@ SourceCooker& OpenAssets::cook(const fs::path& source, SourceCooker::Adjust adju
     return cooker;
 }
 
-OpenAssets::Opened OpenAssets::open_tree(const fs::path& root, SourceCooker::Adjust adjust, const fs::path& output) {
+OpenAssets::Opened OpenAssets::open_tree(const pipeline::Path& root, SourceCooker::Adjust adjust,
+                                         const pipeline::Path& output) {
     return mount(cook(root, std::move(adjust), output).output().string(), (root / "").string(), "");
 }
 
-OpenAssets::Opened OpenAssets::open_level_source(const fs::path& path) {
+OpenAssets::Opened OpenAssets::open_level_source(const pipeline::Path& path) {
     const LevelPlace place = place_of_level(path);
     Opened opened = open_tree(place.root, [name = place.name](pipeline::Plan& plan) { keep_level(plan, name); });
     opened.name = opened.folder + place.name + std::string(pipeline::level_suffix);
@@ -167,13 +169,13 @@ OpenAssets::Opened OpenAssets::open_level_source(const fs::path& path) {
     return opened;
 }
 
-OpenAssets::Opened OpenAssets::open_source(const fs::path& path, std::string_view suffix) {
-    if (fs::is_directory(path)) {
+OpenAssets::Opened OpenAssets::open_source(const pipeline::Path& path, std::string_view suffix) {
+    if (pipeline::os::is_folder(path)) {
         return open_tree(path, [](pipeline::Plan& plan) { drop_levels(plan); });
     }
     const SourceCooker& cooker = cook(path);
     const std::string name = pipeline::to_utf8(path.filename().string()).append(suffix);
-    if (!fs::exists(cooker.output() / name)) {
+    if (!pipeline::os::exists(cooker.output() / name)) {
         const bool failed = std::any_of(diagnostics_.begin(), diagnostics_.end(), [](const pipeline::Diagnostic& one) {
             return one.severity == pipeline::Severity::Error;
         });
@@ -188,11 +190,10 @@ OpenAssets::Opened OpenAssets::open_source(const fs::path& path, std::string_vie
 }
 
 OpenAssets::Opened OpenAssets::open(const std::string& argument, std::string_view suffix) {
-    std::error_code ignored;
-    if (fs::is_regular_file(argument, ignored) && pipeline::is_model_name(argument)) {
+    if (pipeline::os::is_file(argument) && pipeline::is_model_name(argument)) {
         return open_source(argument, suffix);
     }
-    if (fs::is_regular_file(argument, ignored) && pipeline::is_level_name(argument)) {
+    if (pipeline::os::is_file(argument) && pipeline::is_level_name(argument)) {
         return open_level_source(argument);
     }
     const pipeline::CookedTree tree(argument);
@@ -209,7 +210,7 @@ OpenAssets::Opened OpenAssets::open(const std::string& argument, std::string_vie
         any([](const std::string& name) { return pipeline::is_model_name(name) || name == "kiln.toml"; })) {
         return open_source(argument, suffix);
     }
-    return mount_under(build_around(argument).value_or(fs::canonical(argument)), argument, true);
+    return mount_under(build_around(argument).value_or(pipeline::os::real_path(argument)), argument, true);
 }
 
 std::string OpenAssets::open_one(const std::string& argument, std::string_view suffix) {
@@ -250,8 +251,8 @@ Error OpenAssets::in_users_terms(Error error) const {
     return error;
 }
 
-std::vector<fs::path> OpenAssets::inputs() const {
-    std::vector<fs::path> paths;
+std::vector<pipeline::Path> OpenAssets::inputs() const {
+    std::vector<pipeline::Path> paths;
     for (const std::unique_ptr<SourceCooker>& cooker : cookers_) {
         paths.insert(paths.end(), cooker->inputs().begin(), cooker->inputs().end());
     }

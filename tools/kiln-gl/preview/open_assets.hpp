@@ -14,11 +14,11 @@ namespace kiln::tool {
 
 struct LevelPlace {
     /// The source folder that it is in, and its name there.
-    std::filesystem::path root;
+    pipeline::Path root;
     std::string name;
 };
 
-[[nodiscard]] LevelPlace place_of_level(const std::filesystem::path& file);
+[[nodiscard]] LevelPlace place_of_level(const pipeline::Path& file);
 
 /// The files that a command's arguments name, in one resource cache. Each argument is mounted under a folder of its
 /// own, so that none hides another.
@@ -40,8 +40,7 @@ public:
     std::string open_one(const std::string& argument, std::string_view suffix);
 
     /// A source folder, cooked into `output`, or with none into a temporary one.
-    Opened open_tree(const std::filesystem::path& root, SourceCooker::Adjust adjust,
-                     const std::filesystem::path& output = {});
+    Opened open_tree(const pipeline::Path& root, SourceCooker::Adjust adjust, const pipeline::Path& output = {});
 
     [[nodiscard]] Mounts& mounts() { return mounts_; }
     [[nodiscard]] ResourceCache& cache() { return cache_; }
@@ -65,7 +64,7 @@ public:
     }
 
     /// The paths of the source files that have been read for cooking.
-    [[nodiscard]] std::vector<std::filesystem::path> inputs() const;
+    [[nodiscard]] std::vector<pipeline::Path> inputs() const;
     /// Warns of any flags for cooking, if all that has been opened was cooked already.
     void warn_of_unused_settings() const;
 
@@ -80,12 +79,12 @@ private:
     /// `name` is of one file there, or of a folder with its slash.
     Opened mount(const std::string& path, std::string shown, const std::string& name, bool lists_all = true);
     /// Mounts the file at `inner`, whose references lead to files under `root`.
-    Opened mount_under(const std::filesystem::path& root, const std::filesystem::path& inner, bool lists_all);
-    Opened open_cooked_file(const std::filesystem::path& path);
-    SourceCooker& cook(const std::filesystem::path& source, SourceCooker::Adjust adjust = {},
-                       const std::filesystem::path& output = {});
-    Opened open_level_source(const std::filesystem::path& path);
-    Opened open_source(const std::filesystem::path& path, std::string_view suffix);
+    Opened mount_under(const pipeline::Path& root, const pipeline::Path& inner, bool lists_all);
+    Opened open_cooked_file(const pipeline::Path& path);
+    SourceCooker& cook(const pipeline::Path& source, SourceCooker::Adjust adjust = {},
+                       const pipeline::Path& output = {});
+    Opened open_level_source(const pipeline::Path& path);
+    Opened open_source(const pipeline::Path& path, std::string_view suffix);
 
     CookOptions options_;
     std::optional<Scratch> scratch_;

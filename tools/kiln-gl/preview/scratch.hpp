@@ -1,8 +1,7 @@
 #pragma once
 
-#include <filesystem>
-
-#include "kiln-gl/preview/termination.hpp"
+#include "base/path.hpp"
+#include "os/termination.hpp"
 
 namespace kiln::tool {
 
@@ -14,13 +13,13 @@ public:
     Scratch& operator=(const Scratch&) = delete;
     ~Scratch() { remove(); }
 
-    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+    [[nodiscard]] const pipeline::Path& path() const { return path_; }
 
 private:
     void remove() const;
 
-    std::filesystem::path path_;
-    TerminationHook hook_{[this] { remove(); }};
+    pipeline::Path path_;
+    pipeline::os::TerminationHook hook_{[this] { remove(); }};
 };
 
 } // namespace kiln::tool

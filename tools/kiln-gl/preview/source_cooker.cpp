@@ -2,29 +2,28 @@
 
 #include "build/run.hpp"
 #include "cli/console.hpp"
+#include "os/filesystem.hpp"
 
 namespace kiln::tool {
 
-namespace fs = std::filesystem;
-
 namespace {
 
-pipeline::PlanOptions writing_into(const fs::path& output, pipeline::PlanOptions options) {
+pipeline::PlanOptions writing_into(const pipeline::Path& output, pipeline::PlanOptions options) {
     options.written = {output};
     return options;
 }
 
 } // namespace
 
-SourceCooker::SourceCooker(fs::path source, fs::path output, const CookOptions& options, Adjust adjust)
+SourceCooker::SourceCooker(pipeline::Path source, pipeline::Path output, const CookOptions& options, Adjust adjust)
     : source_(std::move(source)),
       options_(writing_into(output, options.plan)),
       force_(options.build.force),
       adjust_(std::move(adjust)),
-      is_tree_(fs::is_directory(source_)),
+      is_tree_(pipeline::os::is_folder(source_)),
       output_(std::move(output)),
       changes_(source_, options_) {
-    fs::create_directories(output_);
+    pipeline::os::make_folders(output_);
 }
 
 std::vector<pipeline::Diagnostic> SourceCooker::cook() {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <filesystem>
 #include <map>
 #include <string>
 #include <vector>
 
+#include "base/path.hpp"
 #include "build/change_detector.hpp"
 #include "cli/options.hpp"
 
@@ -16,10 +16,9 @@ public:
     /// For a folder: changes each plan before it is carried out.
     using Adjust = std::function<void(pipeline::Plan&)>;
 
-    SourceCooker(std::filesystem::path source, std::filesystem::path output, const CookOptions& options,
-                 Adjust adjust = {});
+    SourceCooker(pipeline::Path source, pipeline::Path output, const CookOptions& options, Adjust adjust = {});
 
-    [[nodiscard]] const std::filesystem::path& output() const { return output_; }
+    [[nodiscard]] const pipeline::Path& output() const { return output_; }
 
     /// The paths of the source files that it has read.
     [[nodiscard]] const std::vector<std::string>& inputs() const { return inputs_; }
@@ -30,13 +29,13 @@ public:
     [[nodiscard]] bool is_stale() { return changes_.poll(); }
 
 private:
-    std::filesystem::path source_;
+    pipeline::Path source_;
     pipeline::PlanOptions options_;
     bool force_;
     std::vector<std::string> inputs_;
     Adjust adjust_;
     bool is_tree_;
-    std::filesystem::path output_;
+    pipeline::Path output_;
     pipeline::ChangeDetector changes_;
 };
 

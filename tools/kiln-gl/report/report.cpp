@@ -15,6 +15,7 @@
 #include "kiln-gl/preview/preview_lighting.hpp"
 #include "kiln-gl/report/report_page.hpp"
 #include "kiln/offscreen.hpp"
+#include "os/filesystem.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -37,13 +38,13 @@ pipeline::Bytes thumbnail_of(const Texture& texture) {
 }
 
 /// Of a build's folder, or of one inside it.
-std::vector<BuildMessage> messages_of(const std::filesystem::path& folder) {
-    const std::optional<std::filesystem::path> build =
-        std::filesystem::is_directory(folder) ? pipeline::build_around(folder) : std::nullopt;
-    if (!build || std::filesystem::equivalent(*build, folder)) {
+std::vector<BuildMessage> messages_of(const pipeline::Path& folder) {
+    const std::optional<pipeline::Path> build =
+        pipeline::os::is_folder(folder) ? pipeline::build_around(folder) : std::nullopt;
+    if (!build || pipeline::os::is_same_file(*build, folder)) {
         return load_messages(folder);
     }
-    const std::string start = std::filesystem::relative(folder, *build).generic_string() + "/";
+    const std::string start = pipeline::os::relative_path(folder, *build).string() + "/";
     std::vector<BuildMessage> messages = load_messages(*build);
     std::erase_if(messages, [&start](const BuildMessage& message) { return !message.file.starts_with(start); });
     for (BuildMessage& message : messages) {
@@ -172,8 +173,8 @@ Status run_report(const PictureOptions& options) {
     Status status = Status::Success;
     for (std::size_t index = 0; index < names.size(); ++index) {
         const std::string& name = names[index];
-        if (row_builder.has_counted(name) || pipeline::normal_path(std::filesystem::path(options.file) / name) ==
-                                                 pipeline::normal_path(options.output)) {
+        if (row_builder.has_counted(name) ||
+            pipeline::normal_path(pipeline::Path(options.file) / name) == pipeline::normal_path(options.output)) {
             continue;
         }
         console.show_progress(index, names.size(), name);

@@ -16,7 +16,8 @@ struct OffscreenSettings {
 /// renderer.
 class Offscreen {
 public:
-    /// Creates the context through EGL. If there is no driver, the error says what to install.
+    /// Creates the context through EGL, or on Windows through WGL. If there is no driver, the error says what to
+    /// install.
     [[nodiscard]] static Result<Offscreen> create(const OffscreenSettings& settings = {});
     /// A context can be moved but not copied.
     Offscreen(Offscreen&& other) noexcept;

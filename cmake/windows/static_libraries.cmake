@@ -1,0 +1,16 @@
+# What CMake's own modules leave out of the static libraries that tools/platforms/windows/libraries.sh builds.
+function(kiln_complete_static target definition)
+    get_target_property(aliased ${target} ALIASED_TARGET)
+    if(aliased)
+        set(target ${aliased})
+    endif()
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS ${definition})
+    set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${ARGN})
+endfunction()
+
+if(KILN_TARGET_PREFIX)
+    set_property(TARGET assimp::assimp APPEND PROPERTY INTERFACE_LINK_DIRECTORIES ${KILN_TARGET_PREFIX}/lib)
+    kiln_complete_static(ICU::uc U_STATIC_IMPLEMENTATION ${KILN_TARGET_PREFIX}/lib/libicudata.a)
+    kiln_complete_static(CURL::libcurl CURL_STATICLIB bcrypt crypt32 ws2_32)
+    kiln_complete_static(TIFF::TIFF "" JPEG::JPEG ZLIB::ZLIB kiln::webp ${kiln_zstd})
+endif()
