@@ -1,0 +1,20 @@
+# Debian's MinGW GCC, for 64-bit Windows. KILN_TARGET_PREFIX in the environment is where the libraries are.
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR AMD64)
+set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
+set(CMAKE_CXX_COMPILER x86_64-w64-mingw32-g++-posix)
+set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
+# The programs need no DLL of the compiler's beside them.
+set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
+set(CMAKE_SHARED_LINKER_FLAGS_INIT -static)
+
+set(KILN_TARGET_PREFIX $ENV{KILN_TARGET_PREFIX} CACHE PATH "Where the libraries for Windows are")
+set(CMAKE_FIND_ROOT_PATH ${KILN_TARGET_PREFIX} /usr/x86_64-w64-mingw32)
+set(CMAKE_PREFIX_PATH ${KILN_TARGET_PREFIX})
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+foreach(kind IN ITEMS INCLUDE LIBRARY PACKAGE)
+    set(CMAKE_FIND_ROOT_PATH_MODE_${kind} ONLY)
+endforeach()
+set(PKG_CONFIG_EXECUTABLE /usr/bin/pkg-config CACHE FILEPATH "")
+set(PKG_CONFIG_ARGN --static)
+set(ENV{PKG_CONFIG_LIBDIR} ${KILN_TARGET_PREFIX}/lib/pkgconfig)
