@@ -1,26 +1,25 @@
 #!/usr/bin/env bash
-# Cross-builds the runtime in build/PLATFORM, and runs its tests under Wine, qemu or Node.
-#   run.sh windows|arm|web KILN LOCAL_SOURCES
+# Cross-builds the runtime in build/PLATFORM-runtime, and runs its tests under Wine, qemu or Node.
+#   runtime.sh windows|arm|web KILN LOCAL_SOURCES
 # KILN is a kiln for this machine, and LOCAL_SOURCES is what tests/consumer/local_sources.sh prints.
 set -euo pipefail
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 platform=$1 kiln=$(realpath "$2") sources=$3
-built=$(realpath -m "$here/../../build/$platform")
+built=$(realpath -m "$here/../../build/$platform-runtime")
+toolchains=$(realpath "$here/../../cmake/toolchains")
+players=()
 
 if [ "$platform" = windows ]; then
-    options=(-DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=AMD64
-        -DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-posix -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix
-        -DCMAKE_EXE_LINKER_FLAGS=-static)
+    options=(--toolchain "$toolchains/windows-mingw.cmake")
     export WINEPREFIX=$built/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LC_ALL=C.UTF-8
     emulator=(wine) suffix=.exe
     trap 'wineserver --wait' EXIT
 elif [ "$platform" = web ]; then
-    options=("-DCMAKE_TOOLCHAIN_FILE=$(em-config EMSCRIPTEN_ROOT)/cmake/Modules/Platform/Emscripten.cmake"
-        "-DCMAKE_EXE_LINKER_FLAGS=-O0 -sNODERAWFS -sALLOW_MEMORY_GROWTH -sSTACK_SIZE=1MB -sEXIT_RUNTIME")
+    options=("-DCMAKE_TOOLCHAIN_FILE=$(em-config EMSCRIPTEN_ROOT)/cmake/Modules/Platform/Emscripten.cmake")
+    players=("node $here/web_player.mjs $built/web")
     emulator=(node) suffix=.js
 else
-    options=(-DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64
-        -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ -DCMAKE_CXX_FLAGS=-Wno-psabi)
+    options=(--toolchain "$toolchains/arm64-linux.cmake")
     emulator=(qemu-aarch64 -L /usr/aarch64-linux-gnu) suffix=
 fi
 for library in "$sources"/*; do
@@ -33,4 +32,5 @@ cmake --build "$built" --parallel "$(nproc)" -- -k 0
 
 cd "$built"
 "${emulator[@]}" "./kiln_platform_tests$suffix" --gtest_brief=1
-"$here/../consumer/check_players.sh" "$kiln" "${emulator[*]} ./player$suffix"
+"$here/../consumer/check_players.sh" "$kiln" "${emulator[*]} ./player$suffix" "${players[@]}"
+[ "$platform" != web ] || cp creatures.kpack web
