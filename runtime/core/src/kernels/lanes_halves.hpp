@@ -77,7 +77,7 @@ KILN_LANES_INLINE Lanes operator-(Lanes a, Lanes b) { return {a.low - b.low, a.h
 KILN_LANES_INLINE Lanes operator*(Lanes a, Lanes b) { return {a.low * b.low, a.high * b.high}; }
 KILN_LANES_INLINE Lanes operator/(Lanes a, Lanes b) { return {a.low / b.low, a.high / b.high}; }
 
-KILN_LANES_INLINE Lanes all(float value) { return {{value, value, value, value}, {value, value, value, value}}; }
+KILN_LANES_INLINE Lanes all(float value) { return {Four{value, value, value, value}, Four{value, value, value, value}}; }
 KILN_LANES_INLINE Lanes load_halves(const float* low, const float* high) { return {half::load(low), half::load(high)}; }
 KILN_LANES_INLINE Lanes load(const void* from) { return {half::load(from), half::load(static_cast<const char*>(from) + 16)}; }
 KILN_LANES_INLINE Lanes both_halves(const void* four) { return {half::load(four), half::load(four)}; }
