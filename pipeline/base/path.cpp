@@ -8,7 +8,7 @@ namespace kiln::pipeline {
 namespace {
 
 bool is_same_step(std::string_view left, std::string_view right) {
-    return left == right || (is_windows && fold(left) == fold(right));
+    return left == right || (is_windows && upper_case(left) == upper_case(right));
 }
 
 bool starts_with_drive(std::string_view text) {

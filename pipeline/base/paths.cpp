@@ -48,7 +48,14 @@ std::string extension_of(std::string_view path) {
 }
 
 std::string reference_to(const std::string& target, const std::string& holder) {
-    return Path("/" + target).lexically_relative(Path("/" + holder).parent_path()).string();
+    // These are names in a build, so their letter case counts on Windows too.
+    const std::vector<std::string> to = Path(target).lexically_normal().names();
+    const std::vector<std::string> from = Path(holder).lexically_normal().parent_path().names();
+    const auto [down, up] = std::ranges::mismatch(to, from);
+    std::string way;
+    std::for_each(up, from.end(), [&way](const std::string& /*name*/) { way += "../"; });
+    std::for_each(down, to.end(), [&way](const std::string& name) { way += name + "/"; });
+    return way.empty() ? "." : way.substr(0, way.size() - 1);
 }
 
 std::string safe_file_name(std::string_view name) {

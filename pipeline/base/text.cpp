@@ -105,6 +105,19 @@ std::string fold(std::string_view name) {
     return size < 0 ? text : std::string(reinterpret_cast<const char*>(folded), static_cast<std::size_t>(size));
 }
 
+std::string upper_case(std::string_view name) {
+    const std::string valid = to_utf8(name);
+    std::string result;
+    for (std::string_view rest = valid; !rest.empty();) {
+        std::int32_t code_point = 0;
+        rest.remove_prefix(
+            static_cast<std::size_t>(utf8proc_iterate(unsigned_data(rest), std::ssize(rest), &code_point)));
+        std::array<std::uint8_t, 4> bytes{};
+        result.append(bytes.begin(), bytes.begin() + utf8proc_encode_char(utf8proc_toupper(code_point), bytes.data()));
+    }
+    return result;
+}
+
 bool equal_ignoring_ascii_case(std::string_view left, std::string_view right) {
     return std::equal(left.begin(), left.end(), right.begin(), right.end(),
                       [](char a, char b) { return ascii_lower(a) == ascii_lower(b); });

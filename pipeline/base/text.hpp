@@ -30,6 +30,9 @@ private:
 
 /// The form in which names are compared: letter case, the encoding and the way an accent is stored make no difference.
 [[nodiscard]] std::string fold(std::string_view name);
+/// The form in which Windows compares names: each character is made upper case by itself. Unlike `fold`, it keeps
+/// "ß" apart from "ss".
+[[nodiscard]] std::string upper_case(std::string_view name);
 
 [[nodiscard]] constexpr char ascii_lower(char letter) {
     return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;

@@ -19,7 +19,8 @@ bool OutputNames::is_same(const Claim& one, const Claim& other) const {
 
 void OutputNames::object(const Claim& first, const Claim& second, Diagnostics& diagnostics) const {
     const std::string both = fmt::format("{} and {}", to_utf8(first.source.path), to_utf8(second.source.path));
-    if (ignore_case_ || first.name == second.name) {
+    if (first.name == second.name ||
+        (ignore_case_ && (!is_windows || upper_case(first.name) == upper_case(second.name)))) {
         diagnostics.error(
             Code::NameCollision,
             fmt::format("{} would both be written as {}; rename one{}", both, first.name,

@@ -294,7 +294,8 @@ Plan plan_files(const std::vector<Path>& files, const PlanOptions& options) {
     std::map<Path, std::shared_ptr<const FileSearch>> searches;
     std::map<Path, std::shared_ptr<const FileSearch>> searches_beside;
     std::set<Path> seen;
-    for (const Path& path : files) {
+    for (const Path& typed : files) {
+        const Path path = os::spelled_as_on_disk(typed);
         const Path normal = normal_path(path);
         if (!seen.insert(normal).second) {
             continue;

@@ -52,17 +52,6 @@ bool found_as_written(const Question& question, const std::vector<std::string>& 
            plain_name(resolve_reference(question.file, question.arguments.front())) == names.front();
 }
 
-class Permit {
-public:
-    explicit Permit(std::counting_semaphore<>& permits) : permits_(permits) { permits_.acquire(); }
-    Permit(const Permit&) = delete;
-    Permit& operator=(const Permit&) = delete;
-    ~Permit() { permits_.release(); }
-
-private:
-    std::counting_semaphore<>& permits_;
-};
-
 } // namespace
 
 /// The getting of one action's result.
@@ -203,14 +192,13 @@ private:
     void cook(std::size_t others, Diagnostics& diagnostics) {
         Job job{id_,      source_.file.path,        producer_.plan_.arrangement, threads(others),
                 members_, product_.private_textures};
-        std::optional<Permit> permit(std::in_place,
-                                     id_.kind == ActionKind::Probe ? producer_.probes_ : producer_.cooks_);
+        std::unique_lock permit(id_.kind == ActionKind::Probe ? producer_.probes_ : producer_.cooks_);
         JobResult result =
             producer_.workers_.run(std::move(job), settings_.for_worker, [this](const Question& question) {
                 return Reply{queries_.answer(question),
                              question.ask == Ask::Content ? queries_.file(question.file).path : ""};
             });
-        permit.reset();
+        permit.unlock();
         const std::vector<Diagnostic>& said = result.run.diagnostics;
         if (std::any_of(said.begin(), said.end(),
                         [](const Diagnostic& one) { return one.severity == Severity::Error; })) {
@@ -311,8 +299,8 @@ Producer::Producer(const Plan& plan, OutputFolder& folder, SharedCache* cache, s
       cache_(cache),
       jobs_(jobs),
       dry_run_(dry_run),
-      cooks_(static_cast<std::ptrdiff_t>(jobs)),
-      probes_(static_cast<std::ptrdiff_t>(jobs)),
+      cooks_(jobs),
+      probes_(jobs),
       probe_([this](const Source& image) { return probe(image); }) {}
 
 const Producer::ActionSettings& Producer::action_settings(const ActionId& id, const Source& source) {

@@ -2,11 +2,11 @@
 
 #include <atomic>
 #include <exception>
-#include <semaphore>
 
 #include "base/once_map.hpp"
 #include "build/cache/shared_cache.hpp"
 #include "build/output_folder.hpp"
+#include "build/permits.hpp"
 #include "build/source_queries.hpp"
 #include "build/summary.hpp"
 #include "build/worker/pool.hpp"
@@ -74,9 +74,9 @@ private:
     std::size_t jobs_;
     bool dry_run_;
     WorkerPool workers_;
-    std::counting_semaphore<> cooks_;
+    Permits cooks_;
     /// Apart from the others, which wait for them.
-    std::counting_semaphore<> probes_;
+    Permits probes_;
     SourceQueries::Probe probe_;
     OnceMap<std::tuple<std::vector<std::size_t>, ActionKind, TextureUse, ImageClass>, ActionSettings> action_settings_;
     OnceMap<std::string, std::pair<ImageFacts, std::exception_ptr>> facts_;

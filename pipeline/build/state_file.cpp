@@ -84,12 +84,15 @@ void StateFile::add(const Entry& entry) {
     }
 }
 
-void StateFile::rewrite(const std::vector<FileHashes::Note>& sources, const std::vector<const Entry*>& entries) const {
+void StateFile::rewrite(const std::vector<FileHashes::Note>& sources, const std::vector<const Entry*>& entries) {
+    // Windows does not replace a file that is open in one step.
+    file_ = os::File();
     std::string content = framed(encode(sources_tag, sources));
     for (const Entry* entry : entries) {
         content += frame_of(*entry);
     }
     StagedFile(path_, as_bytes(content), std::string(folder_of(path_)) + "staging").commit();
+    end_ = content.size();
 }
 
 } // namespace kiln::pipeline

@@ -28,7 +28,7 @@ public:
 
     void add(const Entry& entry);
     /// Replaces the file as a whole. Nothing is added after that.
-    void rewrite(const std::vector<FileHashes::Note>& sources, const std::vector<const Entry*>& entries) const;
+    void rewrite(const std::vector<FileHashes::Note>& sources, const std::vector<const Entry*>& entries);
 
 private:
     std::string path_;

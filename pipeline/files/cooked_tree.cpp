@@ -31,7 +31,8 @@ CookedTree::CookedTree(const std::string& argument) {
     } else if (const std::size_t colon = entry_colon(argument); colon != std::string::npos) {
         pack_path_size_ = colon;
         pack_ = require(Pack::open(argument.substr(0, colon)));
-        names_ = {std::string(require(pack_->find(require(plain_name(argument.substr(colon + 1))))).name)};
+        names_ = {
+            std::string(require(pack_->find(require(plain_name(Path(argument.substr(colon + 1)).string())))).name)};
     } else if (Result<Pack> pack = Pack::open(argument);
                !pack && pack.error().code == ErrorCode::WrongKind && !is_pack_name(argument)) {
         names_ = {argument};
@@ -77,7 +78,8 @@ std::vector<std::string> packable_files(const Path& folder, const Path& pack) {
     Mounts mounts;
     require(mounts.add(folder.string()));
     std::vector<std::string> names = require(mounts.names());
-    const std::string own = path_under(normal_path(folder), normal_path(pack)).value_or("").string();
+    const std::string own =
+        path_under(normal_path(folder), os::spelled_as_on_disk(normal_path(pack))).value_or("").string();
     std::erase_if(names, [&own](const std::string& name) { return is_pack_name(name) || name == own; });
     return names;
 }

@@ -49,12 +49,8 @@ bool SourceTree::really_inside(const Path& path) const {
 }
 
 bool SourceTree::has_exact_spelling(const Path& root, const Path& relative) const {
-    std::string other_case = relative.string();
-    for (char& letter : other_case) {
-        letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : ascii_lower(letter);
-    }
     // Where letter case counts, no folder need be read.
-    if (!os::exists(root / other_case)) {
+    if (!os::ignores_case(root / relative)) {
         return true;
     }
     Path folder = root;

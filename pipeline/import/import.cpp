@@ -62,15 +62,16 @@ SourceScene import_scene(ByteSpan file, const ImportContext& context) {
 }
 
 SourceScene import_file(const std::string& path, ImportContext context) {
-    constexpr std::size_t large = 16 << 20;
     const Blob file = read_source(path, context.limits);
-    if (file.bytes().size() < large) {
-        return import_scene(file.bytes(), context);
+#ifndef _WIN32
+    if (constexpr std::size_t large = 16 << 20; file.bytes().size() >= large) {
+        // A blob may or may not be mapped, so its memory is not known to be safe to give back.
+        const os::MappedFile mapped(path, file.bytes().size());
+        context.done_with = [&mapped](ByteSpan part) { mapped.release(part); };
+        return import_scene(mapped.bytes(), context);
     }
-    // A blob may or may not be mapped, so its memory is not known to be safe to give back.
-    const os::MappedFile mapped(path, file.bytes().size());
-    context.done_with = [&mapped](ByteSpan part) { mapped.release(part); };
-    return import_scene(mapped.bytes(), context);
+#endif
+    return import_scene(file.bytes(), context);
 }
 
 } // namespace kiln::pipeline

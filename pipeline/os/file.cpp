@@ -31,12 +31,4 @@ std::pair<File, std::string> File::open_temporary(const std::string& folder) {
     }
 }
 
-void MappedFile::release(ByteSpan part) const {
-    const std::uintptr_t offset =
-        reinterpret_cast<std::uintptr_t>(part.data()) - reinterpret_cast<std::uintptr_t>(bytes_.data());
-    if (offset < bytes_.size() && part.size() <= bytes_.size() - offset) {
-        release_pages(part);
-    }
-}
-
 } // namespace kiln::pipeline::os

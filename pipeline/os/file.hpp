@@ -84,7 +84,8 @@ void read_pieces(const Path& path, const std::function<void(ByteSpan)>& take);
 /// Waits until the disk itself has the content of a file, or the names in a folder, so that they survive a power cut.
 void flush_to_disk(const Path& path);
 
-/// A file that is not empty, as read-only memory.
+#ifndef _WIN32
+/// A file that is not empty, as read-only memory. On Windows a mapping would keep an artist from saving the file.
 class MappedFile {
 public:
     MappedFile(const Path& path, std::size_t size);
@@ -97,10 +98,8 @@ public:
     void release(ByteSpan part) const;
 
 private:
-    /// The part lies in `bytes_`.
-    void release_pages(ByteSpan part) const;
-
     ByteSpan bytes_;
 };
+#endif
 
 } // namespace kiln::pipeline::os

@@ -97,9 +97,13 @@ MappedFile::~MappedFile() {
     ::munmap(const_cast<std::byte*>(bytes_.data()), bytes_.size());
 }
 
-void MappedFile::release_pages(ByteSpan part) const {
-    const auto before = static_cast<std::size_t>((part.data() - bytes_.data()) % ::sysconf(_SC_PAGESIZE));
-    ::madvise(const_cast<std::byte*>(part.data() - before), before + part.size(), MADV_DONTNEED);
+void MappedFile::release(ByteSpan part) const {
+    const std::uintptr_t offset =
+        reinterpret_cast<std::uintptr_t>(part.data()) - reinterpret_cast<std::uintptr_t>(bytes_.data());
+    if (offset < bytes_.size() && part.size() <= bytes_.size() - offset) {
+        const std::size_t before = offset % static_cast<std::size_t>(::sysconf(_SC_PAGESIZE));
+        ::madvise(const_cast<std::byte*>(part.data() - before), before + part.size(), MADV_DONTNEED);
+    }
 }
 
 } // namespace kiln::pipeline::os

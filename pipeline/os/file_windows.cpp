@@ -101,21 +101,4 @@ void flush_to_disk(const Path& path) {
     }
 }
 
-MappedFile::MappedFile(const Path& path, std::size_t size) {
-    const Handle file = opened(windows::open_shared(native_path(path), GENERIC_READ));
-    const Handle section = opened(CreateFileMappingW(file.native(), nullptr, PAGE_READONLY, 0, 0, nullptr));
-    const void* start = MapViewOfFile(section.native(), FILE_MAP_READ, 0, 0, size);
-    checked(start != nullptr ? TRUE : FALSE);
-    bytes_ = {static_cast<const std::byte*>(start), size};
-}
-
-MappedFile::~MappedFile() {
-    UnmapViewOfFile(bytes_.data());
-}
-
-void MappedFile::release_pages(ByteSpan part) const {
-    // Unlocking pages that are not locked takes them out of the working set.
-    VirtualUnlock(const_cast<std::byte*>(bytes_.data() + (part.data() - bytes_.data())), part.size());
-}
-
 } // namespace kiln::pipeline::os

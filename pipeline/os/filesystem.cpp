@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "base/glob.hpp"
+#include "base/text.hpp"
 
 namespace kiln::pipeline::os {
 
@@ -33,6 +34,32 @@ bool has_settled(const Stamp& stamp) {
     // second.
     const std::int64_t step = stamp.changed % (second / 100) == 0 ? 2 * second : second / 50;
     return stamp.changed < stamp_time_now() - step;
+}
+
+bool ignores_case(const Path& path) {
+    std::string other = path.filename().string();
+    for (char& letter : other) {
+        letter = letter >= 'a' && letter <= 'z' ? static_cast<char>(letter - 'a' + 'A') : ascii_lower(letter);
+    }
+    return is_windows || (other != path.filename().string() && is_same_file(path, path.parent_path() / other));
+}
+
+Path spelled_as_on_disk(const Path& path) {
+    if (!path.has_relative_path() || (exists(path) && !ignores_case(path))) {
+        return path;
+    }
+    const Path folder = spelled_as_on_disk(path.parent_path());
+    const std::string name = path.filename().string();
+    std::string found = name;
+    if (std::error_code ignored; exists(path)) {
+        for (const FolderEntry& entry : list_folder(folder / ".", ignored)) {
+            if (entry.name == name) {
+                return folder / name;
+            }
+            found = upper_case(entry.name) == upper_case(name) ? entry.name : found;
+        }
+    }
+    return folder / found;
 }
 
 Path real_path(const Path& path) {

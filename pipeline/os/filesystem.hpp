@@ -39,7 +39,8 @@ struct FolderEntry {
     EntryType type = EntryType::Other;
 };
 
-/// Returns a folder's entries in no particular order, and sets `error` if it cannot read them all.
+/// Returns a folder's entries in no particular order, and sets `error` if it cannot read them all. What Windows keeps
+/// there for itself, such as Thumbs.db, is left out.
 [[nodiscard]] std::vector<FolderEntry> list_folder(const Path& path, std::error_code& error);
 
 /// The files that a word with `*` or `?` in its last name stands for, where the shell leaves that to the program, as on
@@ -68,6 +69,11 @@ struct Stamp {
 [[nodiscard]] std::int64_t last_use_of(const Path& path);
 /// Sets a file's time to now, if that is allowed.
 void touch(const Path& path);
+
+/// The path with each name in the letter case that it has on the disk. Windows and macOS take any other too.
+[[nodiscard]] Path spelled_as_on_disk(const Path& path);
+/// Whether the last name of a path that exists leads to the same file in another letter case.
+[[nodiscard]] bool ignores_case(const Path& path);
 
 [[nodiscard]] Path absolute(const Path& path);
 /// The absolute path with all links followed. It is empty, and `error` is set, if the path leads nowhere.

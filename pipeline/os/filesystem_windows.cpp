@@ -149,7 +149,8 @@ std::vector<FolderEntry> list_folder(const Path& path, std::error_code& error) {
     }
     const std::unique_ptr<void, decltype(&FindClose)> search(first, FindClose);
     do {
-        if (std::string name = windows::from_utf16(found.cFileName); name != "." && name != "..") {
+        if (std::string name = windows::from_utf16(found.cFileName);
+            name != "." && name != ".." && !windows::is_systems_own(found.dwFileAttributes)) {
             entries.push_back({std::move(name), type_of(found.dwFileAttributes, found.dwReserved0)});
         }
     } while (FindNextFileW(first, &found) != FALSE);
@@ -230,7 +231,8 @@ void make_link(const Path& file, const Path& link) {
     constexpr DWORD without_privilege = 0x2;
     const std::wstring target = native_path(file);
     const std::wstring name = native_path(link);
-    checked(CreateSymbolicLinkW(name.c_str(), target.c_str(), without_privilege) != 0 ||
+    checked(CreateSymbolicLinkW(name.c_str(), target.c_str(),
+                                without_privilege | (is_folder(file) ? SYMBOLIC_LINK_FLAG_DIRECTORY : 0)) != 0 ||
                     last_error() == std::errc::file_exists
                 ? TRUE
                 : FALSE);
@@ -240,7 +242,10 @@ void rename(const Path& from, const Path& to) {
     const auto move = [&] { return move_file(from, to); };
     if (const std::error_code error = with_patience([&] {
             const std::error_code plain = move();
-            return is_in_use(plain) && type_at(to) == EntryType::File ? set_aside(to, move) : plain;
+            // If it is the new file that is busy, the old one stays in its place meanwhile.
+            const bool is_target_busy = is_in_use(plain) && type_at(to) == EntryType::File &&
+                                        own(windows::open_shared(native_path(from), DELETE)).is_open();
+            return is_target_busy ? set_aside(to, move) : plain;
         })) {
         throw std::system_error(error);
     }

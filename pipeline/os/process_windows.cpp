@@ -238,6 +238,8 @@ void prepare_process() {
     // Results are the same bytes as on other systems, with no carriage returns.
     _setmode(_fileno(stdout), _O_BINARY);
     _setmode(_fileno(stderr), _O_BINARY);
+    // Into a pipe or a file it would be held back, and a watch would never show its errors.
+    std::setvbuf(stderr, nullptr, _IONBF, 0);
     SetErrorMode(SEM_FAILCRITICALERRORS);
 }
 

@@ -59,10 +59,11 @@ Status run_command(const CommonOptions& options, std::vector<pipeline::PlannedWr
                    const std::function<Status()>& command) {
     outputs.push_back({options.log, pipeline::OutputKind::Log});
     std::erase_if(outputs, [](const pipeline::PlannedWrite& output) { return output.path.empty(); });
-    std::set<pipeline::Path> places;
+    std::set<std::string> places;
     for (const pipeline::PlannedWrite& output : outputs) {
-        if (!pipeline::os::is_stream(output.path.string()) &&
-            !places.insert(pipeline::os::resolved_path(pipeline::normal_path(output.path))).second) {
+        const std::string place = pipeline::os::resolved_path(pipeline::normal_path(output.path)).string();
+        if (!pipeline::os::is_stream(output.path) &&
+            !places.insert(pipeline::is_windows ? pipeline::upper_case(place) : place).second) {
             print_wrong_call(fmt::format("{} is named for two outputs; give each its own", output.path.string()));
             return Status::WrongCall;
         }

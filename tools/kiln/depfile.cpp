@@ -10,12 +10,13 @@ namespace kiln::tool {
 namespace {
 
 /// Whether one spelling of the path means that file to both Make and Ninja. Make takes `[`, `*` and `%` for patterns
-/// unless they follow a backslash, which Ninja keeps; and Ninja ends a name at `'`, `&`, `^` and others.
+/// unless they follow a backslash, which Ninja keeps; and Ninja ends a name at `'`, `&`, `^` and others. To Make, a
+/// leading `~` is a home folder, and a closing `)` ends a member of an archive.
 bool is_portable(std::string_view path) {
-    return std::all_of(path.begin(), path.end(), [](char letter) {
+    return !path.starts_with('~') && !path.ends_with(')') && std::all_of(path.begin(), path.end(), [](char letter) {
         const char lower = pipeline::ascii_lower(letter);
         return (lower >= 'a' && lower <= 'z') || (letter >= '0' && letter <= '9') || (letter & 0x80) != 0 ||
-               std::string_view("+,/_.-@! #$:").find(letter) != std::string_view::npos;
+               std::string_view("+,/_.-@! #$:()~").find(letter) != std::string_view::npos;
     });
 }
 

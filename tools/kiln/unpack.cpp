@@ -1,3 +1,4 @@
+#include <map>
 #include <set>
 
 #include "base/cooked_names.hpp"
@@ -32,9 +33,35 @@ void unpack_entry(const Pack& pack, const PackEntry& entry, const pipeline::Path
     pipeline::StagedFile(place, pipeline::read_checked(pack, entry).bytes()).commit();
 }
 
+/// Fails if the folder would take two of the pack's names for one.
+void refuse_names_that_collide(const Pack& pack, const pipeline::Path& folder) {
+    std::map<std::string, std::string_view> names;
+    for (std::size_t index = 0; index < pack.entry_count(); ++index) {
+        const Result<PackEntry> entry = pack.entry(index);
+        if (!entry || entry->removed) {
+            continue;
+        }
+        if (const auto [first, is_new] = names.emplace(pipeline::upper_case(entry->name), entry->name); !is_new) {
+            const pipeline::Path probe = folder / ".kiln";
+            try {
+                pipeline::os::make_folders(probe);
+            } catch (const std::system_error& error) {
+                pipeline::fail_writing(probe, error.code());
+            }
+            if (pipeline::os::ignores_case(probe)) {
+                pipeline::fail(pipeline::Code::NameCollision,
+                               "{} and {} would be one file in a folder that ignores letter case; nothing was unpacked",
+                               first->second, entry->name);
+            }
+            return;
+        }
+    }
+}
+
 /// Fails unless the policy lets each entry replace what is at its place. Then notes the entries that are not cooked
 /// files in `.kiln/unpacked`, by which a later call knows them for kiln's own.
 void claim_places(const Pack& pack, const pipeline::Path& folder, const pipeline::OverwritePolicy& policy) {
+    refuse_names_that_collide(pack, folder);
     const pipeline::Path record = folder / ".kiln" / "unpacked";
     const Blob stored = Blob::from_file(record.string()).value_or(Blob());
     // Each is the hash of a name together with a content.

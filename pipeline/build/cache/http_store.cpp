@@ -66,7 +66,8 @@ std::string certificates() {
         return named;
     }
     for (const char* usual : {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"}) {
-        if (os::exists(usual)) {
+        // On Windows any user could make such a file.
+        if (!is_windows && os::exists(usual)) {
             return usual;
         }
     }

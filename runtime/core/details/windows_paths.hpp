@@ -80,6 +80,11 @@ inline bool is_link(DWORD attributes, DWORD reparse_tag) {
     return (attributes & FILE_ATTRIBUTE_REPARSE_POINT) != 0 && IsReparseTagNameSurrogate(reparse_tag) != 0;
 }
 
+/// Thumbs.db, desktop.ini and the recycle bin are marked so.
+inline bool is_systems_own(DWORD attributes) {
+    return (attributes & FILE_ATTRIBUTE_HIDDEN) != 0 && (attributes & FILE_ATTRIBUTE_SYSTEM) != 0;
+}
+
 /// Returns whether a native path, or a folder on the way to it, may be a link.
 inline bool may_have_link(std::wstring path) {
     for (; path.find(L'\\', long_prefix.size()) != std::wstring::npos; path.erase(path.rfind(L'\\'))) {

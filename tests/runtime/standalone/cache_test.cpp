@@ -1,7 +1,6 @@
 // The tests in this folder need only the runtime, so that they also run under ThreadSanitizer and on other platforms.
 
 #include <atomic>
-#include <latch>
 #include <map>
 #include <thread>
 
@@ -243,13 +242,19 @@ TEST_F(Cache, AGamesTypeCanLoadOthersButNotItself) {
 TEST_F(Cache, ManyThreadsThatAskAtOnceLoadOnceAndHoldUpNoOther) {
     constexpr int count = 8;
     load("a1");
-    std::latch asking(count);
-    std::latch opening(1);
-    std::latch may_finish(1);
+    // With MinGW, a std::latch can miss its last count.
+    std::atomic<int> asking = count;
+    std::atomic<int> opening = 1;
+    std::atomic<int> may_finish = 1;
+    const auto wait = [](const std::atomic<int>& left) {
+        while (left > 0) {
+            std::this_thread::yield();
+        }
+    };
     shelf->while_opening = [&] {
-        opening.count_down();
-        asking.wait();
-        may_finish.wait();
+        --opening;
+        wait(asking);
+        wait(may_finish);
     };
     std::array<Handle<Text>, count> handles;
     {
@@ -257,14 +262,14 @@ TEST_F(Cache, ManyThreadsThatAskAtOnceLoadOnceAndHoldUpNoOther) {
         threads.reserve(count);
         for (Handle<Text>& handle : handles) {
             threads.emplace_back([&] {
-                asking.count_down();
+                --asking;
                 handle = load("a0");
             });
         }
-        opening.wait();
+        wait(opening);
         EXPECT_TRUE(hits("a1"));
         EXPECT_FALSE(hits("a0"));
-        may_finish.count_down();
+        --may_finish;
     }
     EXPECT_EQ(shelf->opens, 2);
     EXPECT_THAT(handles, testing::Each(load("a0")));

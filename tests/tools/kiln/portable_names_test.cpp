@@ -1,5 +1,6 @@
 #include "kiln/mounts.hpp"
 #include "os/whole_files.hpp"
+#include "pack/pack_file.hpp"
 #include "support/small_project.hpp"
 
 namespace kiln::test {
@@ -37,6 +38,32 @@ TEST_F(PortableNames, ATextureIsNamedAsItsFileIsAndNotAsAModelSpellsIt) {
     write("loud/quad.fbx", textured_fbx("MAPS\\WOOD.PNG").binary());
     EXPECT_EQ(kiln({"build", "loud", "-o", "out"}).status, 0);
     EXPECT_THAT(names_in("out"), ElementsAre("Maps/wood.png.ktex", "quad.fbx.0.kmesh", "quad.fbx.kmodel"));
+}
+
+TEST_F(PortableNames, FoldersWhoseNamesOnlyLookAlikeStayApart) {
+    write("alike/Masse/wood.png", plain_png(red));
+    write("alike/Maße/quad.fbx", textured_fbx("../Masse/wood.png").binary());
+    EXPECT_EQ(kiln({"build", "alike", "-o", "out"}).status, 0);
+    EXPECT_EQ(model("Maße/quad.fbx").material(0).texture(TextureRole::BaseColor).value().path,
+              "../Masse/wood.png.ktex");
+}
+
+TEST_F(PortableNames, AWatchTellsItsErrorsAtOnce) {
+    write("art/broken.obj", "f 1 2 3\n");
+    const Background watcher(path(""), {KILN_PROGRAM, "build", "art", "-o", "out", "--watch"}, "said.txt",
+                             "errors.txt");
+    wait_until([this] { return read("said.txt").find("1 failed") != std::string::npos; });
+    EXPECT_THAT(read("errors.txt"), HasSubstr("art/broken.obj:1: error"));
+}
+
+TEST_F(PortableNames, UnpackingLosesNoFileToLetterCase) {
+    const Blob file = Blob::from_vector(pipeline::Bytes(3), "text");
+    const std::vector<pipeline::PackItem> items = {{"A.txt", 3, hash_bytes(file.bytes())},
+                                                   {"a.txt", 3, hash_bytes(file.bytes())}};
+    pipeline::write_pack_file(path("two.kpack").string(), items, {}, [&file](const std::string&) { return file; });
+    const Outcome outcome = kiln({"unpack", "two.kpack", "-o", "into"});
+    EXPECT_EQ(outcome.status, pipeline::is_windows ? 1 : 0) << outcome.err;
+    EXPECT_EQ(names_in("into").size(), pipeline::is_windows ? 0U : 2U);
 }
 
 TEST_F(PortableNames, PathsMayBeLongerThan260Characters) {
@@ -85,7 +112,11 @@ TEST_F(PortableNames, WindowsTakesBackslashesAnyLetterCaseAndWildcards) {
     EXPECT_EQ(rebuild({}, "art/built").with("fresh").size(), 4U);
     EXPECT_EQ(kiln({"convert", "art\\props\\*.obj", "-o", "flat"}).status, 0);
     EXPECT_THAT(names_in("flat"), testing::IsSupersetOf({"a.obj.kmodel", "b.obj.kmodel"}));
-    EXPECT_THAT(kiln({"pack", "art/built", "-o", "a:b.kpack"}).err, HasSubstr("error"));
+    EXPECT_EQ(kiln({"convert", "ART\\PROPS\\A.OBJ", "-o", "loud"}).err, "");
+    EXPECT_EQ(read("loud/a.obj.kmodel"), read("flat/a.obj.kmodel"));
+    EXPECT_EQ(kiln({"build", "art", "-o", "art/built", "--report", "R.txt", "--junit", "r.TXT"}).status, 2);
+    EXPECT_EQ(kiln({"pack", "art/built", "-o", "a.kpack"}).status, 0);
+    EXPECT_EQ(kiln({"inspect", "a.kpack:props\\a.obj.kmodel"}).status, 0);
     EXPECT_THAT(kiln({"pack", "art/built", "-o", "game:1.kpack"}).err, HasSubstr("[name-windows]"));
 }
 

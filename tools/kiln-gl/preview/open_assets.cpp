@@ -85,7 +85,8 @@ public:
     }
 };
 
-LevelPlace place_of_level(const pipeline::Path& file) {
+LevelPlace place_of_level(const pipeline::Path& typed) {
+    const pipeline::Path file = pipeline::os::spelled_as_on_disk(typed);
     const pipeline::Path root = pipeline::source_folder_of(file);
     const pipeline::Path way = root.lexically_relative(pipeline::normal_path("."));
     return {file.is_absolute() || way.empty() ? root : way,
@@ -174,7 +175,8 @@ OpenAssets::Opened OpenAssets::open_source(const pipeline::Path& path, std::stri
         return open_tree(path, [](pipeline::Plan& plan) { drop_levels(plan); });
     }
     const SourceCooker& cooker = cook(path);
-    const std::string name = pipeline::to_utf8(path.filename().string()).append(suffix);
+    const std::string name =
+        pipeline::to_utf8(pipeline::os::spelled_as_on_disk(path).filename().string()).append(suffix);
     if (!pipeline::os::exists(cooker.output() / name)) {
         const bool failed = std::any_of(diagnostics_.begin(), diagnostics_.end(), [](const pipeline::Diagnostic& one) {
             return one.severity == pipeline::Severity::Error;

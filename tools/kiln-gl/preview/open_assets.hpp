@@ -18,7 +18,7 @@ struct LevelPlace {
     std::string name;
 };
 
-[[nodiscard]] LevelPlace place_of_level(const pipeline::Path& file);
+[[nodiscard]] LevelPlace place_of_level(const pipeline::Path& typed);
 
 /// The files that a command's arguments name, in one resource cache. Each argument is mounted under a folder of its
 /// own, so that none hides another.

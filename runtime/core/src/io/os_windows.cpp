@@ -167,7 +167,7 @@ Result<std::vector<std::string>> files_under(const std::string& folder) {
         do {
             const bool is_entered = (found.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0 &&
                                     !windows::is_link(found.dwFileAttributes, found.dwReserved0);
-            if (found.cFileName[0] != L'.') {
+            if (found.cFileName[0] != L'.' && !windows::is_systems_own(found.dwFileAttributes)) {
                 (is_entered ? waiting : names)
                     .push_back(prefix + windows::from_utf16(found.cFileName) + (is_entered ? "/" : ""));
             }
