@@ -32,6 +32,9 @@ elseif(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
         # GCC does not align the stack to 32 bytes on Windows, but still moves vectors as if it did.
         list(APPEND kiln_flags -Wa,-mbig-obj -Wa,-muse-unaligned-vector-move)
+        # It also counts on the registers that its own copy of an inline function leaves alone, though the linker may
+        # take another file's copy.
+        list(APPEND kiln_flags -fno-ipa-ra)
     elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
         # As on x86.
         list(APPEND kiln_flags -fsigned-char)

@@ -44,6 +44,8 @@ cd "$work"
 if [ "$platform" = windows ]; then
     trap 'wineserver --kill' EXIT
     wineboot --init
+    # Otherwise a program that crashes waits for a click.
+    wine reg add 'HKCU\Software\Wine\WineDbg' /v ShowCrashDialog /t REG_DWORD /d 0 /f >/dev/null
     wineserver --wait
     wineserver --persistent
     emulator=(wine) suffix=.exe
@@ -52,6 +54,7 @@ if [ "$platform" = windows ]; then
     unzip -q "$root"/build/kiln-*-Windows-AMD64.zip
     mv kiln-* kiln
     program=$work/kiln/bin/kiln.exe
+    more_art=("$root"/../shared/{art,gltf-art,rigs,deform-poses})
     if x86_64-w64-mingw32-objdump -p kiln/bin/*.{exe,dll} | sed -n 's/.*DLL Name: //p' |
         grep -viE '^(advapi32|bcrypt|crypt32|gdi32|imm32|kernel32|msvcrt|opengl32|shell32|user32|ws2_32)\.dll$'; then
         echo "The zip needs those, which are not part of Windows"
@@ -60,11 +63,15 @@ if [ "$platform" = windows ]; then
 else
     emulator=() suffix=
     program=$built/bin/kiln
+    # qemu is some thirty times as slow as this machine, so the art with large textures and the long tests are left out.
+    more_art=("$root"/../shared/{rigs,deform-poses})
+    GTEST_FILTER=-$(grep -v '^#' "$here/slow_tests.txt" | paste -sd:)
+    export GTEST_FILTER
 fi
 printf '#!/bin/sh\nexec %s %q "$@"\n' "${emulator[*]}" "$program" >foreign
 chmod +x foreign
 
-"$here/same_bytes.sh" "$native" "$work/foreign" "$root/samples/art" "$root"/../shared/{gltf-art,rigs,deform-poses}
+"$here/same_bytes.sh" "$native" "$work/foreign" "$root/samples/art" "${more_art[@]}"
 if [ "$platform" = windows ]; then
     "$here/../consumer/check_zip.sh" "$work/kiln" "$work/foreign"
 fi

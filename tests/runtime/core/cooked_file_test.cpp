@@ -166,6 +166,7 @@ TEST_F(CookedFile, AMeshFromAnotherBuildDoesNotFitTheModel) {
 }
 
 TEST_F(CookedFile, FlatcReadsEachKind) {
+    KILN_NEEDS_POSIX("the build machine's flatc")
     for (const auto& [schema, file, expected] : {std::tuple("model", "arm.fbx.kmodel", "Column"),
                                                  {"mesh", "arm.fbx.0.kmesh", "Joints0"},
                                                  {"animation", "arm.fbx.kanim", "Bend"},

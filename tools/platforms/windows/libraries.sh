@@ -7,7 +7,7 @@ toolchain=$(realpath "$here/../../../cmake/toolchains/windows-mingw.cmake")
 # shellcheck source=tools/scripts/debian.sh
 source "$here/../../scripts/debian.sh"
 
-prefix=${XDG_CACHE_HOME:-$HOME/.cache}/kiln/windows-${KILN_TMP_ID:-$(cat "$here"/{libraries.sh,CMakeLists.txt} "$toolchain" | sha256sum | cut -c1-12)}
+prefix=${XDG_CACHE_HOME:-$HOME/.cache}/kiln/windows-$(cat "$here"/{libraries.sh,CMakeLists.txt} "$toolchain" | sha256sum | cut -c1-12)
 work=$prefix.work
 export KILN_TARGET_PREFIX=$prefix CCACHE_BASEDIR=$work CCACHE_NOHASHDIR=1
 
@@ -61,9 +61,9 @@ build() {
     shift
     [ ! -e "$built/installed" ] || return 0
     echo "kilnw: building $folder for Windows" >&3
-    # As in kiln itself, a fused multiply-add would make results depend on the CPU.
+    # cmake/compiler.cmake gives the reasons for the two -f options.
     cmake -G Ninja -S "$folder" -B "$built" -Wno-dev --toolchain "$toolchain" --install-prefix "$prefix" \
-        -DCMAKE_BUILD_TYPE=Release -DCMAKE_{C,CXX}_FLAGS_RELEASE="-O2 -DNDEBUG -ffp-contract=off -w" \
+        -DCMAKE_BUILD_TYPE=Release -DCMAKE_{C,CXX}_FLAGS_RELEASE="-O2 -DNDEBUG -ffp-contract=off -fno-ipa-ra -w" \
         -DCMAKE_{C,CXX}_COMPILER_LAUNCHER=ccache -DCMAKE_INSTALL_LIBDIR:PATH=lib -DBUILD_SHARED_LIBS=OFF -DBUILD_TESTING=OFF "${@/#/-D}"
     cmake --build "$built" --parallel "$(nproc)"
     cmake --install "$built"
