@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/results.hpp"
-#include "kiln-gl/preview/scratch.hpp"
+#include "cli/scratch.hpp"
 #include "kiln-gl/preview/source_cooker.hpp"
 #include "kiln/resource_cache.hpp"
 

@@ -1,4 +1,4 @@
-#include "kiln-gl/preview/scratch.hpp"
+#include "cli/scratch.hpp"
 
 #include "os/filesystem.hpp"
 
