@@ -128,9 +128,9 @@ FbxFile sprout() {
     return file;
 }
 
-void write_all(const std::filesystem::path& folder) {
+void write_all(const pipeline::Path& folder) {
     const auto write = [&folder](const std::string& name, std::string_view content) {
-        pipeline::StagedFile(folder / name, pipeline::as_bytes(content)).commit();
+        pipeline::StagedFile((folder / name).string(), pipeline::as_bytes(content)).commit();
     };
     write("props/crate.obj", obj_text({{"Crate", box({-0.5, 0, -0.5}, {0.5, 1, 0.5}), "Planks"}}, "crate.mtl"));
     write("props/crate.mtl", "newmtl Planks\nKd 1 1 1\nNs 8\nmap_Kd ../textures/crate.png\n");

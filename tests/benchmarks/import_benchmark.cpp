@@ -3,6 +3,7 @@
 // The OBJ and GLB files, of a million triangles, are made here. The FBX files that are named are timed together.
 
 #include <chrono>
+#include <filesystem>
 #include <random>
 
 #include <benchmark/benchmark.h>
@@ -101,9 +102,9 @@ void run(const Paths& fbx_files) {
     std::vector<std::pair<std::string, Paths>> cases = {{"obj_positions", {folder / "plain.obj"}},
                                                         {"obj_uvs_normals", {folder / "full.obj"}},
                                                         {"glb", {folder / "full.glb"}}};
-    pipeline::StagedFile(cases[2].second[0], pipeline::as_bytes(sphere_glb())).commit();
-    pipeline::StagedFile(cases[0].second[0], pipeline::as_bytes(sphere_text(false))).commit();
-    pipeline::StagedFile(cases[1].second[0], pipeline::as_bytes(sphere_text(true))).commit();
+    pipeline::StagedFile(cases[2].second[0].string(), pipeline::as_bytes(sphere_glb())).commit();
+    pipeline::StagedFile(cases[0].second[0].string(), pipeline::as_bytes(sphere_text(false))).commit();
+    pipeline::StagedFile(cases[1].second[0].string(), pipeline::as_bytes(sphere_text(true))).commit();
     if (!fbx_files.empty()) {
         cases.emplace_back("fbx", fbx_files);
     }
