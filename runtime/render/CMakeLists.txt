@@ -1,4 +1,4 @@
-set(stages ground.glsl interface.glsl light.glsl material.glsl mesh.frag mesh.vert overlay.frag overlay.vert particle.frag
+set(stages channels.glsl ground.glsl interface.glsl light.glsl material.glsl mesh.frag mesh.vert overlay.frag overlay.vert particle.frag
     particle.vert recode.frag rooms.glsl sky.frag sky.vert)
 set(text "#pragma once\n\nnamespace kiln::render::shaders {\n")
 foreach(stage IN LISTS stages)

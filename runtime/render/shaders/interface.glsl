@@ -99,6 +99,7 @@ layout(std140, binding = 3) uniform Lighting {
     vec3 eye_room_high;
     float eye_fog_rate;
     vec3 eye_fog_color;
+    vec2 sky_turn;
 } lighting;
 
 vec3 from_srgb(vec3 color) {

@@ -61,11 +61,17 @@ float under_sheen(Point point) {
     return SHEEN != 0 ? 1.0 - max(max(color.r, color.g), color.b) * sheen_albedo(point) : 1.0;
 }
 
+// Takes the sky's rotation out of a direction.
+vec3 in_sky(vec3 direction) {
+    vec2 turn = lighting.sky_turn;
+    return vec3(direction.x * turn.x - direction.z * turn.y, direction.y, direction.x * turn.y + direction.z * turn.x);
+}
+
 // `ambient.cpp` has the same gradient.
 vec3 sky_color(vec3 direction, float blur) {
 #if SKY_CUBE
     // A cube's faces are laid out as seen from outside.
-    return textureLod(sky_cube, direction * vec3(1.0, 1.0, -1.0), blur * float(textureQueryLevels(sky_cube) - 1)).rgb;
+    return textureLod(sky_cube, in_sky(direction) * vec3(1.0, 1.0, -1.0), blur * float(textureQueryLevels(sky_cube) - 1)).rgb;
 #else
     float from_pole = 1.0 - abs(direction.y);
     float near_horizon = from_pole * from_pole * from_pole;
@@ -74,7 +80,8 @@ vec3 sky_color(vec3 direction, float blur) {
 #endif
 }
 
-vec3 ambient_light(vec3 n) {
+vec3 ambient_light(vec3 normal) {
+    vec3 n = SKY_CUBE != 0 ? in_sky(normal) : normal;
     return max(lighting.ambient[0].rgb + lighting.ambient[1].rgb * n.x + lighting.ambient[2].rgb * n.y +
                    lighting.ambient[3].rgb * n.z + lighting.ambient[4].rgb * n.x * n.y +
                    lighting.ambient[5].rgb * n.y * n.z + lighting.ambient[6].rgb * n.x * n.z +

@@ -69,6 +69,11 @@ void main() {
     if ((CUTOUT != 0 && color.a < material.cutoff) || transmission() * (1.0 - material.metallic * VALUE(metallic_role)) > 0.5) {
         discard;
     }
+#elif CHANNEL
+    result = vec4(channel_color(color.rgb), 1.0);
+    if (CUTOUT != 0 && color.a < material.cutoff) {
+        discard;
+    }
 #else
     vec3 passed;
     float opacity = BLENDED != 0 ? color.a : 1.0;

@@ -112,6 +112,18 @@ mat4 blend_dual_quaternions() {
 }
 #endif
 
+#if CHANNEL == 10
+// Each joint has a hue. The golden ratio keeps those of neighbours apart.
+vec3 joint_colors(vec4 joints, vec4 weights) {
+    vec3 sum = vec3(0.0);
+    for (int place = 0; place < 4; ++place) {
+        vec3 hues = fract(round(joints[place]) * 0.618034 + vec3(0.0, 2.0, 1.0) / 3.0);
+        sum += weights[place] * clamp(abs(hues * 6.0 - 3.0) - 1.0, 0.0, 1.0);
+    }
+    return sum;
+}
+#endif
+
 void main() {
     vec3 position = READ(position_attribute).xyz;
     vec3 normal = READ(normal_attribute).xyz;
@@ -137,6 +149,11 @@ void main() {
                           determinant(mat3(matrix)) < 0.0 ? -tangent.w : tangent.w);
     vertex.uvs = vec4(READ(uv0_attribute).xy, READ(uv1_attribute).xy);
     vertex.color = READ(color_attribute);
+#if CHANNEL == 10
+    vec3 joints = joint_colors(READ(joints0_attribute), READ(weights0_attribute)) +
+                  joint_colors(READ(joints1_attribute), READ(weights1_attribute));
+    vertex.color = vec4(joints == vec3(0.0) ? vec3(0.2) : joints, vertex.color.a);
+#endif
     vertex.side = gl_InstanceID & 1;
     vertex.scale = TRANSMISSION == 2 ? (length(matrix[0]) + length(matrix[1]) + length(matrix[2])) / 3.0 : 1.0;
     gl_Position = to_clip * vec4(vertex.position, 1.0);

@@ -5,7 +5,7 @@ layout(location = 0) out vec4 result;
 void main() {
     vec3 direction = normalize(lighting.forward + lighting.right * place.x + lighting.up * place.y);
 #if SKY_CUBE && !SKY_PREFILTERED
-    vec3 color = texture(sky_cube, direction * vec3(1.0, 1.0, -1.0)).rgb;
+    vec3 color = texture(sky_cube, in_sky(direction) * vec3(1.0, 1.0, -1.0)).rgb;
 #else
     vec3 color = sky_color(direction, 0.0);
 #endif

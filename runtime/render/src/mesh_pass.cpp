@@ -14,8 +14,9 @@ constexpr Attributes skin_attributes = bits_of(
 
 Attributes attributes_for(const Variant& variant) {
     constexpr Attributes for_opacity = bits_of({Attribute::Uv0, Attribute::Uv1, Attribute::Color});
-    return variant.depth_only ? bits_of({Attribute::Position}) | (variant.cutout || variant.extended ? for_opacity : 0)
-                              : moved_by_skin | for_opacity;
+    return variant.depth_only
+               ? bits_of({Attribute::Position}) | (variant.cutout || variant.extended ? for_opacity : 0)
+               : moved_by_skin | for_opacity | (variant.channel == Channel::SkinWeights ? skin_attributes : 0);
 }
 
 Hash hash_of(const Deformation& deformation) {

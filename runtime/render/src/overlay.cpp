@@ -87,7 +87,10 @@ Result<void> Overlay::State::load_fonts() {
     ImFontConfig config;
     config.FontDataOwnedByAtlas = false;
     config.OversampleH = 1;
-    for (const float size : {15.0F, 26.0F, 52.0F}) {
+    const float widget_scale = settings.widget_scale >= 0.5F ? std::min(settings.widget_scale, 4.0F) : 0.5F;
+    ImGui::GetStyle().ScaleAllSizes(widget_scale);
+    for (const float usual : {15.0F, 26.0F, 52.0F}) {
+        const float size = std::round(usual * widget_scale);
         // ImGui only reads the bytes.
         fonts.push_back(file.empty() ? render::add_own_font(atlas, size)
                                      : atlas.AddFontFromMemoryTTF(const_cast<std::byte*>(file.data()),
@@ -202,6 +205,13 @@ void Overlay::image(const Place& place, glm::vec2 size, const Handle<Texture>& t
 
 void Overlay::image(const Place& place, glm::vec2 size, const DynamicTexture& texture, const ImageStyle& style) {
     state_->add_image(place, size, {.dynamic = texture}, style);
+}
+
+void Overlay::widget_image(glm::vec2 size, const DynamicTexture& texture) {
+    if (state_->canvas() != nullptr) {
+        state_->images.push_back({.dynamic = texture});
+        ImGui::Image(render::to_texture_id(state_->images.size() - 1), to_imgui(size));
+    }
 }
 
 void Overlay::box(const Place& place, glm::vec2 size, const BoxStyle& style) {

@@ -106,12 +106,13 @@ PreparedMaterial prepare_material(Device& device, const DrawMaterial& material, 
     // What is more than half there casts a shadow.
     constexpr float blended_cutoff = 0.5F;
     const Surface& surface = *material.surface;
-    const bool blends = surface.alpha_mode == AlphaMode::Blend;
+    const bool is_shaded = pass.channel == Channel::Shaded;
+    const bool blends = surface.alpha_mode == AlphaMode::Blend && is_shaded;
     PreparedMaterial prepared{.variant = pass, .two_sided = surface.two_sided || pass.depth_only};
     Variant& variant = prepared.variant;
     variant.blended = blends && !pass.depth_only;
-    variant.cutout = surface.alpha_mode != AlphaMode::Opaque && !variant.blended;
-    if (surface.extensions) {
+    variant.cutout = surface.alpha_mode == AlphaMode::Cutout || (blends && pass.depth_only);
+    if (surface.extensions && is_shaded) {
         add_extensions(device, material, prepared);
     }
     variant.both_sides = variant.is_transparent() && surface.two_sided;

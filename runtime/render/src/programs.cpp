@@ -10,6 +10,7 @@ namespace {
 
 std::string preamble(const Variant& variant) {
     const std::initializer_list<std::pair<const char*, int>> macros = {
+        {"CHANNEL", static_cast<int>(variant.channel)},
         {"ROLES", variant.roles},
         {"INFLUENCES", variant.influences},
         {"DUAL_QUATERNIONS", variant.dual_quaternions},
@@ -62,9 +63,11 @@ Result<Program> compile(const Variant& variant) {
     const std::string start = preamble(variant);
     Program program(glCreateProgram());
     std::string said = attach(program, GL_VERTEX_SHADER, start + vertex_stages[shader]);
-    said += attach(program, GL_FRAGMENT_SHADER,
-                   start + shaders::rooms_glsl + shaders::light_glsl + shaders::ground_glsl +
-                       (variant.shader == Shader::Mesh ? shaders::material_glsl : "") + fragment_stages[shader]);
+    said += attach(
+        program, GL_FRAGMENT_SHADER,
+        start + shaders::rooms_glsl + shaders::light_glsl + shaders::ground_glsl +
+            (variant.shader == Shader::Mesh ? std::string(shaders::material_glsl) + shaders::channels_glsl : "") +
+            fragment_stages[shader]);
     glLinkProgram(program);
     GLint linked = GL_FALSE;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "gl.hpp"
+#include "kiln/renderer.hpp"
 #include "kiln/texture.hpp"
 
 namespace kiln::render {
@@ -28,6 +29,7 @@ enum class Transmission : std::uint8_t {
 /// What a program is compiled for. Each member is a macro of the shaders, by its name in capitals.
 struct Variant {
     Shader shader = Shader::Mesh;
+    Channel channel = Channel::Shaded;
     /// A bit for each role that has a texture.
     std::uint8_t roles = 0;
     /// Joints a vertex: 0, 4 or 8.

@@ -27,6 +27,7 @@ LightingBlock lighting_of(const Camera& camera, const Environment& environment) 
     const Fog& fog = environment.fog;
     const Room* around = room_around(environment.rooms, camera.position);
     const Room eyes = around != nullptr ? *around : Room{.fog = fog};
+    const float turn = glm::radians(environment.sky.rotation);
     const float length = glm::length(environment.sun.direction);
     return {.right = axes[0] * reach * aspect_of(camera),
             .tiles_per_pixel_x = light_tiles / static_cast<float>(camera.size.x),
@@ -51,7 +52,8 @@ LightingBlock lighting_of(const Camera& camera, const Environment& environment) 
             .eye_fog_start = eyes.fog.start,
             .eye_room_high = eyes.bounds.max,
             .eye_fog_rate = rate_of(eyes.fog),
-            .eye_fog_color = {eyes.fog.color, 0.0F}};
+            .eye_fog_color = {eyes.fog.color, 0.0F},
+            .sky_turn = {std::cos(turn), std::sin(turn), 0.0F, 0.0F}};
 }
 
 } // namespace
@@ -102,7 +104,8 @@ void ScenePass::draw(const Stage& stage, const Camera& camera, const Environment
     const LightsStorage* lights = local_light_.lights(environment, camera);
     const RoomsStorage* rooms = local_light_.rooms(environment, camera);
     const Drawn<Texture> sky{environment.sky.cube.get(), environment.sky.cube.hash()};
-    const Variant lit{.shadows = !shadows_.views().empty(),
+    const Variant lit{.channel = device_.settings.channel,
+                      .shadows = !shadows_.views().empty(),
                       .point_lights = lights != nullptr,
                       .rooms = rooms != nullptr,
                       .sky_cube = sky.resource != nullptr,

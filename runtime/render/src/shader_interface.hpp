@@ -143,6 +143,8 @@ struct LightingBlock {
     glm::vec3 eye_room_high{0.0F};
     float eye_fog_rate = 0.0F;
     glm::vec4 eye_fog_color{0.0F};
+    /// The cosine and the sine of the sky's rotation.
+    glm::vec4 sky_turn{1.0F, 0.0F, 0.0F, 0.0F};
 };
 
 struct EmitterBlock {

@@ -83,6 +83,7 @@ std::string last_error() {
 GLFWwindow* open_window(const WindowSettings& settings, int context_source) {
     const glm::ivec2 size(glm::clamp(settings.size, 1U, 16384U));
     glfwWindowHint(GLFW_CONTEXT_CREATION_API, context_source);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, settings.scaled ? GLFW_TRUE : GLFW_FALSE);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 4);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 5);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -170,6 +171,12 @@ bool Window::next_frame() {
 
 const Input& Window::input() const {
     return state_->input;
+}
+
+float Window::content_scale() const {
+    float scale = 1.0F;
+    glfwGetWindowContentScale(state_->window, &scale, nullptr);
+    return scale > 0.0F ? scale : 1.0F;
 }
 
 void Window::show(Renderer& renderer) {

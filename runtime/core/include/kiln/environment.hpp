@@ -45,6 +45,8 @@ struct Sky {
     glm::vec3 ground{0.26F, 0.24F, 0.21F};
     /// The fraction of the sky's light that reaches the scene.
     float ambient = 0.7F;
+    /// Turns the cube map about +Y, in degrees, anticlockwise as seen from above.
+    float rotation = 0.0F;
 };
 
 /// Fog that thickens linearly with the distance from the camera. There is none unless `end` is greater than `start`.

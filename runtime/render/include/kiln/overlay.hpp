@@ -24,6 +24,8 @@ struct OverlaySettings {
     Blob font;
     /// Further characters to load from the font, beyond Latin and Cyrillic, in UTF-8.
     std::string characters;
+    /// Enlarges the font and the spacing of Dear ImGui's own widgets, from 0.5 to 4. See `Window::content_scale`.
+    float widget_scale = 1.0F;
 };
 
 /// A corner, the middle of an edge, or the centre of a rectangle.
@@ -92,6 +94,8 @@ public:
     void image(const Place& place, glm::vec2 size, const Handle<Texture>& texture, const ImageStyle& style = {});
     /// Adds an image of a dynamic texture.
     void image(const Place& place, glm::vec2 size, const DynamicTexture& texture, const ImageStyle& style = {});
+    /// Adds a dynamic texture to the current Dear ImGui window, as `ImGui::Image` would. `size` is in pixels.
+    void widget_image(glm::vec2 size, const DynamicTexture& texture);
     /// Adds a filled rectangle.
     void box(const Place& place, glm::vec2 size, const BoxStyle& style = {});
     /// Adds a progress bar, filled from the left by `share`, from 0 to 1.

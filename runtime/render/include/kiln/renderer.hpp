@@ -16,6 +16,28 @@ class World;
 /// Where skinned meshes are deformed.
 enum class Skinning : std::uint8_t { Gpu, Cpu };
 
+/// What a renderer shows of each surface: its shaded colour, or one input of the shading. Numbers from 0 to 1 become
+/// the bytes 0 to 255. In any but `Shaded`, transparent surfaces are drawn opaque.
+enum class Channel : std::uint8_t {
+    Shaded,
+    /// The base colour, with its texture and the vertex colours.
+    Albedo,
+    /// The normal in the world, with the normal map. Each of x, y and z goes from -1 to 1.
+    Normal,
+    Roughness,
+    Metallic,
+    Occlusion,
+    Emissive,
+    VertexColor,
+    /// The first UV set as red and green, with a check pattern of eighths in blue.
+    Uv,
+    /// Texels per metre, of the base colour texture or else another: blue at 32, cyan at 128, green at 512, yellow at
+    /// 2,048 and red at 8,192. A surface with no texture is grey.
+    TexelDensity,
+    /// A hue for each joint of a mesh, mixed by the weights. A rigid mesh is grey.
+    SkinWeights,
+};
+
 /// Settings for a `Renderer`. Any of them can be changed between frames.
 struct RenderSettings {
     /// The number of bytes of meshes and textures to keep in video memory. A mesh that does not fit is uploaded again
@@ -42,6 +64,8 @@ struct RenderSettings {
     /// Decodes a mip of an ASTC texture into four bytes per texel, for a driver that lacks ASTC, as most desktop ones
     /// do. Without it, such a texture is white there, and `Renderer::errors` names it.
     void (*decode_astc)(const Texture& texture, const Mip& mip, std::span<std::uint8_t> rgba) = nullptr;
+    /// What to show of each surface.
+    Channel channel = Channel::Shaded;
 };
 
 /// Counters for the last scene that was drawn, and any overlays after it.

@@ -16,6 +16,8 @@ struct WindowSettings {
     glm::uvec2 size{1280, 720};
     /// Whether `Window::show` waits for the display's vertical sync.
     bool vsync = true;
+    /// Whether `size` is multiplied by the display's scale.
+    bool scaled = false;
 };
 
 /// A window with an OpenGL 4.5 context, which becomes current when the window opens. Open one at a time, use it on the
@@ -34,6 +36,9 @@ public:
     [[nodiscard]] bool next_frame();
     /// Returns the current frame's input. Its `size` is at least one pixel in each direction.
     [[nodiscard]] const Input& input() const;
+
+    /// Returns how much larger than usual the user wants text and controls on the window's display, such as 2.
+    [[nodiscard]] float content_scale() const;
 
     /// Shows the renderer's last picture in the window.
     void show(Renderer& renderer);
