@@ -75,17 +75,26 @@ void add_model_facts(const CookedAsset& asset, Json& facts) {
         Json& node = nodes[index];
         node["geometry"] =
             node["mesh"].is_null() ? Json() : Json(hash_of(asset.meshes[node["mesh"].get<std::size_t>()].file));
+        node["skin"] = node["skin"].is_null()
+                           ? Json()
+                           : Json(to_hex(hash_text(json_text(facts["skins"][node["skin"].get<std::size_t>()]))));
         node.erase("mesh");
         node["is_joint"] = joints.contains(index);
         facts["nodes"].push_back(std::move(node));
     }
+    std::map<std::string, std::set<std::string>> formats;
     for (const AssetMesh& mesh : asset.meshes) {
         if (const Result<Mesh> opened = Mesh::open(mesh.file)) {
             facts["vertices"] = facts.value("vertices", std::uint64_t{0}) + opened->vertex_count();
+            for (std::size_t index = 0; index < opened->stream_count(); ++index) {
+                const VertexStream stream = opened->stream(index);
+                formats[std::string(to_string(stream.attribute))].emplace(to_string(stream.format));
+            }
         } else {
             facts["faults"].push_back(fmt::format("its mesh {} is missing or damaged", file_name_of(mesh.name)));
         }
     }
+    facts["formats"] = formats;
 }
 
 void add_set_facts(const CookedAsset& asset, Json& facts) {
@@ -167,7 +176,16 @@ private:
         }
     }
 
-    void value(const std::string& key, std::string_view label) { add(key, label, before_[key], after_[key]); }
+    /// Of an object, it tells only the members that differ.
+    void value(const std::string& key, std::string_view label) {
+        // Asking for a missing key adds it, which may move the others.
+        const Json old = before_[key];
+        const Json now = after_[key];
+        add(key, label, old, now);
+        if (old != now && old.is_object() && now.is_object()) {
+            changes_.back().text = fmt::format("{}: {}", label, differences(old, now));
+        }
+    }
 
     void geometry() {
         const Json old_lods = column(before_["lods"], "triangles");
@@ -181,6 +199,9 @@ private:
         if (old_lods.size() > 1 || new_lods.size() > 1) {
             add("lods", "triangles of the LODs", old_lods, new_lods);
         }
+        if (old_lods == new_lods) {
+            add("lod_errors", "errors of the LODs", column(before_["lods"], "error"), column(after_["lods"], "error"));
+        }
         if (before_["bounds"] != after_["bounds"]) {
             const auto box = [](const Json& facts) {
                 return shown(facts["bounds"][0]) + " to " + shown(facts["bounds"][1]);
@@ -189,6 +210,7 @@ private:
                                 before_["bounds"], after_["bounds"]});
         }
         value("origin", "origin");
+        value("formats", "vertex formats");
         value("faults", "faults");
     }
 
@@ -200,6 +222,8 @@ private:
         value("format", "format");
         value("srgb", "sRGB");
         value("faces", "faces");
+        value("prefiltered", "prefiltered");
+        value("y_in_alpha", "y in alpha");
         add("mips", "mips", before_["mips"].size(), after_["mips"].size());
     }
 
@@ -224,7 +248,7 @@ private:
     }
 
     void level() {
-        for (const char* key : {"terrain", "layers", "sun", "sky", "fog", "properties"}) {
+        for (const char* key : {"terrain", "layers", "sun", "sky", "fog", "exposure", "camera", "properties"}) {
             value(key, key);
         }
         for (const std::string noun : {"object", "placement", "light", "room", "portal", "emitter"}) {
@@ -263,7 +287,7 @@ private:
     }
 
     static std::string differences(const Json& before, const Json& after) {
-        const std::set<std::string_view> hashes = {"geometry", "motion"};
+        const std::set<std::string_view> hashes = {"geometry", "motion", "points", "skin"};
         const std::set<std::string_view> by_products = {"bytes", "error"};
         std::string text;
         const auto say = [&text](const std::string& part) { text += (text.empty() ? "" : "; ") + part; };

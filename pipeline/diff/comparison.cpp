@@ -6,6 +6,7 @@
 
 #include "base/cooked_names.hpp"
 #include "base/diagnostics.hpp"
+#include "base/quantities.hpp"
 #include "diff/changes.hpp"
 
 namespace kiln::pipeline {
@@ -42,6 +43,21 @@ Listing list_assets(const CookedTree& tree) {
 }
 
 } // namespace
+
+std::size_t Comparison::count(Difference::Kind kind) const {
+    return static_cast<std::size_t>(std::ranges::count(differences, kind, &Difference::kind));
+}
+
+std::string summary_of(const Comparison& comparison) {
+    using Kind = Difference::Kind;
+    if (comparison.differences.empty()) {
+        return fmt::format("No differences in {}.", counted(comparison.unchanged, "asset"));
+    }
+    return fmt::format("{} changed, {} added, {} removed, {} unchanged; in all {} → {}.",
+                       comparison.count(Kind::Changed), comparison.count(Kind::Added), comparison.count(Kind::Removed),
+                       comparison.unchanged, readable_size(comparison.bytes_before),
+                       readable_size(comparison.bytes_after));
+}
 
 Comparison compare(const CookedTree& before, const CookedTree& after) {
     using Kind = Difference::Kind;

@@ -37,7 +37,12 @@ struct Comparison {
     std::size_t unchanged = 0;
     std::uint64_t bytes_before = 0;
     std::uint64_t bytes_after = 0;
+
+    [[nodiscard]] std::size_t count(Difference::Kind kind) const;
 };
+
+/// One sentence with the counts and the sizes.
+[[nodiscard]] std::string summary_of(const Comparison& comparison);
 
 /// Two single files are compared whatever their names.
 [[nodiscard]] Comparison compare(const CookedTree& before, const CookedTree& after);

@@ -126,10 +126,13 @@ void add_collision_shapes(const Model& model, Json& json) {
     json["collision_shapes"] = list_of(model.collision_shape_count(), [&](std::size_t index) {
         const CollisionShape shape = model.collision_shape(index);
         const bool is_primitive = shape.kind != ShapeKind::Hull && shape.kind != ShapeKind::Mesh;
-        return Json{
-            {"name", model.node_name(shape.node)}, {"kind", to_string(shape.kind)},
-            {"vertices", shape.vertices.size()},   {"triangles", shape.indices.size() / 3},
-            {"bounds", box(shape.bounds)},         {"half_size", is_primitive ? numbers(shape.half_size) : Json()}};
+        return Json{{"name", model.node_name(shape.node)},
+                    {"kind", to_string(shape.kind)},
+                    {"vertices", shape.vertices.size()},
+                    {"triangles", shape.indices.size() / 3},
+                    {"points", to_hex(hash_bytes(std::as_bytes(shape.vertices)))},
+                    {"bounds", box(shape.bounds)},
+                    {"half_size", is_primitive ? numbers(shape.half_size) : Json()}};
     });
 }
 
@@ -219,19 +222,36 @@ void add(const Model& model, Json& json) {
     }
     json["tags"] = list_of(model.tag_count(), [&](std::size_t index) {
         const Tag tag = model.tag(index);
-        return Json{
-            {"name", tag.name}, {"node", model.node_name(tag.node)}, {"place", numbers(glm::vec3(tag.offset[3]))}};
+        return Json{{"name", tag.name},
+                    {"node", model.node_name(tag.node)},
+                    {"place", numbers(glm::vec3(tag.offset[3]))},
+                    {"axes", list_of(3, [&tag](std::size_t axis) {
+                         return numbers(glm::vec3(tag.offset[static_cast<int>(axis)]));
+                     })}};
     });
     json["nodes"] = list_of(model.node_count(), [&](std::size_t node) {
         Json described = describe_node(model.node_name(node), model.parents()[node], model.rest_pose()[node]);
         described["mesh"] = nullptr;
+        described["materials"] = Json::array();
+        described["skin"] = nullptr;
         described["hidden"] = static_cast<bool>(hidden[node]);
         described["properties"] = describe_properties(model.node_properties(node));
         return described;
     });
     for (const Part& part : model.lod(0).parts) {
-        json["nodes"][part.node]["mesh"] = part.mesh;
+        Json& node = json["nodes"][part.node];
+        node["mesh"] = part.mesh;
+        node["skin"] = part.skin < 0 ? Json() : Json(part.skin);
+        for (const std::uint32_t material : model.slot_materials(part)) {
+            node["materials"].push_back(model.material(material).name);
+        }
     }
+    json["skins"] = list_of(model.skin_count(), [&](std::size_t index) {
+        const Skin skin = model.skin(index);
+        return Json{
+            {"joints", list_of(skin.joints.size(), [&](std::size_t at) { return model.node_name(skin.joints[at]); })},
+            {"bind_pose", to_hex(hash_bytes(std::as_bytes(skin.inverse_binds)))}};
+    });
 }
 
 void add(const Mesh& mesh, Json& json) {
@@ -315,7 +335,10 @@ void add(const Texture& texture, Json& json) {
 }
 
 Json describe_fog(const Fog& fog) {
-    return {{"color", numbers(fog.color)}, {"start", number(fog.start)}, {"end", number(fog.end)}};
+    return {{"color", numbers(fog.color)},
+            {"start", number(fog.start)},
+            {"end", number(fog.end)},
+            {"sky_height", number(fog.sky_height)}};
 }
 
 void add_surroundings(const Level& level, const Environment& environment, Json& json) {
@@ -326,15 +349,24 @@ void add_surroundings(const Level& level, const Environment& environment, Json& 
                            {"shadows", terrain->textures[Ground::shadow_texture]}};
         json["layers"] = list_of(terrain->ground.layer_count, [&](std::size_t index) {
             const GroundLayer& layer = terrain->ground.layers[index];
-            return Json{{"texture", terrain->textures[index]},
-                        {"color", numbers(layer.color)},
-                        {"tile", number(layer.tile)},
-                        {"slope", numbers(layer.slope)},
-                        {"height", numbers(layer.height)}};
+            return Json{{"texture", terrain->textures[index]}, {"color", numbers(layer.color)},
+                        {"tile", number(layer.tile)},          {"slope", numbers(layer.slope)},
+                        {"height", numbers(layer.height)},     {"fade", number(layer.fade)}};
         });
     }
-    json["sun"] = {{"direction", numbers(environment.sun.direction)}, {"color", numbers(environment.sun.color)}};
-    json["sky"] = {{"cube", level.sky_cube()}, {"ambient", number(environment.sky.ambient)}};
+    json["sun"] = {{"direction", numbers(environment.sun.direction)},
+                   {"color", numbers(environment.sun.color)},
+                   {"shadows", environment.sun.shadows}};
+    const Sky& sky = environment.sky;
+    json["sky"] = {{"cube", level.sky_cube()},
+                   {"ambient", number(sky.ambient)},
+                   {"zenith", numbers(sky.zenith)},
+                   {"horizon", numbers(sky.horizon)},
+                   {"ground", numbers(sky.ground)}};
+    json["exposure"] = number(environment.exposure);
+    if (const std::optional<Viewpoint> camera = level.viewpoint()) {
+        json["camera"] = {{"position", numbers(camera->position)}, {"target", numbers(camera->target)}};
+    }
     json["fog"] = describe_fog(environment.fog);
     json["properties"] = describe_properties(level.properties());
 }
@@ -365,8 +397,10 @@ void add(const Level& level, Json& json) {
     });
     add_list("lights", LevelList::Lights, [&](std::size_t index) {
         const PointLight& light = environment.lights[index];
-        return Json{
-            {"position", numbers(light.position)}, {"color", numbers(light.color)}, {"range", number(light.range)}};
+        return Json{{"position", numbers(light.position)},
+                    {"color", numbers(light.color)},
+                    {"range", number(light.range)},
+                    {"confined", light.confined}};
     });
     add_list("rooms", LevelList::Rooms, [&](std::size_t index) {
         const Room& room = environment.rooms[index];
@@ -381,13 +415,35 @@ void add(const Level& level, Json& json) {
     });
     add_list("emitters", LevelList::Emitters, [&](std::size_t index) {
         const LevelEmitter emitter = level.emitter(index);
-        return Json{{"position", numbers(emitter.transform.translation)},
-                    {"on", name_of(LevelList::Placements, emitter.placement)},
-                    {"tag", emitter.tag},
-                    {"active", emitter.active},
-                    {"rate", number(emitter.settings.rate)},
-                    {"life", numbers(emitter.settings.life)},
-                    {"texture", emitter.texture}};
+        const EmitterSettings& settings = emitter.settings;
+        const glm::quat& turn = emitter.transform.rotation;
+        constexpr std::array shapes = {"box", "sphere", "disc"};
+        return Json{
+            {"position", numbers(emitter.transform.translation)},
+            {"rotation", numbers(glm::vec4(turn.x, turn.y, turn.z, turn.w))},
+            {"on", name_of(LevelList::Placements, emitter.placement)},
+            {"tag", emitter.tag},
+            {"active", emitter.active},
+            {"seed", settings.seed},
+            {"rate", number(settings.rate)},
+            {"bursts", list_of(settings.bursts.size(),
+                               [&](std::size_t at) {
+                                   return Json::array({number(settings.bursts[at].time), settings.bursts[at].count});
+                               })},
+            {"duration", number(settings.duration)},
+            {"loop", settings.loop},
+            {"shape", shapes[static_cast<std::size_t>(settings.shape) % shapes.size()]},
+            {"extent", numbers(settings.extent)},
+            {"life", numbers(settings.life)},
+            {"speed", numbers(settings.speed)},
+            {"spread", number(settings.spread)},
+            {"gravity", numbers(settings.gravity)},
+            {"drag", number(settings.drag)},
+            {"sizes", list_of(settings.sizes.size(), [&](std::size_t at) { return number(settings.sizes[at]); })},
+            {"colors", list_of(settings.colors.size(), [&](std::size_t at) { return numbers(settings.colors[at]); })},
+            {"blend", settings.blend == ParticleBlend::Additive ? "additive" : "alpha"},
+            {"capacity", settings.capacity},
+            {"texture", emitter.texture}};
     });
 }
 

@@ -16,26 +16,10 @@ std::string_view name_of(Kind kind) {
     return kind == Kind::Added ? "added" : kind == Kind::Removed ? "removed" : "changed";
 }
 
-std::size_t count(const pipeline::Comparison& comparison, Kind kind) {
-    return static_cast<std::size_t>(
-        std::count_if(comparison.differences.begin(), comparison.differences.end(),
-                      [kind](const pipeline::Difference& one) { return one.kind == kind; }));
-}
-
 std::string sizes(std::uint64_t before, std::uint64_t after) {
     const std::string old = readable_size(before);
     const std::string now = readable_size(after);
     return before == 0 || old == now ? now : after == 0 ? old : old + " → " + now;
-}
-
-std::string totals(const pipeline::Comparison& comparison) {
-    if (comparison.differences.empty()) {
-        return fmt::format("No differences in {}.", counted(comparison.unchanged, "asset"));
-    }
-    return fmt::format("{} changed, {} added, {} removed, {} unchanged; in all {} → {}.",
-                       count(comparison, Kind::Changed), count(comparison, Kind::Added),
-                       count(comparison, Kind::Removed), comparison.unchanged, readable_size(comparison.bytes_before),
-                       readable_size(comparison.bytes_after));
 }
 
 void print_text(const pipeline::Comparison& comparison) {
@@ -46,7 +30,7 @@ void print_text(const pipeline::Comparison& comparison) {
             fmt::print("          {}\n", printable(change.text));
         }
     }
-    fmt::print("{}\n", totals(comparison));
+    fmt::print("{}\n", summary_of(comparison));
 }
 
 void print_json(const pipeline::Comparison& comparison) {
@@ -64,9 +48,9 @@ void print_json(const pipeline::Comparison& comparison) {
                           {"outline", one.outline},
                           {"changes", std::move(changes)}});
     }
-    fmt::print("{}\n", pipeline::json_text({{"changed", count(comparison, Kind::Changed)},
-                                            {"added", count(comparison, Kind::Added)},
-                                            {"removed", count(comparison, Kind::Removed)},
+    fmt::print("{}\n", pipeline::json_text({{"changed", comparison.count(Kind::Changed)},
+                                            {"added", comparison.count(Kind::Added)},
+                                            {"removed", comparison.count(Kind::Removed)},
                                             {"unchanged", comparison.unchanged},
                                             {"old_bytes", comparison.bytes_before},
                                             {"new_bytes", comparison.bytes_after},
@@ -91,7 +75,7 @@ void print_markdown(const pipeline::Comparison& comparison) {
     // A comment on a pull request holds 65,536 characters.
     constexpr std::size_t most_characters = 60'000;
     constexpr std::size_t most_changes = 12;
-    std::string text = "**Assets:** " + totals(comparison) + "\n";
+    std::string text = "**Assets:** " + summary_of(comparison) + "\n";
     text += comparison.differences.empty() ? "" : "\n| Asset | Status | Size | Changes |\n|---|---|---|---|\n";
     std::size_t left = comparison.differences.size();
     for (const pipeline::Difference& one : comparison.differences) {

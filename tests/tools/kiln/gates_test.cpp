@@ -1,4 +1,5 @@
 #include "support/background.hpp"
+#include "support/gltf_file.hpp"
 #include "support/small_project.hpp"
 
 namespace kiln::test {
@@ -112,6 +113,26 @@ TEST_F(Diff, TellsALostJointOrClipAndAChangedMaterial) {
     EXPECT_THAT(diff(),
                 AllOf(HasSubstr("lost joint 'Lower'"), HasSubstr("new joint 'Forearm'"), HasSubstr("lost clip 'Bend'"),
                       HasSubstr("material 'paint': base_color (1, 1, 1, 1) → (1, 0, 0, 1)")));
+}
+
+TEST_F(Diff, NamesEachKindOfChangeToAModel) {
+    write("art/busy.glb", busy_gltf().glb());
+    rebuild({}, "old");
+    const std::string coat = "/materials/0/extensions/KHR_materials_clearcoat/clearcoatRoughnessTexture";
+    for (const auto& [pointer, value, said] : std::vector<std::tuple<std::string, Json, std::string>>{
+             {coat + "/extensions/KHR_texture_transform/scale/0", 5, "transform"},
+             {"/samplers/0/wrapS", 33071, "wrap (repeat, repeat) → (clamp, repeat)"},
+             {"/materials/0/doubleSided", true, "two_sided"},
+             {"/materials/0/extensions/KHR_materials_ior/ior", 2, "ior 1.25 → 2"},
+             {"/nodes/0/extras/loot", 4, "loot 3 → 4"},
+             {"/cameras/0/perspective/znear", 2, "near 0.5 → 2"},
+             {"/extensions/KHR_lights_punctual/lights/0/range", 9, "range 7 → 9"},
+             {"/extensions/KHR_materials_variants/variants/0/name", "day", "variants"}}) {
+        GltfFile file = busy_gltf();
+        file.json[Json::json_pointer(pointer)] = value;
+        write("art/busy.glb", file.glb());
+        EXPECT_THAT(diff(), HasSubstr(said));
+    }
 }
 
 TEST_F(Diff, MarkdownKeepsNamesAsText) {
