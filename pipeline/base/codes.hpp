@@ -34,6 +34,7 @@ enum class Code {
     PackRoot,
     SetMismatch,
     NoSuchJoint,
+    NoSuchClip,
     SourceMismatch,
     Graphics,
     Crashed,

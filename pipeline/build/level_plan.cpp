@@ -3,7 +3,9 @@
 #include <set>
 
 #include "base/paths.hpp"
+#include "base/text.hpp"
 #include "cook/level/linking.hpp"
+#include "files/source_kinds.hpp"
 #include "os/filesystem.hpp"
 #include "os/whole_files.hpp"
 
@@ -22,15 +24,42 @@ Links links_of(const Path& path, const FindPath& find) {
     return links;
 }
 
-} // namespace
-
-Path source_folder_of(const Path& level) {
-    const Path own = normal_path(level).parent_path();
-    for (Path folder = own; folder.has_relative_path(); folder = folder.parent_path()) {
+std::optional<Path> configured_folder_of(const Path& file) {
+    for (Path folder = normal_path(file).parent_path(); folder.has_relative_path(); folder = folder.parent_path()) {
         if (os::exists(folder / "kiln.toml")) {
             return folder;
         }
     }
+    return std::nullopt;
+}
+
+} // namespace
+
+SinglePlan plan_single(const Path& typed, const PlanOptions& options) {
+    const Path file = os::spelled_as_on_disk(typed);
+    const bool is_level = is_level_name(file.string());
+    if (const std::optional<Path> root = is_level ? source_folder_of(file) : configured_folder_of(file)) {
+        const Path way = root->lexically_relative(normal_path("."));
+        SinglePlan single{plan_tree(file.is_absolute() || way.empty() ? *root : way, options),
+                          to_utf8(normal_path(file).lexically_relative(*root).string())};
+        std::vector<PlannedImage> images = single.plan.images;
+        std::erase_if(images, [&single](const PlannedImage& image) { return image.file.name != single.name; });
+        keep_level(single.plan, single.name);
+        single.plan.images = std::move(images);
+        const bool is_cooked = std::ranges::any_of(
+            single.plan.sources, [](const Source& source) { return source.kind != ActionKind::Copy; });
+        if (is_cooked || is_level || !single.plan.images.empty() || single.plan.coverage == Coverage::None) {
+            return single;
+        }
+    }
+    return {plan_files({file}, options), to_utf8(file.filename().string())};
+}
+
+Path source_folder_of(const Path& level) {
+    if (const std::optional<Path> configured = configured_folder_of(level)) {
+        return *configured;
+    }
+    const Path own = normal_path(level).parent_path();
     Path root = own;
     std::ignore = links_of(level, [&](std::string path) {
         std::replace(path.begin(), path.end(), '\\', '/');

@@ -1,6 +1,6 @@
 #pragma once
 
-// Cooking one level by itself, as for a look at it.
+// Cooking one level or one model by itself, as for a look at it.
 
 #include "build/plan.hpp"
 
@@ -12,6 +12,16 @@ namespace kiln::pipeline {
 
 /// Leaves of a tree's plan only that level, by its name there, and what it needs.
 void keep_level(Plan& plan, const std::string& name);
+
+struct SinglePlan {
+    Plan plan;
+    /// What the names of its outputs start with.
+    std::string name;
+};
+
+/// Plans one source as a build would cook it, if there is a kiln.toml in its folder or above. Otherwise, and for a file
+/// that such a build leaves out, it is planned as `plan_files` does.
+[[nodiscard]] SinglePlan plan_single(const Path& typed, const PlanOptions& options);
 
 /// Takes all levels out of a tree's plan. What an output folder has of them stays.
 void drop_levels(Plan& plan);

@@ -32,7 +32,8 @@ void Reporter::report(const Asset& asset) {
     const Run* run = asset.run;
     observer_.asset({asset.id, asset.source->file.path, origin, product.reason, asset.seconds,
                      run != nullptr ? std::span(run->outputs) : std::span<const Output>(), asset.measures, diagnostics,
-                     product.inputs, product.searched_widely});
+                     product.inputs, product.searched_widely,
+                     run != nullptr ? std::span(run->textures) : std::span<const TextureRequest>()});
 }
 
 } // namespace kiln::pipeline

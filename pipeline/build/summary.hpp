@@ -40,6 +40,8 @@ struct AssetReport {
     std::span<const std::string> inputs;
     /// Whether a file that appears may change what one of its searches finds.
     bool searched_widely;
+    /// The images that it asks to be cooked.
+    std::span<const TextureRequest> textures;
 };
 
 struct Summary {

@@ -89,8 +89,11 @@ Clip choose_clip(const AnimationSet& set, const std::optional<std::string>& name
     for (std::size_t clip = 0; clip < set.clip_count(); ++clip) {
         names.push_back(set.clip(clip).name);
     }
-    const std::string problem = name ? fmt::format("it has no clip '{}'", *name) : "it has several clips";
-    throw Failure(Code::CookedFile, fmt::format("{}; give --clip one of: {}", problem, join(names, ", ")),
+    const std::string problem =
+        !name           ? "it has several clips"
+        : names.empty() ? fmt::format("it has no clip '{}'", *name)
+                        : fmt::format("it has no clip '{}' (the nearest is '{}')", *name, nearest(*name, names));
+    throw Failure(Code::NoSuchClip, fmt::format("{}; give --clip one of: {}", problem, join(names, ", ")),
                   {set.file().name()});
 }
 

@@ -14,6 +14,9 @@ public:
     TerminationHook& operator=(const TerminationHook&) = delete;
     ~TerminationHook();
 
+    /// Runs the hooks and ends the program with that status, whatever its other threads are doing.
+    [[noreturn]] static void end_program(int status);
+
 private:
     /// Makes the system call `run_hooks` before it ends the program. That function is given one to call last.
     static void watch(void (*run_hooks)(const std::function<void()>& then));

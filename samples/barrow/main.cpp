@@ -126,7 +126,14 @@ kiln::Result<void> play(const std::string& pack) {
 } // namespace barrow
 
 int main(int count, char** arguments) {
-    // The pack is beside the program.
+    if (count > 2 || (count == 2 && arguments[1][0] == '-')) {
+        const bool asks =
+            count == 2 && (std::string_view(arguments[1]) == "--help" || std::string_view(arguments[1]) == "-h");
+        std::fputs(
+            "usage: barrow [PACK]\nPlays kiln's sample game. PACK is by default barrow.kpack, beside the program.\n",
+            asks ? stdout : stderr);
+        return asks ? 0 : 2;
+    }
     const kiln::Result<void> result = barrow::play(
         count > 1 ? arguments[1] : std::filesystem::path(arguments[0]).replace_filename("barrow.kpack").string());
     if (!result) {

@@ -14,7 +14,8 @@ protected:
     void SetUp() override;
     void TearDown() override;
 
-    /// Starts a program, with `tmp/` for its temporary files, and waits until its window shows something.
+    /// Starts a program, with `tmp/` for its temporary files, and waits until its window shows something. What it
+    /// prints goes to `window.txt`.
     void start(const Words& command);
     /// Runs xdotool, and returns what it prints.
     std::string send(const Words& words) const;

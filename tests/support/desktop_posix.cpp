@@ -36,7 +36,7 @@ void Desktop::start(const Words& command) {
     Words words = {
         "env", "-u", "WAYLAND_DISPLAY", display_, "TMPDIR=" + path("tmp").string(), "ASAN_OPTIONS=detect_leaks=0"};
     words.insert(words.end(), command.begin(), command.end());
-    program_.emplace(path(""), words);
+    program_.emplace(path(""), words, "window.txt");
     wait_until([this] {
         const Image image = screen();
         return image.texels[100 * image.width + 500] != texel(0, 0, 0);

@@ -42,6 +42,20 @@ void add_messages(const std::string& file, std::span<const pipeline::Diagnostic>
     });
 }
 
+void hide_folders(const std::vector<pipeline::Path>& folders, std::vector<BuildMessage>& messages) {
+    for (const pipeline::Path& folder : folders) {
+        const pipeline::Path normal = pipeline::normal_path(folder);
+        const std::string name = normal.filename().string();
+        for (BuildMessage& message : messages) {
+            for (std::size_t at = 0;
+                 !name.empty() && (at = message.text.find(normal.string(), at)) != std::string::npos;
+                 at += name.size()) {
+                message.text.replace(at, normal.string().size(), name);
+            }
+        }
+    }
+}
+
 void save_messages(const pipeline::Path& output, const std::vector<BuildMessage>& messages) {
     const std::string text = messages.empty() ? "" : pipeline::encode(messages);
     // They are only for a report, and the build has said what is wrong with a folder that cannot be written.

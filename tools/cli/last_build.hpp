@@ -24,6 +24,9 @@ void add_messages(const pipeline::AssetReport& asset, std::vector<BuildMessage>&
 void add_messages(const std::string& file, std::span<const pipeline::Diagnostic> said,
                   std::vector<BuildMessage>& messages);
 
+/// Cuts the absolute paths of these folders down to their last names, as a report is passed on to other people.
+void hide_folders(const std::vector<pipeline::Path>& folders, std::vector<BuildMessage>& messages);
+
 /// Saves a build's messages in its output folder. It writes nothing if they are unchanged, or if the folder holds no
 /// build.
 void save_messages(const pipeline::Path& output, const std::vector<BuildMessage>& messages);

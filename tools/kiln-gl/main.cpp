@@ -9,28 +9,73 @@
 namespace kiln::tool {
 namespace {
 
-/// One that was given, and means nothing for that kind of file.
-std::string_view unfit_flag(const PictureOptions& options, bool is_level) {
-    if (!is_level) {
-        return options.eye ? "--eye" : options.target ? "--target" : options.no_portals ? "--no-portals" : "";
-    }
-    return options.lod                                                            ? "--lod"
-           : options.sheet != Sheet::None                                         ? "a sheet"
-           : options.pose.set || options.pose.clip || options.pose.binding_flag() ? "a clip"
-                                                                                  : "";
+enum class Shown { Model, Level, Texture };
+
+Shown kind_of(const std::string& file) {
+    const std::optional<FileKind> kind = pipeline::kind_by_name(file);
+    return pipeline::is_level_name(file) || kind == FileKind::Level ? Shown::Level
+           : kind == FileKind::Texture                              ? Shown::Texture
+                                                                    : Shown::Model;
 }
 
-void warn_of_unused_flags(const PictureOptions& options, bool is_level) {
-    if (options.sheet == Sheet::Frames && options.pose.seconds) {
+/// Says which of the given flags means nothing for that kind of file, if one does.
+std::string unfit_flag(const PictureOptions& options, Shown kind) {
+    struct Flag {
+        bool is_given;
+        std::string name;
+        /// For a model, a level and a texture.
+        std::array<bool, 3> fits;
+    };
+    const bool is_of_texture = std::ranges::count(texture_channels, options.show) > 0;
+    const bool is_lod_error = options.show == model_channels.back();
+    const std::array flags = {
+        Flag{options.eye.has_value(), "--eye", {false, true, false}},
+        Flag{options.target.has_value(), "--target", {false, true, false}},
+        Flag{options.no_portals, "--no-portals", {false, true, false}},
+        Flag{options.lod.has_value(), "--lod", {true, false, false}},
+        Flag{options.sheet != Sheet::None, "a sheet", {true, false, false}},
+        Flag{options.pose.set || options.pose.clip || options.pose.binding_flag(), "a clip", {true, false, false}},
+        Flag{options.mip.has_value(), "--mip", {false, false, true}},
+        Flag{options.size && options.command == PictureCommand::Render, "--size", {true, true, false}},
+        Flag{!options.sky.empty(), "--sky", {true, true, false}},
+        Flag{!options.show.empty(),
+             "--show " + options.show,
+             {!is_of_texture, !is_of_texture && !is_lod_error, is_of_texture}}};
+    for (const Flag& flag : flags) {
+        if (flag.is_given && !flag.fits[static_cast<std::size_t>(kind)]) {
+            return fmt::format("{} is for a {}", flag.name,
+                               flag.fits[0]   ? "model"
+                               : flag.fits[1] ? "level: a .level.toml or a .klevel"
+                                              : "texture: a .ktex");
+        }
+    }
+    return "";
+}
+
+void warn_of_unused_flags(const PictureOptions& options, Shown kind) {
+    if (options.pose.seconds && (options.sheet == Sheet::Frames || options.frames.value_or(1) > 1)) {
         warn_of_unused_flag("--time", "a sheet of frames shows the whole clip");
     }
+    if (options.pose.clip && options.sheet == Sheet::Clips) {
+        warn_of_unused_flag("--clip", "a sheet of clips shows them all");
+    }
     if (options.command == PictureCommand::Render && options.pose.binding_flag() && !options.pose.any() &&
-        options.sheet != Sheet::Frames) {
+        options.sheet != Sheet::Frames && options.sheet != Sheet::Clips) {
         warn_of_unused_flag(*options.pose.binding_flag(), "no clip is played; give --anim, --clip or --time");
     }
-    if (is_level && options.eye && options.target && options.yaw && options.pitch) {
+    if (kind == Shown::Level && options.eye && options.target && options.yaw && options.pitch) {
         warn_of_unused_flag("--target", "--yaw and --pitch say where to look");
     }
+}
+
+Status carry_out(const PictureOptions& options, Shown kind) {
+    constexpr std::array renderers = {run_render, run_render_level, run_render_texture};
+    constexpr std::array viewers = {run_view, run_view_level, run_view_texture};
+    return (options.command == PictureCommand::Render ? renderers[static_cast<std::size_t>(kind)]
+            : options.command == PictureCommand::View ? viewers[static_cast<std::size_t>(kind)]
+            : options.command == PictureCommand::Edit ? run_edit
+            : options.command == PictureCommand::Diff ? run_diff_page
+                                                      : run_report)(options);
 }
 
 Status run(Call& call) {
@@ -40,30 +85,26 @@ Status run(Call& call) {
     }
     PictureOptions& options = call.picture;
     CommonOptions& common = call.common;
-    const bool is_level =
-        pipeline::is_level_name(options.file) || pipeline::kind_by_name(options.file) == FileKind::Level;
-    if (const std::string_view flag = unfit_flag(options, is_level); !flag.empty()) {
-        print_wrong_call(fmt::format("{} is for a {}", flag, is_level ? "model" : "level: a .level.toml or a .klevel"));
+    const Shown kind = kind_of(options.file);
+    if (const std::string complaint = unfit_flag(options, kind); !complaint.empty()) {
+        print_wrong_call(complaint);
         return Status::WrongCall;
     }
     if (options.eye && options.eye == options.target) {
         print_wrong_call("--eye and --target are the same point");
         return Status::WrongCall;
     }
-    const auto command = options.command == PictureCommand::Render ? (is_level ? run_render_level : run_render)
-                         : options.command == PictureCommand::View ? (is_level ? run_view_level : run_view)
-                         : options.command == PictureCommand::Edit ? run_edit
-                                                                   : run_report;
-    common.policy.inputs = {options.file};
+    common.policy.inputs = {options.file, options.earlier, options.sky};
     options.policy = common.policy;
     options.cook.build.force = common.policy.force;
     const pipeline::PlannedWrite output{
         options.command == PictureCommand::Edit ? "" : options.output,
         options.command == PictureCommand::Render ? pipeline::OutputKind::Render : pipeline::OutputKind::HtmlReport};
     return run_command(common, {output}, [&] {
-        warn_of_unused_flags(options, is_level);
-        Status status = Status::Failed;
-        report_failure(options.file, [&] { status = command(options); });
+        warn_of_unused_flags(options, kind);
+        // For `diff`, status 1 would read as a difference.
+        Status status = options.command == PictureCommand::Diff ? Status::WrongCall : Status::Failed;
+        report_failure(options.file, [&] { status = carry_out(options, kind); });
         return status;
     });
 }

@@ -10,7 +10,7 @@ Status run_build(const pipeline::Path& source, CookOptions options);
 Status run_convert(const std::vector<pipeline::Path>& files, const CookOptions& options);
 Status run_diff(const std::string& before, const std::string& after, DiffFormat format);
 Status run_export(const pipeline::ExportOptions& options, const pipeline::OverwritePolicy& policy);
-Status run_inspect(const std::string& file, bool as_json);
+Status run_inspect(const std::string& file, bool as_json, const CookOptions& options);
 Status run_pack(const pipeline::Path& folder, const pipeline::PackOptions& options);
 Status run_unpack(const std::string& path, const pipeline::Path& folder, const pipeline::OverwritePolicy& policy);
 Status run_prune(const std::string& folder, std::uint64_t most_bytes);

@@ -117,6 +117,8 @@ Summary run_plan(const pipeline::Plan& plan, const CookOptions& options,
     console.clear_progress();
     if (!dry_run && !summary.was_refused && plan.arrangement == pipeline::Arrangement::Mirrored) {
         add_messages("", summary.diagnostics, messages);
+        hide_folders({plan.root, options.build.output}, messages);
+        hide_folders(options.plan.texture_paths, messages);
         save_messages(options.build.output, messages);
     }
     for (const std::string& name : explains ? std::span(summary.removed) : std::span<const std::string>()) {

@@ -1,10 +1,16 @@
 #include <algorithm>
 
+#include "base/cooked_names.hpp"
 #include "base/text.hpp"
+#include "build/level_plan.hpp"
+#include "build/run.hpp"
 #include "cli/console.hpp"
+#include "cli/scratch.hpp"
 #include "commands.hpp"
 #include "diff/describe.hpp"
 #include "files/cooked_tree.hpp"
+#include "files/source_kinds.hpp"
+#include "image/image.hpp"
 
 namespace kiln::tool {
 namespace {
@@ -89,11 +95,49 @@ void print_tables(const Json& description) {
     }
 }
 
+bool is_source(const std::string& file) {
+    return pipeline::os::is_file(file) &&
+           (pipeline::is_model_name(file) || pipeline::is_level_name(file) || pipeline::is_image_name(file));
+}
+
+/// Returns the path of the source's main output: its model, or else its set, its level or its texture.
+std::string cook_into(const pipeline::Path& folder, const std::string& file, const CookOptions& options) {
+    const pipeline::SinglePlan single = pipeline::plan_single(file, options.plan);
+    Console console;
+    std::string main;
+    const pipeline::Observer observer{
+        .diagnostic = [&console](const pipeline::Diagnostic& diagnostic) { console.print(diagnostic); },
+        .asset =
+            [&](const pipeline::AssetReport& asset) {
+                const bool is_own = asset.id.source == single.name || pipeline::os::is_same_file(asset.path, file);
+                for (const std::string_view suffix :
+                     {pipeline::texture_suffix, pipeline::level_suffix, pipeline::set_suffix, pipeline::model_suffix}) {
+                    for (const pipeline::Output& output : asset.outputs) {
+                        main = is_own && output.name.ends_with(suffix) ? output.name : main;
+                    }
+                }
+            },
+        .progress = [&console](std::size_t done, std::size_t total,
+                               std::string_view name) { console.show_progress(done, total, name); },
+        .waiting = [] {},
+        .finished = [] { return std::vector<pipeline::Diagnostic>(); }};
+    std::ignore = pipeline::run_build(single.plan, {.output = folder}, observer);
+    console.clear_progress();
+    if (main.empty()) {
+        pipeline::fail(pipeline::Code::WrongSource, "it cannot be inspected until that is mended");
+    }
+    return (folder / main).string();
+}
+
 } // namespace
 
-Status run_inspect(const std::string& file, bool as_json) {
+Status run_inspect(const std::string& file, bool as_json, const CookOptions& options) {
     const bool done = report_failure(file, [&] {
-        const pipeline::CookedTree tree(file);
+        std::optional<Scratch> scratch;
+        if (!is_source(file)) {
+            options.warn_of_unused_settings("the file is cooked already; name its source");
+        }
+        const pipeline::CookedTree tree(is_source(file) ? cook_into(scratch.emplace().path(), file, options) : file);
         const Json description = tree.pack() != nullptr && !tree.is_single() ? pipeline::describe(*tree.pack())
                                                                              : pipeline::describe(tree.file());
         if (as_json) {

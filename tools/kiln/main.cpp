@@ -42,7 +42,7 @@ Status dispatch(const Call& call) {
         case Command::Prune:
             return run_prune(call.path, call.max_size);
         case Command::Inspect:
-            return run_inspect(call.path, call.as_json);
+            return run_inspect(call.path, call.as_json, call.cook);
         case Command::Verify:
             return run_verify(call.paths, call.other_path, call.cook);
         case Command::Diff:

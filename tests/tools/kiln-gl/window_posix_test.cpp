@@ -42,6 +42,29 @@ TEST_F(Windows, TheViewerCooksASourceOrbitsItAndFollowsChanges) {
     EXPECT_THAT(names_in("tmp"), IsEmpty());
 }
 
+TEST_F(Windows, TheViewerOutlastsABrokenSourceAndStepsThroughChannels) {
+    write("art/cube.obj", "f 1 2 3\n");
+    start({KILN_PROGRAM, "view", "art/cube.obj", "--yaw", "0", "--pitch", "0"});
+    wait_for_title("Nothing could be cooked");
+    write("art/cube.obj", obj(cube()));
+    wait_for_title("12 triangles");
+    EXPECT_EQ(count_of(2), 0);
+    send({"key", "v"});
+    wait_for_title("albedo");
+    send({"key", "v"});
+    // Its front faces +Z.
+    wait_until([this] { return count_of(2) > 100'000; });
+    EXPECT_EQ(close(), 0);
+}
+
+TEST_F(Windows, TheViewerOpensATexture) {
+    write("art/maps/wood.png", plain_png(green));
+    build();
+    start({KILN_PROGRAM, "view", "out/maps/wood.png.ktex"});
+    wait_until([this] { return count_of(1) > 100'000; });
+    EXPECT_EQ(close(), 0);
+}
+
 TEST_F(Windows, TheViewerShowsCollisionShapesInGreen) {
     write("art/kiln.toml", "[[rule]]\nmatch = 'cube.obj'\ncollision = 'hull'\n");
     build();

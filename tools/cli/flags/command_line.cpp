@@ -59,7 +59,10 @@ void add_cooking_commands(CLI::App& app, Call& call) {
 
 void add_reading_commands(CLI::App& app, Call& call) {
     CLI::App& inspect = add_command(app, call, Command::Inspect, "inspect", "Show what a cooked file contains");
-    add_required(inspect, "FILE", call.path, "A .kmodel, .kmesh, .kanim, .ktex, .klevel or .kpack, or PACK:ENTRY");
+    add_required(inspect, "FILE", call.path,
+                 "A .kmodel, .kmesh, .kanim, .ktex, .klevel or .kpack, PACK:ENTRY, or a source file");
+    add_texture_path_flag(inspect, call.cook);
+    add_setting_flags(inspect, call.cook);
     inspect.add_flag("--json", call.as_json, "Print JSON instead of tables");
 
     CLI::App& verify =
@@ -76,7 +79,13 @@ void add_reading_commands(CLI::App& app, Call& call) {
     add_required(diff, "OLD", call.path, "The earlier build: an output folder, a pack, or a cooked file");
     add_required(diff, "NEW", call.other_path, "The later build");
     CLI::Option* json = diff.add_flag("--json", call.as_json, "Print JSON");
-    diff.add_flag("--markdown", call.as_markdown, "Print a Markdown table for a pull request")->excludes(json);
+    CLI::Option* markdown =
+        diff.add_flag("--markdown", call.as_markdown, "Print a Markdown table for a pull request")->excludes(json);
+    diff.add_option("--html", call.picture.output, "Write a page with each changed asset before and after, in pictures")
+        ->type_name("FILE")
+        ->excludes(json)
+        ->excludes(markdown);
+    diff.add_flag("--force", call.common.policy.force, "Replace the page whatever is there");
 
     CLI::App& exporter = add_command(app, call, Command::Export, "export",
                                      "Write a cooked model as glTF or OBJ, or a texture as KTX2, DDS or PNG");
@@ -128,6 +137,12 @@ std::variant<Call, Status> parse_call(int count, char** arguments) {
     if (app.get_subcommands().empty()) {
         fmt::print(stderr, "{}", app.help());
         return Status::WrongCall;
+    }
+    if (call.command == Command::Diff && !call.picture.output.empty()) {
+        call.command = Command::Draw;
+        call.picture.command = PictureCommand::Diff;
+        call.picture.earlier = call.path;
+        call.picture.file = call.other_path;
     }
     for (const std::string& word : std::exchange(call.paths, {})) {
         std::ranges::copy(pipeline::os::expand_wildcards(word), std::back_inserter(call.paths));

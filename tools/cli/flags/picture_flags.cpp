@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/paths.hpp"
+#include "base/text.hpp"
 #include "cli/console.hpp"
 #include "cli/flags/cook_flags.hpp"
 #include "files/source_kinds.hpp"
@@ -109,7 +110,25 @@ void add_showing_flags(CLI::App& command, PictureOptions& options, std::string_v
     command.add_option("--pitch", options.pitch, "The camera's angle above the horizon")
         ->check(is_within(-90, 90))
         ->type_name("DEGREES");
-    command.add_option("--sky", options.sky, "A .cube.ktex to use as the light and the background")->type_name("CUBE");
+    command.add_option("--sky", options.sky, "A .cube.ktex or a panorama, to use as the light and the background")
+        ->type_name("FILE");
+    command.add_option("--sky-rotation", options.sky_rotation, "Turn the sky about the vertical")
+        ->check(is_within(-360, 360))
+        ->type_name("DEGREES");
+    command.add_option("--exposure", options.exposure, "Brighten the picture; each stop doubles the light")
+        ->check(is_within(-16, 16))
+        ->type_name("STOPS");
+    std::vector<std::string> channels(model_channels.begin(), model_channels.end());
+    channels.insert(channels.end(), texture_channels.begin(), texture_channels.end());
+    command
+        .add_option("--show", options.show,
+                    fmt::format("What to show: {}; of a texture: {}", pipeline::join(model_channels, ", "),
+                                pipeline::join(texture_channels, ", ")))
+        ->check(CLI::IsMember(channels).description(""))
+        ->type_name("CHANNEL");
+    command.add_option("--mip", options.mip, "For a texture: the mip to show, where 0 is the largest")
+        ->check(is_within(0, 31))
+        ->type_name("N");
     add_text(command, "--background", "RRGGBB", "A plain background colour, or transparent",
              [&options](const std::string& text) { options.background = to_background(text); });
     command.add_flag("--wireframe", options.wireframe, "Draw the triangles' edges");
@@ -142,8 +161,8 @@ void add_picture_commands(CLI::App& app, PictureOptions& options) {
         return app.add_subcommand(name, help)->callback([&options, which] { options.command = which; });
     };
     CLI::App* render =
-        add("render", PictureCommand::Render, "Draw a model or a level as a PNG, or a sheet of LODs or frames");
-    render->add_option("FILE", options.file, "A .kmodel or .klevel, PACK:ENTRY, or a source file")
+        add("render", PictureCommand::Render, "Draw a model, a level or a texture as a PNG, or a contact sheet");
+    render->add_option("FILE", options.file, "A .kmodel, .klevel or .ktex, PACK:ENTRY, or a source file")
         ->required()
         ->type_name("");
     add_output(*render, options, "png", "The PNG to write");
@@ -151,10 +170,12 @@ void add_picture_commands(CLI::App& app, PictureOptions& options) {
         render
             ->add_option_function<std::string>(
                 "--sheet",
-                [&options](const std::string& kind) { options.sheet = kind == "lods" ? Sheet::Lods : Sheet::Frames; },
-                "Draw a contact sheet of all LODs, or of frames through a clip")
-            ->check(CLI::IsMember({"lods", "frames"}).description(""))
-            ->type_name("lods|frames");
+                [&options](const std::string& kind) {
+                    options.sheet = kind == "lods" ? Sheet::Lods : kind == "clips" ? Sheet::Clips : Sheet::Frames;
+                },
+                "Draw a contact sheet of all LODs, of frames through a clip, or of all clips of a set")
+            ->check(CLI::IsMember({"lods", "frames", "clips"}).description(""))
+            ->type_name("lods|frames|clips");
     render
         ->add_option_function<std::size_t>(
             "--frames",
@@ -163,9 +184,9 @@ void add_picture_commands(CLI::App& app, PictureOptions& options) {
                     warn_of_unused_flag("--sheet lods", "--frames asks for a sheet of frames");
                 }
                 options.frames = frames;
-                options.sheet = Sheet::Frames;
+                options.sheet = options.sheet == Sheet::Clips ? Sheet::Clips : Sheet::Frames;
             },
-            "Draw a contact sheet with this many frames (default 12)")
+            "Draw a contact sheet with this many frames of each clip (default 12, or 1 for all clips)")
         ->check(is_within(1, 256))
         ->type_name("N");
     render->add_flag("--json", options.as_json, "Print the counts of draw calls, triangles and uploads");
@@ -174,7 +195,7 @@ void add_picture_commands(CLI::App& app, PictureOptions& options) {
     CLI::App* view =
         add("view", PictureCommand::View, "View models or a level in a window, reloading them when they change");
     view->add_option("FILE", options.file,
-                     "A .kmodel or .klevel, a pack, PACK:ENTRY, a source file, or a folder of either kind")
+                     "A .kmodel, .klevel or .ktex, a pack, PACK:ENTRY, a source file, or a folder of either kind")
         ->required()
         ->type_name("");
     add_showing_flags(*view, options, "1280x800");

@@ -18,6 +18,10 @@ public:
     void run(
         const std::function<bool(const Input&)>& frame, const std::function<bool()>& may_close = [] { return true; });
 
+    /// Runs `work` on another thread, while the window shows `message` and answers. If the user closes the window
+    /// meanwhile, the program ends. It throws what `work` throws.
+    void wait_for(const std::string& message, const std::function<void()>& work);
+
     /// Whether the keys are the command's, and not a field's.
     [[nodiscard]] bool has_keys() const { return !overlay.wants_keys() && !typing_; }
     void set_title(const std::string& title);
@@ -27,6 +31,8 @@ public:
     Overlay overlay;
 
 private:
+    void follow_display_scale();
+
     std::string title_;
     /// In the frame before, so that the key which leaves a field does nothing else.
     bool typing_ = false;

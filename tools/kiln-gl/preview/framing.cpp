@@ -1,52 +1,26 @@
 #include "kiln-gl/preview/framing.hpp"
 
 #include <cmath>
-#include <functional>
 #include <utility>
 
-#include "kiln/skinning.hpp"
+#include "kiln-gl/preview/posed_geometry.hpp"
 
 namespace kiln::tool {
 namespace {
-
-using Visit = std::function<void(const DrawBatch& batch, std::span<const glm::vec3> positions)>;
-
-/// With each copy's vertices in the world, at the LOD that is set.
-void each_copy(Scene& scene, const Visit& visit) {
-    View everything;
-    everything.planes.fill({0.0F, 0.0F, 0.0F, 1.0F});
-    everything.chooses_lods = false;
-    DrawList list;
-    scene.collect(everything, list);
-    std::vector<glm::vec3> positions;
-    for (const DrawBatch& batch : list.batches()) {
-        const Mesh& mesh = *batch.mesh.resource;
-        positions.resize(mesh.lod(batch.lod).vertex_count);
-        for (std::uint32_t copy = batch.first; copy < batch.first + batch.count; ++copy) {
-            deform_vertices(mesh, list.deformation(batch, copy), {positions});
-            for (glm::vec3& position : positions) {
-                position = list.matrices()[copy] * glm::vec4(position, 1.0F);
-            }
-            visit(batch, positions);
-        }
-    }
-}
 
 /// The mean of the triangles' normals by their areas: 0 for a closed surface, and of length 1 for a plane.
 glm::vec3 mean_normal(Scene& scene) {
     glm::dvec3 sum(0.0);
     double area = 0.0;
-    each_copy(scene, [&](const DrawBatch& batch, std::span<const glm::vec3> positions) {
-        const Mesh& mesh = *batch.mesh.resource;
-        for (const IndexRange& range : mesh.lod(batch.lod).ranges) {
-            for (std::size_t first = range.first; first < range.first + range.count; first += 3) {
-                const auto corner = [&](std::size_t step) { return glm::dvec3(positions[mesh.index(first + step)]); };
-                const glm::dvec3 normal = glm::cross(corner(1) - corner(0), corner(2) - corner(0));
-                sum += batch.mirrored ? -normal : normal;
-                area += glm::length(normal);
-            }
-        }
-    });
+    const PosedGeometry geometry = posed_geometry(scene);
+    for (std::size_t first = 0; first < geometry.indices.size(); first += 3) {
+        const auto corner = [&](std::size_t step) {
+            return glm::dvec3(geometry.positions[geometry.indices[first + step]]);
+        };
+        const glm::dvec3 normal = glm::cross(corner(1) - corner(0), corner(2) - corner(0));
+        sum += normal;
+        area += glm::length(normal);
+    }
     return area > 0.0 ? sum / area : sum;
 }
 
@@ -94,9 +68,7 @@ void Framing::add(Scene& scene, InstanceId id) {
         seen_.add(point);
         bounds_.add(position);
     };
-    each_copy(scene, [&](const DrawBatch& /*batch*/, std::span<const glm::vec3> positions) {
-        std::for_each(positions.begin(), positions.end(), add_point);
-    });
+    std::ranges::for_each(posed_geometry(scene).positions, add_point);
     if (bounds_.empty()) {
         add_point(scene.transform(id).value_or(Transform()).translation);
     }

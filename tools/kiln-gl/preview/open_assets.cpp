@@ -140,25 +140,24 @@ OpenAssets::Opened OpenAssets::open_cooked_file(const pipeline::Path& path) {
     return mount_under(build.value_or(root), path, build.has_value());
 }
 
-SourceCooker& OpenAssets::cook(const pipeline::Path& source, SourceCooker::Adjust adjust,
-                               const pipeline::Path& output) {
+SourceCooker& OpenAssets::cook(const pipeline::Path& source, SourceCooker::Scope scope, const pipeline::Path& output) {
     const pipeline::Path folder =
         !output.empty() ? output : (scratch_ ? *scratch_ : scratch_.emplace()).path() / std::to_string(cookers_.size());
     SourceCooker& cooker =
-        *cookers_.emplace_back(std::make_unique<SourceCooker>(source, folder, options_, std::move(adjust)));
+        *cookers_.emplace_back(std::make_unique<SourceCooker>(source, folder, options_, std::move(scope)));
     const std::vector<pipeline::Diagnostic> diagnostics = cooker.cook();
     diagnostics_.insert(diagnostics_.end(), diagnostics.begin(), diagnostics.end());
     return cooker;
 }
 
-OpenAssets::Opened OpenAssets::open_tree(const pipeline::Path& root, SourceCooker::Adjust adjust,
+OpenAssets::Opened OpenAssets::open_tree(const pipeline::Path& root, SourceCooker::Scope scope,
                                          const pipeline::Path& output) {
-    return mount(cook(root, std::move(adjust), output).output().string(), (root / "").string(), "");
+    return mount(cook(root, std::move(scope), output).output().string(), (root / "").string(), "");
 }
 
 OpenAssets::Opened OpenAssets::open_level_source(const pipeline::Path& path) {
     const LevelPlace place = place_of_level(path);
-    Opened opened = open_tree(place.root, [name = place.name](pipeline::Plan& plan) { keep_level(plan, name); });
+    Opened opened = open_tree(place.root, {[name = place.name](pipeline::Plan& plan) { keep_level(plan, name); }});
     opened.name = opened.folder + place.name + std::string(pipeline::level_suffix);
     if (!mounts_.open(opened.name)) {
         throw pipeline::Failure(Code::Level,
@@ -172,15 +171,13 @@ OpenAssets::Opened OpenAssets::open_level_source(const pipeline::Path& path) {
 
 OpenAssets::Opened OpenAssets::open_source(const pipeline::Path& path, std::string_view suffix) {
     if (pipeline::os::is_folder(path)) {
-        return open_tree(path, [](pipeline::Plan& plan) { drop_levels(plan); });
+        return open_tree(path, {[](pipeline::Plan& plan) { drop_levels(plan); }});
     }
     const SourceCooker& cooker = cook(path);
-    const std::string name =
-        pipeline::to_utf8(pipeline::os::spelled_as_on_disk(path).filename().string()).append(suffix);
-    if (!pipeline::os::exists(cooker.output() / name)) {
-        const bool failed = std::any_of(diagnostics_.begin(), diagnostics_.end(), [](const pipeline::Diagnostic& one) {
-            return one.severity == pipeline::Severity::Error;
-        });
+    const std::string name = cooker.name() + std::string(suffix);
+    const bool failed =
+        std::ranges::count(diagnostics_, pipeline::Severity::Error, &pipeline::Diagnostic::severity) > 0;
+    if (!pipeline::os::exists(cooker.output() / name) && !(failed && outlasts_errors_)) {
         throw pipeline::Failure(Code::NoGeometry,
                                 failed ? "it cannot be drawn until that is mended"
                                 : suffix == pipeline::set_suffix
@@ -188,7 +185,7 @@ OpenAssets::Opened OpenAssets::open_source(const pipeline::Path& path, std::stri
                                     : "it has no mesh; name a model, and give this file as its --anim",
                                 {path.string()});
     }
-    return mount(cooker.output().string(), std::string(pipeline::folder_of(path.string())), name);
+    return mount(cooker.output().string(), cooker.root() == "." ? "" : (cooker.root() / "").string(), name);
 }
 
 OpenAssets::Opened OpenAssets::open(const std::string& argument, std::string_view suffix) {

@@ -31,7 +31,10 @@ public:
         std::string name;
     };
 
-    explicit OpenAssets(CookOptions options) : options_(std::move(options)) {}
+    /// With `outlasts_errors`, a source file that fails to cook is opened all the same, so that it shows once it is
+    /// mended.
+    explicit OpenAssets(CookOptions options, bool outlasts_errors = false)
+        : options_(std::move(options)), outlasts_errors_(outlasts_errors) {}
 
     /// A cooked file, a folder of them, a pack or one of its entries; or a source file or a folder of them, which is
     /// cooked. For a source file, the name is that of its output with this suffix.
@@ -40,7 +43,7 @@ public:
     std::string open_one(const std::string& argument, std::string_view suffix);
 
     /// A source folder, cooked into `output`, or with none into a temporary one.
-    Opened open_tree(const pipeline::Path& root, SourceCooker::Adjust adjust, const pipeline::Path& output = {});
+    Opened open_tree(const pipeline::Path& root, SourceCooker::Scope scope, const pipeline::Path& output = {});
 
     [[nodiscard]] Mounts& mounts() { return mounts_; }
     [[nodiscard]] ResourceCache& cache() { return cache_; }
@@ -65,6 +68,7 @@ public:
 
     /// The paths of the source files that have been read for cooking.
     [[nodiscard]] std::vector<pipeline::Path> inputs() const;
+    [[nodiscard]] bool has_sources() const { return !cookers_.empty(); }
     /// Warns of any flags for cooking, if all that has been opened was cooked already.
     void warn_of_unused_settings() const;
 
@@ -81,12 +85,12 @@ private:
     /// Mounts the file at `inner`, whose references lead to files under `root`.
     Opened mount_under(const pipeline::Path& root, const pipeline::Path& inner, bool lists_all);
     Opened open_cooked_file(const pipeline::Path& path);
-    SourceCooker& cook(const pipeline::Path& source, SourceCooker::Adjust adjust = {},
-                       const pipeline::Path& output = {});
+    SourceCooker& cook(const pipeline::Path& source, SourceCooker::Scope scope = {}, const pipeline::Path& output = {});
     Opened open_level_source(const pipeline::Path& path);
     Opened open_source(const pipeline::Path& path, std::string_view suffix);
 
     CookOptions options_;
+    bool outlasts_errors_;
     std::optional<Scratch> scratch_;
     std::vector<std::unique_ptr<SourceCooker>> cookers_;
     std::vector<pipeline::Diagnostic> diagnostics_;

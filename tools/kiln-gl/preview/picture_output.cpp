@@ -24,6 +24,19 @@ pipeline::Image to_image(const Picture& picture) {
     return image;
 }
 
+DynamicTexture to_texture(const pipeline::Image& image) {
+    DynamicTexture texture = pipeline::require(DynamicTexture::create(image.width, image.height));
+    pipeline::require(texture.set_texels({image.texels.front().data(), 4 * image.texels.size()}));
+    return texture;
+}
+
+void paste(const pipeline::Image& part, glm::uvec2 corner, pipeline::Image& whole) {
+    for (std::size_t row = 0; row < part.height; ++row) {
+        std::copy_n(&part.texels[row * part.width], part.width,
+                    &whole.texels[(corner.y + row) * whole.width + corner.x]);
+    }
+}
+
 void add_counts(const FrameStats& frame, FrameStats& sums) {
     for (const auto& [name, member] : counts) {
         sums.*member += frame.*member;

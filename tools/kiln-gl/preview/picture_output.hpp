@@ -9,6 +9,10 @@ namespace kiln::tool {
 
 [[nodiscard]] pipeline::Image to_image(const Picture& picture);
 
+[[nodiscard]] DynamicTexture to_texture(const pipeline::Image& image);
+/// `part` must fit in `whole` with its top left at `corner`.
+void paste(const pipeline::Image& part, glm::uvec2 corner, pipeline::Image& whole);
+
 /// Adds the counters that `render --json` prints to `sums`.
 void add_counts(const FrameStats& frame, FrameStats& sums);
 

@@ -4,9 +4,10 @@
 
 #include <glm/gtc/color_space.hpp>
 
-#include "base/cooked_names.hpp"
 #include "format/texture_formats.hpp"
 #include "image/astc.hpp"
+#include "kiln-gl/preview/channel_view.hpp"
+#include "kiln-gl/preview/skies.hpp"
 
 namespace kiln::tool {
 
@@ -23,20 +24,22 @@ RenderSettings render_settings(const PictureOptions& options) {
 RenderSettings level_settings(const PictureOptions& options) {
     RenderSettings settings = render_settings(options);
     settings.shadow_maps = RenderSettings().shadow_maps;
+    settings.channel = renderer_channel(channel_number(model_channels, options.show));
     return settings;
+}
+
+void light_by(const Handle<Texture>& cube, bool is_studio, Environment& light) {
+    light.sky.cube = cube;
+    light.sky.ambient = 1.0F;
+    // An HDR sky has its own sun.
+    light.sun.color = glm::vec3(is_studio ? 0.55F : format::info_of(cube->format()).is_hdr ? 0.0F : 0.75F);
 }
 
 Environment preview_lighting(const PictureOptions& options, OpenAssets& assets) {
     constexpr glm::vec4 slate(0.24F, 0.27F, 0.32F, 1.0F);
-    Environment light{
-        .sun = {.color = glm::vec3(0.75F)},
-        .sky = {.zenith = glm::vec3(0.8F), .horizon = glm::vec3(0.6F), .ground = glm::vec3(0.3F), .ambient = 0.56F}};
-    if (!options.sky.empty()) {
-        light.sky.cube = assets.load<Texture>(assets.open_one(options.sky, pipeline::cube_suffix));
-        light.sky.ambient = 1.0F;
-        // Such a sky has its own sun.
-        light.sun.color = format::info_of(light.sky.cube->format()).is_hdr ? glm::vec3(0.0F) : light.sun.color;
-    }
+    Environment light{.sky = {.rotation = options.sky_rotation}, .exposure = std::exp2(options.exposure)};
+    options.sky.empty() ? light_by(studio_sky(assets), true, light)
+                        : light_by(open_sky(assets, options.sky), false, light);
     if (options.background || options.sky.empty()) {
         light.backdrop = glm::convertSRGBToLinear(options.background.value_or(slate));
     }
@@ -74,7 +77,9 @@ Result<World> open_world(OpenAssets& assets, const std::string& name, const Pict
     constexpr float usual_seconds = 3.0F;
     return World::load(assets.cache(), name).map([&](World world) {
         Environment& environment = world.environment();
-        environment.sky.cube = lighting.sky.cube ? lighting.sky.cube : environment.sky.cube;
+        environment.sky.cube = options.sky.empty() ? environment.sky.cube : lighting.sky.cube;
+        environment.sky.rotation = lighting.sky.rotation;
+        environment.exposure *= lighting.exposure;
         environment.backdrop = options.background ? lighting.backdrop : std::nullopt;
         world.set_portal_culling(!options.no_portals);
         world.update(options.pose.seconds.value_or(usual_seconds));

@@ -14,9 +14,10 @@ namespace kiln::tool {
 [[nodiscard]] RenderSettings render_settings(const PictureOptions& options);
 [[nodiscard]] RenderSettings level_settings(const PictureOptions& options);
 
-/// Returns lighting with the options' sky and background. Without those it is an even, white light that leaves colours
-/// as they are.
+/// Returns lighting with the options' sky and background. Without those it is the white light of a studio.
 [[nodiscard]] Environment preview_lighting(const PictureOptions& options, OpenAssets& assets);
+/// Gives `light` that sky, and the sun that suits it.
+void light_by(const Handle<Texture>& cube, bool is_studio, Environment& light);
 
 /// Returns the angles that the options give. Those that they leave out are chosen to show the model well.
 [[nodiscard]] ViewAngles view_angles(const PictureOptions& options, Scene& scene, InstanceId id);

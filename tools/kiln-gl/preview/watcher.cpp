@@ -11,6 +11,8 @@ Watcher::Listing Watcher::list() const {
         if ((name.ends_with(pipeline::model_suffix) && assets_.is_of_first_argument(name)) ||
             name.ends_with(pipeline::set_suffix)) {
             (name.ends_with(pipeline::model_suffix) ? listing.models : listing.sets).push_back(std::move(name));
+        } else if (name.ends_with(pipeline::cube_suffix)) {
+            listing.cubes.push_back(std::move(name));
         }
     }
     std::transform(assets_.diagnostics().begin(), assets_.diagnostics().end(), std::back_inserter(listing.diagnostics),

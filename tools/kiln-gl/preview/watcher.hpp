@@ -13,6 +13,7 @@ public:
     struct Listing {
         std::vector<std::string> models;
         std::vector<std::string> sets;
+        std::vector<std::string> cubes;
         /// What the last cooking said, as lines.
         std::vector<std::string> diagnostics;
     };

@@ -12,7 +12,31 @@ namespace {
 
 constexpr float panel_width = 300.0F;
 
+float panel_scale = 1.0F;
+
 } // namespace
+
+float scaled(float length) {
+    return length * panel_scale;
+}
+
+void set_panel_scale(float scale) {
+    panel_scale = scale;
+}
+
+bool menu(const char* id, std::span<const std::string_view> names, std::size_t& chosen) {
+    const std::size_t before = chosen;
+    ImGui::SetNextItemWidth(-1.0F);
+    if (ImGui::BeginCombo(id, pipeline::printable(names[chosen]).c_str(), ImGuiComboFlags_HeightLarge)) {
+        for (std::size_t index = 0; index < names.size(); ++index) {
+            ImGui::PushID(static_cast<int>(index));
+            chosen = choice(names[index], index == before) ? index : chosen;
+            ImGui::PopID();
+        }
+        ImGui::EndCombo();
+    }
+    return chosen != before;
+}
 
 void text(const std::string& line) {
     ImGui::PushTextWrapPos(0.0F);
@@ -22,7 +46,7 @@ void text(const std::string& line) {
 
 void statistic(const char* name, const std::string& value) {
     ImGui::TextDisabled("%s", name);
-    ImGui::SameLine(120.0F);
+    ImGui::SameLine(scaled(120.0F));
     text(value);
 }
 
@@ -48,9 +72,9 @@ bool file_choice(std::string_view name, bool chosen) {
 }
 
 void list(const char* id, float height, std::size_t count, const std::function<void(std::size_t)>& show,
-          std::optional<std::size_t> scroll_to) {
+          std::optional<std::size_t> scroll_to, std::optional<float> line_height) {
     ImGui::BeginChild(id, {0.0F, height});
-    const float line = ImGui::GetTextLineHeightWithSpacing();
+    const float line = line_height.value_or(ImGui::GetTextLineHeightWithSpacing());
     if (const float top = line * static_cast<float>(scroll_to.value_or(0)); scroll_to) {
         ImGui::SetScrollY(std::max(std::min(ImGui::GetScrollY(), top), top + line - ImGui::GetWindowHeight()));
     }
@@ -83,8 +107,8 @@ std::vector<std::size_t> filtered(std::span<char> filter, std::size_t count,
     return found;
 }
 
-bool section(const char* title) {
-    return ImGui::CollapsingHeader(title, ImGuiTreeNodeFlags_DefaultOpen);
+bool section(const char* title, bool starts_open) {
+    return ImGui::CollapsingHeader(title, starts_open ? ImGuiTreeNodeFlags_DefaultOpen : ImGuiTreeNodeFlags_None);
 }
 
 void messages(std::span<const std::string> errors, std::span<const std::string> diagnostics) {
@@ -98,7 +122,7 @@ void messages(std::span<const std::string> errors, std::span<const std::string> 
 }
 
 glm::uvec2 SidePanels::room_between(glm::uvec2 window) {
-    constexpr auto covered = static_cast<std::uint32_t>(2 * panel_width);
+    const auto covered = static_cast<std::uint32_t>(2 * scaled(panel_width));
     constexpr std::uint32_t least_room = 200;
     return {window.x < covered + least_room ? window.x : window.x - covered, window.y};
 }
@@ -113,7 +137,7 @@ void SidePanels::begin(const char* title, bool on_right, const Input& input) {
         ImGui::SetNextWindowCollapsed(narrow);
     }
     const glm::vec2 window(input.size);
-    const float width = std::min(panel_width, window.x / 2);
+    const float width = std::min(scaled(panel_width), window.x / 2);
     ImGui::SetNextWindowPos({on_right ? window.x - width : 0.0F, 0.0F});
     ImGui::SetNextWindowSize({width, window.y});
     ImGui::Begin(title, nullptr, ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoResize);

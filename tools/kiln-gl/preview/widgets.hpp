@@ -17,10 +17,17 @@ namespace kiln::tool {
 
 using FilterText = std::array<char, 128>;
 
+/// A length in the panels, in the pixels of this display. A program has one window, and so one scale.
+[[nodiscard]] float scaled(float length);
+void set_panel_scale(float scale);
+
+/// A list that drops down. Returns whether `chosen` changed.
+bool menu(const char* id, std::span<const std::string_view> names, std::size_t& chosen);
+
 void text(const std::string& line);
 void statistic(const char* name, const std::string& value);
 /// Returns whether it is open.
-bool section(const char* title);
+bool section(const char* title, bool starts_open = true);
 /// A section of the two, if there are any.
 void messages(std::span<const std::string> errors, std::span<const std::string> diagnostics);
 
@@ -29,9 +36,10 @@ bool choice(std::string_view name, bool chosen, std::string_view note = {});
 /// The same for a file of the library: its name with no suffix, and then its folder.
 bool file_choice(std::string_view name, bool chosen);
 
-/// Calls `show` for the lines that are in sight. With a height of 0 it fills what is left.
+/// Calls `show` for the lines that are in sight. With a height of 0 it fills what is left. Lines are as high as text
+/// unless `line_height` is given.
 void list(const char* id, float height, std::size_t count, const std::function<void(std::size_t)>& show,
-          std::optional<std::size_t> scroll_to = std::nullopt);
+          std::optional<std::size_t> scroll_to = std::nullopt, std::optional<float> line_height = std::nullopt);
 [[nodiscard]] float height_for(std::size_t lines, std::size_t most);
 /// Shows its field, and returns the numbers of the names that have its text.
 std::vector<std::size_t> filtered(std::span<char> filter, std::size_t count,

@@ -1,7 +1,9 @@
 #include <cmath>
 
 #include "base/cooked_names.hpp"
+#include "base/text.hpp"
 #include "cli/console.hpp"
+#include "kiln-gl/preview/channel_view.hpp"
 #include "kiln-gl/preview/framing.hpp"
 #include "kiln-gl/preview/picture_commands.hpp"
 #include "kiln-gl/preview/picture_output.hpp"
@@ -15,14 +17,20 @@ namespace {
 
 using pipeline::Code;
 
+bool shows_motion(const PictureOptions& options) {
+    return options.sheet == Sheet::Frames || options.sheet == Sheet::Clips;
+}
+
 /// One picture of a sheet.
 struct Cell {
     std::size_t lod = 0;
     float seconds = 0.0F;
     std::string caption;
+    /// Its place in the subject's clips.
+    std::size_t clip = 0;
 };
 
-/// The model in a scene of its own, with the clip that the options name.
+/// The model in a scene of its own, with the clips that the options name.
 class Subject {
 public:
     Subject(const PictureOptions& options, OpenAssets& assets) : scene(assets.cache()) {
@@ -34,7 +42,7 @@ public:
         if (options.lod && options.sheet == Sheet::Lods) {
             pipeline::fail(Code::CookedFile, "a sheet of LODs shows them all; leave out --lod");
         }
-        if (!options.pose.any() && options.sheet != Sheet::Frames) {
+        if (!options.pose.any() && !shows_motion(options)) {
             return;
         }
         const auto own = assets.cache().load<AnimationSet>(pipeline::own_set_of(name));
@@ -45,20 +53,29 @@ public:
             options.pose.set ? assets.load<AnimationSet>(assets.open_one(*options.pose.set, pipeline::set_suffix))
                              : assets.require(own);
         try {
-            clip = pipeline::choose_clip(*set, options.pose.clip);
+            for (std::size_t index = 0; options.sheet == Sheet::Clips && index < set->clip_count(); ++index) {
+                clips.push_back(set->clip(index));
+            }
+            if (clips.empty()) {
+                clips = {pipeline::choose_clip(*set, options.pose.clip)};
+            }
         } catch (const pipeline::Failure& failure) {
             throw pipeline::Failure(failure.code(), failure.what(), {options.pose.set.value_or(options.file)});
         }
-        Animator& animator = scene.animator(id);
-        assets.require(animator.bind(set, {"set", options.pose.retargeting(), options.pose.pairs_for(*set)}));
-        assets.require(animator.play(fmt::format("set/{}", clip->name), {.loop = false}));
-        velocity = options.sheet == Sheet::Frames ? root_velocity(animator) : velocity;
+        assets.require(scene.animator(id).bind(set, {"set", options.pose.retargeting(), options.pose.pairs_for(*set)}));
+        is_in_place_ = shows_motion(options);
     }
 
     void show(const Cell& cell) {
         scene.set_lod(id, cell.lod);
-        if (clip) {
-            scene.animator(id).seek(std::isnan(cell.seconds) ? 0.0F : std::clamp(cell.seconds, 0.0F, clip->duration()));
+        glm::vec3 velocity(0.0F);
+        if (!clips.empty()) {
+            const Clip& clip = clips[cell.clip];
+            Animator& animator = scene.animator(id);
+            animator.stop();
+            require(animator.play(fmt::format("set/{}", clip.name), {.loop = false}));
+            velocity = is_in_place_ ? root_velocity(animator) : velocity;
+            animator.seek(std::isnan(cell.seconds) ? 0.0F : std::clamp(cell.seconds, 0.0F, clip.duration()));
         }
         update_in_place(scene, id, velocity, 0.0F);
     }
@@ -66,26 +83,37 @@ public:
     Scene scene;
     Handle<Model> model;
     InstanceId id;
-    std::optional<Clip> clip;
-    glm::vec3 velocity{0.0F};
+    std::vector<Clip> clips;
+
+private:
+    bool is_in_place_ = false;
 };
 
 std::vector<Cell> cells_of(const PictureOptions& options, const Subject& subject) {
-    const Cell one{options.lod.value_or(0), options.pose.seconds.value_or(0.0F)};
-    std::vector<Cell> cells(options.sheet == Sheet::Lods     ? subject.model->lod_count()
-                            : options.sheet == Sheet::Frames ? options.frames
-                                                             : 1,
-                            one);
+    // The full model has no error to show.
+    const std::size_t usual_lod = options.show == model_channels.back() && subject.model->lod_count() > 1 ? 1 : 0;
+    const std::size_t frames = options.frames.value_or(options.sheet == Sheet::Clips ? 1 : 12);
+    std::vector<Cell> cells(options.sheet == Sheet::Lods ? subject.model->lod_count()
+                            : shows_motion(options)      ? frames * subject.clips.size()
+                                                         : 1,
+                            {options.lod.value_or(usual_lod), options.pose.seconds.value_or(0.0F)});
     for (std::size_t index = 0; index < cells.size(); ++index) {
         Cell& cell = cells[index];
         if (options.sheet == Sheet::Lods) {
             const ModelLod lod = subject.model->lod(cell.lod = index);
             cell.caption = fmt::format("LOD {}{}\n{}", index, index == 0 ? "" : ", " + readable_length(lod.error),
                                        triangles_text(lod.triangles));
-        } else if (options.sheet == Sheet::Frames) {
-            const auto steps = static_cast<float>(std::max<std::size_t>(cells.size() - 1, 1));
-            cell.seconds = subject.clip->duration() * static_cast<float>(index) / steps;
-            cell.caption = fmt::format("{:.2f} s", cell.seconds);
+        } else if (shows_motion(options)) {
+            const Clip& clip = subject.clips[cell.clip = index / frames];
+            const bool is_named = options.sheet == Sheet::Clips;
+            cell.seconds = is_named && frames == 1
+                               ? std::min(options.pose.seconds.value_or(clip.duration() / 2), clip.duration())
+                               : clip.duration() * static_cast<float>(index % frames) /
+                                     static_cast<float>(std::max<std::size_t>(frames - 1, 1));
+            cell.caption =
+                is_named ? fmt::format("{}\n{:.2f} of {:.2f} s", pipeline::printable(pipeline::excerpt(clip.name)),
+                                       cell.seconds, clip.duration())
+                         : fmt::format("{:.2f} s", cell.seconds);
         }
     }
     return cells;
@@ -94,15 +122,16 @@ std::vector<Cell> cells_of(const PictureOptions& options, const Subject& subject
 /// Room under each picture of a sheet for two lines of text, in pixels.
 constexpr glm::vec2 caption_size(150.0F, 30.0F);
 
-/// Columns and rows, so that a model that is `shape` times as wide as high is largest.
-glm::uvec2 grid_for(std::size_t cells, glm::uvec2 size, float shape) {
+/// Columns and rows, so that a model that is `shape` times as wide as high is largest. Each run of `together` cells is
+/// in one row.
+glm::uvec2 grid_for(std::size_t cells, std::uint32_t together, glm::uvec2 size, float shape) {
     const auto count = static_cast<std::uint32_t>(cells);
     const auto height_in = [size, shape](glm::uvec2 grid) {
         const glm::vec2 cell(size / grid);
         return std::min(cell.x / shape, cell.y) * std::min(cell.x / caption_size.x, 1.0F);
     };
-    glm::uvec2 best(1, count);
-    for (std::uint32_t columns = 2; columns <= count; ++columns) {
+    glm::uvec2 best(together, count / together);
+    for (std::uint32_t columns = 2 * together; columns <= count; columns += together) {
         const glm::uvec2 grid(columns, (count + columns - 1) / columns);
         best = height_in(grid) > height_in(best) ? grid : best;
     }
@@ -116,8 +145,8 @@ Framing framing_of(const PictureOptions& options, Subject& subject, std::span<co
     // By the finest LOD, so that pictures of different ones can be compared.
     subject.show({0, cells.front().seconds});
     Framing framing(view_angles(options, subject.scene, subject.id), size);
-    for (const Cell& cell : cells.first(options.sheet == Sheet::Frames ? cells.size() : 1)) {
-        subject.show({0, cell.seconds});
+    for (const Cell& cell : cells.first(shows_motion(options) ? cells.size() : 1)) {
+        subject.show({.seconds = cell.seconds, .clip = cell.clip});
         framing.add(subject.scene, subject.id);
     }
     return framing;
@@ -136,13 +165,6 @@ TextStyle caption_style(std::span<const Cell> cells, std::uint32_t width, const 
     return {std::min(caption_size.y / 2 - 1, fitting), {glm::vec3(on_light ? 0.0F : 1.0F), 1.0F}, !on_light};
 }
 
-void paste(const pipeline::Image& cell, glm::uvec2 corner, pipeline::Image& sheet) {
-    for (std::size_t row = 0; row < cell.height; ++row) {
-        std::copy_n(&cell.texels[row * cell.width], cell.width,
-                    &sheet.texels[(corner.y + row) * sheet.width + corner.x]);
-    }
-}
-
 } // namespace
 
 Status run_render(const PictureOptions& options) {
@@ -154,8 +176,10 @@ Status run_render(const PictureOptions& options) {
     const std::vector<Cell> cells = cells_of(options, subject);
     const glm::uvec2 size = options.size.value_or(glm::uvec2(1024, 768));
     const bool is_sheet = options.sheet != Sheet::None;
+    const auto together = static_cast<std::uint32_t>(options.sheet == Sheet::Clips ? options.frames.value_or(1) : 1);
     const glm::uvec2 grid =
-        is_sheet ? grid_for(cells.size(), size, framing_of(options, subject, cells, size).shape()) : glm::uvec2(1);
+        is_sheet ? grid_for(cells.size(), together, size, framing_of(options, subject, cells, size).shape())
+                 : glm::uvec2(1);
     const glm::uvec2 cell_size = size / grid;
     const auto caption_height = static_cast<std::uint32_t>(caption_size.y);
     const glm::vec4 backdrop = light.backdrop.value_or(glm::vec4(0, 0, 0, 1));
@@ -180,9 +204,10 @@ Status run_render(const PictureOptions& options) {
         require(renderer.draw(captions));
         sheet = to_image(renderer.read_picture());
     }
+    ChannelView channel(assets.cache(), options.show);
     for (std::uint32_t index = 0; index < cells.size(); ++index) {
         subject.show(cells[index]);
-        draw_model(renderer, subject.scene, camera, light);
+        channel.draw(renderer, subject.scene, subject.id, cells[index].lod, camera, light);
         add_counts(renderer.stats(), sums);
         const pipeline::Image cell = to_image(renderer.read_picture());
         sheet.texels.resize(std::size_t{size.x} * size.y, cell.texels.front());

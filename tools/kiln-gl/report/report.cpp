@@ -5,14 +5,13 @@
 #include "base/paths.hpp"
 #include "build/output_folder.hpp"
 #include "cli/console.hpp"
-#include "cook/texture/mips.hpp"
-#include "diff/describe.hpp"
-#include "export/texture_image.hpp"
 #include "files/cooked_tree.hpp"
-#include "kiln-gl/preview/framing.hpp"
 #include "kiln-gl/preview/picture_commands.hpp"
 #include "kiln-gl/preview/picture_output.hpp"
 #include "kiln-gl/preview/preview_lighting.hpp"
+#include "kiln-gl/preview/texture_picture.hpp"
+#include "kiln-gl/preview/thumbnail.hpp"
+#include "kiln-gl/report/html.hpp"
 #include "kiln-gl/report/report_page.hpp"
 #include "kiln/offscreen.hpp"
 #include "os/filesystem.hpp"
@@ -21,21 +20,6 @@ namespace kiln::tool {
 namespace {
 
 constexpr std::uint32_t thumbnail_side = 96;
-
-pipeline::Bytes thumbnail_of(const Texture& texture) {
-    std::size_t mip = 0;
-    const auto is_large = [](const auto& image) { return std::max(image.width, image.height) > thumbnail_side; };
-    while (mip + 1 < texture.mip_count() && is_large(texture.mip(mip))) {
-        ++mip;
-    }
-    constexpr std::size_t front = 4;
-    pipeline::Image image = pipeline::decode_texture(texture, mip, texture.face_count() > 1 ? front : 0);
-    if (is_large(image)) {
-        std::vector<pipeline::Image> smaller = pipeline::make_mips(image, {});
-        image = std::move(*std::find_if_not(smaller.begin(), smaller.end(), is_large));
-    }
-    return pipeline::write_png(image, pipeline::PngEffort::Small);
-}
 
 /// Of a build's folder, or of one inside it.
 std::vector<BuildMessage> messages_of(const pipeline::Path& folder) {
@@ -88,15 +72,8 @@ public:
                                        counted(level.count(LevelList::Rooms), "room"))};
         } else if (kind == FileKind::Texture) {
             const Texture texture = require(Texture::open(file));
-            row.details = {fmt::format("{}×{}{} {}, {}", texture.width(), texture.height(),
-                                       texture.face_count() > 1 ? " cube" : "", to_string(texture.format()),
-                                       counted(texture.mip_count(), "mip"))};
-            if (const std::optional<float> error = texture.rms_error()) {
-                const pipeline::Json psnr = pipeline::describe_psnr(*error);
-                row.details.push_back(psnr.is_number() ? fmt::format("PSNR {:.1f} dB", psnr.get<double>())
-                                                       : "lossless");
-            }
-            row.thumbnail = renderer_ ? thumbnail_of(texture) : pipeline::Bytes();
+            row.details = texture_facts(texture);
+            row.thumbnail = renderer_ ? image_element(texture_thumbnail(texture, thumbnail_side)) : "";
         }
     }
 
@@ -131,17 +108,9 @@ private:
         }
         check_whole(assets_, model);
         if (renderer_) {
-            row.thumbnail = render_thumbnail(model);
+            const std::array one = {std::pair(&assets_.cache(), model)};
+            row.thumbnail = image_element(model_thumbnails(*renderer_, one, thumbnail_side, light_).front());
         }
-    }
-
-    pipeline::Bytes render_thumbnail(const Handle<Model>& model) {
-        Scene scene(assets_.cache(), {.pixel_error = 0.0F});
-        const InstanceId id = scene.add(model);
-        Framing framing(default_view_angles(scene, id), glm::uvec2(thumbnail_side));
-        framing.add(scene, id);
-        draw_model(*renderer_, scene, framing.camera(), light_);
-        return pipeline::write_png(to_image(renderer_->read_picture()), pipeline::PngEffort::Small);
     }
 
     OpenAssets assets_;
@@ -183,6 +152,7 @@ Status run_report(const PictureOptions& options) {
         if (!diagnostics.guard([&] { row_builder.describe(require(tree.open(name)), row); })) {
             console.print(diagnostics.all().front());
             add_messages(name, diagnostics.all(), row.messages);
+            hide_folders({options.file}, row.messages);
             status = Status::Failed;
         }
     }

@@ -3,31 +3,10 @@
 #include <algorithm>
 
 #include "cli/console.hpp"
-#include "kiln-gl/preview/preview_lighting.hpp"
+#include "kiln-gl/report/html.hpp"
 
 namespace kiln::tool {
 namespace {
-
-constexpr std::string_view style = R"(
-:root { color-scheme: light dark; font: 14px system-ui, sans-serif }
-body { margin: 2em auto; max-width: 90em; padding: 0 1em }
-h1 { font-size: 1.5em; overflow-wrap: anywhere }
-input { font: inherit; padding: .4em; width: 20em; max-width: 90% }
-table { border-collapse: collapse; margin-top: 1em; width: 100% }
-th { background: Canvas; position: sticky; top: 0; text-align: left; white-space: nowrap }
-th button { all: unset; cursor: pointer }
-th button:focus-visible { outline: auto }
-th[aria-sort=ascending] button::after { content: " \25b2" }
-th[aria-sort=descending] button::after { content: " \25bc" }
-td, th { border-bottom: 1px solid #8884; padding: .3em .7em }
-.number { font-variant-numeric: tabular-nums; text-align: right; white-space: nowrap }
-.name, .warning, .error { overflow-wrap: anywhere; min-width: 12em }
-.name { width: 30% }
-.warning { color: #b87400 }
-.error { color: #e03030 }
-summary { cursor: pointer }
-img { background: repeating-conic-gradient(#888 0 25%, #aaa 0 50%) 0 0/16px 16px; border-radius: 4px; display: block }
-)";
 
 constexpr std::string_view script = R"(
 const body = document.querySelector("tbody");
@@ -50,22 +29,6 @@ document.querySelector("input").oninput = event => {
   for (const row of body.rows) row.hidden = !row.textContent.toLowerCase().includes(wanted);
 };
 )";
-
-std::string base64(pipeline::ByteSpan bytes) {
-    constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    for (std::size_t start = 0; start < bytes.size(); start += 3) {
-        const std::size_t count = std::min<std::size_t>(bytes.size() - start, 3);
-        std::uint32_t bits = 0;
-        for (std::size_t index = 0; index < count; ++index) {
-            bits |= std::to_integer<std::uint32_t>(bytes[start + index]) << (16 - 8 * index);
-        }
-        for (std::size_t index = 0; index < 4; ++index) {
-            text += index <= count ? digits[bits >> (18 - 6 * index) & 63U] : '=';
-        }
-    }
-    return text;
-}
 
 std::string remarks_of(std::span<const BuildMessage> messages) {
     std::string html;
@@ -101,9 +64,7 @@ std::string row_of(const ReportRow& row) {
     const std::size_t trouble = (errors_in(row.messages) << 16U) + row.messages.size();
     return fmt::format(
         "<tr><td>{}</td><td class=\"name\">{}</td><td>{}</td>{}{}{}<td>{}</td><td data-key=\"{}\">{}</td></tr>\n",
-        row.thumbnail.empty() ? ""
-                              : fmt::format(R"(<img alt="" src="data:image/png;base64,{}">)", base64(row.thumbnail)),
-        markup_text(row.name), markup_text(row.kind), number(row.bytes, readable_size(row.bytes)),
+        row.thumbnail, markup_text(row.name), markup_text(row.kind), number(row.bytes, readable_size(row.bytes)),
         number(triangles, grouped(triangles)), number(row.triangles.size(), std::to_string(row.triangles.size())),
         details_of(row.details), trouble, remarks_of(row.messages));
 }
@@ -122,30 +83,23 @@ std::string report_page(const std::string& title, std::span<const ReportRow> row
         errors += errors_in(row.messages);
         messages += row.messages.size();
     }
-    return fmt::format(R"(<!DOCTYPE html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>{0}: kiln report</title>
-<style>{1}</style>
-<h1>{0}</h1>
-<p>{2}, {3}; {4} and {5}.</p>
-{6}<p><input type="search" placeholder="Filter" aria-label="Filter"></p>
+    const std::string body =
+        fmt::format(R"(<h1>{0}</h1>
+<p>{1}, {2}; {3} and {4}.</p>
+{5}<p><input type="search" placeholder="Filter" aria-label="Filter"></p>
 <table>
 <thead><tr><th></th><th><button>Name</button></th><th><button>Kind</button></th>
 <th class="number" data-numbers><button>Size</button></th><th class="number" data-numbers><button>Triangles</button></th>
 <th class="number" data-numbers><button>LODs</button></th><th><button>Details</button></th>
 <th data-numbers><button>Warnings</button></th></tr></thead>
 <tbody>
-{7}</tbody>
+{6}</tbody>
 </table>
-<script>{8}</script>
-</html>
+<script>{7}</script>
 )",
-                       markup_text(title), style, counted(rows.size(), "asset"), readable_size(bytes),
-                       counted(errors, "error"), counted(messages - errors, "warning"), remarks_of(general), table,
-                       script);
+                    markup_text(title), counted(rows.size(), "asset"), readable_size(bytes), counted(errors, "error"),
+                    counted(messages - errors, "warning"), remarks_of(general), table, script);
+    return html_page(title + ": kiln report", body);
 }
 
 } // namespace kiln::tool

@@ -12,8 +12,8 @@ namespace kiln::tool {
 struct ReportRow {
     std::string name;
     std::string kind;
-    /// A PNG, or nothing.
-    pipeline::Bytes thumbnail;
+    /// As markup, or empty.
+    std::string thumbnail;
     std::uint64_t bytes = 0;
     /// Of a model, by LOD.
     std::vector<std::uint64_t> triangles;

@@ -47,7 +47,7 @@ public:
     [[nodiscard]] std::string own_set() const { return pipeline::own_set_of(name_); }
     [[nodiscard]] bool is_bound(const std::string& set) const { return bound_.contains(set); }
     [[nodiscard]] bool retargets() const { return retarget_; }
-    [[nodiscard]] bool has_fixed_lod() const { return lod_.has_value(); }
+    [[nodiscard]] std::optional<std::size_t> fixed_lod() const { return lod_; }
     /// Returns the clips of all bound sets.
     [[nodiscard]] const std::vector<ClipName>& clips() const { return clips_; }
     [[nodiscard]] const std::optional<ClipName>& playing() const { return playing_; }

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "cli/console.hpp"
 #include "kiln-gl/preview/preview_lighting.hpp"
+#include "kiln-gl/view/model_details.hpp"
 
 namespace kiln::tool {
 
@@ -25,25 +26,38 @@ std::optional<std::string> Panels::list_models(const Watcher::Listing& listing, 
         scroll_to_model_ = true;
     }
     list(
-        "models", -height_for(5, 5), shown.size(),
+        "models", height_for(shown.size(), 10), shown.size(),
         [&](std::size_t line) {
             const std::string& name = models[shown[line]];
             picked = file_choice(name, line == current) ? name : picked;
         },
         scrolls ? std::optional(current) : std::nullopt);
+    if (preview_.model()) {
+        show_parts();
+    }
     ImGui::Separator();
     ImGui::TextDisabled(
-        "Drag: orbit. Right-drag: pan.\nWheel: zoom. F: frame the model.\nUp, Down: model. Left, Right: LOD.\nR: cook "
-        "again. Esc: close.");
+        "Drag: orbit. Right-drag: pan.\nWheel: zoom. F: frame the model.\nUp, Down: model. Left, Right: LOD.\nV: next "
+        "channel. R: cook again.\nEsc: close.");
     ImGui::End();
     return picked;
+}
+
+void Panels::show_parts() {
+    if (section("Nodes", false)) {
+        show_nodes(preview_);
+    }
+    if (const Handle<Texture> picked = section("Materials") ? show_materials(preview_, cache_) : Handle<Texture>()) {
+        texture = picked;
+        texture_view = {};
+    }
 }
 
 void Panels::show_lods() {
     const Handle<Model> model = preview_.model();
     auto lod = static_cast<int>(preview_.scene().lod(preview_.id()).value_or(0));
-    bool automatic = !preview_.has_fixed_lod();
-    ImGui::SetNextItemWidth(-90.0F);
+    bool automatic = !preview_.fixed_lod();
+    ImGui::SetNextItemWidth(scaled(-90.0F));
     if (ImGui::SliderInt("##lod", &lod, 0, static_cast<int>(model->lod_count()) - 1, "LOD %d",
                          ImGuiSliderFlags_AlwaysClamp)) {
         preview_.set_lod(lod);
@@ -60,7 +74,7 @@ void Panels::show_lods() {
 }
 
 void Panels::show_switches() {
-    constexpr float second_column = 150.0F;
+    const float second_column = scaled(150.0F);
     RenderSettings& settings = renderer_.settings();
     bool on_cpu = settings.skinning == Skinning::Cpu;
     ImGui::Checkbox("Wireframe (W)", &settings.wireframe);
@@ -106,7 +120,7 @@ void Panels::show_playback() {
     if (!playback) {
         return;
     }
-    if (ImGui::Button(playback->paused ? "Play###pause" : "Pause###pause", {56.0F, 0.0F})) {
+    if (ImGui::Button(playback->paused ? "Play###pause" : "Pause###pause", {scaled(56.0F), 0.0F})) {
         animator.set_paused(!playback->paused);
     }
     ImGui::SameLine();
@@ -127,9 +141,22 @@ void Panels::show_playback() {
 
 void Panels::show_model(const Watcher::Listing& listing, const Input& input) {
     sides_.begin("Model", true, input);
+    if (texture) {
+        const bool leaves = ImGui::Button("Back to the model (Esc)");
+        texture_view.show_controls(*texture);
+        texture = leaves ? Handle<Texture>() : texture;
+        ImGui::End();
+        return;
+    }
     if (preview_.model()) {
         show_lods();
         show_switches();
+    }
+    if (preview_.model() && section("Look")) {
+        look_.show_controls(listing.cubes);
+    }
+    if (preview_.model() && preview_.model()->blend_shape_count() > 0 && section("Blend shapes")) {
+        show_blend_shapes(preview_);
     }
     if (preview_.model() && !listing.sets.empty() && section("Animation sets")) {
         show_sets(listing.sets);
@@ -138,7 +165,7 @@ void Panels::show_model(const Watcher::Listing& listing, const Input& input) {
         show_clips();
         show_playback();
     }
-    if (section("Statistics")) {
+    if (section("Statistics", false)) {
         statistics_.show(renderer_.stats(), cache_.stats(), input.seconds);
     }
     messages(preview_.errors(), listing.diagnostics);

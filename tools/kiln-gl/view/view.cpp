@@ -11,13 +11,9 @@ namespace {
 
 class Viewer {
 public:
-    explicit Viewer(const PictureOptions& options)
-        : options_(options),
-          display_(options, render_settings(options)),
-          assets_(options.cook),
-          first_(assets_.open(options.file, pipeline::model_suffix).name),
-          set_(options.pose.set ? assets_.open_one(*options.pose.set, pipeline::set_suffix) : ""),
-          light_(preview_lighting(options, assets_)) {}
+    /// `first` and `set` are what the arguments name among the assets, or empty.
+    Viewer(const PictureOptions& options, Display& display, OpenAssets& assets, std::string first, std::string set)
+        : options_(options), display_(display), assets_(assets), first_(std::move(first)), set_(std::move(set)) {}
 
     void run() {
         assets_.warn_of_unused_settings();
@@ -34,13 +30,18 @@ public:
 
 private:
     void start() {
-        if (first_.empty() && watcher_.listing().models.empty()) {
+        preview_.set_lod(options_.lod.value_or(0));
+        const std::vector<std::string>& models = watcher_.listing().models;
+        if (assets_.has_sources() && !assets_.diagnostics().empty() && models.empty()) {
+            // It is shown once it has been mended.
+            return;
+        }
+        if (first_.empty() && models.empty()) {
             pipeline::fail(pipeline::Code::CookedFile, "it holds no model");
         }
         if (!first_.empty()) {
             std::ignore = assets_.load<Model>(first_);
         }
-        preview_.set_lod(options_.lod.value_or(0));
         preview_.show(first_.empty() ? watcher_.listing().models.front() : first_);
         if (options_.pose.any()) {
             const std::string set = set_.empty() ? preview_.own_set() : set_;
@@ -72,12 +73,14 @@ private:
 
     void apply_reloads() {
         const Reloaded reloaded = watcher_.poll();
-        if (!reloaded.changed.empty()) {
+        if (preview_.name().empty() && !watcher_.listing().models.empty()) {
+            start();
+        } else if (!reloaded.changed.empty()) {
             const bool had_model = static_cast<bool>(preview_.model());
             preview_.refresh();
-            if (light_.sky.cube) {
-                light_.sky.cube = assets_.cache().load(light_.sky.cube.ref()).value_or(light_.sky.cube);
-            }
+            look_.refresh();
+            panels_.texture = panels_.texture ? assets_.cache().load(panels_.texture.ref()).value_or(panels_.texture)
+                                              : panels_.texture;
             had_model ? check_model() : face_model();
         }
         std::for_each(reloaded.errors.begin(), reloaded.errors.end(),
@@ -108,52 +111,72 @@ private:
         if (input.was_pressed(Key::R)) {
             watcher_.force();
         }
-        return !input.was_pressed(Key::Escape);
+        if (input.was_pressed(Key::V)) {
+            const std::size_t step = input.is_down(Key::Shift) ? model_channels.size() - 1 : 1;
+            look_.channel.number = (look_.channel.number + step) % model_channels.size();
+        }
+        return !input.was_pressed(Key::Escape) || std::exchange(panels_.texture, {});
     }
 
     void draw(const Input& input) {
         if (const std::optional<std::string> picked = panels_.list_models(watcher_.listing(), input)) {
             preview_.show(*picked);
+            panels_.texture = {};
             face_model();
         }
         panels_.show_model(watcher_.listing(), input);
+        display_.set_title(title_now());
+        if (panels_.texture) {
+            panels_.texture_view.draw(display_.overlay, panels_.texture, input);
+            return;
+        }
         orbit_.steer(input, !display_.overlay.wants_pointer());
         Scene& scene = preview_.scene();
         preview_.update(input.seconds);
         const Camera camera = orbit_.camera(input.size, scene.bounds(preview_.id()).value_or(Box()));
         guides_.draw(display_.overlay, camera, preview_, input.pointer);
-        draw_model(display_.renderer, scene, camera, light_);
-        display_.set_title(title_now());
+        look_.channel.draw(display_.renderer, scene, preview_.id(), preview_.fixed_lod(), camera, look_.light);
     }
 
     [[nodiscard]] std::string title_now() {
         const Handle<Model> model = preview_.model();
         const std::size_t lod =
             model ? std::min(preview_.scene().lod(preview_.id()).value_or(0), model->lod_count() - 1) : 0;
+        const std::string_view channel = panels_.texture            ? "texture"
+                                         : look_.channel.number > 0 ? model_channels[look_.channel.number]
+                                                                    : "";
         return fmt::format(
-            "{}{}{} - kiln", OpenAssets::title_of(preview_.name()),
+            "{}{}{}{}{} - kiln",
+            preview_.name().empty() ? "Nothing could be cooked" : OpenAssets::title_of(preview_.name()),
             model ? fmt::format(", LOD {}, {}", lod, counted(model->lod(lod).triangles, "triangle")) : "",
-            preview_.playing() ? ", " + preview_.playing()->clip : "");
+            preview_.playing() ? ", " + preview_.playing()->clip : "", channel.empty() ? "" : ", ", channel);
     }
 
     const PictureOptions& options_;
-    Display display_;
-    OpenAssets assets_;
-    /// What the arguments name, or empty.
+    Display& display_;
+    OpenAssets& assets_;
     std::string first_;
     std::string set_;
-    Environment light_;
+    Look look_{options_, assets_};
     ModelPreview preview_{assets_, pipeline::joint_pairs(options_.pose.joint_map)};
     Watcher watcher_{assets_};
     Guides guides_;
-    Panels panels_{preview_, display_.renderer, guides_, assets_.cache()};
+    Panels panels_{preview_, display_.renderer, guides_, look_, assets_.cache()};
     OrbitCamera orbit_;
 };
 
 } // namespace
 
 Status run_view(const PictureOptions& options) {
-    Viewer(options).run();
+    Display display(options, render_settings(options));
+    OpenAssets assets(options.cook, true);
+    std::string first;
+    std::string set;
+    display.wait_for("Cooking " + pipeline::Path(options.file).filename().string(), [&] {
+        first = assets.open(options.file, pipeline::model_suffix).name;
+        set = options.pose.set ? assets.open_one(*options.pose.set, pipeline::set_suffix) : "";
+    });
+    Viewer(options, display, assets, first, set).run();
     return Status::Success;
 }
 

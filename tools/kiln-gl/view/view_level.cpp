@@ -21,7 +21,7 @@ public:
         : options_(options),
           display_(options, level_settings(options)),
           assets_(options.cook),
-          name_(assets_.open_one(options.file, pipeline::level_suffix)),
+          name_(open_level()),
           lighting_(preview_lighting(options, assets_)),
           world_(assets_.require(open_world(assets_, name_, options, lighting_))),
           fly_camera_(world_, options, display_.window.input().size),
@@ -53,6 +53,13 @@ public:
     }
 
 private:
+    std::string open_level() {
+        std::string name;
+        display_.wait_for("Cooking " + pipeline::Path(options_.file).filename().string(),
+                          [&] { name = assets_.open_one(options_.file, pipeline::level_suffix); });
+        return name;
+    }
+
     void add_error(const Error& error) {
         errors_.push_back(pipeline::printable(assets_.in_users_terms(error).message()));
     }
