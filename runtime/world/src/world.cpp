@@ -136,6 +136,10 @@ void World::set_terrain(const Terrain& terrain, std::shared_ptr<const Surface> s
     state_->chunks.emplace(state_->scene, *state_->terrain, state_->ground);
 }
 
+const Surface& World::terrain_surface() const {
+    return *state_->ground;
+}
+
 Result<void> World::set_heights(const Region& region, std::span<const std::uint16_t> values) {
     if (!state_->terrain) {
         return tl::unexpected(Error{ErrorCode::NotFound, "world", "it has no terrain"});

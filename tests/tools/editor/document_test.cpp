@@ -3,6 +3,7 @@
 #include "editor/document/arranging.hpp"
 #include "editor/document/field_text.hpp"
 #include "editor/document/property_changes.hpp"
+#include "editor/document/scattering.hpp"
 #include "support/game.hpp"
 #include "support/levels.hpp"
 
@@ -333,6 +334,90 @@ TEST_F(Editing, ANewLevelIsFlatAndIsCookedAsItWasSculpted) {
     document.redo();
     EXPECT_NEAR(document.terrain()->height(10, 10), 4, 0.01);
     EXPECT_NEAR(document.terrain()->height(-63, -63), 0, 1e-4);
+}
+
+TEST_F(Editing, AnObjectRestsOnItsBoundsWhereverItsPivotIs) {
+    SourceLevel level = open().level();
+    const Box bounds{{-3, -1, -1}, {3, 1, 1}};
+    editing::add_at(level, Section::Placement, {.point = {0, 5, 0}}, true, "beam", bounds);
+    EXPECT_TRUE(level.placements[0].on_ground);
+    EXPECT_EQ(level.placements[0].position.y, 1);
+    // On end, twice as long, and with no terrain.
+    level.placements[0].rotation.z = 90;
+    level.placements[0].scale.x = 2;
+    level.terrain.reset();
+    editing::rest_on(level, post, {.point = {0, 5, 0}}, bounds);
+    EXPECT_EQ(level.placements[0].position.y, 11);
+}
+
+TEST_F(Editing, PaintingStartsFromTheLayersRulesAndIsSavedAndUndone) {
+    Document document = open();
+    change(document, [](SourceLevel& level) { level.terrain->layers[1].slope = {20, 90}; });
+    document.sculpt({BrushKind::Raise, 8, 10}, {-32, 0, 0}, 1);
+    for (int step = 0; step < 100; ++step) {
+        document.paint({BrushKind::Paint, 8, 1, 1}, {32, 0, 0}, 0.01F);
+    }
+    document.save();
+    EXPECT_THAT(document.text(), HasSubstr(R"(splat = "a_splat.png")"));
+    const Image splat = pipeline::read_image(pipeline::as_bytes(read("art/a_splat.png")), {});
+    ASSERT_EQ(splat.width, 512U);
+    const auto weights_at = [&splat](int x) { return splat.texels[256 * 512 + 4 * (x + 64)]; };
+    EXPECT_EQ(weights_at(0), texel(255, 0, 0));
+    EXPECT_EQ(weights_at(-28), texel(0, 255, 0)) << "the hill's side is steep";
+    EXPECT_NEAR(weights_at(32)[0], 255 * std::exp(-1), 2);
+    EXPECT_NEAR(weights_at(36)[1], 255 * (1 - std::exp(-0.5)), 6);
+    EXPECT_EQ(weights_at(41), texel(255, 0, 0));
+    build({"--strict"});
+
+    EXPECT_EQ(document.undo_title(), "Paint");
+    document.undo();
+    EXPECT_EQ(document.splat(document.level())->values()[4 * (256 * 512 + 4 * 96)], 65535);
+    document.undo();
+    EXPECT_THAT(document.text(), Not(HasSubstr("splat")));
+}
+
+TEST_F(Editing, PaintingKeepsTheRestOfASplatMapAndRefusesOneThatIsNoPng) {
+    const std::string terrain = "[terrain]\nheightmap = 'flat.png'\nsize = [16, 1, 16]\nlayer = [{}, {}, {}]\n";
+    write("art/flat.png", height_png(2, 2, [](int, int) { return 0; }));
+    write("art/mine.png", png(paint(16, 16, [](int, int) { return texel(10, 20, 30, 40); })));
+    Document document = open(terrain + "splat = 'mine.png'");
+    document.paint({BrushKind::Paint, 2, 50, 0}, {0.5F, 0, 0.5F}, 1);
+    document.save();
+    const Image splat = pipeline::read_image(pipeline::as_bytes(read("art/mine.png")), {});
+    EXPECT_EQ(splat.texels[0], texel(10, 20, 30, 40));
+    EXPECT_EQ(splat.texels[8 * 16 + 8], texel(255, 0, 0, 40));
+    for (const char* name : {"mine.tga", "flat.png", "missing.png"}) {
+        EXPECT_THROW(open(terrain + fmt::format("splat = '{}'", name)).paint({BrushKind::Paint}, {}, 1),
+                     pipeline::Failure);
+    }
+}
+
+TEST_F(Editing, ScatteringFillsACircleKeepsItsDistanceAndIsOneStep) {
+    for (const std::string text : {headed, braced, "objects.cube = 'cube.obj'"}) {
+        Document document = open(text);
+        editing::Scattering stroke(document.level(), "cube", {glm::vec3(-1), glm::vec3(1)},
+                                   {.spacing = 2, .scale = {1, 2}}, 7);
+        for (int dab = 0; dab < 20; ++dab) {
+            stroke.dab({0, 0}, 20, [](glm::vec2 place) {
+                return Hit{.point = {place.x, 3, place.y},
+                           .normal = place.x < 0 ? glm::vec3(0.8, 0.6, 0) : glm::vec3(0, 1, 0)};
+            });
+        }
+        document.add_placements("Scatter", stroke.level());
+        const auto& all = document.level().placements;
+        // Random discs jam at 55% of the area, which is 109 of them in this half circle.
+        EXPECT_THAT(all.size() - stroke.first(), AllOf(testing::Gt(90U), testing::Lt(140U)));
+        for (const pipeline::SourcePlacement& one : all) {
+            const glm::vec2 place(one.position.x, one.position.z);
+            if (one.object.text == "cube" && one.name.empty()) {
+                EXPECT_TRUE(place.x >= 0 && glm::length(place) < 20.01 && one.scale.x >= 1 && one.scale.x <= 2);
+                EXPECT_NEAR(one.position.y, 3 + one.scale.y, 1e-3);
+                EXPECT_EQ(editing::placements_within(document.level(), "cube", place, 1.999F).size(), 1U);
+            }
+        }
+        document.undo();
+        EXPECT_EQ(document.text(), text);
+    }
 }
 
 TEST_F(Editing, ANewTerrainIsFlatWhateverTheLastOneWas) {

@@ -102,6 +102,26 @@ TEST_F(SharedLevel, SavingMergesWhatAnotherEditorHasSaved) {
     }
 }
 
+TEST_F(SharedLevel, PaintIsRecoveredAndMergedUnlessItOverlaps) {
+    const auto painted = [this](float x) {
+        editing::Document document = open_level();
+        document.paint({editing::BrushKind::Paint, 4, 2, 1}, {x, 0, 0}, 1);
+        return document;
+    };
+    painted(0).save();
+    editing::Document overlapping = painted(21);
+    editing::Recovery(level).keep(painted(-20).unsaved_work());
+    painted(20).save();
+    EXPECT_FALSE(overlapping.merge_from_disk());
+    editing::Document document = open_level();
+    document.recover(editing::Recovery(level).found().value());
+    EXPECT_THAT(document.save(), IsEmpty());
+    const Image splat = pipeline::read_image(pipeline::as_bytes(read("art/a_splat.png")), {});
+    for (const int x : {-20, 0, 20}) {
+        EXPECT_NEAR(splat.texels[256 * 512 + 4 * (x + 64)][1], 255 * (1 - std::exp(-2)), 2);
+    }
+}
+
 TEST_F(SharedLevel, OverlappingEditsKeepBothVersions) {
     editing::Document mine = open_level();
     move_to(mine, 0, 10);

@@ -45,7 +45,7 @@ TEST_F(EditorWindow, PlacesUndoesRedoesAndSavesInANewLevel) {
     edit();
     wait_for_title("a.level.toml (unsaved), 0 placements");
     // One of the built models, which depends on the stack's font; and then the ground.
-    click(60, 241);
+    click(40, 312);
     const glm::ivec2 pixel = pixel_of({5, 0, -1});
     click(pixel.x, pixel.y);
     wait_for_title(", 1 placement ");
@@ -92,6 +92,79 @@ TEST_F(EditorWindow, MovesScalesTurnsDuplicatesAndAsksBeforeItQuits) {
         EXPECT_LT(glm::distance(world.level()->placement(0).transform.translation, {0, 0, -1}), 0.05F);
         EXPECT_LT(glm::distance(world.level()->placement(1).transform.translation, {1, 0, -1}), 0.05F);
     });
+}
+
+TEST_F(EditorWindow, ARingTurnsTheSelectionAndItStaysOnTheGround) {
+    write("art/beam.obj", obj(cube().transformed(scaled(4, 1, 1) * moved(-0.5, -0.5, -0.5))));
+    write("art/a.level.toml", "objects.beam = 'beam.obj'\n" + placed("beam", {3, 0.5, -2}));
+    edit();
+    const glm::vec3 pivot(3, 0.5F, -2);
+    const glm::ivec2 lid = pixel_of({4.5F, 1, -2});
+    click(lid.x, lid.y);
+    send({"key", "2"});
+    // A ring's radius is 90 pixels.
+    const float radius = 90.0F / static_cast<float>(pixel_of(pivot + glm::vec3(1, 0, 0)).x - pixel_of(pivot).x);
+    const float side = radius * std::sqrt(0.5F);
+    drag(pixel_of(pivot + glm::vec3(side, side, 0)), pixel_of(pivot + glm::vec3(-3, 3, 0)));
+    wait_for_title("(unsaved)");
+    save();
+    EXPECT_EQ(close("ctrl+q"), 0);
+    cook([](World& world) {
+        const Transform place = world.level()->placement(0).transform;
+        EXPECT_LT(glm::distance(place.rotation * glm::vec3(1, 0, 0), {0, 1, 0}), 0.03F);
+        EXPECT_NEAR(world.scene().bounds(world.instance(0))->min.y, 0, 0.01);
+    });
+}
+
+TEST_F(EditorWindow, ShowsAThumbnailAndAPreviewAndScattersAndErases) {
+    std::filesystem::remove(path("art/cube.obj"));
+    write("art/maps/wood.png", plain_png(red));
+    write("art/props/a.obj",
+          art::obj_text({{"a", cube().transformed(moved(-0.5, -0.5, -0.5)), "paint"}}, "paints.mtl"));
+    write("art/unused.obj", "f 1 2 3\n");
+    edit();
+    const auto is_red = [this](const glm::ivec2& pixel) {
+        const Texel color = screen().texels[pixel.y * 1280 + pixel.x];
+        return color[0] > 60 + color[1];
+    };
+    wait_until([&] { return is_red({40, 312}); });
+    click(40, 312);
+    const glm::ivec2 pixel = pixel_of({3, 0, -2});
+    send({"mousemove", std::to_string(pixel.x), std::to_string(pixel.y)});
+    wait_until([&] { return is_red(pixel_of({3, 1, -2})); });
+    wait_for_title(", 0 placements");
+
+    send({"key", "0", "mousedown", "1", "sleep", "1", "mouseup", "1"});
+    wait_until([this] {
+        return std::filesystem::exists(path("art/a.level.toml.unsaved")) &&
+               read("art/a.level.toml.unsaved").find("[[place]]") != std::string::npos;
+    });
+    save();
+    std::filesystem::remove(path("art/unused.obj"));
+    cook([](World& world) {
+        ASSERT_GT(world.level()->count(LevelList::Placements), 4U);
+        EXPECT_NEAR(world.scene().bounds(world.instance(0))->min.y, 0, 0.01);
+    });
+    send({"keydown", "shift", "mousedown", "1", "sleep", "1", "mouseup", "1", "keyup", "shift"});
+    wait_for_title(", 0 placements");
+    EXPECT_THAT(read("window.txt"), Not(HasSubstr("unused.obj")));
+}
+
+TEST_F(EditorWindow, PaintsALayerAndShowsItAtOnce) {
+    write("art/flat.png", height_png(2, 2, [](int, int) { return 0; }));
+    write("art/a.level.toml",
+          "[terrain]\nheightmap = 'flat.png'\nsize = [64, 1, 64]\n"
+          "layer = [{color = [0, 0, 1]}, {color = [0, 1, 0]}]\n");
+    edit();
+    const auto is_blue = [this] {
+        const Texel color = screen().texels[400 * 1280 + 640];
+        return color[2] > 60 + color[1];
+    };
+    EXPECT_FALSE(is_blue());
+    send({"key", "9", "mousemove", "640", "400", "mousedown", "1"});
+    wait_until(is_blue);
+    send({"mouseup", "1", "key", "ctrl+z"});
+    wait_until([&] { return !is_blue(); });
 }
 
 TEST_F(EditorWindow, WorkSurvivesAKillAndIsOfferedAtTheNextStart) {

@@ -143,15 +143,26 @@ void scale(SourceLevel& level, const Selection& ids, const glm::vec3& factors) {
     }
 }
 
-void rest_on(SourceLevel& level, EntryId id, const Hit& hit) {
+float height_above_base(const SourceLevel& level, EntryId id, const Box& bounds) {
+    if (bounds.empty()) {
+        return 0.0F;
+    }
+    Transform place = place_of(level, id, nullptr).value();
+    place.translation = {};
+    return 0.0F - transformed(bounds, to_matrix(place)).min.y;
+}
+
+void rest_on(SourceLevel& level, EntryId id, const Hit& hit, const Box& bounds) {
     if (PlacedEntry* spot = spot_of(level, id); spot != nullptr && !carrier_of(level, id)) {
         spot->on_ground =
             level.terrain && !hit.instance && id.section != Section::Room && id.section != Section::Portal;
-        spot->position.y = spot->on_ground ? 0.0F : snapped(hit.point.y);
+        spot->position.y =
+            snapped((spot->on_ground ? 0.0F : hit.point.y) + height_above_base(level, id, bounds)) + 0.0F;
     }
 }
 
-void add_at(SourceLevel& level, Section section, const Hit& hit, bool follows_ground, const std::string& object) {
+void add_at(SourceLevel& level, Section section, const Hit& hit, bool follows_ground, const std::string& object,
+            const Box& bounds) {
     if (section == Section::Portal) {
         level.portals.push_back(portal_near(level, hit.point));
         return;
@@ -170,7 +181,7 @@ void add_at(SourceLevel& level, Section section, const Hit& hit, bool follows_gr
     const EntryId id{section, count_of(level, section) - 1};
     spot_of(level, id)->position = snapped(hit.point);
     if (follows_ground) {
-        rest_on(level, id, hit);
+        rest_on(level, id, hit, bounds);
     }
     spot_of(level, id)->position.y += section == Section::Light ? 2.0F : 0.0F;
 }

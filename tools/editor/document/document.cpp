@@ -4,15 +4,15 @@
 #include <ranges>
 
 #include "base/paths.hpp"
+#include "base/quantities.hpp"
 #include "base/results.hpp"
 #include "base/text.hpp"
 #include "base/unique_names.hpp"
-#include "cook/level/cook_level.hpp"
 #include "editor/document/arranging.hpp"
 #include "editor/document/merging.hpp"
+#include "editor/document/painting.hpp"
 #include "files/file_search.hpp"
 #include "files/source_kinds.hpp"
-#include "image/image.hpp"
 #include "os/filesystem.hpp"
 #include "os/whole_files.hpp"
 
@@ -54,10 +54,6 @@ std::string write_conflict_copy(const std::string& path, ByteSpan bytes) {
     return copy;
 }
 
-Bytes heights_png(const Terrain& terrain) {
-    return write_grey_png(terrain.samples().x, terrain.values());
-}
-
 } // namespace
 
 Document::Document(pipeline::Path root, SourceFile file) : root_(std::move(root)), file_(std::move(file)) {
@@ -86,38 +82,53 @@ SourceLevel Document::read(const std::string& text) {
         const Diagnostic& first = diagnostics.all().front();
         throw Failure(first.code, first.message, first.place);
     }
-    if (level.terrain && !maps_.contains(level.terrain->heightmap.text)) {
-        const NamedReference& heightmap = level.terrain->heightmap;
-        const std::vector<SourceFile> found = FileSearch({.root = root_}).find_at(heightmap.text, file_);
-        if (found.size() != 1) {
-            throw Failure(Code::Level,
-                          fmt::format("'{}' was not found; a path starts at the level's folder", heightmap.text),
-                          {file_.path, heightmap.line});
+    if (level.terrain) {
+        load_map(level.terrain->heightmap, RasterKind::Heights);
+        // Without it the level can still be edited, and the messages say what is wrong with it.
+        if (extension_of(level.terrain->splat.text) == "png") {
+            Diagnostics(file_.path).guard([&] { load_map(level.terrain->splat, RasterKind::Splat); });
         }
-        const std::string& path = found.front().path;
-        stamps_[path] = os::stamp_of(path);
-        const Terrain terrain = read_heights(read_source(path, {}), {});
-        maps_.emplace(heightmap.text, Map{path, terrain, terrain});
     }
     return level;
 }
 
-std::string Document::add_flat_map() {
+void Document::load_map(const NamedReference& mention, RasterKind kind) {
+    const auto refuse = [&](std::string_view reason) {
+        return Failure(Code::Level, fmt::format("'{}' {}", mention.text, reason), {file_.path, mention.line});
+    };
+    if (const auto known = maps_.find(mention.text); known != maps_.end()) {
+        if (known->second.now.kind() != kind) {
+            throw refuse("has been the splat map; use a copy of it for the heights");
+        }
+        return;
+    }
+    const std::vector<SourceFile> found = FileSearch({.root = root_}).find_at(mention.text, file_);
+    if (found.size() != 1) {
+        throw refuse("was not found; a path starts at the level's folder");
+    }
+    const std::string& path = found.front().path;
+    const std::optional<os::Stamp> stamp = os::stamp_of(path);
+    const Raster raster = Raster::read(kind, read_source(path, {}));
+    stamps_[path] = stamp;
+    maps_.emplace(mention.text, Map{path, raster, raster});
+}
+
+std::string Document::add_map(std::string_view ending, Raster raster) {
     const std::string own = pipeline::Path(file_.path).filename().string();
     const pipeline::Path folder = pipeline::Path(file_.path).parent_path();
     UniqueNames stems;
     std::string name;
     do {
-        name = stems.claim(own.substr(0, own.size() - level_ending.size()) + "_heights") + ".png";
+        name = stems.claim(own.substr(0, own.size() - level_ending.size()).append(ending)) + ".png";
     } while (os::type_at(folder / name) != os::EntryType::Missing || maps_.contains(to_utf8(name)));
-    std::vector<std::uint16_t> values(flat_samples * flat_samples, flat_value);
-    const auto map =
-        maps_
-            .emplace(to_utf8(name), Map{(folder / name).string(),
-                                        require(Terrain::create(glm::uvec2(flat_samples), std::move(values)))})
-            .first;
+    const auto map = maps_.emplace(to_utf8(name), Map{(folder / name).string(), std::move(raster)}).first;
     stamps_[map->second.path] = std::nullopt;
     return map->first;
+}
+
+const Raster* Document::splat(const SourceLevel& level) const {
+    const auto map = level.terrain ? maps_.find(level.terrain->splat.text) : maps_.end();
+    return map != maps_.end() && map->second.now.kind() == RasterKind::Splat ? &map->second.now : nullptr;
 }
 
 std::optional<Terrain> Document::terrain(const SourceLevel& level) const {
@@ -126,9 +137,10 @@ std::optional<Terrain> Document::terrain(const SourceLevel& level) const {
     }
     const auto map = maps_.find(level.terrain->heightmap.text);
     const Box bounds = standing_box(level.terrain->position, level.terrain->size);
-    return map == maps_.end() || !glm::all(glm::lessThan(bounds.min, bounds.max))
+    return map == maps_.end() || map->second.now.kind() != RasterKind::Heights ||
+                   !glm::all(glm::lessThan(bounds.min, bounds.max))
                ? std::nullopt
-               : std::optional(map->second.now.placed(bounds));
+               : std::optional(map->second.now.terrain().placed(bounds));
 }
 
 void Document::push(Step step) {
@@ -165,16 +177,32 @@ void Document::change(std::string title, SourceLevel draft) {
     edit(std::move(title), [&draft](LevelText& text) { text.change(draft); });
 }
 
+std::optional<std::size_t> Document::last_placement(const std::string& object) const {
+    const auto& all = level_.placements;
+    const auto last = std::find_if(all.rbegin(), all.rend(),
+                                   [&object](const SourcePlacement& one) { return one.object.text == object; });
+    if (all.empty()) {
+        return std::nullopt;
+    }
+    return last == all.rend() ? all.size() - 1 : static_cast<std::size_t>(all.rend() - last) - 1;
+}
+
+void Document::add_placements(std::string title, SourceLevel draft) {
+    edit(std::move(title), [&](LevelText& text) {
+        std::optional<std::size_t> after;
+        for (EntryId id{Section::Placement, level_.placements.size()}; id.index < draft.placements.size(); ++id.index) {
+            after = after ? after : last_placement(draft.placements.back().object.text);
+            text.add(draft, id, after);
+            after = after.value_or(0);
+        }
+    });
+}
+
 EntryId Document::add(SourceLevel draft, Section section) {
     const std::size_t count = count_of(level_, section);
-    std::size_t place = count;
-    if (section == Section::Placement) {
-        const auto& all = level_.placements;
-        const auto last = std::find_if(all.rbegin(), all.rend(), [&draft](const SourcePlacement& one) {
-            return one.object.text == draft.placements.back().object.text;
-        });
-        place = last == all.rend() ? count : static_cast<std::size_t>(all.rend() - last);
-    }
+    std::size_t place = section == Section::Placement && count > 0
+                            ? last_placement(draft.placements.back().object.text).value() + 1
+                            : count;
     edit(section == Section::Placement ? "Place" : "Add", [&](LevelText& text) {
         text.add(draft, {section, count}, place == 0 ? std::nullopt : std::optional(place - 1));
     });
@@ -243,12 +271,27 @@ void Document::remove(const Selection& ids) {
 void Document::add_terrain() {
     if (!level_.terrain) {
         SourceLevel draft = level_;
-        draft.terrain = flat_terrain(add_flat_map());
+        draft.terrain =
+            flat_terrain(add_map("_heights", {RasterKind::Heights, glm::uvec2(flat_samples),
+                                              std::vector(std::size_t{flat_samples} * flat_samples, flat_value)}));
         edit("Add terrain", [&draft](LevelText& text) { write_terrain(text, draft); });
     }
 }
 
-Heights Document::sculpt(const Brush& brush, const glm::vec3& centre, float seconds) {
+RasterPart Document::apply_brush(Map& map, RasterPart part) {
+    if (stroke_ && stroke_->map != &map) {
+        end_stroke();
+    }
+    if (const Region& region = part.region; !part.values.empty()) {
+        Stroke& stroke = stroke_ ? *stroke_ : stroke_.emplace(Stroke{&map, map.now});
+        stroke.low = glm::min(stroke.low, {region.x, region.y});
+        stroke.high = glm::max(stroke.high, {region.x + region.width, region.y + region.height});
+        map.now.set(part);
+    }
+    return part;
+}
+
+RasterPart Document::sculpt(const Brush& brush, const glm::vec3& centre, float seconds) {
     if (!level_.terrain) {
         fail(Code::Level, "the level has no terrain; add one");
     }
@@ -256,23 +299,42 @@ Heights Document::sculpt(const Brush& brush, const glm::vec3& centre, float seco
     if (extension_of(map.path) != "png") {
         fail(Code::Level, "only a PNG can hold sculpted heights; save '{}' as one", level_.terrain->heightmap.text);
     }
-    Heights heights = brushed(terrain().value(), brush, centre, seconds);
-    if (const Region& region = heights.region; !heights.values.empty()) {
-        Stroke& stroke = stroke_ ? *stroke_ : stroke_.emplace(Stroke{map.now});
-        stroke.low = glm::min(stroke.low, {region.x, region.y});
-        stroke.high = glm::max(stroke.high, {region.x + region.width, region.y + region.height});
-        require(map.now.set_heights(region, heights.values));
+    // The copy of the terrain must be gone before the map changes, or all heights would be copied.
+    RasterPart part = sculpted(terrain().value(), brush, centre, seconds);
+    return apply_brush(map, std::move(part));
+}
+
+RasterPart Document::paint(const Brush& brush, const glm::vec3& centre, float seconds) {
+    if (!level_.terrain) {
+        fail(Code::Level, "the level has no terrain; add one");
     }
-    return heights;
+    if (const std::size_t layers = level_.terrain->layers.size(); layers < 2 || brush.layer >= layers) {
+        fail(Code::Level, "the terrain has {}; add another to paint with", counted(layers, "layer"));
+    }
+    if (level_.terrain->splat.text.empty()) {
+        SourceLevel draft = level_;
+        draft.terrain->splat.text = add_map("_splat", splat_from_rules(terrain().value(), level_.terrain->layers));
+        change("Add splat map", std::move(draft));
+    }
+    const std::string& name = level_.terrain->splat.text;
+    if (splat(level_) == nullptr) {
+        fail(Code::Level, "'{}' cannot be painted; the splat map must be a readable PNG that is not the heightmap",
+             name);
+    }
+    Map& map = maps_.at(name);
+    return apply_brush(map, painted(map.now, *level_.terrain, brush, centre, seconds));
 }
 
 void Document::end_stroke() {
     if (const std::optional<Stroke> stroke = std::exchange(stroke_, std::nullopt)) {
         const glm::uvec2 size = stroke->high - stroke->low;
-        Step step{.title = "Sculpt",
-                  .map = &maps_.at(level_.terrain->heightmap.text),
-                  .heights = heights_in(stroke->before, {stroke->low.x, stroke->low.y, size.x, size.y})};
-        if (step.heights.values != heights_in(step.map->now, step.heights.region).values) {
+        const Region region{stroke->low.x, stroke->low.y, size.x, size.y};
+        Raster& now = stroke->map->now;
+        now.quantize(region);
+        Step step{.title = now.kind() == RasterKind::Splat ? "Paint" : "Sculpt",
+                  .map = stroke->map,
+                  .part = stroke->before.part(region)};
+        if (step.part.values != now.part(region).values) {
             push(std::move(step));
         }
     }
@@ -289,8 +351,7 @@ std::string_view Document::redo_title() const {
 void Document::take(Step& step, bool forwards) {
     ++revision_;
     if (step.map != nullptr) {
-        const Heights other = std::exchange(step.heights, heights_in(step.map->now, step.heights.region));
-        require(step.map->now.set_heights(other.region, other.values));
+        step.map->now.set(std::exchange(step.part, step.map->now.part(step.part.region)));
         return;
     }
     const std::size_t count = step.patches.size();
@@ -325,7 +386,7 @@ void Document::revert() {
     Document fresh(root_, file_);
     const auto is_same = [this](const auto& other) {
         const auto own = maps_.find(other.first);
-        return own != maps_.end() && have_same_heights(own->second.now, other.second.now);
+        return own != maps_.end() && own->second.now == other.second.now;
     };
     if (!is_modified() && fresh.text_ == text_ && std::ranges::all_of(fresh.maps_, is_same)) {
         for (auto& [path, stamp] : stamps_) {
@@ -343,8 +404,8 @@ std::vector<std::string> Document::set_aside() const {
         copies.push_back(write_conflict_copy(file_.path, as_bytes(text_)));
     }
     for (const auto& [mention, map] : maps_) {
-        if (!map.saved || !have_same_heights(*map.saved, map.now)) {
-            copies.push_back(write_conflict_copy(map.path, heights_png(map.now)));
+        if (map.saved != map.now) {
+            copies.push_back(write_conflict_copy(map.path, map.now.png()));
         }
     }
     return copies;
@@ -355,15 +416,13 @@ void Document::replace(const std::string& text, const std::map<std::string, Map>
     for (const auto& [mention, map] : maps) {
         const auto [own, is_new] = maps_.try_emplace(mention, map);
         stamps_.try_emplace(map.path, std::nullopt);
-        Terrain& now = own->second.now;
-        if (now.samples() != map.now.samples()) {
+        Raster& now = own->second.now;
+        if (now.size() != map.now.size() || now.kind() != map.now.kind()) {
             // A step cannot change a map's size.
             now = map.now;
             saved_at_.reset();
-        } else if (!have_same_heights(now, map.now)) {
-            push({.title = title,
-                  .map = &own->second,
-                  .heights = heights_in(now, {0, 0, now.samples().x, now.samples().y})});
+        } else if (now != map.now) {
+            push({.title = title, .map = &own->second, .part = now.part(now.whole())});
             now = map.now;
         }
     }
@@ -377,7 +436,7 @@ std::optional<Document> Document::merged_with_disk(const UnsavedWork& work) cons
     try {
         Document merged(root_, file_);
         if (!merged.saved_text_) {
-            // The level has no file, so there is nothing to merge with but its heightmaps.
+            // The level has no file, so there is nothing to merge with but its maps.
             merged.maps_.clear();
             merged.text_.clear();
             merged.level_ = {};
@@ -386,20 +445,20 @@ std::optional<Document> Document::merged_with_disk(const UnsavedWork& work) cons
             merged.saved_text_ ? merge_texts(work.saved_text.value_or(""), work.text, merged.text_) : work.text;
         std::map<std::string, Map> maps;
         for (const auto& [mention, map] : work.maps) {
-            std::optional<Terrain> theirs;
+            std::optional<Raster> theirs;
             if (const std::optional<os::Stamp> stamp = os::stamp_of(map.path)) {
                 merged.stamps_[map.path] = stamp;
-                theirs = read_heights(read_source(map.path, {}), {});
+                theirs = Raster::read(map.now.kind(), read_source(map.path, {}));
             }
-            const std::optional<Terrain> heights = !theirs     ? map.now
-                                                   : map.saved ? merge_heights(*map.saved, map.now, *theirs)
-                                                   : have_same_heights(map.now, *theirs) ? theirs
-                                                                                         : std::nullopt;
-            if (!heights) {
+            const std::optional<Raster> both = !theirs              ? map.now
+                                               : map.saved          ? merge_rasters(*map.saved, map.now, *theirs)
+                                               : map.now == *theirs ? theirs
+                                                                    : std::nullopt;
+            if (!both) {
                 return std::nullopt;
             }
-            merged.maps_.try_emplace(mention, Map{map.path, theirs.value_or(*heights), theirs});
-            maps.emplace(mention, Map{map.path, *heights, theirs});
+            merged.maps_.try_emplace(mention, Map{map.path, theirs.value_or(*both), theirs});
+            maps.emplace(mention, Map{map.path, *both, theirs});
         }
         if (!text || (!work.saved_text && merged.saved_text_ && work.text != merged.text_)) {
             return std::nullopt;
@@ -425,8 +484,7 @@ bool Document::merge_from_disk() {
     const bool is_only_touched =
         merged->saved_text_ == saved_text_ && std::ranges::all_of(merged->maps_, [this](const auto& other) {
             const auto own = maps_.find(other.first);
-            return own != maps_.end() && own->second.saved.has_value() == other.second.saved.has_value() &&
-                   (!other.second.saved || have_same_heights(*own->second.saved, *other.second.saved));
+            return own != maps_.end() && own->second.saved == other.second.saved;
         });
     is_only_touched ? void(stamps_ = merged->stamps_) : void(*this = *std::move(merged));
     return true;
@@ -460,9 +518,10 @@ std::vector<std::string> Document::save() {
     std::vector<StagedFile> staged;
     std::vector<Map*> written;
     for (auto& [mention, map] : maps_) {
-        const bool is_used = level_.terrain && level_.terrain->heightmap.text == mention;
-        if (map.saved ? !have_same_heights(*map.saved, map.now) : is_used) {
-            staged.emplace_back(through_links(paths.emplace_back(map.path)), heights_png(map.now));
+        const bool is_used =
+            level_.terrain && (level_.terrain->heightmap.text == mention || level_.terrain->splat.text == mention);
+        if (map.saved ? map.saved != map.now : is_used) {
+            staged.emplace_back(through_links(paths.emplace_back(map.path)), map.now.png());
             written.push_back(&map);
         }
     }

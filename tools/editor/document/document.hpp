@@ -12,12 +12,12 @@
 
 namespace kiln::editing {
 
-/// A heightmap that a level has used while it was open.
-struct EditedHeights {
+/// A heightmap or splat map that a level has used while it was open.
+struct EditedMap {
     std::string path;
-    Terrain now;
-    /// The heights that its file had when it was last read or written. Unset while it has no file.
-    std::optional<Terrain> saved;
+    Raster now;
+    /// What its file had when it was last read or written. Unset while it has no file.
+    std::optional<Raster> saved;
 };
 
 /// The changes that a document would lose if the editor stopped, with the saved state that they started from.
@@ -25,11 +25,11 @@ struct UnsavedWork {
     std::string text;
     /// The text of the level's file. Unset for a level that had no file.
     std::optional<std::string> saved_text;
-    /// The heightmaps, by their paths as the level writes them.
-    std::map<std::string, EditedHeights> maps;
+    /// The maps, by their paths as the level writes them.
+    std::map<std::string, EditedMap> maps;
 };
 
-/// A level that is being edited: its file's text, and its heights. Each command is one step to undo. One that would
+/// A level that is being edited: its file's text, and its maps. Each command is one step to undo. One that would
 /// leave a wrong value or name in the level throws a Failure and changes nothing. It knows nothing of windows or input.
 class Document {
 public:
@@ -45,6 +45,8 @@ public:
     /// Returns the terrain that `level` would have with the document's edited heights, or nothing if it has none.
     [[nodiscard]] std::optional<Terrain> terrain(const SourceLevel& level) const;
     [[nodiscard]] std::optional<Terrain> terrain() const { return terrain(level_); }
+    /// Returns the edited splat map of `level`, or null if it has none that can be painted.
+    [[nodiscard]] const Raster* splat(const SourceLevel& level) const;
     /// Returns a number that rises with each command, undo and redo.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
@@ -54,6 +56,8 @@ public:
     /// Adds the last entry that `draft` has in that section, and returns its id. A placement goes after the others of
     /// its object, so that two people's additions merge.
     EntryId add(SourceLevel draft, Section section);
+    /// Adds the placements that `draft` has past the level's, which are all of one object.
+    void add_placements(std::string title, SourceLevel draft);
     /// Returns the manifest's entry for a model, by its name in the source folder, which it adds if there is none.
     EntryId add_model(const std::string& name);
     /// Copies the entries that have a position, and returns the copies. Each copy is listed after its original.
@@ -65,7 +69,10 @@ public:
 
     /// Applies a brush to the terrain, and returns the heights that changed. All calls up to `end_stroke`, or to
     /// another command, are one undo step.
-    Heights sculpt(const Brush& brush, const glm::vec3& centre, float seconds);
+    RasterPart sculpt(const Brush& brush, const glm::vec3& centre, float seconds);
+    /// The same for the splat map. A terrain with none first gets one, which shows the layers as they are, in an undo
+    /// step of its own.
+    RasterPart paint(const Brush& brush, const glm::vec3& centre, float seconds);
     void end_stroke();
 
     /// Return the title of the step that would be undone or redone, or an empty text if there is none.
@@ -77,7 +84,7 @@ public:
     [[nodiscard]] bool is_modified() const { return stroke_ || saved_at_ != done_; }
     /// Whether another program has written one of its files since they were read, merged or saved.
     [[nodiscard]] bool changed_on_disk() const;
-    /// Writes the level, and the heightmaps that have changed as 16-bit PNGs. No file is replaced until all are
+    /// Writes the level, and the maps that have changed as PNGs. No file is replaced until all are
     /// written and on the disk. What another program has written meanwhile is merged first, or else set aside as by
     /// `set_aside`. Returns the paths of any such copies.
     std::vector<std::string> save();
@@ -96,26 +103,32 @@ public:
     void recover(const UnsavedWork& work);
 
 private:
-    using Map = EditedHeights;
+    using Map = EditedMap;
 
     struct Step {
         std::string title;
         std::vector<Patch> patches;
-        /// For a brush stroke: its heightmap, and the heights that undo or redo would swap in.
+        /// For a brush stroke: its map, and the values that undo or redo would swap in.
         Map* map = nullptr;
-        Heights heights;
+        RasterPart part;
     };
 
     struct Stroke {
-        Terrain before;
+        Map* map = nullptr;
+        Raster before;
         glm::uvec2 low{UINT32_MAX};
         glm::uvec2 high{0};
     };
 
     [[nodiscard]] SourceLevel read(const std::string& text);
-    [[nodiscard]] std::string add_flat_map();
+    void load_map(const pipeline::NamedReference& mention, RasterKind kind);
+    /// Adds a map that has no file yet, with a free name that ends in `ending`, and returns that name.
+    [[nodiscard]] std::string add_map(std::string_view ending, Raster raster);
+    /// Returns the index after which a new placement of that object goes, if the level has any placement.
+    [[nodiscard]] std::optional<std::size_t> last_placement(const std::string& object) const;
+    RasterPart apply_brush(Map& map, RasterPart part);
     void edit(std::string title, const std::function<void(LevelText&)>& work);
-    /// Replaces the text and the heightmaps, with one undo step for each that differs.
+    /// Replaces the text and the maps, with one undo step for each that differs.
     void replace(const std::string& text, const std::map<std::string, Map>& maps);
     /// Returns the files as they are now with `work` merged in, or nothing.
     [[nodiscard]] std::optional<Document> merged_with_disk(const UnsavedWork& work) const;
@@ -129,7 +142,7 @@ private:
     /// The file's text when it was last read or written. Unset while there is no file.
     std::optional<std::string> saved_text_;
     SourceLevel level_;
-    /// The heightmaps, by their paths as the level writes them.
+    /// The maps, by their paths as the level writes them.
     std::map<std::string, Map> maps_;
     std::map<std::string, std::optional<pipeline::os::Stamp>> stamps_;
     std::vector<Step> steps_;

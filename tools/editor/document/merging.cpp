@@ -262,28 +262,28 @@ std::optional<std::string> merge_texts(std::string_view base, std::string_view m
     return merge_units(split_into_tables(base), split_into_tables(mine), split_into_tables(theirs), merge_tables);
 }
 
-bool have_same_heights(const Terrain& one, const Terrain& other) {
-    return one.samples() == other.samples() && std::ranges::equal(one.values(), other.values());
-}
-
-std::optional<Terrain> merge_heights(const Terrain& base, const Terrain& mine, const Terrain& theirs) {
-    if (have_same_heights(mine, base) || have_same_heights(mine, theirs)) {
+std::optional<Raster> merge_rasters(const Raster& base, const Raster& mine, const Raster& theirs) {
+    if (mine == base || mine == theirs) {
         return theirs;
     }
-    if (mine.samples() != base.samples() || theirs.samples() != base.samples()) {
+    if (mine.size() != base.size() || theirs.size() != base.size()) {
         return std::nullopt;
     }
     std::vector<std::uint16_t> values(theirs.values().begin(), theirs.values().end());
-    for (std::size_t sample = 0; sample < values.size(); ++sample) {
-        const std::uint16_t old = base.values()[sample];
-        const std::uint16_t own = mine.values()[sample];
-        if (own != old && values[sample] != old && values[sample] != own) {
+    const std::size_t channels = base.channels();
+    for (std::size_t first = 0; first < values.size(); first += channels) {
+        const auto old = base.values().subspan(first, channels);
+        const auto own = mine.values().subspan(first, channels);
+        const auto other = std::span(values).subspan(first, channels);
+        if (std::ranges::equal(own, old)) {
+            continue;
+        }
+        if (!std::ranges::equal(other, old) && !std::ranges::equal(other, own)) {
             return std::nullopt;
         }
-        values[sample] = own != old ? own : values[sample];
+        std::ranges::copy(own, other.begin());
     }
-    const Result<Terrain> merged = Terrain::create(base.samples(), std::move(values));
-    return merged ? std::optional(*merged) : std::nullopt;
+    return Raster(base.kind(), base.size(), std::move(values));
 }
 
 } // namespace kiln::editing

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "kiln/terrain.hpp"
+#include "editor/document/raster.hpp"
 
 namespace kiln::editing {
 
@@ -15,9 +15,7 @@ namespace kiln::editing {
 [[nodiscard]] std::optional<std::string> merge_texts(std::string_view base, std::string_view mine,
                                                      std::string_view theirs);
 
-/// Merges sample by sample. Changes overlap if both give one sample different heights, or one changes the size.
-[[nodiscard]] std::optional<Terrain> merge_heights(const Terrain& base, const Terrain& mine, const Terrain& theirs);
-
-[[nodiscard]] bool have_same_heights(const Terrain& one, const Terrain& other);
+/// Merges sample by sample. Changes overlap if both give one sample different values, or one changes the size.
+[[nodiscard]] std::optional<Raster> merge_rasters(const Raster& base, const Raster& mine, const Raster& theirs);
 
 } // namespace kiln::editing

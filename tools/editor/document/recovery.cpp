@@ -3,9 +3,6 @@
 #include "base/hashing.hpp"
 #include "base/paths.hpp"
 #include "base/wire.hpp"
-#include "cook/level/cook_level.hpp"
-#include "editor/document/merging.hpp"
-#include "image/image.hpp"
 #include "os/filesystem.hpp"
 #include "os/whole_files.hpp"
 
@@ -16,15 +13,16 @@ using namespace pipeline;
 
 constexpr int most_editors = 8;
 
-/// The hidden file's form of `UnsavedWork`. Heights are PNGs, and paths start at the level's folder.
+/// The hidden file's form of `UnsavedWork`. Maps are PNGs, and paths start at the level's folder.
 struct StoredMap {
     std::string mention;
     std::string path;
     std::string now;
     /// Empty for a map that has no file yet.
     std::string saved;
+    bool is_splat = false;
 
-    auto fields() { return std::tie(mention, path, now, saved); }
+    auto fields() { return std::tie(mention, path, now, saved, is_splat); }
 };
 
 struct StoredWork {
@@ -35,12 +33,8 @@ struct StoredWork {
     auto fields() { return std::tie(text, saved_text, maps); }
 };
 
-std::string to_png(const Terrain& terrain) {
-    return std::string(as_text(write_grey_png(terrain.samples().x, terrain.values())));
-}
-
-Terrain from_png(const std::string& png) {
-    return read_heights(Blob::from_memory(as_bytes(png), "heights"), {});
+std::string to_png(const Raster& raster) {
+    return std::string(as_text(raster.png()));
 }
 
 std::optional<UnsavedWork> read_work(const std::string& path) {
@@ -52,12 +46,16 @@ std::optional<UnsavedWork> read_work(const std::string& path) {
     }
     UnsavedWork work{stored->text, stored->saved_text};
     for (const StoredMap& map : stored->maps) {
+        const auto from_png = [&map](const std::string& png) {
+            return Raster::read(map.is_splat ? RasterKind::Splat : RasterKind::Heights,
+                                Blob::from_memory(as_bytes(png), map.path));
+        };
         // The file may have come with a checkout, and must not say to write anywhere but to a PNG.
         if (extension_of(map.path) == "png") {
-            work.maps.emplace(map.mention,
-                              EditedHeights{(pipeline::Path(path).parent_path() / map.path).lexically_normal().string(),
-                                            from_png(map.now),
-                                            map.saved.empty() ? std::nullopt : std::optional(from_png(map.saved))});
+            work.maps.emplace(
+                map.mention,
+                EditedMap{(pipeline::Path(path).parent_path() / map.path).lexically_normal().string(),
+                          from_png(map.now), map.saved.empty() ? std::nullopt : std::optional(from_png(map.saved))});
         }
     }
     return work;
@@ -161,10 +159,10 @@ void Recovery::write(const std::optional<UnsavedWork>& work) {
         };
         StoredWork stored{work->text, work->saved_text};
         for (const auto& [mention, map] : work->maps) {
-            if (!map.saved || !have_same_heights(*map.saved, map.now)) {
+            if (map.saved != map.now) {
                 stored.maps.push_back(
                     {mention, normal_path(map.path).lexically_relative(normal_path(level_).parent_path()).string(),
-                     to_png(map.now), map.saved ? to_png(*map.saved) : ""});
+                     to_png(map.now), map.saved ? to_png(*map.saved) : "", map.now.kind() == RasterKind::Splat});
                 stage(map.path + suffix_, stored.maps.back().now);
             }
         }

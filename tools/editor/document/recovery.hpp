@@ -12,8 +12,8 @@ namespace kiln::editing {
 
 /// Keeps a copy of a level's unsaved work on the disk, from which the next start can take it up.
 ///
-/// `NAME.level.toml.unsaved` is the text, and `HEIGHTS.png.unsaved` each sculpted heightmap, so that a person can use
-/// them too. A hidden file beside the level has the whole `UnsavedWork`. A second editor on the same level uses
+/// `NAME.level.toml.unsaved` is the text, and `MAP.png.unsaved` each changed heightmap or splat map, so that a person
+/// can use them too. A hidden file beside the level has the whole `UnsavedWork`. A second editor on the same level uses
 /// `NAME.level.toml.2.unsaved`, and so on.
 class Recovery {
 public:

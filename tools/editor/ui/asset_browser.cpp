@@ -2,6 +2,8 @@
 
 #include <imgui.h>
 
+#include "base/paths.hpp"
+#include "base/text.hpp"
 #include "editor/ui/inspector.hpp"
 
 namespace kiln::tool {
@@ -20,11 +22,36 @@ bool option(const char* name, bool is_down, bool is_first) {
 }
 
 void slider(const char* name, float& value, float least, float most, const char* format) {
-    ImGui::SetNextItemWidth(-70.0F);
+    ImGui::SetNextItemWidth(scaled(-70.0F));
     ImGui::SliderFloat(name, &value, least, most, format, ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
 }
 
 } // namespace
+
+void AssetBrowser::show_brush() {
+    slider("Radius", state_.brush.radius, 0.25F, 200.0F, "%.1f m");
+    if (state_.tool == Tool::Scatter) {
+        editing::ScatterSettings& scatter = state_.scatter;
+        slider("Spacing", scatter.spacing, 0.1F, 50.0F, "%.1f m");
+        ImGui::SetNextItemWidth(scaled(-70.0F));
+        ImGui::DragFloatRange2("Scale", &scatter.scale.x, &scatter.scale.y, 0.01F, 0.05F, 20.0F, "%.2f", nullptr,
+                               ImGuiSliderFlags_AlwaysClamp);
+        slider("Steepest", scatter.steepest, 1.0F, 90.0F, "%.0f deg");
+        ImGui::Checkbox("Turn at random", &scatter.turns);
+        ImGui::SameLine();
+        ImGui::TextDisabled("Shift erases");
+        return;
+    }
+    slider("Strength", state_.brush.strength, 0.1F, 50.0F, "%.1f");
+    if (state_.tool == Tool::Paint && state_.draft.terrain && !state_.draft.terrain->layers.empty()) {
+        std::vector<std::string> names;
+        for (const pipeline::SourceLayer& layer : state_.draft.terrain->layers) {
+            names.push_back(fmt::format("Layer {} {}", names.size() + 1, pipeline::file_name_of(layer.texture.text)));
+        }
+        state_.brush.layer = std::min(state_.brush.layer, names.size() - 1);
+        menu("##layer", std::vector<std::string_view>(names.begin(), names.end()), state_.brush.layer);
+    }
+}
 
 void AssetBrowser::show_tools() {
     for (const auto& [tool, name] : {std::pair(Tool::Move, "1 Move"),
@@ -34,23 +61,28 @@ void AssetBrowser::show_tools() {
                                      {Tool::Raise, "5 Raise"},
                                      {Tool::Lower, "6 Lower"},
                                      {Tool::Smooth, "7 Smooth"},
-                                     {Tool::Flatten, "8 Flatten"}}) {
-        state_.tool = option(name, state_.tool == tool, tool == Tool::Move || tool == Tool::Raise) ? tool : state_.tool;
+                                     {Tool::Flatten, "8 Flatten"},
+                                     {Tool::Paint, "9 Paint"},
+                                     {Tool::Scatter, "0 Scatter"}}) {
+        const bool starts_row = tool == Tool::Move || tool == Tool::Raise || tool == Tool::Flatten;
+        state_.tool = option(name, state_.tool == tool, starts_row) ? tool : state_.tool;
     }
-    if (state_.is_sculpting()) {
-        slider("Radius", state_.brush.radius, 0.25F, 200.0F, "%.1f m");
-        slider("Strength", state_.brush.strength, 0.1F, 50.0F, "%.1f");
+    if (state_.uses_brush()) {
+        show_brush();
     } else {
         Snapping& snapping = state_.snapping;
         ImGui::Checkbox("Snap to ground", &snapping.to_ground);
         ImGui::SameLine();
         ImGui::Checkbox("Snap to grid", &snapping.to_grid);
         const bool turns = state_.tool == Tool::Rotate;
-        ImGui::SetNextItemWidth(-70.0F);
+        ImGui::SetNextItemWidth(scaled(-70.0F));
         ImGui::InputFloat(turns ? "Degrees" : "Metres", turns ? &snapping.angle : &snapping.step, turns ? 5.0F : 0.25F,
                           0.0F, "%g");
         snapping.angle = std::clamp(snapping.angle, 0.0F, 180.0F);
         snapping.step = std::clamp(snapping.step, 0.0F, 1000.0F);
+    }
+    if (!state_.uses_brush() || state_.tool == Tool::Scatter) {
+        ImGui::Checkbox("Put the pivot on the ground", &state_.snapping.by_pivot);
     }
     for (const auto& [kind, name] : {std::pair(Section::Light, "Light"),
                                      {Section::Room, "Room"},
@@ -66,29 +98,62 @@ void AssetBrowser::show_tools() {
 
 void AssetBrowser::show_objects() {
     const auto& objects = state_.draft.objects;
-    list("objects", height_for(objects.size(), 8), objects.size(), [&](std::size_t index) {
+    list("objects", height_for(objects.size(), 5), objects.size(), [&](std::size_t index) {
         const pipeline::SourceObject& object = objects[index];
-        if (choice(object.name, state_.tool == Tool::Add && state_.added_object == object.name, object.model.text)) {
+        const bool adds = state_.tool == Tool::Add || state_.tool == Tool::Scatter;
+        if (choice(object.name, adds && state_.added_object == object.name, object.model.text)) {
             state_.selection = {{Section::Object, index}};
             state_.start_adding(Section::Placement, object.name);
         }
     });
 }
 
+void AssetBrowser::show_model(const std::string& name) {
+    const std::string_view cooked = OpenAssets::title_of(name);
+    const std::string source(cooked.substr(0, cooked.rfind('.')));
+    const float side = scaled(thumbnail_side);
+    const ImVec2 corner = ImGui::GetCursorScreenPos();
+    ImGui::BeginGroup();
+    const bool clicked = ImGui::Selectable("", false, 0, {side, side + ImGui::GetTextLineHeight()});
+    if (ImGui::IsItemHovered()) {
+        ImGui::SetTooltip("%s", pipeline::printable(source).c_str());
+    }
+    if (const DynamicTexture* picture = thumbnails_.find(name)) {
+        ImGui::SetCursorScreenPos(corner);
+        overlay_.widget_image({side, side}, *picture);
+    }
+    ImGui::EndGroup();
+    const ImVec4 cell(corner.x, corner.y, corner.x + side, corner.y + 2 * side);
+    ImGui::GetWindowDrawList()->AddText(nullptr, 0.0F, {corner.x, corner.y + side}, ImGui::GetColorU32(ImGuiCol_Text),
+                                        pipeline::printable(pipeline::stem_of(source)).c_str(), nullptr, 0.0F, &cell);
+    if (clicked) {
+        state_.run([&](editing::Document& document) {
+            const EntryId id = document.add_model(source);
+            state_.selection = {id};
+            state_.start_adding(Section::Placement, document.level().objects[id.index].name);
+        });
+    }
+}
+
 void AssetBrowser::show_models() {
     const std::vector<std::string>& models = state_.preview().listing().models;
     const auto shown =
         filtered(model_filter_, models.size(), [&](std::size_t index) { return OpenAssets::title_of(models[index]); });
-    list("models", height_for(shown.size(), 8), shown.size(), [&](std::size_t line) {
-        if (file_choice(models[shown[line]], false)) {
-            const std::string_view cooked = OpenAssets::title_of(models[shown[line]]);
-            state_.run([&](editing::Document& document) {
-                const EntryId id = document.add_model(std::string(cooked.substr(0, cooked.rfind('.'))));
-                state_.selection = {id};
-                state_.start_adding(Section::Placement, document.level().objects[id.index].name);
-            });
+    constexpr std::size_t columns = 4;
+    const std::size_t rows = (shown.size() + columns - 1) / columns;
+    const float row_height = scaled(thumbnail_side) + ImGui::GetTextLineHeightWithSpacing();
+    const auto show_row = [&](std::size_t row) {
+        for (std::size_t place = row * columns; place < std::min((row + 1) * columns, shown.size()); ++place) {
+            if (place % columns != 0) {
+                ImGui::SameLine();
+            }
+            ImGui::PushID(static_cast<int>(place));
+            show_model(models[shown[place]]);
+            ImGui::PopID();
         }
-    });
+    };
+    list("models", row_height * static_cast<float>(std::clamp<std::size_t>(rows, 1, 2)), rows, show_row, std::nullopt,
+         row_height);
 }
 
 void AssetBrowser::show_additions() {

@@ -7,6 +7,7 @@
 #include "editor/document/arranging.hpp"
 #include "editor/document/recovery.hpp"
 #include "editor/ui/asset_browser.hpp"
+#include "editor/ui/gizmos.hpp"
 #include "editor/ui/inspector.hpp"
 #include "editor/ui/pointer_tool.hpp"
 #include "kiln-gl/preview/display.hpp"
@@ -35,9 +36,9 @@ bool button(const char* name, bool enabled, bool is_first = false, std::string_v
 
 class Editor {
 public:
-    explicit Editor(const PictureOptions& options)
-        : display_(options, level_settings(options)),
-          state_(options, place_of_level(options.file)),
+    Editor(const PictureOptions& options, Display& display, EditorState& state)
+        : display_(display),
+          state_(state),
           fly_camera_(state_.world(), options, display_.window.input().size),
           portals_(!options.no_portals),
           fog_(!fly_camera_.began_far_off()),
@@ -73,6 +74,7 @@ private:
         const bool is_idle = question_ == Question::None && !pointer_.is_dragging();
         if (state_.preview().poll()) {
             state_.preview().show(state_.draft);
+            thumbnails_.refresh();
         }
         if (is_idle) {
             reload_changed_file(input.seconds);
@@ -98,6 +100,11 @@ private:
         show_refusal(input);
         fly_camera_.steer(input, Key::MouseRight, is_free, has_keys);
         const Camera camera = fly_camera_.camera(input.size);
+        if (grid_ && !state_.uses_brush()) {
+            const bool follows_pointer = state_.tool == Tool::Add && is_free;
+            draw_grid(display_.overlay, camera, state_,
+                      follows_pointer ? input.pointer : glm::vec2(input.size) * glm::vec2(0.5F, 0.7F));
+        }
         pointer_.update(input, camera, is_free, display_.overlay);
         // A slow frame may have the end of a drag, and the key that was pressed after it.
         if (has_keys && !is_idle && !pointer_.is_dragging() && input.was_released(Key::MouseLeft)) {
@@ -109,7 +116,8 @@ private:
         }
         state_.world().set_portal_culling(portals_);
         state_.world().update(input.seconds);
-        require(draw_world(display_.renderer, state_.world(), camera, fog_));
+        thumbnails_.draw_wanted(display_.renderer, static_cast<std::uint32_t>(scaled(AssetBrowser::thumbnail_side)));
+        draw_level(camera);
         const Document& document = state_.document();
         display_.set_title(fmt::format("{}{}, {} - kiln", document.file().name,
                                        question_ == Question::Recover ? " (recover?)"
@@ -119,13 +127,25 @@ private:
         return !done_;
     }
 
+    /// The previews are in the world only while it is drawn, so that no ray hits them.
+    void draw_level(const Camera& camera) {
+        Scene& scene = state_.world().scene();
+        std::vector<InstanceId> previews;
+        if (const Handle<Model> model = state_.preview().model_of(state_.added_object)) {
+            std::ranges::transform(state_.previews, std::back_inserter(previews),
+                                   [&](const Transform& place) { return scene.add(model, place); });
+        }
+        require(draw_world(display_.renderer, state_.world(), camera, fog_));
+        std::ranges::for_each(previews, [&scene](InstanceId id) { scene.remove(id); });
+    }
+
     /// After each command, and each second of a stroke of the brush.
     void keep_recovery_file(float seconds) {
         const Document& document = state_.document();
         const std::pair version(document.revision(), document.is_modified());
         since_recovery_ += seconds;
         if (question_ != Question::Recover &&
-            (version != kept_state_ || (pointer_.is_dragging() && state_.is_sculpting() && since_recovery_ > 1.0F))) {
+            (version != kept_state_ || (pointer_.is_dragging() && state_.uses_brush() && since_recovery_ > 1.0F))) {
             recovery_.keep(document.is_modified() ? std::optional(document.unsaved_work()) : std::nullopt);
             kept_state_ = version;
             since_recovery_ = 0.0F;
@@ -179,8 +199,8 @@ private:
             take_shortcut(input.shortcut);
             return;
         }
-        for (int tool = 0; tool <= static_cast<int>(Tool::Flatten); ++tool) {
-            if (input.was_pressed(static_cast<Key>(static_cast<int>(Key::Digit1) + tool))) {
+        for (int tool = 0; tool <= static_cast<int>(Tool::Scatter); ++tool) {
+            if (input.was_pressed(static_cast<Key>(static_cast<int>(Key::Digit0) + (tool + 1) % 10))) {
                 state_.tool = static_cast<Tool>(tool);
             }
         }
@@ -261,7 +281,7 @@ private:
         const bool quits = question_ == Question::Quit;
         if (!begin_question(quits ? "Unsaved work" : "The file has changed",
                             quits ? "Save the level before quitting?"
-                                  : "Another program has changed the same part of the level or its heightmap.\n"
+                                  : "Another program has changed the same part of the level or its maps.\n"
                                     "The version that you do not choose is kept beside it, as a .conflict file.",
                             input)) {
             return;
@@ -359,8 +379,9 @@ private:
             ImGui::Checkbox("Portals", &portals_);
             ImGui::SameLine();
             ImGui::Checkbox("Fog", &fog_);
-            ImGui::SameLine();
             ImGui::Checkbox("Gizmos", &gizmos_);
+            ImGui::SameLine();
+            ImGui::Checkbox("Grid", &grid_);
             if (button("Make this the level's camera", true, true)) {
                 const Camera camera = fly_camera_.camera(input.size);
                 state_.draft.camera = {
@@ -376,17 +397,19 @@ private:
         ImGui::End();
     }
 
-    Display display_;
-    EditorState state_;
+    Display& display_;
+    EditorState& state_;
     FlyCamera fly_camera_;
     PointerTool pointer_{state_};
-    AssetBrowser browser_{state_};
+    Thumbnails thumbnails_{state_.preview().assets()};
+    AssetBrowser browser_{state_, thumbnails_, display_.overlay};
     SidePanels sides_;
     Question question_ = Question::None;
     float since_look_ = 0.0F;
     bool portals_;
     bool fog_;
     bool gizmos_ = true;
+    bool grid_ = true;
     /// It ends once the level is saved.
     bool is_quitting_ = false;
     bool done_ = false;
@@ -404,7 +427,10 @@ private:
 } // namespace
 
 Status run_edit(const PictureOptions& options) {
-    Editor(options).run();
+    Display display(options, level_settings(options));
+    std::optional<EditorState> state;
+    display.wait_for("Cooking the art", [&] { state.emplace(options, place_of_level(options.file)); });
+    Editor(options, display, state.value()).run();
     return Status::Success;
 }
 

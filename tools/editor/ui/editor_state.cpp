@@ -100,11 +100,32 @@ std::vector<EntryId> EditorState::lift_selection() {
     return ids;
 }
 
-std::optional<Hit> EditorState::ground_under(EntryId id) {
+std::optional<glm::vec3> on_plane(const Ray& ray, float height) {
+    const float distance = (height - ray.origin.y) / ray.direction.y;
+    return std::abs(ray.direction.y) > 0.01F && distance > 0.0F ? std::optional(ray.at(distance)) : std::nullopt;
+}
+
+std::optional<Hit> EditorState::surface_under(const Ray& ray) {
+    const std::optional<Hit> hit = world().raycast(ray);
+    const std::optional<glm::vec3> point = on_plane(ray, 0.0F);
+    return hit || !point ? hit : Hit{.point = *point};
+}
+
+Box EditorState::bounds_of(const std::string& object) const {
+    const Handle<Model> model = preview_.model_of(object);
+    return !model ? Box() : snapping.by_pivot ? Box{{}, {}} : model->bounds();
+}
+
+Box EditorState::bounds_of(EntryId id) const {
+    return id.section == Section::Placement ? bounds_of(draft.placements[id.index].object.text) : Box();
+}
+
+std::optional<Hit> EditorState::ground_under(const SourceLevel& level, EntryId id) {
     // It climbs onto what is lower than this, and stays under what is higher.
     constexpr float reach = 1.0F;
     const Terrain* terrain = world().terrain();
-    const glm::vec3 point = editing::place_of(draft, id, terrain).value().translation;
+    glm::vec3 point = editing::place_of(level, id, terrain).value().translation;
+    point.y -= std::min(editing::height_above_base(level, id, bounds_of(id)), 0.0F);
     const std::optional<Hit> hit = world().raycast({point + glm::vec3(0.0F, reach, 0.0F), {0.0F, -1.0F, 0.0F}});
     return hit || terrain == nullptr
                ? hit
@@ -124,10 +145,23 @@ void EditorState::follow_ground() {
                 id.section == Section::Emitter && draft.emitters[id.index].on.entry ? Selection() : Selection{id},
                 {0.0F, *rise, 0.0F});
         } else if (id.section == Section::Placement) {
-            if (const std::optional<Hit> hit = ground_under(id); hit && (hit->instance || !is_on_terrain)) {
-                editing::rest_on(draft, id, *hit);
+            if (const std::optional<Hit> hit = ground_under(draft, id); hit && (hit->instance || !is_on_terrain)) {
+                editing::rest_on(draft, id, *hit, bounds_of(id));
             }
             rise = rise ? rise : height_of(draft, id) - height_of(document_.level(), id);
+        }
+    }
+}
+
+void EditorState::keep_resting() {
+    constexpr float tolerance = 0.02F;
+    const SourceLevel& before = document_.level();
+    for (const EntryId id : lift_selection()) {
+        const float height = editing::height_above_base(before, id, bounds_of(id));
+        const float base = editing::place_of(before, id, world().terrain()).value().translation.y - height;
+        const float ground = ground_under(before, id).value_or(Hit()).point.y;
+        if (std::abs(base - ground) < tolerance) {
+            editing::move(draft, {id}, {0.0F, editing::height_above_base(draft, id, bounds_of(id)) - height, 0.0F});
         }
     }
 }
@@ -135,8 +169,8 @@ void EditorState::follow_ground() {
 void EditorState::drop_to_ground() {
     take_draft();
     for (const EntryId id : lift_selection()) {
-        if (const std::optional<Hit> hit = ground_under(id)) {
-            editing::rest_on(draft, id, *hit);
+        if (const std::optional<Hit> hit = ground_under(draft, id)) {
+            editing::rest_on(draft, id, *hit, bounds_of(id));
         }
         // The next may land on it.
         if (const auto object =
@@ -179,7 +213,7 @@ void EditorState::revert() {
 }
 
 void EditorState::start_adding(Section section, std::string object) {
-    tool = Tool::Add;
+    tool = tool == Tool::Scatter && !object.empty() ? tool : Tool::Add;
     added = section;
     added_object = std::move(object);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "editor/document/scattering.hpp"
 #include "editor/ui/level_preview.hpp"
 
 namespace kiln::tool {
@@ -9,10 +10,12 @@ using editing::Section;
 using editing::Selection;
 using editing::SourceLevel;
 
-enum class Tool : std::uint8_t { Move, Rotate, Scale, Add, Raise, Lower, Smooth, Flatten };
+enum class Tool : std::uint8_t { Move, Rotate, Scale, Add, Raise, Lower, Smooth, Flatten, Paint, Scatter };
 
 struct Snapping {
     bool to_ground = true;
+    /// Whether an object's pivot goes on the ground, and not the bottom of its bounds.
+    bool by_pivot = false;
     bool to_grid = false;
     /// The snapping steps, in metres and in degrees.
     float step = 1.0F;
@@ -49,14 +52,22 @@ public:
     /// Keeps placements that the draft has moved sideways resting on the surface under them. Those that stand on the
     /// lowest one rise and fall with it.
     void follow_ground();
+    /// Moves placements that rested on something, and that the draft has turned or scaled, so that they still do.
+    void keep_resting();
     /// The same as `run`, and then clears the selection. It is for commands that may change the indices of entries.
     bool run_and_deselect(const std::function<void(editing::Document&)>& command);
     /// Reads the file again, and clears the undo history.
     void revert();
 
     /// Selects the tool that adds entries to a section. A placement is of `object`, or is a marker if that is empty.
+    /// The scatter brush stays selected if it can take the object.
     void start_adding(Section section, std::string object = "");
-    [[nodiscard]] bool is_sculpting() const { return tool >= Tool::Raise; }
+    [[nodiscard]] bool uses_brush() const { return tool >= Tool::Raise; }
+    /// Returns the box that rests on the ground: an object's bounds, or just its pivot. It is empty if the object has
+    /// no model.
+    [[nodiscard]] Box bounds_of(const std::string& object) const;
+    /// Returns the nearest solid thing on a ray, or else the point where it meets the height 0.
+    [[nodiscard]] std::optional<Hit> surface_under(const Ray& ray);
     /// Returns the box around the selection.
     [[nodiscard]] Box selection_bounds();
 
@@ -67,18 +78,25 @@ public:
     std::string added_object;
     Snapping snapping;
     editing::Brush brush;
+    editing::ScatterSettings scatter;
+    /// Where copies of `added_object` are drawn in this frame, though the level does not have them yet.
+    std::vector<Transform> previews;
 
 private:
     void attempt(const std::function<void()>& work);
     void step(bool forwards);
     /// Returns the selected entries that have a position, from the lowest up, and makes the world's rays ignore them.
     [[nodiscard]] std::vector<EntryId> lift_selection();
-    [[nodiscard]] std::optional<Hit> ground_under(EntryId id);
+    [[nodiscard]] Box bounds_of(EntryId id) const;
+    [[nodiscard]] std::optional<Hit> ground_under(const SourceLevel& level, EntryId id);
 
     editing::Document document_;
     LevelPreview preview_;
     std::string draft_title_;
     std::string refusal_;
 };
+
+/// Returns where a ray meets the level plane at that height, unless that is far towards the horizon.
+[[nodiscard]] std::optional<glm::vec3> on_plane(const Ray& ray, float height);
 
 } // namespace kiln::tool

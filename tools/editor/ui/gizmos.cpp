@@ -4,13 +4,13 @@
 
 #include "base/text.hpp"
 #include "editor/document/arranging.hpp"
+#include "editor/ui/handles.hpp"
+#include "kiln-gl/preview/widgets.hpp"
 #include "kiln-gl/view/guides.hpp"
 
 namespace kiln::tool {
 namespace {
 
-constexpr float grip_pixels = 8.0F;
-constexpr float handle_pixels = 90.0F;
 /// Metres past which a dot is shown only while it is chosen.
 constexpr float dots_reach = 120.0F;
 constexpr glm::vec4 chosen_color(1.0F, 0.62F, 0.15F, 1.0F);
@@ -85,47 +85,43 @@ void draw_circle(Overlay& overlay, const Camera& camera, const glm::vec4& color,
 
 } // namespace
 
-std::optional<int> Handles::under(const Camera& camera, glm::vec2 pointer) const {
-    const std::optional<glm::vec2> from = camera.project(origin);
-    std::optional<int> found;
-    float nearest = grip_pixels;
-    for (int axis = 0; axis < 3 && from; ++axis) {
-        const glm::vec2 way = camera.project(origin + axes[axis]).value_or(*from) - *from;
-        // Their common middle is for dragging freely.
-        const float share = std::clamp(glm::dot(pointer - *from, way) / std::max(glm::dot(way, way), 1.0F), 0.3F, 1.0F);
-        if (const float distance = glm::distance(pointer, *from + way * share); distance < nearest) {
-            nearest = distance;
-            found = axis;
+void draw_grid(Overlay& overlay, const Camera& camera, EditorState& state, glm::vec2 pixel) {
+    constexpr int reach = 12;
+    constexpr int side = 2 * reach + 1;
+    constexpr float least_pixels = 24.0F;
+    std::optional<Hit> hit = state.surface_under(camera.ray_through(pixel));
+    if (hit && hit->instance && hit->normal.y < 0.7F) {
+        // For a wall, it is the floor in front of it.
+        hit = state.surface_under({hit->point + 0.1F * hit->normal, {0.0F, -1.0F, 0.0F}});
+    }
+    if (!hit || state.snapping.step <= 0.0F) {
+        return;
+    }
+    const float least = scaled(least_pixels) * View(camera).pixel_growth * glm::distance(hit->point, camera.position);
+    const float step =
+        state.snapping.step * std::exp2(std::max(std::ceil(std::log2(least / state.snapping.step)), 0.0F));
+    const Terrain* terrain = hit->instance ? nullptr : state.world().terrain();
+    // The overlay has no depth test, so each crossing is tested with a ray.
+    std::array<std::optional<glm::vec3>, std::size_t{side} * side> crossings;
+    for (int index = 0; index < side * side; ++index) {
+        const glm::ivec2 cell(index % side, index / side);
+        glm::vec3 point = (glm::round(hit->point / step) + glm::vec3(cell.x - reach, 0, cell.y - reach)) * step;
+        const float strength =
+            1.0F - glm::length(glm::vec2(point.x - hit->point.x, point.z - hit->point.z)) / (reach * step);
+        point.y = terrain != nullptr ? terrain->height(point.x, point.z) : hit->point.y;
+        const glm::vec3 way = point + glm::vec3(0.0F, 0.1F * step, 0.0F) - camera.position;
+        const Ray down{point + glm::vec3(0.0F, 0.25F * step, 0.0F), {0.0F, -1.0F, 0.0F}, 0.5F * step};
+        if (strength <= 0.0F || (hit->instance && !state.world().raycast(down)) ||
+            state.world().raycast({camera.position, glm::normalize(way), glm::length(way)})) {
+            continue;
+        }
+        crossings[index] = point;
+        for (const int other : {cell.x > 0 ? index - 1 : index, cell.y > 0 ? index - side : index}) {
+            if (other != index && crossings[other]) {
+                overlay.line(camera, point, *crossings[other], {1.0F, 1.0F, 1.0F, 0.45F * std::sqrt(strength)}, 1.0F);
+            }
         }
     }
-    return found;
-}
-
-void Handles::draw(Overlay& overlay, const Camera& camera, std::optional<int> lit) const {
-    for (int axis = 0; axis < 3; ++axis) {
-        glm::vec4 color(glm::vec3(axis == lit ? 0.75F : 0.25F), 1.0F);
-        color[axis] = 1.0F;
-        overlay.line(camera, origin, origin + axes[axis], color, 3.0F);
-        if (const std::optional<glm::vec2> tip = camera.project(origin + axes[axis])) {
-            overlay.box({Anchor::Centre, {}, tip}, {11, 11}, {.color = color, .rounding = 3.0F});
-        }
-    }
-}
-
-std::optional<Handles> handles_of(EditorState& state, const Camera& camera) {
-    Box around;
-    glm::quat rotation(1.0F, 0.0F, 0.0F, 0.0F);
-    for (const EntryId id : state.selection) {
-        if (const std::optional<Transform> place = editing::place_of(state.draft, id, state.world().terrain())) {
-            around.add(place->translation);
-            rotation = state.tool == Tool::Scale ? place->rotation : rotation;
-        }
-    }
-    if (around.empty() || state.tool > Tool::Scale) {
-        return std::nullopt;
-    }
-    const float pixel = View(camera).pixel_growth * glm::distance(around.centre(), camera.position);
-    return Handles{around.centre(), glm::mat3_cast(rotation) * (handle_pixels * pixel)};
 }
 
 void draw_gizmos(Overlay& overlay, const Camera& camera, EditorState& state) {
@@ -151,16 +147,16 @@ void draw_gizmos(Overlay& overlay, const Camera& camera, EditorState& state) {
     });
 }
 
-void draw_ring(Overlay& overlay, const Camera& camera, const Terrain& terrain, const glm::vec3& centre, float radius) {
+void draw_ring(Overlay& overlay, const Camera& camera, const Terrain* terrain, const glm::vec3& centre, float radius) {
     draw_circle(overlay, camera, chosen_color, [&](const glm::vec3& way) {
         const glm::vec3 point = centre + way * radius;
-        return glm::vec3(point.x, terrain.height(point.x, point.z), point.z);
+        return glm::vec3(point.x, terrain != nullptr ? terrain->height(point.x, point.z) : point.y, point.z);
     });
 }
 
 std::optional<Picked> pick(EditorState& state, const Camera& camera, glm::vec2 pointer) {
     std::optional<Picked> picked;
-    float nearest = grip_pixels;
+    float nearest = scaled(grip_pixels);
     each_spot(state, [&](EntryId id, const Transform& place) {
         const std::optional<glm::vec2> dot = dot_of(state, camera, id, place.translation);
         if (dot && glm::distance(*dot, pointer) < nearest) {

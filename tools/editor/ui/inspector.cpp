@@ -168,7 +168,7 @@ struct Widget {
                       [&names](const pipeline::SourceProperty& one) { names.reserve(one.name); });
         return rows(*member, 0, SIZE_MAX, pipeline::SourceProperty{names.claim("key")},
                     [](pipeline::SourceProperty& property) {
-                        ImGui::SetNextItemWidth(70.0F);
+                        ImGui::SetNextItemWidth(scaled(70.0F));
                         const bool renamed = edit_text("##key", property.name);
                         ImGui::SameLine();
                         std::string value = editing::to_typed(property);

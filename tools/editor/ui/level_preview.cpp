@@ -20,40 +20,11 @@ constexpr std::string_view stand_in_suffix = ".stand-in";
 
 } // namespace
 
-/// Files that are only in memory.
-class LevelPreview::Made : public ByteSource {
-public:
-    void put(const std::string& name, pipeline::Bytes bytes) {
-        const std::scoped_lock lock(mutex_);
-        files_[name] = {Blob::from_vector(std::move(bytes), name), ++count_};
-    }
-
-    Result<Blob> open(std::string_view name) const override {
-        const auto [blob, version] = find(name);
-        return version != 0 ? Result<Blob>(blob) : tl::unexpected(Error{ErrorCode::NotFound});
-    }
-
-    std::uint64_t version(std::string_view name) const override { return find(name).second; }
-
-private:
-    using File = std::pair<Blob, std::uint64_t>;
-
-    [[nodiscard]] File find(std::string_view name) const {
-        const std::scoped_lock lock(mutex_);
-        const auto found = files_.find(name);
-        return found != files_.end() ? found->second : File();
-    }
-
-    mutable std::mutex mutex_;
-    std::map<std::string, File, std::less<>> files_;
-    std::uint64_t count_ = 0;
-};
-
 LevelPreview::LevelPreview(const PictureOptions& options, const pipeline::Path& root, const editing::Document& document)
     : document_(document),
       search_({.root = root}),
       assets_(options.cook),
-      made_(std::make_shared<Made>()),
+      made_(std::make_shared<MemoryFiles>()),
       folder_(open(options, root)) {
     made_->put(fmt::format("{}{}{}{}", folder_, document.file().name, stand_in_suffix,
                            pipeline::suffix_for(pipeline::TextureUse::Height)),
@@ -65,7 +36,7 @@ LevelPreview::LevelPreview(const PictureOptions& options, const pipeline::Path& 
 
 std::string LevelPreview::open(const PictureOptions& options, const pipeline::Path& root) {
     std::ignore = linked(document_.level());
-    has_new_images_ = false;
+    needs_cooking_ = false;
     const auto adjust = [this](pipeline::Plan& plan) {
         pipeline::drop_levels(plan);
         const std::scoped_lock lock(mutex_);
@@ -73,13 +44,20 @@ std::string LevelPreview::open(const PictureOptions& options, const pipeline::Pa
             plan.images.push_back({{path, request.first}, request.second});
         }
     };
-    return assets_.open_tree(root, adjust, options.output).folder;
+    const auto used = [this] {
+        const std::scoped_lock lock(mutex_);
+        return used_;
+    };
+    return assets_.open_tree(root, {adjust, used}, options.output).folder;
 }
 
 pipeline::SourceLevel LevelPreview::linked(pipeline::SourceLevel level) {
     const pipeline::SourceFile& file = document_.file();
     pipeline::Diagnostics diagnostics(std::string(pipeline::file_name_of(file.name)));
     warn_of_likely_mistakes(level, diagnostics);
+    if (document_.splat(level) != nullptr) {
+        level.terrain->splat = {};
+    }
     if (level.terrain) {
         level.terrain->heightmap = {.file = file.name + std::string(stand_in_suffix)};
     }
@@ -95,9 +73,13 @@ pipeline::SourceLevel LevelPreview::linked(pipeline::SourceLevel level) {
     std::transform(diagnostics.all().begin(), diagnostics.all().end(), errors_.begin(),
                    [](const pipeline::Diagnostic& diagnostic) { return to_string(diagnostic); });
     const std::scoped_lock lock(mutex_);
+    std::set<std::string> used;
     for (const pipeline::TextureRequest& request : links.textures) {
-        has_new_images_ |= images_.emplace(std::pair(request.image, request.use), paths.at(request.image)).second;
+        needs_cooking_ |= images_.emplace(std::pair(request.image, request.use), paths.at(request.image)).second;
+        used.insert(request.image);
     }
+    std::ranges::transform(links.needs, std::inserter(used, used.end()), &pipeline::Need::source);
+    needs_cooking_ |= std::exchange(used_, used) != used;
     return level;
 }
 
@@ -148,7 +130,7 @@ void LevelPreview::show(const pipeline::SourceLevel& level) {
     const std::optional<Terrain> terrain = document_.terrain(level);
     pipeline::SourceLevel shown = linked(level);
     leave_out_what_fails(shown);
-    if (std::exchange(has_new_images_, false)) {
+    if (std::exchange(needs_cooking_, false)) {
         watcher_.force();
     }
     const std::string name = folder_ + document_.file().name + std::string(pipeline::level_suffix);
@@ -163,9 +145,34 @@ void LevelPreview::show(const pipeline::SourceLevel& level) {
     }
     world_ = *std::move(world);
     if (terrain) {
-        world_.set_terrain(*terrain);
+        world_.set_terrain(*terrain, painted_ground(document_.splat(level)));
     }
     world_.update(emitters_head_start);
+}
+
+std::shared_ptr<const Surface> LevelPreview::painted_ground(const editing::Raster* splat) {
+    if (splat == nullptr) {
+        return nullptr;
+    }
+    if (shown_splat_ != *splat) {
+        splat_ = pipeline::require(DynamicTexture::create(splat->size().x, splat->size().y, false));
+        pipeline::require(splat_->set_texels(editing::to_bytes(splat->values())));
+        shown_splat_ = *splat;
+    }
+    auto ground = std::make_shared<Surface>(world_.terrain_surface());
+    ground->textures[Ground::splat_texture].dynamic = splat_;
+    return ground;
+}
+
+void LevelPreview::show_part(editing::RasterKind kind, const editing::RasterPart& part) {
+    if (part.values.empty()) {
+        return;
+    }
+    if (kind == editing::RasterKind::Heights) {
+        pipeline::require(world_.set_heights(part.region, part.values));
+    } else if (splat_ && splat_->set_texels(part.region, editing::to_bytes(part.values))) {
+        shown_splat_.reset();
+    }
 }
 
 void LevelPreview::show_moved(const pipeline::SourceLevel& level, const editing::Selection& ids) {

@@ -6,13 +6,14 @@
 
 #include "cli/picture_options.hpp"
 #include "editor/document/document.hpp"
+#include "kiln-gl/preview/memory_files.hpp"
 #include "kiln-gl/preview/watcher.hpp"
 #include "kiln/world.hpp"
 
 namespace kiln::tool {
 
 /// A level that is being edited, as a game would load it. The source folder around it is cooked, and watched. What is
-/// missing is left out, and is in `troubles`.
+/// missing is left out, and is in `errors`.
 class LevelPreview {
 public:
     LevelPreview(const PictureOptions& options, const pipeline::Path& root, const editing::Document& document);
@@ -30,6 +31,8 @@ public:
     void show(const editing::SourceLevel& level);
     /// The same as `show`, but quicker, for a level in which only the entries `ids` have changed.
     void show_moved(const editing::SourceLevel& level, const editing::Selection& ids);
+    /// Shows a change that a brush has made to the document's heights or splat map.
+    void show_part(editing::RasterKind kind, const editing::RasterPart& part);
     /// Call it each frame. Returns whether art has been cooked or shadows baked, so that `show` must be called.
     [[nodiscard]] bool poll();
 
@@ -40,27 +43,31 @@ public:
     [[nodiscard]] bool is_baked() const { return !is_baking() && baked_revision_ == document_.revision(); }
 
 private:
-    class Made;
-
     /// Returns the level with its file references resolved, and asks for its images to be cooked.
     [[nodiscard]] editing::SourceLevel linked(editing::SourceLevel level);
     void leave_out_what_fails(editing::SourceLevel& level);
+    /// Returns the world's ground with the document's splat map, or null if there is none.
+    [[nodiscard]] std::shared_ptr<const Surface> painted_ground(const editing::Raster* splat);
     [[nodiscard]] std::string open(const PictureOptions& options, const pipeline::Path& root);
 
     const editing::Document& document_;
     pipeline::FileSearch search_;
     std::vector<std::string> errors_;
-    /// The watcher's thread reads the images.
+    /// The watcher's thread reads the images, and the names of the sources that the level uses.
     std::mutex mutex_;
     std::map<std::pair<std::string, pipeline::TextureUse>, std::string> images_;
-    bool has_new_images_ = false;
+    std::set<std::string> used_;
+    bool needs_cooking_ = false;
     OpenAssets assets_;
-    std::shared_ptr<Made> made_;
+    std::shared_ptr<MemoryFiles> made_;
     /// The prefix of the source folder's files among the open assets.
     std::string folder_;
     Watcher watcher_{assets_};
     World world_{assets_.cache()};
     std::map<std::string, Handle<Model>> models_;
+    std::optional<DynamicTexture> splat_;
+    /// What `splat_` was last filled from. Unset once a brush has changed it.
+    std::optional<editing::Raster> shown_splat_;
     std::optional<std::uint64_t> baked_revision_;
     bool has_shadows_ = false;
     std::stop_source stop_;

@@ -1,6 +1,7 @@
 #include "editor/ui/pointer_tool.hpp"
 
 #include "editor/document/arranging.hpp"
+#include "editor/ui/gizmos.hpp"
 #include "kiln-gl/view/guides.hpp"
 
 namespace kiln::tool {
@@ -8,12 +9,6 @@ namespace {
 
 /// Less is a click.
 constexpr float least_drag_pixels = 4.0F;
-
-/// Where a ray meets the level plane at that height, unless that is far towards the horizon.
-std::optional<glm::vec3> on_plane(const Ray& ray, float height) {
-    const float distance = (height - ray.origin.y) / ray.direction.y;
-    return std::abs(ray.direction.y) > 0.01F && distance > 0.0F ? std::optional(ray.at(distance)) : std::nullopt;
-}
 
 /// How many times `way` from `point` a ray comes nearest to that line.
 float along_line(const Ray& ray, const glm::vec3& point, const glm::vec3& way) {
@@ -27,14 +22,8 @@ bool adds_to_selection(const Input& input) {
 
 } // namespace
 
-std::optional<Hit> PointerTool::surface_under(const Ray& ray) {
-    const std::optional<Hit> hit = state_.world().raycast(ray);
-    const std::optional<glm::vec3> point = on_plane(ray, 0.0F);
-    return hit || !point ? hit : Hit{.point = *point};
-}
-
 void PointerTool::add(const Input& input, const Camera& camera, bool is_free, Overlay& overlay) {
-    std::optional<Hit> hit = is_free ? surface_under(camera.ray_through(input.pointer)) : std::nullopt;
+    std::optional<Hit> hit = is_free ? state_.surface_under(camera.ray_through(input.pointer)) : std::nullopt;
     if (!hit) {
         return;
     }
@@ -42,44 +31,21 @@ void PointerTool::add(const Input& input, const Camera& camera, bool is_free, Ov
     const glm::vec3 on_grid = editing::snapped(hit->point, snapping.to_grid ? snapping.step : 0.0F);
     const Terrain* terrain = hit->instance ? nullptr : state_.world().terrain();
     hit->point = {on_grid.x, terrain != nullptr ? terrain->height(on_grid.x, on_grid.z) : hit->point.y, on_grid.z};
-    const Handle<Model> model =
-        state_.added == Section::Placement ? state_.preview().model_of(state_.added_object) : Handle<Model>();
-    draw_box(overlay, camera, model ? model->bounds() : pipeline::standing_box({}, glm::vec3(0.5F)),
-             to_matrix({hit->point}), {1.0F, 1.0F, 1.0F, 0.8F});
+    const Box bounds = state_.added == Section::Placement ? state_.bounds_of(state_.added_object) : Box();
+    if (bounds.empty()) {
+        draw_box(overlay, camera, pipeline::standing_box({}, glm::vec3(0.5F)), to_matrix({hit->point}),
+                 {1.0F, 1.0F, 1.0F, 0.8F});
+    } else {
+        state_.previews.push_back({hit->point - glm::vec3(0.0F, snapping.to_ground ? bounds.min.y : 0.0F, 0.0F)});
+    }
     if (input.was_pressed(Key::MouseLeft)) {
         state_.run([&](editing::Document& document) {
             SourceLevel draft = document.level();
-            editing::add_at(draft, state_.added, *hit, snapping.to_ground, state_.added_object);
+            editing::add_at(draft, state_.added, *hit, snapping.to_ground, state_.added_object, bounds);
             state_.selection = {document.add(std::move(draft), state_.added)};
         });
         // Objects come in numbers; anything else is next to be adjusted.
-        state_.tool = model ? Tool::Add : Tool::Move;
-    }
-}
-
-void PointerTool::sculpt(const Input& input, const Camera& camera, bool is_free, Overlay& overlay) {
-    constexpr float longest_step = 0.25F;
-    const Terrain* terrain = state_.world().terrain();
-    const std::optional<Hit> hit =
-        terrain != nullptr && (is_free || drag_) ? terrain->raycast(camera.ray_through(input.pointer)) : std::nullopt;
-    if (hit) {
-        draw_ring(overlay, camera, *terrain, hit->point, state_.brush.radius);
-        drag_ = input.was_pressed(Key::MouseLeft) ? Drag{.point = hit->point} : drag_;
-    }
-    if (drag_ && !input.is_down(Key::MouseLeft)) {
-        drag_.reset();
-        state_.run([](editing::Document& document) { document.end_stroke(); });
-    } else if (drag_ && hit) {
-        state_.brush.kind =
-            static_cast<editing::BrushKind>(static_cast<int>(state_.tool) - static_cast<int>(Tool::Raise));
-        state_.run([&](editing::Document& document) {
-            const editing::Heights heights = document.sculpt(
-                state_.brush, {hit->point.x, drag_->point->y, hit->point.z}, std::min(input.seconds, longest_step));
-            if (!heights.values.empty()) {
-                pipeline::require(state_.world().set_heights(heights.region, heights.values));
-            }
-        });
-        drag_ = state_.refusal().empty() ? drag_ : std::nullopt;
+        state_.tool = bounds.empty() ? Tool::Move : Tool::Add;
     }
 }
 
@@ -87,7 +53,7 @@ void PointerTool::take_hold(const Input& input, const Camera& camera) {
     state_.take_draft();
     const std::optional<Handles> handles = handles_of(state_, camera);
     if (const std::optional<int> axis = handles ? handles->under(camera, input.pointer) : std::nullopt) {
-        drag_ = {input.pointer, handles->origin, axis, handles->axes[*axis]};
+        drag_ = {input.pointer, handles->origin, axis, *handles};
         return;
     }
     const std::optional<Picked> picked = pick(state_, camera, input.pointer);
@@ -118,9 +84,9 @@ void PointerTool::drag_to_move(const Input& input, const Camera& camera) {
     const Ray from = camera.ray_through(drag_->start);
     const Ray to = camera.ray_through(input.pointer);
     const glm::vec3& point = *drag_->point;
-    glm::vec3 offset = drag_->axis
-                           ? drag_->way * (along_line(to, point, drag_->way) - along_line(from, point, drag_->way))
-                           : on_plane(to, point.y).value_or(point) - on_plane(from, point.y).value_or(point);
+    const glm::vec3 way = drag_->handles.axes[drag_->axis.value_or(0)];
+    glm::vec3 offset = drag_->axis ? way * (along_line(to, point, way) - along_line(from, point, way))
+                                   : on_plane(to, point.y).value_or(point) - on_plane(from, point.y).value_or(point);
     offset.y = drag_->axis ? offset.y : 0.0F;
     // The first lands on the grid, and the others keep their distances from it.
     const auto first = std::find_if(state_.selection.begin(), state_.selection.end(),
@@ -146,8 +112,10 @@ void PointerTool::drag(const Input& input, const Camera& camera) {
     if (state_.tool == Tool::Move) {
         drag_to_move(input, camera);
     } else if (state_.tool == Tool::Rotate) {
+        const float degrees = drag_->axis ? drag_->handles.angle(camera, *drag_->axis, drag_->start, input.pointer)
+                                          : motion.x * degrees_a_pixel;
         editing::turn(state_.draft, state_.selection, drag_->axis.value_or(1),
-                      editing::snapped(motion.x * degrees_a_pixel, snapping.to_grid ? snapping.angle : 0.0F));
+                      editing::snapped(degrees, snapping.to_grid ? snapping.angle : 0.1F));
     } else {
         const glm::vec2 middle = camera.project(*drag_->point).value_or(drag_->start);
         const glm::vec2 outwards =
@@ -158,13 +126,19 @@ void PointerTool::drag(const Input& input, const Camera& camera) {
         factors[drag_->axis.value_or(0)] = factor;
         editing::scale(state_.draft, state_.selection, factors);
     }
+    if (snapping.to_ground &&
+        (state_.tool == Tool::Scale || (state_.tool == Tool::Rotate && state_.selection.size() == 1))) {
+        state_.keep_resting();
+    }
     state_.drafted(state_.tool == Tool::Move ? "Move" : state_.tool == Tool::Rotate ? "Rotate" : "Scale");
     state_.preview().show_moved(state_.draft, state_.selection);
 }
 
 void PointerTool::update(const Input& input, const Camera& camera, bool is_free, Overlay& overlay) {
-    if (state_.tool == Tool::Add || state_.is_sculpting()) {
-        state_.tool == Tool::Add ? add(input, camera, is_free, overlay) : sculpt(input, camera, is_free, overlay);
+    state_.previews.clear();
+    if (state_.tool == Tool::Add || state_.uses_brush()) {
+        state_.tool == Tool::Add ? add(input, camera, is_free, overlay)
+                                 : brush_.update(input, camera, is_free, overlay);
         return;
     }
     if (is_free && input.was_pressed(Key::MouseLeft)) {
@@ -181,23 +155,18 @@ void PointerTool::update(const Input& input, const Camera& camera, bool is_free,
         drag_.reset();
         state_.take_draft();
     }
-    if (const std::optional<Handles> handles = handles_of(state_, camera)) {
+    if (drag_ && drag_->axis && drag_->handles.are_rings) {
+        drag_->handles.draw(overlay, camera, drag_->axis);
+    } else if (const std::optional<Handles> handles = handles_of(state_, camera)) {
         handles->draw(overlay, camera, drag_ ? drag_->axis : handles->under(camera, input.pointer));
     }
 }
 
 void PointerTool::cancel() {
-    if (!std::exchange(drag_, std::nullopt)) {
-        return;
+    brush_.cancel();
+    if (std::exchange(drag_, std::nullopt)) {
+        state_.drop_draft();
     }
-    state_.drop_draft();
-    state_.run([](editing::Document& document) {
-        const std::uint64_t before = document.revision();
-        document.end_stroke();
-        if (document.revision() != before) {
-            document.undo();
-        }
-    });
 }
 
 } // namespace kiln::tool

@@ -63,6 +63,8 @@ public:
     /// Adds or replaces the terrain. A null `surface` keeps the current material. To blend several textures, give the
     /// surface a `ground`.
     void set_terrain(const Terrain& terrain, std::shared_ptr<const Surface> surface = nullptr);
+    /// Returns the terrain's material. To change it, give `set_terrain` a changed copy.
+    [[nodiscard]] const Surface& terrain_surface() const;
     /// Changes the terrain's heights, as `Terrain::set_heights` does. Placements and baked shadows do not follow.
     Result<void> set_heights(const Region& region, std::span<const std::uint16_t> values);
 
