@@ -109,6 +109,12 @@ if(NOT KILN_SANITIZERS)
     add_test(NAME Consumer.UsesTheTarball COMMAND ${check} tarball ${PROJECT_BINARY_DIR} -DDRAWS=${KILN_BUILD_RENDER}
         -DCMAKE_CXX_COMPILER=$<IF:$<BOOL:${KILN_OTHER_COMPILER}>,${KILN_OTHER_COMPILER},${CMAKE_CXX_COMPILER}>
         -DCMAKE_C_COMPILER=$<IF:$<BOOL:${KILN_OTHER_COMPILER}>,/usr/bin/cc,${CMAKE_C_COMPILER}>)
+    if(KILN_BUILD_RENDER)
+        add_test(NAME Tutorials.WorkAsTheyAreWritten
+            COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/tutorials/follow.py ${PROJECT_BINARY_DIR})
+        set_tests_properties(Tutorials.WorkAsTheyAreWritten PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
+            ENVIRONMENT "CMAKE_GENERATOR=${CMAKE_GENERATOR};CXX=${CMAKE_CXX_COMPILER}")
+    endif()
     add_test(NAME Consumer.FetchesWhatIsMissing COMMAND ${check} offline ${PROJECT_BINARY_DIR}
         -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}
         "-DCMAKE_BUILD_RPATH=${CMAKE_BUILD_RPATH}")
