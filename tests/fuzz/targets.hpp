@@ -14,8 +14,7 @@ namespace kiln::fuzz {
 /// anything else that it throws is passed on.
 using Target = void (*)(pipeline::ByteSpan);
 
-/// By name: fbx, obj, mtl, 3ds, gltf, glb, dae, ply, stl, tga, bmp, dds, psd, level, klevel, kmodel, kmesh, kanim,
-/// ktex, and compressed for the segments of a pack's mesh.
+/// By name, which is mostly a file's extension. `compressed` is for the segments of a pack's entries.
 [[nodiscard]] const std::map<std::string_view, Target>& targets();
 
 /// Sound inputs for each target.
