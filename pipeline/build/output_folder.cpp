@@ -1,6 +1,8 @@
 #include "build/output_folder.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 #include <unordered_set>
 
 #include "base/hashing.hpp"
@@ -172,6 +174,39 @@ std::string OutputFolder::comparable(const std::string& name) const {
     return ignores_case_ ? fold(name) : name;
 }
 
+void OutputFolder::respell(const std::vector<Entry*>& replaced) const {
+    const auto each_path = [](const Entry& entry, const auto& visit) {
+        for (const Output& output : entry.run.outputs) {
+            for (Path path = output.name; !path.empty(); path = path.parent_path()) {
+                visit(path.string());
+            }
+        }
+    };
+    std::map<std::string, std::set<std::string>> wanted;
+    for (const Entry& entry : entries_) {
+        if (entry.wanted) {
+            each_path(entry, [&](const std::string& path) { wanted[fold(path)].insert(path); });
+        }
+    }
+    for (const Entry* entry : replaced) {
+        each_path(*entry, [&](const std::string& old) {
+            const auto now = wanted.find(fold(old));
+            if (now == wanted.end() || now->second.contains(old)) {
+                return;
+            }
+            const std::string path = prefix_ + *now->second.begin();
+            try {
+                if (os::is_same_file(prefix_ + old, path)) {
+                    os::rename(prefix_ + old, path);
+                }
+            } catch (const std::system_error& error) {
+                fail_writing(path, error.code());
+            }
+            wanted.erase(now);
+        });
+    }
+}
+
 bool OutputFolder::remove(const Output& output, os::Stamp known) const {
     if (!has_content(output, known)) {
         return false;
@@ -248,6 +283,9 @@ std::vector<std::string> OutputFolder::sweep(const std::function<bool(const Acti
                 removed.push_back(output.name);
             }
         }
+    }
+    if (ignores_case_ && bookkeeping_ == Bookkeeping::Kept) {
+        respell(doomed);
     }
     std::sort(removed.begin(), removed.end());
     removed.erase(std::unique(removed.begin(), removed.end()), removed.end());

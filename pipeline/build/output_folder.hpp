@@ -81,6 +81,9 @@ private:
     void open_for_building(const std::function<void()>& waiting);
     [[nodiscard]] bool has_content(const Output& output, os::Stamp& known) const;
     bool remove(const Output& output, os::Stamp known) const;
+    /// Where letter case is ignored, a file or folder keeps the spelling with which it was first written. This gives
+    /// the outputs of those entries the spelling that is wanted now.
+    void respell(const std::vector<Entry*>& replaced) const;
     [[nodiscard]] std::string comparable(const std::string& name) const;
 
     std::string prefix_;

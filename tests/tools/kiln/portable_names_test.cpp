@@ -48,6 +48,17 @@ TEST_F(PortableNames, FoldersWhoseNamesOnlyLookAlikeStayApart) {
               "../Masse/wood.png.ktex");
 }
 
+TEST_F(PortableNames, OutputsFollowASourceThatIsRenamedInLetterCase) {
+    rebuild();
+    for (const auto& [old, now] : {std::pair("art/props", "art/Props"), {"art/cube.obj", "art/Cube.obj"}}) {
+        std::filesystem::rename(path(old), path("art/between"));
+        std::filesystem::rename(path("art/between"), path(now));
+    }
+    EXPECT_EQ(rebuild().outcome.err, "");
+    EXPECT_THAT(names_in("out"), testing::IsSupersetOf({"Cube.obj.0.kmesh", "Cube.obj.kmodel", "Props/a.obj.kmodel"}));
+    EXPECT_TRUE(files_in("out") == clean_build());
+}
+
 TEST_F(PortableNames, AWatchTellsItsErrorsAtOnce) {
     write("art/broken.obj", "f 1 2 3\n");
     const Background watcher(path(""), {KILN_PROGRAM, "build", "art", "-o", "out", "--watch"}, "said.txt",
