@@ -346,8 +346,38 @@ TEST_F(Editing, AnObjectRestsOnItsBoundsWhereverItsPivotIs) {
     level.placements[0].rotation.z = 90;
     level.placements[0].scale.x = 2;
     level.terrain.reset();
-    editing::rest_on(level, post, {.point = {0, 5, 0}}, bounds);
+    editing::rest_on(level, post, {.point = {0, 5, 0}}, bounds, nullptr);
     EXPECT_EQ(level.placements[0].position.y, 11);
+}
+
+TEST_F(Editing, AnObjectBesideItsPivotStandsOnTheGroundUnderItself) {
+    SourceLevel level = open().level();
+    const Terrain slope = Terrain::create({2, 2}, {0, 65535, 0, 65535})->placed({{-10, 0, -10}, {10, 10, 10}});
+    editing::add_at(level, Section::Placement, {.point = {4, 7, 0}}, true, "far", {{6, 1, -1}, {8, 2, 1}}, &slope);
+    EXPECT_LT(glm::distance(editing::place_of(level, post, &slope)->translation, {-3, 6, 0}), 2e-3F);
+}
+
+TEST_F(Editing, LayersKeepTheirPaintWhenOneIsAddedOrDeleted) {
+    write("art/flat.png", height_png(2, 2, [](int, int) { return 0; }));
+    // One texel for each of three layers, of which the last has what is left.
+    write("art/mine.png", png(paint(3, 1, [](int x, int) { return texel(x == 0 ? 255 : 0, x == 1 ? 255 : 0, 0); })));
+    Document document =
+        open("[terrain]\nheightmap = 'flat.png'\nsize = [16, 1, 16]\nsplat = 'mine.png'\nlayer = [{}, {}, {}]\n");
+    const auto saved = [&] {
+        document.save();
+        return pipeline::read_image(pipeline::as_bytes(read("art/mine.png")), {}).texels;
+    };
+    SourceLevel draft = document.level();
+    draft.terrain->layers.emplace_back();
+    document.add(draft, Section::Layer);
+    EXPECT_THAT(saved(), ElementsAre(red, green, blue));
+    document.remove({{Section::Layer, 0}});
+    EXPECT_THAT(saved(), ElementsAre(red, red, green));
+    document.undo();
+    EXPECT_EQ(document.level().terrain->layers.size(), 4U);
+    EXPECT_THAT(saved(), ElementsAre(red, green, blue));
+    std::filesystem::remove(path("art/mine.png"));
+    EXPECT_THAT(saved(), ElementsAre(red, green, blue)) << "a map that has vanished is written again";
 }
 
 TEST_F(Editing, PaintingStartsFromTheLayersRulesAndIsSavedAndUndone) {

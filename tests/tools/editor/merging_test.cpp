@@ -122,6 +122,20 @@ TEST_F(SharedLevel, PaintIsRecoveredAndMergedUnlessItOverlaps) {
     }
 }
 
+TEST_F(SharedLevel, MergedWorkIsOneStepAndAReplacedMapIsAConflict) {
+    editing::Document mine = open_level();
+    move_to(mine, 0, 10);
+    mine.sculpt({editing::BrushKind::Raise, 4, 2}, {}, 1);
+    write("art/other.png", read("art/a_heights.png"));
+    write("art/a.level.toml", replaced(base, "a_heights.png", "other.png"));
+    EXPECT_FALSE(mine.merge_from_disk());
+    write("art/a.level.toml", base + place_at(3));
+    EXPECT_TRUE(mine.merge_from_disk());
+    mine.undo();
+    EXPECT_FALSE(mine.is_modified());
+    EXPECT_NEAR(mine.terrain()->height(0, 0), 0, 1e-4);
+}
+
 TEST_F(SharedLevel, OverlappingEditsKeepBothVersions) {
     editing::Document mine = open_level();
     move_to(mine, 0, 10);

@@ -143,26 +143,37 @@ void scale(SourceLevel& level, const Selection& ids, const glm::vec3& factors) {
     }
 }
 
-float height_above_base(const SourceLevel& level, EntryId id, const Box& bounds) {
+glm::vec3 foot_of(const SourceLevel& level, EntryId id, const Box& bounds) {
     if (bounds.empty()) {
-        return 0.0F;
+        return glm::vec3(0.0F);
     }
     Transform place = place_of(level, id, nullptr).value();
     place.translation = {};
-    return 0.0F - transformed(bounds, to_matrix(place)).min.y;
+    const Box box = transformed(bounds, to_matrix(place));
+    const bool is_over_it = box.grown(glm::vec3(1e-3F)).contains({0.0F, box.min.y, 0.0F});
+    return {is_over_it ? 0.0F : box.centre().x, box.min.y, is_over_it ? 0.0F : box.centre().z};
 }
 
-void rest_on(SourceLevel& level, EntryId id, const Hit& hit, const Box& bounds) {
+void rest_on(SourceLevel& level, EntryId id, const Hit& hit, const Box& bounds, const Terrain* terrain) {
     if (PlacedEntry* spot = spot_of(level, id); spot != nullptr && !carrier_of(level, id)) {
         spot->on_ground =
             level.terrain && !hit.instance && id.section != Section::Room && id.section != Section::Portal;
-        spot->position.y =
-            snapped((spot->on_ground ? 0.0F : hit.point.y) + height_above_base(level, id, bounds)) + 0.0F;
+        const glm::vec3 foot = foot_of(level, id, bounds);
+        const auto ground = [&](const glm::vec3& point) {
+            return terrain != nullptr ? terrain->height(point.x, point.z) : 0.0F;
+        };
+        const float base = spot->on_ground ? ground(spot->position + foot) - ground(spot->position) : hit.point.y;
+        spot->position.y = snapped(base - foot.y) + 0.0F;
     }
 }
 
+void stand_at(SourceLevel& level, EntryId id, const Hit& hit, const Box& bounds, const Terrain* terrain) {
+    spot_of(level, id)->position = snapped(hit.point - foot_of(level, id, bounds));
+    rest_on(level, id, hit, bounds, terrain);
+}
+
 void add_at(SourceLevel& level, Section section, const Hit& hit, bool follows_ground, const std::string& object,
-            const Box& bounds) {
+            const Box& bounds, const Terrain* terrain) {
     if (section == Section::Portal) {
         level.portals.push_back(portal_near(level, hit.point));
         return;
@@ -181,7 +192,7 @@ void add_at(SourceLevel& level, Section section, const Hit& hit, bool follows_gr
     const EntryId id{section, count_of(level, section) - 1};
     spot_of(level, id)->position = snapped(hit.point);
     if (follows_ground) {
-        rest_on(level, id, hit, bounds);
+        stand_at(level, id, hit, bounds, terrain);
     }
     spot_of(level, id)->position.y += section == Section::Light ? 2.0F : 0.0F;
 }

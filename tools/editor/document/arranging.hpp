@@ -26,16 +26,21 @@ void turn(pipeline::SourceLevel& level, const Selection& ids, int axis, float de
 /// emitter's extent.
 void scale(pipeline::SourceLevel& level, const Selection& ids, const glm::vec3& factors);
 
-/// Returns how far an entry's position is above the bottom of `bounds`, which are its model's. They may be empty.
-[[nodiscard]] float height_above_base(const pipeline::SourceLevel& level, pipeline::EntryId id, const Box& bounds);
+/// Returns the way from an entry's position to the point on which it stands. That is at the bottom of `bounds`, which
+/// are its model's and may be empty. It is under the pivot, or under their middle if the pivot is off to a side.
+[[nodiscard]] glm::vec3 foot_of(const pipeline::SourceLevel& level, pipeline::EntryId id, const Box& bounds);
 
-/// Moves an entry up or down until its model's bounds rest on a ray's hit. If the hit is on the terrain, a placement
-/// follows the terrain's height from then on.
-void rest_on(pipeline::SourceLevel& level, pipeline::EntryId id, const Hit& hit, const Box& bounds);
+/// Moves an entry up or down until its foot rests on a ray's hit. If the hit is on the terrain, a placement follows the
+/// terrain's height from then on. `terrain` may be null.
+void rest_on(pipeline::SourceLevel& level, pipeline::EntryId id, const Hit& hit, const Box& bounds,
+             const Terrain* terrain);
+/// The same, and it first moves the entry sideways, so that its foot is over the hit.
+void stand_at(pipeline::SourceLevel& level, pipeline::EntryId id, const Hit& hit, const Box& bounds,
+              const Terrain* terrain);
 
 /// Adds a light, a room, a portal, an emitter or a placement of an object at a ray's hit. A portal goes into the
 /// nearest wall of a room, and joins the spaces on its two sides.
 void add_at(pipeline::SourceLevel& level, pipeline::Section section, const Hit& hit, bool follows_ground,
-            const std::string& object = "", const Box& bounds = {});
+            const std::string& object = "", const Box& bounds = {}, const Terrain* terrain = nullptr);
 
 } // namespace kiln::editing

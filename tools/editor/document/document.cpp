@@ -3,6 +3,7 @@
 #include "editor/document/document.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <ranges>
 
 #include "base/paths.hpp"
@@ -79,6 +80,15 @@ void Document::edit(std::string title, const std::function<void(LevelText&)>& wo
     }
 }
 
+void Document::keep_paint(std::size_t count, std::span<const std::size_t> kept) {
+    if (splat(level_) != nullptr && count > 0) {
+        Map& map = maps_.at(level_.terrain->splat.text);
+        steps_.back().parts.emplace_back(&map, map.now.part(map.now.whole()));
+        map.now.set(with_layers(map.now, count, kept));
+        map.now.quantize(map.now.whole());
+    }
+}
+
 void Document::change(std::string title, SourceLevel draft) {
     UniqueNames objects;
     for (const SourceObject& object : draft.objects) {
@@ -119,6 +129,11 @@ EntryId Document::add(SourceLevel draft, Section section) {
     edit(section == Section::Placement ? "Place" : "Add", [&](LevelText& text) {
         text.add(draft, {section, count}, place == 0 ? std::nullopt : std::optional(place - 1));
     });
+    if (section == Section::Layer) {
+        std::vector<std::size_t> all(count);
+        std::iota(all.begin(), all.end(), 0);
+        keep_paint(count, all);
+    }
     // An object's place follows from where the file has the last of the others.
     for (std::size_t index = 0; section == Section::Object && index <= count; ++index) {
         place = level_.objects[index].name == draft.objects.back().name ? index : place;
@@ -171,6 +186,10 @@ void Document::remove(const Selection& ids) {
             emitter.like = {};
         }
     }
+    const std::size_t layers = count_of(level_, Section::Layer);
+    std::vector<std::size_t> kept(layers);
+    std::iota(kept.begin(), kept.end(), 0);
+    std::erase_if(kept, [&all](std::size_t index) { return all.contains({Section::Layer, index}); });
     edit("Delete", [&](LevelText& text) {
         text.change(draft);
         for (const EntryId id : std::views::reverse(all)) {
@@ -179,6 +198,9 @@ void Document::remove(const Selection& ids) {
             }
         }
     });
+    if (kept.size() < layers) {
+        keep_paint(layers, kept);
+    }
 }
 
 void Document::add_terrain() {
@@ -244,11 +266,9 @@ void Document::end_stroke() {
         const Region region{stroke->low.x, stroke->low.y, size.x, size.y};
         Raster& now = stroke->map->now;
         now.quantize(region);
-        Step step{.title = now.kind() == RasterKind::Splat ? "Paint" : "Sculpt",
-                  .map = stroke->map,
-                  .part = stroke->before.part(region)};
-        if (step.part.values != now.part(region).values) {
-            push(std::move(step));
+        if (RasterPart before = stroke->before.part(region); before.values != now.part(region).values) {
+            push({.title = now.kind() == RasterKind::Splat ? "Paint" : "Sculpt",
+                  .parts = {{stroke->map, std::move(before)}}});
         }
     }
 }
@@ -263,8 +283,10 @@ std::string_view Document::redo_title() const {
 
 void Document::take(Step& step, bool forwards) {
     ++revision_;
-    if (step.map != nullptr) {
-        step.map->now.set(std::exchange(step.part, step.map->now.part(step.part.region)));
+    for (auto& [map, part] : step.parts) {
+        map->now.set(std::exchange(part, map->now.part(part.region)));
+    }
+    if (step.patches.empty()) {
         return;
     }
     const std::size_t count = step.patches.size();

@@ -108,9 +108,8 @@ private:
     struct Step {
         std::string title;
         std::vector<Patch> patches;
-        /// For a brush stroke: its map, and the values that undo or redo would swap in.
-        Map* map = nullptr;
-        RasterPart part;
+        /// Maps, each with the values that undo or redo would swap in.
+        std::vector<std::pair<Map*, RasterPart>> parts;
     };
 
     struct Stroke {
@@ -128,7 +127,9 @@ private:
     [[nodiscard]] std::optional<std::size_t> last_placement(const std::string& object) const;
     RasterPart apply_brush(Map& map, RasterPart part);
     void edit(std::string title, const std::function<void(LevelText&)>& work);
-    /// Replaces the text and the maps, with one undo step for each that differs.
+    /// Makes the last step also change the splat map, so that the `kept` ones of `count` layers keep their paint.
+    void keep_paint(std::size_t count, std::span<const std::size_t> kept);
+    /// Replaces the text and the maps, as one undo step.
     void replace(const std::string& text, const std::map<std::string, Map>& maps);
     /// Returns the files as they are now with `work` merged in, or nothing.
     [[nodiscard]] std::optional<Document> merged_with_disk(const UnsavedWork& work) const;
@@ -151,5 +152,9 @@ private:
     std::optional<Stroke> stroke_;
     std::uint64_t revision_ = 0;
 };
+
+[[nodiscard]] inline bool uses_map(const SourceLevel& level, const std::string& mention) {
+    return level.terrain && (level.terrain->heightmap.text == mention || level.terrain->splat.text == mention);
+}
 
 } // namespace kiln::editing

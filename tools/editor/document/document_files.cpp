@@ -140,7 +140,7 @@ std::vector<std::string> Document::set_aside() const {
 }
 
 void Document::replace(const std::string& text, const std::map<std::string, Map>& maps) {
-    const std::string title = "Unsaved work";
+    Step step{"Unsaved work"};
     for (const auto& [mention, map] : maps) {
         const auto [own, is_new] = maps_.try_emplace(mention, map);
         stamps_.try_emplace(map.path, std::nullopt);
@@ -150,13 +150,16 @@ void Document::replace(const std::string& text, const std::map<std::string, Map>
             now = map.now;
             saved_at_.reset();
         } else if (now != map.now) {
-            push({.title = title, .map = &own->second, .part = now.part(now.whole())});
+            step.parts.emplace_back(&own->second, now.part(now.whole()));
             now = map.now;
         }
     }
     if (text != text_) {
         level_ = read(text);
-        push({title, {Patch{{0, std::exchange(text_, text), text}}}});
+        step.patches = {Patch{{0, std::exchange(text_, text), text}}};
+    }
+    if (!step.patches.empty() || !step.parts.empty()) {
+        push(std::move(step));
     }
 }
 
@@ -193,6 +196,14 @@ std::optional<Document> Document::merged_with_disk(const UnsavedWork& work) cons
         }
         merged.revision_ = revision_ + 1;
         merged.replace(*text, maps);
+        Diagnostics ignored(file_.path);
+        const SourceLevel mine = parse_level(work.text, ignored);
+        for (const auto& [mention, map] : work.maps) {
+            // The other has put another image in the place of one that has been changed here.
+            if (map.saved != map.now && uses_map(mine, mention) && !uses_map(merged.level_, mention)) {
+                return std::nullopt;
+            }
+        }
         if (!merged.saved_text_) {
             merged.steps_.clear();
             merged.done_ = 0;
@@ -246,9 +257,8 @@ std::vector<std::string> Document::save() {
     std::vector<StagedFile> staged;
     std::vector<Map*> written;
     for (auto& [mention, map] : maps_) {
-        const bool is_used =
-            level_.terrain && (level_.terrain->heightmap.text == mention || level_.terrain->splat.text == mention);
-        if (map.saved ? map.saved != map.now : is_used) {
+        const bool has_file = map.saved && os::exists(map.path);
+        if ((map.saved && map.saved != map.now) || (!has_file && uses_map(level_, mention))) {
             staged.emplace_back(through_links(paths.emplace_back(map.path)), map.now.png());
             written.push_back(&map);
         }

@@ -85,4 +85,20 @@ RasterPart painted(const Raster& splat, const pipeline::SourceTerrain& terrain, 
                   });
 }
 
+RasterPart with_layers(const Raster& splat, std::size_t count, std::span<const std::size_t> kept) {
+    RasterPart part = splat.part(splat.whole());
+    for (std::size_t first = 0; first < part.values.size(); first += 4) {
+        const std::span<std::uint16_t> texel = std::span(part.values).subspan(first, 4);
+        const glm::vec4 before = weights_in(texel, static_cast<int>(count));
+        glm::vec4 weights(0.0F);
+        for (int number = 0; number < std::ssize(kept); ++number) {
+            weights[number] = before[static_cast<int>(kept[number])];
+        }
+        // Too little is rounding, and must not be enlarged into a pattern.
+        const float sum = weights.x + weights.y + weights.z + weights.w;
+        store(sum > 0.02F ? weights / sum : glm::vec4(1.0F, 0.0F, 0.0F, 0.0F), texel);
+    }
+    return part;
+}
+
 } // namespace kiln::editing

@@ -13,4 +13,8 @@ namespace kiln::editing {
 [[nodiscard]] RasterPart painted(const Raster& splat, const pipeline::SourceTerrain& terrain, const Brush& brush,
                                  const glm::vec3& centre, float seconds);
 
+/// Returns a splat map that had `count` layers, for the layers of these indices in their order, and any new ones after
+/// them. They share what the others had.
+[[nodiscard]] RasterPart with_layers(const Raster& splat, std::size_t count, std::span<const std::size_t> kept);
+
 } // namespace kiln::editing

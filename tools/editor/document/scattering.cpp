@@ -45,7 +45,7 @@ bool Scattering::is_free(glm::vec2 place) const {
     return true;
 }
 
-void Scattering::dab(glm::vec2 centre, float radius, const FindGround& ground) {
+void Scattering::dab(glm::vec2 centre, float radius, const FindGround& ground, const Terrain* terrain) {
     const float across = radius / settings_.spacing;
     const auto tries = static_cast<int>(std::clamp(4 * across * across, 1.0F, 400.0F));
     for (int trial = 0; trial < tries && level_.placements.size() < first_ + most; ++trial) {
@@ -59,11 +59,10 @@ void Scattering::dab(glm::vec2 centre, float radius, const FindGround& ground) {
         taken_.emplace(cell_of(place), place);
         pipeline::SourcePlacement& placement = level_.placements.emplace_back();
         placement.object.text = object_;
-        placement.position = {place.x, 0.0F, place.y};
         placement.rotation.y = settings_.turns ? std::round(360 * chance() - 180) : 0.0F;
         placement.scale =
             glm::vec3(std::max(snapped(glm::mix(settings_.scale.x, settings_.scale.y, chance()), 0.01F), 0.01F));
-        rest_on(level_, {Section::Placement, level_.placements.size() - 1}, *hit, bounds_);
+        stand_at(level_, {Section::Placement, level_.placements.size() - 1}, *hit, bounds_, terrain);
     }
 }
 

@@ -5,7 +5,7 @@
 #include <random>
 
 #include "editor/document/mentions.hpp"
-#include "kiln/collision.hpp"
+#include "kiln/terrain.hpp"
 
 namespace kiln::editing {
 
@@ -33,8 +33,8 @@ public:
     Scattering(pipeline::SourceLevel level, std::string object, const Box& bounds, const ScatterSettings& settings,
                std::uint32_t seed);
 
-    /// Tries some places in a circle. Calling it again and again fills the circle.
-    void dab(glm::vec2 centre, float radius, const FindGround& ground);
+    /// Tries some places in a circle. Calling it again and again fills the circle. `terrain` may be null.
+    void dab(glm::vec2 centre, float radius, const FindGround& ground, const Terrain* terrain = nullptr);
 
     /// Returns the level, with the new placements at the end of its list.
     [[nodiscard]] const pipeline::SourceLevel& level() const { return level_; }

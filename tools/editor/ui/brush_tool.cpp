@@ -53,7 +53,9 @@ std::optional<Hit> BrushTool::ground_at(glm::vec2 place) {
 void BrushTool::scatter(const glm::vec3& point) {
     const glm::vec2 centre(point.x, point.z);
     if (stroke_->scattering) {
-        stroke_->scattering->dab(centre, state_.brush.radius, [this](glm::vec2 place) { return ground_at(place); });
+        stroke_->scattering->dab(
+            centre, state_.brush.radius, [this](glm::vec2 place) { return ground_at(place); },
+            state_.world().terrain());
         return;
     }
     for (const EntryId id :

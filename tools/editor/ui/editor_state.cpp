@@ -125,7 +125,8 @@ std::optional<Hit> EditorState::ground_under(const SourceLevel& level, EntryId i
     constexpr float reach = 1.0F;
     const Terrain* terrain = world().terrain();
     glm::vec3 point = editing::place_of(level, id, terrain).value().translation;
-    point.y -= std::min(editing::height_above_base(level, id, bounds_of(id)), 0.0F);
+    const glm::vec3 foot = editing::foot_of(level, id, bounds_of(id));
+    point += glm::vec3(foot.x, std::max(foot.y, 0.0F), foot.z);
     const std::optional<Hit> hit = world().raycast({point + glm::vec3(0.0F, reach, 0.0F), {0.0F, -1.0F, 0.0F}});
     return hit || terrain == nullptr
                ? hit
@@ -145,8 +146,10 @@ void EditorState::follow_ground() {
                 id.section == Section::Emitter && draft.emitters[id.index].on.entry ? Selection() : Selection{id},
                 {0.0F, *rise, 0.0F});
         } else if (id.section == Section::Placement) {
-            if (const std::optional<Hit> hit = ground_under(draft, id); hit && (hit->instance || !is_on_terrain)) {
-                editing::rest_on(draft, id, *hit, bounds_of(id));
+            const glm::vec3 foot = editing::foot_of(draft, id, bounds_of(id));
+            const bool follows_by_itself = is_on_terrain && foot.x == 0.0F && foot.z == 0.0F;
+            if (const std::optional<Hit> hit = ground_under(draft, id); hit && (hit->instance || !follows_by_itself)) {
+                editing::rest_on(draft, id, *hit, bounds_of(id), world().terrain());
             }
             rise = rise ? rise : height_of(draft, id) - height_of(document_.level(), id);
         }
@@ -157,11 +160,13 @@ void EditorState::keep_resting() {
     constexpr float tolerance = 0.02F;
     const SourceLevel& before = document_.level();
     for (const EntryId id : lift_selection()) {
-        const float height = editing::height_above_base(before, id, bounds_of(id));
-        const float base = editing::place_of(before, id, world().terrain()).value().translation.y - height;
-        const float ground = ground_under(before, id).value_or(Hit()).point.y;
-        if (std::abs(base - ground) < tolerance) {
-            editing::move(draft, {id}, {0.0F, editing::height_above_base(draft, id, bounds_of(id)) - height, 0.0F});
+        const auto gap = [&](const SourceLevel& level) {
+            const float pivot = editing::place_of(level, id, world().terrain()).value().translation.y;
+            return pivot + editing::foot_of(level, id, bounds_of(id)).y -
+                   ground_under(level, id).value_or(Hit()).point.y;
+        };
+        if (!bounds_of(id).empty() && std::abs(gap(before)) < tolerance) {
+            editing::move(draft, {id}, {0.0F, editing::snapped(gap(before) - gap(draft)), 0.0F});
         }
     }
 }
@@ -170,7 +175,7 @@ void EditorState::drop_to_ground() {
     take_draft();
     for (const EntryId id : lift_selection()) {
         if (const std::optional<Hit> hit = ground_under(draft, id)) {
-            editing::rest_on(draft, id, *hit, bounds_of(id));
+            editing::rest_on(draft, id, *hit, bounds_of(id), world().terrain());
         }
         // The next may land on it.
         if (const auto object =

@@ -36,12 +36,14 @@ void PointerTool::add(const Input& input, const Camera& camera, bool is_free, Ov
         draw_box(overlay, camera, pipeline::standing_box({}, glm::vec3(0.5F)), to_matrix({hit->point}),
                  {1.0F, 1.0F, 1.0F, 0.8F});
     } else {
-        state_.previews.push_back({hit->point - glm::vec3(0.0F, snapping.to_ground ? bounds.min.y : 0.0F, 0.0F)});
+        const SourceLevel alone{.placements = {{}}};
+        const glm::vec3 foot = editing::foot_of(alone, {Section::Placement, 0}, snapping.to_ground ? bounds : Box());
+        state_.previews.push_back({hit->point - foot});
     }
     if (input.was_pressed(Key::MouseLeft)) {
         state_.run([&](editing::Document& document) {
             SourceLevel draft = document.level();
-            editing::add_at(draft, state_.added, *hit, snapping.to_ground, state_.added_object, bounds);
+            editing::add_at(draft, state_.added, *hit, snapping.to_ground, state_.added_object, bounds, terrain);
             state_.selection = {document.add(std::move(draft), state_.added)};
         });
         // Objects come in numbers; anything else is next to be adjusted.
