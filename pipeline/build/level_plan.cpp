@@ -5,6 +5,7 @@
 #include "base/paths.hpp"
 #include "base/text.hpp"
 #include "cook/level/linking.hpp"
+#include "cook/texture/cook_texture.hpp"
 #include "files/source_kinds.hpp"
 #include "os/filesystem.hpp"
 #include "os/whole_files.hpp"
@@ -33,10 +34,7 @@ std::optional<Path> configured_folder_of(const Path& file) {
     return std::nullopt;
 }
 
-} // namespace
-
-SinglePlan plan_single(const Path& typed, const PlanOptions& options) {
-    const Path file = os::spelled_as_on_disk(typed);
+SinglePlan plan_alone(const Path& file, const PlanOptions& options) {
     const bool is_level = is_level_name(file.string());
     if (const std::optional<Path> root = is_level ? source_folder_of(file) : configured_folder_of(file)) {
         const Path way = root->lexically_relative(normal_path("."));
@@ -46,6 +44,9 @@ SinglePlan plan_single(const Path& typed, const PlanOptions& options) {
         std::erase_if(images, [&single](const PlannedImage& image) { return image.file.name != single.name; });
         keep_level(single.plan, single.name);
         single.plan.images = std::move(images);
+        if (single.plan.images.empty() && is_image_name(single.name) && single.plan.coverage != Coverage::None) {
+            single.plan.images.push_back({{file.string(), single.name}, TextureUse::Color});
+        }
         const bool is_cooked = std::ranges::any_of(
             single.plan.sources, [](const Source& source) { return source.kind != ActionKind::Copy; });
         if (is_cooked || is_level || !single.plan.images.empty() || single.plan.coverage == Coverage::None) {
@@ -53,6 +54,18 @@ SinglePlan plan_single(const Path& typed, const PlanOptions& options) {
         }
     }
     return {plan_files({file}, options), to_utf8(file.filename().string())};
+}
+
+} // namespace
+
+SinglePlan plan_single(const Path& typed, const PlanOptions& options) {
+    SinglePlan single = plan_alone(os::spelled_as_on_disk(typed), options);
+    if (!single.plan.images.empty()) {
+        const PlannedImage& image = single.plan.images.front();
+        single.texture_suffix = suffix_for(image.use);
+        single.assumes_color = !single.plan.config->settings_for(image.file.name).texture.use;
+    }
+    return single;
 }
 
 Path source_folder_of(const Path& level) {

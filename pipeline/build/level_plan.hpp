@@ -17,6 +17,10 @@ struct SinglePlan {
     Plan plan;
     /// What the names of its outputs start with.
     std::string name;
+    /// For an image, what the name of its texture adds to that.
+    std::string_view texture_suffix;
+    /// Whether it is an image whose use no setting gives, and which is therefore cooked as a colour.
+    bool assumes_color = false;
 };
 
 /// Plans one source as a build would cook it, if there is a kiln.toml in its folder or above. Otherwise, and for a file

@@ -62,6 +62,31 @@ void name_by_node(Json& entries) {
     }
 }
 
+/// Adds what a mesh has to the totals of its model, or of itself.
+void add_storage(const Mesh& mesh, Json& facts) {
+    Json& storage = facts["storage"];
+    const auto count = [&storage](const char* key, std::size_t more) {
+        storage[key] = (storage.contains(key) ? storage[key].get<std::size_t>() : 0) + more;
+    };
+    count("slots", mesh.slot_count());
+    count("joints", mesh.joint_count());
+    count("morph_targets", mesh.morph_targets().count);
+    count("morph_deltas", mesh.morph_targets().deltas.size());
+    count("tree_nodes", mesh.tree().size());
+    count("meshlets", mesh.meshlets(0).meshlets.size());
+    const auto note = [&storage](std::string_view key, const Json& value) {
+        if (Json& list = storage[std::string(key)]; std::find(list.begin(), list.end(), value) == list.end()) {
+            list.push_back(value);
+            std::sort(list.begin(), list.end());
+        }
+    };
+    note("index_size", mesh.index_size());
+    for (std::size_t index = 0; index < mesh.stream_count(); ++index) {
+        note(to_string(mesh.stream(index).attribute), to_string(mesh.stream(index).format));
+        note("stride", mesh.stream(index).stride);
+    }
+}
+
 void add_model_facts(const CookedAsset& asset, Json& facts) {
     const Model model = require(Model::open(asset.file));
     std::set<std::size_t> joints;
@@ -82,19 +107,14 @@ void add_model_facts(const CookedAsset& asset, Json& facts) {
         node["is_joint"] = joints.contains(index);
         facts["nodes"].push_back(std::move(node));
     }
-    std::map<std::string, std::set<std::string>> formats;
     for (const AssetMesh& mesh : asset.meshes) {
         if (const Result<Mesh> opened = Mesh::open(mesh.file)) {
             facts["vertices"] = facts.value("vertices", std::uint64_t{0}) + opened->vertex_count();
-            for (std::size_t index = 0; index < opened->stream_count(); ++index) {
-                const VertexStream stream = opened->stream(index);
-                formats[std::string(to_string(stream.attribute))].emplace(to_string(stream.format));
-            }
+            add_storage(*opened, facts);
         } else {
             facts["faults"].push_back(fmt::format("its mesh {} is missing or damaged", file_name_of(mesh.name)));
         }
     }
-    facts["formats"] = formats;
 }
 
 void add_set_facts(const CookedAsset& asset, Json& facts) {
@@ -106,7 +126,9 @@ void add_set_facts(const CookedAsset& asset, Json& facts) {
         const FloatCurves curves = set.clip(index).curves;
         std::string digest;
         for (const auto values :
-             {std::as_bytes(data.constant_values), std::as_bytes(data.packed_minimums),
+             {std::as_bytes(set.clip(index).travel), std::as_bytes(data.constant_targets),
+              std::as_bytes(data.packed_targets), std::as_bytes(data.float_targets),
+              std::as_bytes(data.constant_values), std::as_bytes(data.packed_minimums),
               std::as_bytes(data.packed_steps), std::as_bytes(data.packed_frames), std::as_bytes(data.float_frames),
               std::as_bytes(set.clip(index).key_times), std::as_bytes(curves.tracks), std::as_bytes(curves.values),
               std::as_bytes(curves.times)}) {
@@ -126,6 +148,8 @@ Json facts_of(const CookedAsset& asset) {
         Json facts = describe(asset.file);
         if (info->kind == FileKind::Model) {
             add_model_facts(asset, facts);
+        } else if (info->kind == FileKind::Mesh) {
+            add_storage(require(Mesh::open(asset.file)), facts);
         } else if (info->kind == FileKind::AnimationSet) {
             add_set_facts(asset, facts);
         }
@@ -164,7 +188,7 @@ public:
             level();
         }
         if (changes_.empty()) {
-            changes_.push_back({"content", kind == "texture" ? "the pixels changed" : "the content changed"});
+            changes_.push_back({"content", "the content changed"});
         }
         return std::move(changes_);
     }
@@ -210,7 +234,7 @@ private:
                                 before_["bounds"], after_["bounds"]});
         }
         value("origin", "origin");
-        value("formats", "vertex formats");
+        value("storage", "meshes");
         value("faults", "faults");
     }
 
@@ -225,6 +249,10 @@ private:
         value("prefiltered", "prefiltered");
         value("y_in_alpha", "y in alpha");
         add("mips", "mips", before_["mips"].size(), after_["mips"].size());
+        if (changes_.empty()) {
+            changes_.push_back({"content", "the pixels changed"});
+        }
+        value("psnr", "PSNR");
     }
 
     /// Drops the entries that both sides have, and names the others that have no name by what and where they are.

@@ -106,6 +106,7 @@ void add_lights_and_cameras(const Model& model, Json& json) {
                        {"intensity", number(light.intensity)},
                        {"unit", light.kind == LightKind::Directional ? "lux" : "candela"},
                        {"range", number(light.range)},
+                       {"up", numbers(light.aim.up)},
                        {"inner_angle", is_spot ? Json(number(light.inner_angle)) : Json()},
                        {"outer_angle", is_spot ? Json(number(light.outer_angle)) : Json()}});
     });
@@ -130,7 +131,9 @@ void add_collision_shapes(const Model& model, Json& json) {
                     {"kind", to_string(shape.kind)},
                     {"vertices", shape.vertices.size()},
                     {"triangles", shape.indices.size() / 3},
-                    {"points", to_hex(hash_bytes(std::as_bytes(shape.vertices)))},
+                    {"points", to_hex(hash_text(to_hex(hash_bytes(std::as_bytes(shape.vertices))) +
+                                                to_hex(hash_bytes(std::as_bytes(shape.indices)))))},
+                    {"placement", is_primitive ? with_transform(Json::object(), shape.placement) : Json()},
                     {"bounds", box(shape.bounds)},
                     {"half_size", is_primitive ? numbers(shape.half_size) : Json()}};
     });
@@ -183,9 +186,12 @@ Json describe_material(const Material& material, const MaterialExtensions& exten
 
 void add(const Model& model, Json& json) {
     json["bounds"] = box(model.bounds());
+    json["full_bounds"] = box(model.full_bounds());
     json["origin"] = {model.origin().x, model.origin().y, model.origin().z};
     json["lods"] = list_of(model.lod_count(), [&](std::size_t lod) {
-        return Json{{"triangles", model.lod(lod).triangles}, {"error", number(model.lod(lod).error)}};
+        return Json{{"triangles", model.lod(lod).triangles},
+                    {"error", number(model.lod(lod).error)},
+                    {"parts", model.lod(lod).parts.size()}};
     });
     json["meshes"] = list_of(model.mesh_count(), [&](std::size_t index) {
         const MeshReference mesh = model.mesh(index);
@@ -213,6 +219,7 @@ void add(const Model& model, Json& json) {
         return Json{{"name", shape.name},
                     {"node", model.node_name(shape.node)},
                     {"weight", number(shape.weight)},
+                    {"range", numbers(glm::vec2(shape.least_weight, shape.most_weight))},
                     {"targets", Json::array()}};
     });
     for (const Part& part : model.lod(0).parts) {
@@ -235,6 +242,9 @@ void add(const Model& model, Json& json) {
         described["materials"] = Json::array();
         described["skin"] = nullptr;
         described["hidden"] = static_cast<bool>(hidden[node]);
+        if (model.node_visibility(node) == Visibility::HiddenAlone) {
+            described["hides_children"] = false;
+        }
         described["properties"] = describe_properties(model.node_properties(node));
         return described;
     });
@@ -300,6 +310,9 @@ void add(const AnimationSet& set, Json& json) {
             {"curve_error", clip.curves.tracks.empty() ? Json() : Json(number(clip.curves.error))},
             {"loop", clip.loop},
             {"travel", clip.travel.empty() ? Json() : numbers(sample_travel(clip, clip.duration()).translation)},
+            {"turn",
+             clip.travel.empty() ? Json() : numbers(glm::vec4(0.0F, clip.travel.back().y, 0.0F, clip.travel.back().w))},
+            {"only_curves", clip.only_curves},
             {"events", list_of(clip.events.size(), [&clip](std::size_t event) {
                  return Json{{"name", clip.events[event].name}, {"time", number(clip.events[event].time)}};
              })}};
@@ -327,6 +340,8 @@ void add(const Texture& texture, Json& json) {
     }
     if (texture.face_count() > 1) {
         json["prefiltered"] = texture.is_prefiltered();
+        json["irradiance"] =
+            list_of(texture.irradiance().size(), [&](std::size_t at) { return numbers(texture.irradiance()[at]); });
     }
     json["mips"] = list_of(texture.mip_count(), [&](std::size_t index) {
         const Mip mip = texture.mip(index);

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <regex>
 #include <sstream>
 
 #include "os/filesystem.hpp"
@@ -110,6 +111,12 @@ Words node_names(const Model& model) {
         names.emplace_back(model.node_name(node));
     }
     return names;
+}
+
+testing::Matcher<std::string> has_pattern(const std::string& pattern) {
+    return testing::ResultOf(
+        "fits " + pattern,
+        [compiled = std::regex(pattern)](const std::string& text) { return std::regex_search(text, compiled); }, true);
 }
 
 std::string replaced(std::string text, const std::string& old, const std::string& with) {

@@ -78,6 +78,10 @@ private:
 
 [[nodiscard]] Words node_names(const Model& model);
 
+/// Whether some part of a text fits an ECMAScript pattern. GoogleTest's own patterns have no groups or classes on
+/// Windows.
+[[nodiscard]] testing::Matcher<std::string> has_pattern(const std::string& pattern);
+
 /// `text` with each `old` replaced. There must be one at least.
 [[nodiscard]] std::string replaced(std::string text, const std::string& old, const std::string& with);
 

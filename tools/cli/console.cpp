@@ -75,6 +75,11 @@ void print_wrong_call(std::string_view message) {
                pipeline::printable(message));
 }
 
+void print_assumed_use(const pipeline::Path& image) {
+    fmt::print(stderr, "kiln: {} is cooked as a colour; for another use, give --use normal, data or height\n",
+               pipeline::printable(image.string()));
+}
+
 void warn_of_unused_flag(std::string_view flag, std::string_view reason) {
     Console().print({pipeline::Severity::Warning,
                      pipeline::Code::FlagUnused,

@@ -40,6 +40,9 @@ void print_wrong_call(std::string_view message);
 /// Warns that a flag which was given has no effect. `reason` completes "..., as".
 void warn_of_unused_flag(std::string_view flag, std::string_view reason);
 
+/// Says on stderr that an image is cooked as a colour, though a model or a level may use it otherwise.
+void print_assumed_use(const pipeline::Path& image);
+
 /// Says on stderr that another build has the folder.
 void print_waiting(const pipeline::Path& folder);
 

@@ -13,9 +13,9 @@ enum class Shown { Model, Level, Texture };
 
 Shown kind_of(const std::string& file) {
     const std::optional<FileKind> kind = pipeline::kind_by_name(file);
-    return pipeline::is_level_name(file) || kind == FileKind::Level ? Shown::Level
-           : kind == FileKind::Texture                              ? Shown::Texture
-                                                                    : Shown::Model;
+    return pipeline::is_level_name(file) || kind == FileKind::Level     ? Shown::Level
+           : kind == FileKind::Texture || pipeline::is_image_name(file) ? Shown::Texture
+                                                                        : Shown::Model;
 }
 
 /// Says which of the given flags means nothing for that kind of file, if one does.
@@ -44,9 +44,9 @@ std::string unfit_flag(const PictureOptions& options, Shown kind) {
     for (const Flag& flag : flags) {
         if (flag.is_given && !flag.fits[static_cast<std::size_t>(kind)]) {
             return fmt::format("{} is for a {}", flag.name,
-                               flag.fits[0]   ? "model"
+                               flag.fits[0]   ? (flag.fits[1] ? "model or a level" : "model")
                                : flag.fits[1] ? "level: a .level.toml or a .klevel"
-                                              : "texture: a .ktex");
+                                              : "texture: a .ktex or an image");
         }
     }
     return "";

@@ -103,6 +103,9 @@ bool is_source(const std::string& file) {
 /// Returns the path of the source's main output: its model, or else its set, its level or its texture.
 std::string cook_into(const pipeline::Path& folder, const std::string& file, const CookOptions& options) {
     const pipeline::SinglePlan single = pipeline::plan_single(file, options.plan);
+    if (single.assumes_color) {
+        print_assumed_use(file);
+    }
     Console console;
     std::string main;
     const pipeline::Observer observer{

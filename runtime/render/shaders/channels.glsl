@@ -34,7 +34,7 @@ vec3 channel_color(vec3 albedo) {
         case 3: return as_data(vec3(point.roughness));
         case 4: return as_data(vec3(material.metallic * VALUE(metallic_role)));
         case 5: return as_data(vec3(mix(1.0, VALUE(occlusion_role), material.occlusion_strength)));
-        case 6: return material.emissive * COLOR(emissive_role).rgb;
+        case 6: return material.emissive * COLOR(emissive_role).rgb * lighting.exposure;
         case 8: return uv_checks();
         case 9: return texel_density();
         // For skin weights, the vertex shader has put them in the colour's place.

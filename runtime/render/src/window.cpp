@@ -90,7 +90,18 @@ GLFWwindow* open_window(const WindowSettings& settings, int context_source) {
     for (const int unused : {GLFW_ALPHA_BITS, GLFW_DEPTH_BITS, GLFW_STENCIL_BITS}) {
         glfwWindowHint(unused, 0);
     }
-    return glfwCreateWindow(size.x, size.y, settings.title.c_str(), nullptr, nullptr);
+    GLFWwindow* window = glfwCreateWindow(size.x, size.y, settings.title.c_str(), nullptr, nullptr);
+    if (GLFWmonitor* monitor = glfwGetPrimaryMonitor(); window != nullptr && monitor != nullptr && settings.scaled) {
+        // Scaling must not make it larger than the screen.
+        glm::ivec2 scaled(0);
+        glm::ivec2 room(0);
+        glfwGetWindowSize(window, &scaled.x, &scaled.y);
+        glfwGetMonitorWorkarea(monitor, nullptr, nullptr, &room.x, &room.y);
+        if (const glm::ivec2 fitted = glm::min(scaled, glm::max(room, size)); fitted != scaled) {
+            glfwSetWindowSize(window, fitted.x, fitted.y);
+        }
+    }
+    return window;
 }
 
 } // namespace

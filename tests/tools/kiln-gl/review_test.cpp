@@ -142,6 +142,10 @@ TEST_F(Review, ATextureIsRenderedByMipAndChannel) {
     EXPECT_THAT(render({"out/map.png.ktex", "--show", "green"}).texels[7], is_about(white, 0));
     EXPECT_THAT(render({"out/map.png.ktex", "--show", "green"}).texels[0], is_about(texel(0, 0, 0), 0));
     EXPECT_EQ(render({"out/map.png.ktex", "--mip", "2"}).width, 2U);
+    EXPECT_EQ(render({"art/map.png", "--format", "rgba8", "--use", "data"}).texels, four_colors(8).texels);
+    write("art/kiln.toml", "max_size = 4");
+    EXPECT_EQ(render({"art/map.png"}).width, 4U);
+    EXPECT_THAT(kiln({"inspect", "art/map.png"}).err, HasSubstr("is cooked as a colour"));
 }
 
 TEST_F(Review, ASheetOfClipsDrawsEachClip) {
@@ -168,6 +172,8 @@ TEST_F(Review, MistakesAreNamed) {
     for (const auto& [words, status, said] : std::vector<std::tuple<Words, int, std::string>>{
              {{"out/arm.fbx.kmodel", "--clip", "Bent"}, 1, "[no-such-clip]"},
              {{"out/cube.obj.kmodel", "--sky", "faces"}, 1, "which is which face"},
+             {{"out/cube.obj.kmodel", "--sky", "faces/up.png"}, 1, "twice as wide"},
+             {{"out/props/a.obj.kmodel", "--show", "lod-error"}, 1, "only one LOD"},
              {{"out/cube.obj.kmodel", "--show", "red"}, 2, "is for a texture"},
              {{"out/maps/wood.png.ktex", "--show", "uv"}, 2, "is for a model"},
              {{"out/maps/wood.png.ktex", "--mip", "20"}, 1, "no mip 20"}}) {
@@ -199,6 +205,23 @@ TEST_F(Review, ThePageOfChangesShowsATextureAndItsModelsBeforeAndAfter) {
     }
     EXPECT_EQ(kiln({"diff", "out", "out", "--html", "changes.html"}).status, 0);
     EXPECT_THAT(pictures_in("changes.html"), IsEmpty());
+}
+
+TEST_F(Review, ThePageOfChangesShowsEachFaceOfACubeAndALevelThatUsesIt) {
+    write("art/kiln.toml", "[[cube]]\nname = 'sky'\nmatch = 'sky/*.png'\n");
+    write("art/a.level.toml", "sky.cube = 'sky'\n");
+    for (const char* face : {"px", "nx", "py", "ny", "pz", "nz"}) {
+        write(fmt::format("art/sky/{}.png", face), plain_png(blue));
+    }
+    rebuild({}, "old");
+    write("art/sky/py.png", plain_png(red));
+    build();
+    EXPECT_EQ(kiln({"diff", "old", "out", "--html", "changes.html"}).status, 1);
+    const std::vector<Image> pictures = pictures_in("changes.html");
+    ASSERT_EQ(pictures.size(), 6U);
+    EXPECT_EQ(pixels_of(pictures[1], 0), pictures[1].texels.size() / 12);
+    EXPECT_THAT(kiln({"diff", "art/cube.obj", "art/props/a.obj", "--html", "changes.html"}).err,
+                HasSubstr("is a source"));
 }
 
 TEST_F(Review, TheReportShowsANormalMapAsItsSourceAndHoldsNoPathOfTheMachine) {

@@ -57,6 +57,23 @@ TEST_F(Windows, TheViewerOutlastsABrokenSourceAndStepsThroughChannels) {
     EXPECT_EQ(close(), 0);
 }
 
+TEST_F(Windows, TheViewerFollowsANewKilnTomlAndWaitsForALevelToBeMended) {
+    write("art/ball.obj", obj(art::sphere(1, 16, 32)));
+    start({KILN_PROGRAM, "view", "art/ball.obj", "--lod", "3"});
+    wait_for_title("LOD 3");
+    write("art/kiln.toml", "lods = 2");
+    wait_for_title("LOD 1");
+    EXPECT_EQ(close(), 0);
+
+    write("art/a.level.toml", "objects.cube = 'cube.obj'\n[[place]]\nobject = 'cube'\n");
+    write("art/cube.obj", "f 1 2 3\n");
+    start({KILN_PROGRAM, "view", "art/a.level.toml"});
+    wait_for_title("Nothing could be cooked");
+    write("art/cube.obj", obj(cube()));
+    wait_for_title("1 placement");
+    EXPECT_EQ(close(), 0);
+}
+
 TEST_F(Windows, TheViewerOpensATexture) {
     write("art/maps/wood.png", plain_png(green));
     build();

@@ -33,7 +33,7 @@ TEST_F(Commands, AWrongCallHasStatusTwo) {
 }
 
 TEST_F(Commands, HelpAndVersionGoToStdout) {
-    EXPECT_THAT(kiln({"--version"}).out, testing::MatchesRegex("kiln [0-9]+\\.[0-9]+\\.[0-9]+\n"));
+    EXPECT_THAT(kiln({"--version"}).out, has_pattern("^kiln [0-9]+\\.[0-9]+\\.[0-9]+\n$"));
     EXPECT_THAT(kiln({"convert", "--help"}).out, HasSubstr("--lod-ratio"));
 }
 
@@ -41,7 +41,7 @@ TEST_F(Commands, InspectGivesTheLodsAsExportDrawsThem) {
     convert("ball.obj", obj(art::sphere(1, 12, 16)));
     const nlohmann::json ball = inspect("ball.obj.kmodel");
     EXPECT_EQ(ball["kind"], "model");
-    EXPECT_EQ(ball["lods"][0], (nlohmann::json{{"triangles", 2 * 11 * 16}, {"error", 0.0}}));
+    EXPECT_EQ(ball["lods"][0], (nlohmann::json{{"triangles", 2 * 11 * 16}, {"error", 0.0}, {"parts", 1}}));
     EXPECT_EQ(ball["lods"][2]["triangles"], exported("ball.obj", {"--lod", "2"}).triangles());
     convert("ball.obj", obj(art::sphere(1, 12, 16)), {"--lods", "1"});
     EXPECT_EQ(inspect("ball.obj.0.kmesh")["vertices"], 11 * 16 + 2);
@@ -55,7 +55,7 @@ TEST_F(Commands, InspectDescribesSetsAndTextures) {
     EXPECT_EQ(clip["duration"], 1.0);
     EXPECT_TRUE(clip["bytes"] > 31 && clip["error"] <= 0.001);
     EXPECT_EQ(inspect("image.png.ktex")["mips"][0]["bytes"], 64);
-    EXPECT_THAT(kiln({"inspect", "out/arm.fbx.kanim"}).out, testing::ContainsRegex("name +duration.*\n +0 +Bend +1 "));
+    EXPECT_THAT(kiln({"inspect", "out/arm.fbx.kanim"}).out, has_pattern("name +duration.*\n +0 +Bend +1 "));
 }
 
 TEST_F(Commands, NamesStayTextInTablesJsonAndObj) {

@@ -51,6 +51,7 @@ TEST_F(Gates, ABudgetCanBeAWarningAndItsKeysAreChecked) {
 }
 
 TEST_F(Gates, ReportsKeepNamesAsText) {
+    KILN_NEEDS_POSIX("names with < in them")
     const std::string name = "<b>&\"it's\"\x1b.obj";
     write("art/" + name, "f 1 2 3\n");
     const Built built = rebuild({"--junit", "junit.xml"});
@@ -133,9 +134,12 @@ TEST_F(Diff, NamesEachKindOfChangeToAModel) {
         write("art/busy.glb", file.glb());
         EXPECT_THAT(diff(), HasSubstr(said));
     }
+    write("art/kiln.toml", "meshlets = true");
+    EXPECT_THAT(diff(), HasSubstr("meshlets 0 → 1"));
 }
 
 TEST_F(Diff, MarkdownKeepsNamesAsText) {
+    KILN_NEEDS_POSIX("names with < in them")
     write("art/a|`b` <img> @all.obj", obj(cube()));
     EXPECT_THAT(diff({"--markdown"}), HasSubstr("| `` a\\|`b` <img> @all.obj.kmodel `` | added |"));
 }

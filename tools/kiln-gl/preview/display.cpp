@@ -58,11 +58,12 @@ void Display::run(const std::function<bool(const Input&)>& frame, const std::fun
         const auto began = std::chrono::steady_clock::now();
         follow_display_scale();
         overlay.begin(window.input());
-        if (!frame(window.input())) {
-            return;
-        }
+        const bool goes_on = frame(window.input());
         typing_ = overlay.wants_keys();
         require(renderer.draw(overlay));
+        if (!goes_on) {
+            return;
+        }
         window.show(renderer);
         // Not every display makes `show` wait.
         std::this_thread::sleep_until(began + std::chrono::milliseconds(4));

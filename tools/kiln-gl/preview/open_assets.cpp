@@ -85,6 +85,14 @@ public:
     }
 };
 
+namespace {
+
+bool has_errors(const std::vector<pipeline::Diagnostic>& diagnostics) {
+    return std::ranges::count(diagnostics, pipeline::Severity::Error, &pipeline::Diagnostic::severity) > 0;
+}
+
+} // namespace
+
 LevelPlace place_of_level(const pipeline::Path& typed) {
     const pipeline::Path file = pipeline::os::spelled_as_on_disk(typed);
     const pipeline::Path root = pipeline::source_folder_of(file);
@@ -159,7 +167,7 @@ OpenAssets::Opened OpenAssets::open_level_source(const pipeline::Path& path) {
     const LevelPlace place = place_of_level(path);
     Opened opened = open_tree(place.root, {[name = place.name](pipeline::Plan& plan) { keep_level(plan, name); }});
     opened.name = opened.folder + place.name + std::string(pipeline::level_suffix);
-    if (!mounts_.open(opened.name)) {
+    if (!mounts_.open(opened.name) && !(outlasts_errors_ && has_errors(diagnostics_))) {
         throw pipeline::Failure(Code::Level,
                                 diagnostics_.empty()
                                     ? "it is not cooked, as it is hidden or kiln.toml excludes or copies it"
@@ -174,9 +182,9 @@ OpenAssets::Opened OpenAssets::open_source(const pipeline::Path& path, std::stri
         return open_tree(path, {[](pipeline::Plan& plan) { drop_levels(plan); }});
     }
     const SourceCooker& cooker = cook(path);
-    const std::string name = cooker.name() + std::string(suffix);
-    const bool failed =
-        std::ranges::count(diagnostics_, pipeline::Severity::Error, &pipeline::Diagnostic::severity) > 0;
+    const std::string name =
+        cooker.name() + std::string(cooker.texture_suffix().empty() ? suffix : cooker.texture_suffix());
+    const bool failed = has_errors(diagnostics_);
     if (!pipeline::os::exists(cooker.output() / name) && !(failed && outlasts_errors_)) {
         throw pipeline::Failure(Code::NoGeometry,
                                 failed ? "it cannot be drawn until that is mended"
@@ -189,7 +197,8 @@ OpenAssets::Opened OpenAssets::open_source(const pipeline::Path& path, std::stri
 }
 
 OpenAssets::Opened OpenAssets::open(const std::string& argument, std::string_view suffix) {
-    if (pipeline::os::is_file(argument) && pipeline::is_model_name(argument)) {
+    if (pipeline::os::is_file(argument) && (pipeline::is_model_name(argument) || (suffix == pipeline::texture_suffix &&
+                                                                                  pipeline::is_image_name(argument)))) {
         return open_source(argument, suffix);
     }
     if (pipeline::os::is_file(argument) && pipeline::is_level_name(argument)) {

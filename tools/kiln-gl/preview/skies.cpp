@@ -60,8 +60,12 @@ Handle<Texture> studio_sky(OpenAssets& assets) {
 Handle<Texture> open_sky(OpenAssets& assets, const std::string& argument) {
     try {
         if (pipeline::os::is_file(argument) && pipeline::is_image_name(argument)) {
-            return cook_sky(assets, "<own>/panorama.cube.ktex",
-                            pipeline::read_image(pipeline::read_source(argument, {}).bytes(), {}));
+            pipeline::Image image = pipeline::read_image(pipeline::read_source(argument, {}).bytes(), {});
+            if (2 * image.width < 3 * image.height) {
+                pipeline::fail(pipeline::Code::WrongSource,
+                               "it is {}×{}, and a panorama is twice as wide as it is high", image.width, image.height);
+            }
+            return cook_sky(assets, "<own>/panorama.cube.ktex", std::move(image));
         }
     } catch (const pipeline::Failure& failure) {
         throw pipeline::Failure(failure.code(), failure.what(), {argument});
@@ -71,8 +75,8 @@ Handle<Texture> open_sky(OpenAssets& assets, const std::string& argument) {
     if (std::ranges::any_of(entries, [](const auto& entry) { return pipeline::is_image_name(entry.name); }) &&
         !pipeline::os::exists(pipeline::Path(argument) / "kiln.toml")) {
         throw pipeline::Failure(pipeline::Code::WrongSource,
-                                "it holds images, and nothing says which is which face; list them in a [[cube]] of a "
-                                "kiln.toml and name that folder, or name one panorama",
+                                "it holds images, and no kiln.toml to say which is which face; name the folder whose "
+                                "kiln.toml lists them in a [[cube]], a .cube.ktex, or one panorama",
                                 {argument});
     }
     return assets.load<Texture>(assets.open_one(argument, pipeline::cube_suffix));

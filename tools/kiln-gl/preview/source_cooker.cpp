@@ -76,9 +76,14 @@ std::vector<pipeline::Diagnostic> SourceCooker::cook() {
                         std::string_view name) { console.show_progress(done, total, name); },
         .waiting = [] {},
         .finished = [] { return std::vector<pipeline::Diagnostic>(); }};
-    auto [plan, name] = is_tree_ ? pipeline::SinglePlan{pipeline::plan_tree(source_, options_)}
-                                 : pipeline::plan_single(source_, options_);
+    auto [plan, name, texture_suffix, assumes_color] =
+        is_tree_ ? pipeline::SinglePlan{pipeline::plan_tree(source_, options_)}
+                 : pipeline::plan_single(source_, options_);
+    if (assumes_color && name_.empty()) {
+        print_assumed_use(source_);
+    }
     name_ = std::move(name);
+    texture_suffix_ = texture_suffix;
     root_ = plan.root.empty() ? source_.parent_path() : plan.root;
     if (scope_.adjust) {
         scope_.adjust(plan);
@@ -98,7 +103,13 @@ std::vector<pipeline::Diagnostic> SourceCooker::cook() {
     if (!plan.root.empty()) {
         inputs_.push_back((plan.root / "kiln.toml").string());
     }
-    changes_.end_build(inputs_);
+    std::vector<std::string> watched = inputs_;
+    // For one file, a kiln.toml counts wherever above it one appears.
+    for (pipeline::Path above = pipeline::normal_path(source_).parent_path(); !is_tree_ && above.has_relative_path();
+         above = above.parent_path()) {
+        watched.push_back((above / "kiln.toml").string());
+    }
+    changes_.end_build(watched);
     return diagnostics;
 }
 

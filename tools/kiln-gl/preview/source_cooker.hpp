@@ -28,6 +28,8 @@ public:
     /// For one file: what the names of its outputs start with, and the folder that those names start from.
     [[nodiscard]] const std::string& name() const { return name_; }
     [[nodiscard]] const pipeline::Path& root() const { return root_; }
+    /// For an image, the suffix of its texture.
+    [[nodiscard]] std::string_view texture_suffix() const { return texture_suffix_; }
 
     /// The paths of the source files that it has read.
     [[nodiscard]] const std::vector<std::string>& inputs() const { return inputs_; }
@@ -42,6 +44,7 @@ private:
     pipeline::PlanOptions options_;
     bool force_;
     std::string name_;
+    std::string_view texture_suffix_;
     pipeline::Path root_;
     std::vector<std::string> inputs_;
     Scope scope_;

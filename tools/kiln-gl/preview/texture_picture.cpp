@@ -55,13 +55,13 @@ pipeline::Image texture_picture(const Texture& texture, std::size_t mip, std::si
 }
 
 pipeline::Image texture_thumbnail(const Texture& texture, std::uint32_t side) {
-    constexpr std::size_t front = 4;
+    const bool is_cube = texture.face_count() > 1;
     const auto is_large = [side](const auto& image) { return std::max(image.width, image.height) > side; };
     std::size_t mip = 0;
     while (mip + 1 < texture.mip_count() && is_large(texture.mip(mip))) {
         ++mip;
     }
-    pipeline::Image image = pipeline::decode_texture(texture, mip, texture.face_count() > 1 ? front : 0);
+    pipeline::Image image = is_cube ? unfolded(texture, mip, 0.0F) : pipeline::decode_texture(texture, mip, 0);
     if (is_large(image)) {
         std::vector<pipeline::Image> smaller = pipeline::make_mips(image, {});
         image = std::move(*std::ranges::find_if_not(smaller, is_large));

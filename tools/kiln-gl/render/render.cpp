@@ -91,7 +91,10 @@ private:
 
 std::vector<Cell> cells_of(const PictureOptions& options, const Subject& subject) {
     // The full model has no error to show.
-    const std::size_t usual_lod = options.show == model_channels.back() && subject.model->lod_count() > 1 ? 1 : 0;
+    const std::size_t usual_lod = options.show == model_channels.back() ? 1 : 0;
+    if (usual_lod >= subject.model->lod_count()) {
+        pipeline::fail(pipeline::Code::CookedFile, "it has only one LOD, and so no error to show");
+    }
     const std::size_t frames = options.frames.value_or(options.sheet == Sheet::Clips ? 1 : 12);
     std::vector<Cell> cells(options.sheet == Sheet::Lods ? subject.model->lod_count()
                             : shows_motion(options)      ? frames * subject.clips.size()
@@ -106,10 +109,13 @@ std::vector<Cell> cells_of(const PictureOptions& options, const Subject& subject
         } else if (shows_motion(options)) {
             const Clip& clip = subject.clips[cell.clip = index / frames];
             const bool is_named = options.sheet == Sheet::Clips;
-            cell.seconds = is_named && frames == 1
-                               ? std::min(options.pose.seconds.value_or(clip.duration() / 2), clip.duration())
-                               : clip.duration() * static_cast<float>(index % frames) /
-                                     static_cast<float>(std::max<std::size_t>(frames - 1, 1));
+            // A loop ends as it starts, so a sheet of clips has the middles of equal parts.
+            const auto frame = static_cast<float>(index % frames);
+            const float share = is_named ? (frame + 0.5F) / static_cast<float>(frames)
+                                         : frame / static_cast<float>(std::max<std::size_t>(frames - 1, 1));
+            cell.seconds = options.pose.seconds && is_named && frames == 1
+                               ? std::min(*options.pose.seconds, clip.duration())
+                               : share * clip.duration();
             cell.caption =
                 is_named ? fmt::format("{}\n{:.2f} of {:.2f} s", pipeline::printable(pipeline::excerpt(clip.name)),
                                        cell.seconds, clip.duration())

@@ -5,6 +5,7 @@
 #include "cli/console.hpp"
 #include "diff/comparison.hpp"
 #include "diff/describe.hpp"
+#include "files/source_kinds.hpp"
 #include "kiln-gl/preview/fly_camera.hpp"
 #include "kiln-gl/preview/picture_commands.hpp"
 #include "kiln-gl/preview/picture_output.hpp"
@@ -123,35 +124,36 @@ std::string section_of(const Difference& difference, Side& before, Side& after, 
     return html + "\n";
 }
 
-/// Returns the differences, and after them a few models for each changed texture, which look different because of it.
-std::vector<Difference> with_users_of_textures(std::vector<Difference> differences, const pipeline::CookedTree& tree) {
+/// Returns the differences, and after them a few models and levels for each changed file, which look different because
+/// of it.
+std::vector<Difference> with_users(std::vector<Difference> differences, const pipeline::CookedTree& tree) {
     constexpr std::size_t most_users = 4;
-    std::map<std::string, std::size_t> users;
+    std::set<std::string> changed;
     std::set<std::string> listed;
     for (const Difference& difference : differences) {
         listed.insert(difference.name);
-        if (difference.kind == Difference::Kind::Changed &&
-            pipeline::kind_by_name(difference.name) == FileKind::Texture) {
-            users[difference.name] = 0;
+        if (difference.kind == Difference::Kind::Changed) {
+            changed.insert(difference.name);
         }
     }
-    for (const std::string& name : std::span(tree.names()).first(users.empty() ? 0 : tree.names().size())) {
-        if (pipeline::kind_by_name(name) != FileKind::Model || listed.contains(name)) {
-            continue;
-        }
-        pipeline::Diagnostics(name).guard([&] {
-            const pipeline::Json model = pipeline::describe(require(tree.open(name)));
-            for (const pipeline::Json& material : model["materials"]) {
-                for (const pipeline::Json& path : material["textures"]) {
-                    const auto texture =
-                        users.find(plain_name(resolve_reference(name, path.get<std::string>())).value_or(""));
-                    if (texture != users.end() && texture->second < most_users && listed.insert(name).second) {
-                        ++texture->second;
-                        differences.push_back({.name = name, .outline = "it uses " + texture->first});
-                    }
+    for (const FileKind kind : {FileKind::Model, FileKind::Level}) {
+        std::map<std::string, std::size_t> users;
+        const auto look_into = [&](const std::string& name) {
+            // Any text of its description may be a reference.
+            for (const pipeline::Json& value : pipeline::describe(require(tree.open(name))).flatten()) {
+                const std::string used =
+                    value.is_string() ? plain_name(resolve_reference(name, value.get<std::string>())).value_or("") : "";
+                if (changed.contains(used) && users[used] < most_users && listed.insert(name).second) {
+                    ++users[used];
+                    differences.push_back({.name = name, .outline = "it uses " + used});
                 }
             }
-        });
+        };
+        for (const std::string& name : tree.names()) {
+            if (!changed.empty() && pipeline::kind_by_name(name) == kind && !listed.contains(name)) {
+                pipeline::Diagnostics(name).guard([&] { look_into(name); });
+            }
+        }
     }
     return differences;
 }
@@ -159,6 +161,13 @@ std::vector<Difference> with_users_of_textures(std::vector<Difference> differenc
 } // namespace
 
 Status run_diff_page(const PictureOptions& options) {
+    for (const std::string& argument : {options.earlier, options.file}) {
+        if (pipeline::is_model_name(argument) || pipeline::is_level_name(argument) ||
+            pipeline::is_image_name(argument)) {
+            print_wrong_call(fmt::format("diff compares cooked files, and {} is a source; build it first", argument));
+            return Status::WrongCall;
+        }
+    }
     Side before(options.earlier, options);
     Side after(options.file, options);
     if (before.tree.is_single() != after.tree.is_single()) {
@@ -169,7 +178,7 @@ Status run_diff_page(const PictureOptions& options) {
     std::string body = fmt::format("<h1>Changed assets</h1>\n<p>{}</p>\n", markup_text(summary_of(comparison)));
     DiffPictures pictures(options, after);
     Console console;
-    std::vector<Difference> shown = with_users_of_textures(comparison.differences, after.tree);
+    std::vector<Difference> shown = with_users(comparison.differences, after.tree);
     for (std::size_t index = 0; index < shown.size(); ++index) {
         Difference& difference = shown[index];
         console.show_progress(index, shown.size(), difference.name);

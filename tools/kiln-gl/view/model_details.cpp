@@ -208,12 +208,13 @@ void show_blend_shapes(ModelPreview& preview) {
         float weight = shape < animator.shape_weights().size() ? animator.shape_weights()[shape] : 0.0F;
         ImGui::PushID(static_cast<int>(shape));
         ImGui::SetNextItemWidth(scaled(110.0F));
-        if (ImGui::SliderFloat("##weight", &weight, 0.0F, 1.0F, "%.2f") || resets) {
+        const BlendShape facts = model->blend_shape(shape);
+        if (ImGui::SliderFloat("##weight", &weight, facts.least_weight, facts.most_weight, "%.2f") || resets) {
             animator.set_shape_weight(shape, resets ? std::nullopt : std::optional(weight));
         }
         ImGui::PopID();
         ImGui::SameLine();
-        text(pipeline::printable(model->blend_shape(shape).name));
+        text(pipeline::printable(facts.name));
     }
 }
 

@@ -5,6 +5,7 @@
 #include "base/cooked_names.hpp"
 #include "base/text.hpp"
 #include "cli/console.hpp"
+#include "kiln-gl/preview/channel_view.hpp"
 #include "kiln-gl/preview/display.hpp"
 #include "kiln-gl/preview/fly_camera.hpp"
 #include "kiln-gl/preview/picture_commands.hpp"
@@ -17,11 +18,12 @@ namespace {
 
 class LevelViewer {
 public:
-    explicit LevelViewer(const PictureOptions& options)
+    LevelViewer(const PictureOptions& options, Display& display, OpenAssets& assets, std::string name)
         : options_(options),
-          display_(options, level_settings(options)),
-          assets_(options.cook),
-          name_(open_level()),
+          display_(display),
+          assets_(assets),
+          name_(std::move(name)),
+          channel_(channel_number(model_channels, options.show)),
           lighting_(preview_lighting(options, assets_)),
           world_(assets_.require(open_world(assets_, name_, options, lighting_))),
           fly_camera_(world_, options, display_.window.input().size),
@@ -53,13 +55,6 @@ public:
     }
 
 private:
-    std::string open_level() {
-        std::string name;
-        display_.wait_for("Cooking " + pipeline::Path(options_.file).filename().string(),
-                          [&] { name = assets_.open_one(options_.file, pipeline::level_suffix); });
-        return name;
-    }
-
     void add_error(const Error& error) {
         errors_.push_back(pipeline::printable(assets_.in_users_terms(error).message()));
     }
@@ -86,6 +81,9 @@ private:
         ImGui::Checkbox("Fog", &fog_);
         ImGui::SameLine();
         ImGui::Checkbox("Wireframe", &display_.renderer.settings().wireframe);
+        // A LOD's error is only for a model.
+        menu("##channel", std::span(model_channels).first(model_channels.size() - 1), channel_);
+        display_.renderer.settings().channel = renderer_channel(channel_);
         if (section("Statistics")) {
             statistic("Instances", grouped(frame.instances));
             statistic("Triangles", grouped(frame.triangles));
@@ -100,9 +98,10 @@ private:
     }
 
     const PictureOptions& options_;
-    Display display_;
-    OpenAssets assets_;
+    Display& display_;
+    OpenAssets& assets_;
     std::string name_;
+    std::size_t channel_;
     Environment lighting_;
     World world_;
     FlyCamera fly_camera_;
@@ -114,10 +113,35 @@ private:
     bool fog_;
 };
 
+/// Shows why the level has not been cooked, until it has been. Returns false if the user closes the window first.
+bool wait_until_mended(Display& display, OpenAssets& assets, const std::string& name) {
+    Watcher watcher(assets);
+    SidePanels sides;
+    bool is_cooked = false;
+    display.run([&](const Input& input) {
+        std::ignore = watcher.poll();
+        display.set_title("Nothing could be cooked - kiln");
+        display.overlay.box({}, input.size, {.color = {0.24F, 0.27F, 0.32F, 1.0F}, .rounding = 0.0F});
+        sides.begin("Level", true, input);
+        messages({}, watcher.listing().diagnostics);
+        ImGui::End();
+        is_cooked = assets.mounts().open(name).has_value();
+        return !is_cooked && !input.was_pressed(Key::Escape);
+    });
+    return is_cooked;
+}
+
 } // namespace
 
 Status run_view_level(const PictureOptions& options) {
-    LevelViewer(options).run();
+    Display display(options, level_settings(options));
+    OpenAssets assets(options.cook, true);
+    std::string name;
+    display.wait_for("Cooking " + pipeline::Path(options.file).filename().string(),
+                     [&] { name = assets.open_one(options.file, pipeline::level_suffix); });
+    if (!assets.has_sources() || assets.mounts().open(name) || wait_until_mended(display, assets, name)) {
+        LevelViewer(options, display, assets, name).run();
+    }
     return Status::Success;
 }
 
