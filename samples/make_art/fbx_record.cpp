@@ -74,10 +74,10 @@ struct AsBytes {
         std::for_each(numbers.begin(), numbers.end(), [&](Number number) { bytes += raw(number); });
         const bool deflated = bytes.size() >= 64;
         if (deflated) {
-            uLongf size = compressBound(bytes.size());
+            uLongf size = compressBound(static_cast<uLong>(bytes.size()));
             std::string packed(size, '\0');
             compress(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(bytes.data()),
-                     bytes.size());
+                     static_cast<uLong>(bytes.size()));
             bytes = packed.substr(0, size);
         }
         return raw(code, static_cast<std::uint32_t>(numbers.size()), deflated ? 1U : 0U,

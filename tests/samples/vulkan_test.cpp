@@ -38,6 +38,7 @@ Disagreement compare_pictures(const Image& own, const std::string& pam) {
 using VulkanSample = Drawing;
 
 TEST_F(VulkanSample, DrawsWhatTheOpenGlRendererDoesAndTheValidationLayersAreSilent) {
+    KILN_NEEDS_POSIX("lavapipe")
     const std::string driver = "/usr/share/vulkan/icd.d/lvp_icd.x86_64.json";
     if (vulkan_sample.empty() || !std::filesystem::exists(driver) ||
         !std::filesystem::exists("/usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json")) {

@@ -23,9 +23,9 @@ std::size_t packed_size(const Texture& texture) {
 
 double zlib_size(const Texture& texture) {
     const pipeline::ByteSpan bytes = texture.mip(0).data;
-    std::vector<Bytef> packed(compressBound(bytes.size()));
-    uLongf size = packed.size();
-    compress2(packed.data(), &size, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size(), 9);
+    std::vector<Bytef> packed(compressBound(static_cast<uLong>(bytes.size())));
+    auto size = static_cast<uLongf>(packed.size());
+    compress2(packed.data(), &size, reinterpret_cast<const Bytef*>(bytes.data()), static_cast<uLong>(bytes.size()), 9);
     return static_cast<double>(size);
 }
 

@@ -33,6 +33,7 @@ private:
 };
 
 TEST_F(TextureSearch, TakesThePathAsWrittenFirst) {
+    KILN_NEEDS_POSIX("names that differ only in letter case")
     EXPECT_EQ(found("../../far/wood.png", {"far/wood.png", "far/WOOD.png", "set/models/wood.png"}),
               "../../far/wood.png");
     EXPECT_EQ(said, "");

@@ -46,8 +46,9 @@ std::string png_chunk(const std::string& type, const std::string& data) {
 std::string png_of(std::size_t width, std::size_t height, char depth, char type, const std::string& rows,
                    const std::string& chunks = "", bool interlaced = false) {
     std::string packed(256, '\0');
-    uLongf size = packed.size();
-    compress(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(rows.data()), rows.size());
+    auto size = static_cast<uLongf>(packed.size());
+    compress(reinterpret_cast<Bytef*>(packed.data()), &size, reinterpret_cast<const Bytef*>(rows.data()),
+             static_cast<uLong>(rows.size()));
     return "\x89PNG\r\n\x1A\n" +
            png_chunk("IHDR", big_endian(width) + big_endian(height) + raw(depth, type, '\0', '\0', interlaced)) +
            chunks + png_chunk("IDAT", packed.substr(0, size)) + png_chunk("IEND", "");

@@ -96,7 +96,7 @@ TEST_F(FbxFiles, CountsAreCheckedAgainstTheSizeBeforeMemoryIsTaken) {
     EXPECT_THAT(refusal("a.fbx", replaced(file.binary(), "d" + art::raw(72), "d" + art::raw(75))),
                 HasSubstr("does not unpack"));
     EXPECT_THAT(refusal("a.fbx", replaced(file.ascii(), "*72", "*2000000000")),
-                testing::ContainsRegex("a.fbx:[0-9]+: error: .*claims"));
+                has_pattern("a.fbx:[0-9]+: error: .*claims"));
     EXPECT_THAT(refusal("a.fbx", replaced(file.ascii(), "*72", "*69")), HasSubstr("should have 69 numbers"));
     EXPECT_THAT(refusal("a.fbx", replaced(file.ascii(), ",-24", ",-25")),
                 HasSubstr("uses vertex 24, but there are 24"));

@@ -172,7 +172,7 @@ TEST_F(Playing, EachEventFiresOnceARoundWhateverTheSteps) {
         for (int step = 0; step < 200; ++step) {
             all += events(static_cast<float>(dice.below(4) == 0 ? 0.5 * dice.below(5) : dice.between(0, 0.3)));
         }
-        EXPECT_THAT(all, testing::MatchesRegex(speed > 0 ? "(abc){30,}(a|ab)?" : "(cba){30,}(c|cb)?"));
+        EXPECT_THAT(all, has_pattern(speed > 0 ? "^(abc){30,}(a|ab)?$" : "^(cba){30,}(c|cb)?$"));
     }
     EXPECT_EQ(events(1e30F).size() / 100, 29U);
     ASSERT_TRUE(animator().play("Bend", {.loop = false}));

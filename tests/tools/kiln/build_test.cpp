@@ -104,7 +104,8 @@ TEST_F(Build, TheBytesDependOnNeitherFolderNorThreadsNorCpu) {
 }
 
 TEST_F(Build, TheSampleArtIsCookedWholeAndAsItsSourcesHaveIt) {
-    const Outcome outcome = kiln({"verify", KILN_COOKED_SAMPLE_ART, "--source", KILN_SOURCE_DIR "/samples/art"});
+    const Outcome outcome = kiln({"verify", std::filesystem::absolute(KILN_COOKED_SAMPLE_ART).string(), "--source",
+                                  std::filesystem::absolute(KILN_SOURCE_DIR "/samples/art").string()});
     EXPECT_EQ(outcome.status, 0);
     EXPECT_EQ(outcome.err, "");
     EXPECT_THAT(outcome.out, AllOf(HasSubstr("creatures/sprout.fbx"), HasSubstr("barrow/actors/hero.fbx")));

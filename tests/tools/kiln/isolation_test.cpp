@@ -45,7 +45,7 @@ protected:
 TEST_F(Isolation, ACrashFailsThatAssetByNameAndTheRestAreBuilt) {
     EXPECT_THAT(build_with_mishap(crash_process),
                 AllOf(HasSubstr("art/a_slow.obj: error: the process that cooked it crashed"), HasSubstr("[crashed]"),
-                      testing::ContainsRegex("while (starting|importing|preparing|cooking)")));
+                      has_pattern("while (starting|importing|preparing|cooking)")));
 }
 
 TEST_F(Isolation, AHangFailsThatAssetAtItsTimeLimit) {
@@ -87,7 +87,10 @@ TEST_F(Isolation, AfterAKillNothingIsCorruptAndTheNextBuildEqualsACleanOne) {
         // What the killed build wrote must be known as kiln's own, and go with its source.
         fs::remove_all(path(fmt::format("art/many/{}", round)));
         EXPECT_EQ(rebuild({"--cache", "cache"}).outcome.err, "");
-        ASSERT_TRUE(files_in("out") == clean_build()) << round;
+        const auto clean = clean_build();
+        EXPECT_THAT(names_in("out"),
+                    testing::Each(testing::Truly([&](const std::string& name) { return clean.contains(name); })));
+        ASSERT_TRUE(files_in("out") == clean) << round;
         fs::remove_all(path(round % 2 == 0 ? "out" : "none"));
     }
 }

@@ -75,7 +75,7 @@ TEST_F(Packs, TheCommandsReadEntries) {
     }
     EXPECT_THAT(kiln({"inspect", "game.kpack:nothing"}).err, HasSubstr("game.kpack:nothing: error: "));
     EXPECT_THAT(run({KILN_PACK_SAMPLE, "game.kpack", "cube.obj.kmodel"}).out,
-                HasSubstr("20 x LOD 0, 12 triangles each\n2 resources"));
+                has_pattern("20 x LOD 0, 12 triangles each\r?\n2 resources"));
 }
 
 TEST_F(Packs, ARootTakesWhatItRefersTo) {

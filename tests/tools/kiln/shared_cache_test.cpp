@@ -86,7 +86,7 @@ TEST_F(SharedCache, DamageCostsOneWarningAndACookAndIsMended) {
             const Built built = build_anew("cache", {"--strict"});
             EXPECT_EQ(built.with("built").size(), 4U);
             EXPECT_THAT(built.outcome.err,
-                        testing::MatchesRegex("cache: warning: the cache has damaged files[^\n]*\\[cache\\]\n"));
+                        has_pattern("^cache: warning: the cache has damaged files[^\n]*\\[cache\\]\n$"));
             EXPECT_EQ(build_anew("cache").with("cached").size(), 4U);
         }
     }

@@ -151,12 +151,12 @@ TEST_F(Silence, AKeyOfEndlessPartsIsAnErrorAndDotsElsewhereAreNot) {
 
 TEST_F(Silence, TheLogHasEachActionStepWorkerAndCacheRequest) {
     EXPECT_EQ(build({"--log", "log.txt", "--cache", "cache"}), "");
-    EXPECT_THAT(read("log.txt"),
-                AllOf(testing::ContainsRegex(R"(^\[[-0-9]+ [:.0-9]+\] kiln [.0-9]+: build art)"),
-                      HasSubstr("model cube.obj: it was not built before"), HasSubstr("cube.obj: cooking meshes"),
-                      HasSubstr("maps/wood.png: encoding the texture"),
-                      testing::ContainsRegex("worker [0-9]+: started"), testing::ContainsRegex("memory [0-9]+ MiB"),
-                      HasSubstr("cache: write"), testing::EndsWith("ended with status 0\n")));
+    EXPECT_THAT(
+        read("log.txt"),
+        AllOf(has_pattern(R"(^\[[-0-9]+ [:.0-9]+\] kiln [.0-9]+: build art)"),
+              HasSubstr("model cube.obj: it was not built before"), HasSubstr("cube.obj: cooking meshes"),
+              HasSubstr("maps/wood.png: encoding the texture"), has_pattern("worker [0-9]+: started"),
+              has_pattern("memory [0-9]+ MiB"), HasSubstr("cache: write"), testing::EndsWith("ended with status 0\n")));
     EXPECT_THAT(build({"-v"}), HasSubstr("model cube.obj: fresh"));
 }
 

@@ -25,6 +25,7 @@ protected:
 };
 
 TEST_F(TextureExport, PillowReadsTheDdsOfEachFormat) {
+    KILN_NEEDS_POSIX("the build machine's Python")
     if (run({"/bin/sh", "-c", "/usr/bin/python3 -c 'import PIL'"}).status != 0) {
         GTEST_SKIP() << "Pillow is not installed";
     }
