@@ -197,7 +197,9 @@ void OutputFolder::respell(const std::vector<Entry*>& replaced) const {
             const std::string path = prefix_ + *now->second.begin();
             try {
                 if (os::is_same_file(prefix_ + old, path)) {
-                    os::rename(prefix_ + old, path);
+                    // Some file systems do nothing if the two names differ only in case.
+                    os::rename(prefix_ + old, path + ".renaming");
+                    os::rename(path + ".renaming", path);
                 }
             } catch (const std::system_error& error) {
                 fail_writing(path, error.code());
