@@ -86,7 +86,8 @@ void OutputFolder::open_for_building(const std::function<void()>& waiting) {
         lock_.lock(waiting);
         std::error_code ignored;
         for (const os::FolderEntry& left : os::list_folder(staging_, ignored)) {
-            if (os::is_temporary(left.name)) {
+            // With any suffix, as Windows also sets replaced files aside here.
+            if (os::is_temporary(left.name, "")) {
                 os::remove(Path(staging_) / left.name);
             }
         }

@@ -99,10 +99,11 @@ void remove_files_set_aside(const Path& folder) {
 }
 
 /// Windows refuses to replace or remove a file that is mapped or open, but lets it be renamed if it was opened with
-/// FILE_SHARE_DELETE, as kiln's runtime does. So it gets a hidden name, and is removed now or by a later call.
+/// FILE_SHARE_DELETE, as kiln's runtime does. So it gets a hidden name in the folder of `beside`, and is removed now or
+/// by a later call.
 template <class Then>
-std::error_code set_aside(const Path& path, Then then) {
-    const Path folder = absolute(path).parent_path();
+std::error_code set_aside(const Path& path, const Path& beside, Then then) {
+    const Path folder = absolute(beside).parent_path();
     const Path aside = temporary_path_in(folder, set_aside_suffix);
     if (const std::error_code error = move_file(path, aside)) {
         return error;
@@ -245,7 +246,7 @@ void rename(const Path& from, const Path& to) {
             // If it is the new file that is busy, the old one stays in its place meanwhile.
             const bool is_target_busy = is_in_use(plain) && type_at(to) == EntryType::File &&
                                         own(windows::open_shared(native_path(from), DELETE)).is_open();
-            return is_target_busy ? set_aside(to, move) : plain;
+            return is_target_busy ? set_aside(to, from, move) : plain;
         })) {
         throw std::system_error(error);
     }
@@ -262,8 +263,9 @@ void copy_permissions(const Path& /*from*/, const Path& /*to*/) {
 std::error_code remove(const Path& path) {
     const std::error_code error = with_patience([&] {
         const std::error_code plain = delete_entry(path);
-        return is_in_use(plain) && type_at(path) == EntryType::File ? set_aside(path, [] { return std::error_code(); })
-                                                                    : plain;
+        return is_in_use(plain) && type_at(path) == EntryType::File
+                   ? set_aside(path, path, [] { return std::error_code(); })
+                   : plain;
     });
     return error == std::errc::no_such_file_or_directory ? std::error_code() : error;
 }

@@ -95,6 +95,13 @@ TEST_F(Isolation, AfterAKillNothingIsCorruptAndTheNextBuildEqualsACleanOne) {
     }
 }
 
+TEST_F(Isolation, WhatAKilledBuildHadStagedOrSetAsideIsRemoved) {
+    write("out/.kiln/staging/.kiln-1.tmp", "half");
+    write("out/.kiln/staging/.kiln-2.old", "old");
+    rebuild();
+    EXPECT_TRUE(fs::is_empty(path("out/.kiln/staging")));
+}
+
 TEST_F(Isolation, WritesThatFailKeepTheLastGoodOutputs) {
     KILN_NEEDS_POSIX("a limit on the size of files")
     write_many(30, 4);
