@@ -58,7 +58,12 @@ KILN_LANES void read_weights(const VertexStream& weights, Run& run) {
         Lanes any = all(0.0F);
         KILN_UNROLL(4)
         for (std::size_t part = 0; part < influences_a_block; part += lane_count, numbers += lane_count * Size) {
-            const Lanes raw = Size == 4 ? load(numbers) : to_floats(load_words<Size>(numbers));
+            Lanes raw{};
+            if constexpr (Size == 4) {
+                raw = load(numbers);
+            } else {
+                raw = to_floats(load_words<Size>(numbers));
+            }
             const Lanes own = multiply_add(raw, scale, offset);
             store(&run.weights[block * influences_a_block + part], own);
             any = bit_or(any, own);
