@@ -57,7 +57,7 @@ os::File lock_output_folder(const Path& folder, const std::function<void()>& wai
         lock.lock(waiting);
         return lock;
     } catch (const std::system_error&) {
-        return os::File();
+        return {};
     }
 }
 
@@ -88,7 +88,7 @@ void OutputFolder::open_for_building(const std::function<void()>& waiting) {
         for (const os::FolderEntry& left : os::list_folder(staging_, ignored)) {
             // With any suffix, as Windows also sets replaced files aside here.
             if (os::is_temporary(left.name, "")) {
-                os::remove(Path(staging_) / left.name);
+                std::ignore = os::remove(Path(staging_) / left.name);
             }
         }
     } catch (const std::system_error& error) {
@@ -109,7 +109,7 @@ void OutputFolder::begin() {
 
 void OutputFolder::finish(bool is_whole) const {
     if (is_written() && (is_whole || !was_unfinished_)) {
-        os::remove(Path(prefix_) / unfinished_marker);
+        std::ignore = os::remove(Path(prefix_) / unfinished_marker);
     }
 }
 

@@ -48,7 +48,7 @@ bool is_material_library(std::string_view content) {
 }
 
 bool has_source_name(const Path& path) {
-    const std::string name = path.string();
+    const std::string& name = path.string();
     const std::string extension = extension_of(name);
     return is_model_name(name) || is_image_name(name) || extension == "mtl" || extension == "toml" ||
            extension == "bin" || extension == "ma" || extension == "usda";

@@ -93,7 +93,7 @@ void remove_files_set_aside(const Path& folder) {
     std::error_code ignored;
     for (const FolderEntry& entry : list_folder(folder, ignored)) {
         if (entry.type == EntryType::File && is_temporary(entry.name, set_aside_suffix)) {
-            delete_entry(folder / entry.name);
+            std::ignore = delete_entry(folder / entry.name);
         }
     }
 }
@@ -109,7 +109,7 @@ std::error_code set_aside(const Path& path, const Path& beside, Then then) {
         return error;
     }
     if (const std::error_code error = then()) {
-        with_patience([&] { return move_file(aside, path); });
+        std::ignore = with_patience([&] { return move_file(aside, path); });
         return error;
     }
     remove_files_set_aside(folder);

@@ -107,7 +107,7 @@ StagedFile::~StagedFile() {
 
 void StagedFile::discard() const {
     if (!temporary_.empty()) {
-        os::remove(temporary_);
+        std::ignore = os::remove(temporary_);
     }
 }
 

@@ -24,7 +24,7 @@ Workspace::~Workspace() {
 void Workspace::write(const std::string& name, const std::string& content) const {
     fs::create_directories(path(name).parent_path());
     // A new file, since the old one may still be mapped.
-    pipeline::os::remove(path(name).string());
+    std::ignore = pipeline::os::remove(path(name).string());
     std::ofstream(path(name), std::ios::binary) << content;
 }
 

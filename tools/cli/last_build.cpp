@@ -62,7 +62,7 @@ void save_messages(const pipeline::Path& output, const std::vector<BuildMessage>
     pipeline::Diagnostics unsaid("");
     unsaid.guard([&] {
         if (text.empty()) {
-            pipeline::os::remove(place_in(output));
+            std::ignore = pipeline::os::remove(place_in(output));
         } else if (pipeline::os::is_folder(place_in(output).parent_path()) && stored_in(output) != text) {
             pipeline::StagedFile(place_in(output), pipeline::as_bytes(text)).commit();
         }

@@ -41,7 +41,7 @@ Pruned prune_cache(const Path& folder, std::uint64_t most_bytes) {
     for (os::FolderEntry& entry : entries) {
         const Path path = folder / entry.name;
         if (os::is_temporary(entry.name) && is_abandoned(path)) {
-            os::remove(path);
+            std::ignore = os::remove(path);
         } else if (const auto stamp = entry.type == os::EntryType::File && is_cached(entry.name)
                                           ? os::stamp_of(path.string())
                                           : std::nullopt) {
@@ -61,7 +61,7 @@ Pruned prune_cache(const Path& folder, std::uint64_t most_bytes) {
         ++pruned.files_removed;
     }
     if (pruned.files_removed > 0) {
-        os::remove(folder / generation_file);
+        std::ignore = os::remove(folder / generation_file);
     }
     pruned.files_kept = files.size() - pruned.files_removed;
     return pruned;

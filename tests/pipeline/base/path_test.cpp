@@ -1,11 +1,11 @@
 #include "base/path.hpp"
 
 #include <filesystem>
-#include <random>
 
 #include <gmock/gmock.h>
 
 #include "base/paths.hpp"
+#include "support/dice.hpp"
 
 namespace kiln::test {
 namespace {
@@ -13,21 +13,21 @@ namespace {
 using pipeline::Path;
 
 /// Libraries differ in what they make of repeated slashes at the start, so there are none.
-std::string random_path(std::mt19937& random) {
+std::string random_path(Dice& dice) {
     constexpr std::array steps = {"a", "b", "..", ".", "c.d", ".e", "f.g.h"};
-    std::string text = random() % 3 == 0 ? "/" : "";
-    for (auto count = random() % 5; count > 0; --count) {
-        text += steps[random() % steps.size()];
-        text += count > 1 || random() % 4 == 0 ? "/" : "";
+    std::string text = dice.below(3) == 0 ? "/" : "";
+    for (auto count = dice.below(5); count > 0; --count) {
+        text += steps[dice.below(steps.size())];
+        text += count > 1 || dice.below(4) == 0 ? "/" : "";
     }
     return text;
 }
 
 TEST(Paths, AreTakenApartAndJoinedAsTheStandardLibraryDoes) {
-    std::mt19937 random(7);
+    Dice dice(7);
     for (int round = 0; round < 5000; ++round) {
-        const Path own = random_path(random);
-        const Path base = random_path(random);
+        const Path own = random_path(dice);
+        const Path base = random_path(dice);
         const std::filesystem::path reference = own.string();
         SCOPED_TRACE(own.string() + " and " + base.string());
         ASSERT_EQ(own.parent_path().string(), reference.parent_path().generic_string());

@@ -1,11 +1,11 @@
 #include <cstring>
-#include <random>
 
 #include <gmock/gmock.h>
 
 #include "kernels.hpp"
 #include "kiln/binding.hpp"
 #include "kiln/sampling.hpp"
+#include "support/dice.hpp"
 
 namespace kiln::test {
 namespace {
@@ -19,7 +19,7 @@ protected:
         }
     }
 
-    float number() { return static_cast<float>(random_() % 2001) / 1000.0F - 1.0F; }
+    float number() { return static_cast<float>(dice_.below(2001)) / 1000.0F - 1.0F; }
     glm::vec3 point() { return {number(), number(), number()}; }
 
     std::vector<Transform> random_pose(std::size_t count) {
@@ -44,7 +44,7 @@ protected:
     }
 
 private:
-    std::mt19937 random_{7};
+    Dice dice_{7};
 };
 
 TEST_F(SimdKernels, BlendMultiplyAndBoundPoses) {

@@ -71,7 +71,8 @@ TEST_F(PortableNames, UnpackingLosesNoFileToLetterCase) {
     const Blob file = Blob::from_vector(pipeline::Bytes(3), "text");
     const std::vector<pipeline::PackItem> items = {{"A.txt", 3, hash_bytes(file.bytes())},
                                                    {"a.txt", 3, hash_bytes(file.bytes())}};
-    pipeline::write_pack_file(path("two.kpack").string(), items, {}, [&file](const std::string&) { return file; });
+    pipeline::write_pack_file(path("two.kpack").string(), items, {},
+                              [&file](const std::string&) { return Blob(file); });
     const Outcome outcome = kiln({"unpack", "two.kpack", "-o", "into"});
     EXPECT_EQ(outcome.status, pipeline::is_windows ? 1 : 0) << outcome.err;
     EXPECT_EQ(names_in("into").size(), pipeline::is_windows ? 0U : 2U);

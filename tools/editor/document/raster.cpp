@@ -63,11 +63,11 @@ RasterPart Raster::part(const Region& region) const {
 }
 
 void Raster::set(const RasterPart& part) {
-    if (Terrain* heights = std::get_if<Terrain>(&content_)) {
+    if (auto* heights = std::get_if<Terrain>(&content_)) {
         pipeline::require(heights->set_heights(part.region, part.values));
         return;
     }
-    Splat& splat = std::get<Splat>(content_);
+    auto& splat = std::get<Splat>(content_);
     // The recovery file's thread may be letting go of a copy, but never takes one.
     if (splat.values.use_count() > 1) {
         splat.values = std::make_shared<std::vector<std::uint16_t>>(*splat.values);

@@ -105,7 +105,7 @@ Recovery::~Recovery() {
     changed_.notify_all();
     writer_.join();
     if (lock_.is_open()) {
-        os::remove(hidden_path(".lock"));
+        std::ignore = os::remove(hidden_path(".lock"));
     }
 }
 
@@ -171,7 +171,7 @@ void Recovery::write(const std::optional<UnsavedWork>& work) {
         std::for_each(staged.begin(), staged.end(), [](StagedFile& file) { file.commit_durably(); });
     }
     for (const std::string& file : stale) {
-        os::remove(file);
+        std::ignore = os::remove(file);
         files_.erase(file);
     }
 }

@@ -193,7 +193,7 @@ private:
         }
         FourWholes errors{};
         for (std::size_t row = 0; row < block_side; ++row) {
-            const FourWholes own = simd::convert<FourWholes>(scores[row]);
+            const auto own = simd::convert<FourWholes>(scores[row]);
             const FourWholes chosen = (FourWholes{} + (mask_ >> (block_side * row))) & FourWholes{1, 2, 4, 8};
             errors += select(chosen != 0, own >> 4, FourWholes{});
             for (std::size_t column = 0; column < block_side; ++column) {
