@@ -1,5 +1,10 @@
 #include "kiln/hash.hpp"
 
+#if defined(__wasm_simd128__) && __has_include(<arm_neon.h>)
+// xxHash includes it inside `extern "C"`, where Emscripten's does not compile.
+#include <arm_neon.h>
+#endif
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
