@@ -18,11 +18,14 @@ if [ "$way" = tarball ]; then
     mkdir kiln
     tar -xf packed/kiln-*.tar.gz -C kiln --strip-components=1
     rm -rf packed
-    foreign=$(env -u LD_LIBRARY_PATH ldd kiln/bin/kiln | grep -vE "=> $work/|linux-vdso|ld-linux|lib(c|m|dl|rt|pthread|resolv)\.so" || true)
-    if [ -n "$foreign" ]; then
-        echo "The tarball lacks: $foreign"
-        exit 1
-    fi
+    # A library that graphics drivers also use comes from the system if it is there, and otherwise from fallback/.
+    for name in $(env -u LD_LIBRARY_PATH ldd kiln/bin/kiln |
+        grep -vE "=> $work/|linux-vdso|ld-linux|lib(c|m|dl|rt|pthread|resolv)\.so" | awk '{print $1}'); do
+        if [ ! -e kiln/lib*/kiln/fallback/"$name" ]; then
+            echo "The tarball lacks $name"
+            exit 1
+        fi
+    done
     options=("-DCMAKE_PREFIX_PATH=$work/kiln" -DCMAKE_DISABLE_FIND_PACKAGE_{glm,tl-expected,meshoptimizer,zstd}=ON)
 else
     options=("-DKILN_SOURCES=$here/../.." "-DKILN_EXECUTABLE=$built/bin/kiln")
