@@ -230,6 +230,30 @@ TEST(VersionTwo, InterleavedMeshesAndCollisionShapesLoadAsTheyWere) {
     EXPECT_EQ((*sheet->find_stream(Attribute::Color))[7], glm::vec4(1));
 }
 
+TEST(VersionTwo, LightsCamerasVariantsAndMeshletsLoadAsTheyWere) {
+    Mounts mounts;
+    require(mounts.add(KILN_SOURCE_DIR "/tests/formats/v2/scene.kpack"));
+    ResourceCache cache(mounts);
+    const Handle<Model> flag = require(cache.load<Model>("flag.gltf.kmodel"));
+    ASSERT_EQ(flag->light_count(), 1U);
+    EXPECT_EQ(flag->light(0).color, glm::vec3(1, 0.5F, 0.25F));
+    EXPECT_EQ(flag->light(0).intensity, 40);
+    EXPECT_EQ(flag->light(0).range, 8);
+    ASSERT_EQ(flag->camera_count(), 1U);
+    EXPECT_NEAR(flag->camera(0).field_of_view, glm::degrees(1.0F), 1e-4);
+    EXPECT_EQ(flag->camera(0).far_distance, 50);
+
+    EXPECT_EQ(flag->material_extensions(0).value().clearcoat, 0.75F);
+    EXPECT_EQ(flag->material_extensions(0).value().ior, 1.25F);
+    const std::uint32_t velvet = flag->find_variant("Winter").value().materials[0];
+    EXPECT_EQ(flag->material_extensions(velvet).value().sheen_color, glm::vec3(0.5F, 0.25F, 1));
+
+    const Handle<Mesh> mesh = require(cache.load<Mesh>("flag.gltf.0.kmesh"));
+    ASSERT_EQ(mesh->meshlets(0).meshlets.size(), 1U);
+    EXPECT_THAT(mesh->meshlets(0).vertices, testing::UnorderedElementsAre(0, 1, 2));
+    EXPECT_TRUE(mesh->meshlets(0).meshlets[0].faces_away_from({0, 0, -10}));
+}
+
 using NewerFormats = Workspace;
 
 TEST_F(NewerFormats, AreRefusedByTheirNumber) {
