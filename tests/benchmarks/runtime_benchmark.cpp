@@ -14,14 +14,15 @@
 #include "base/results.hpp"
 #include "benchmarks/new_folder.hpp"
 #include "benchmarks/turns.hpp"
+#include "cook/model/cook_model.hpp"
 #include "files/cooked_tree.hpp"
-#include "fuzz/cooking.hpp"
 #include "kiln/scene.hpp"
 #include "make_art/obj_text.hpp"
 #include "os/whole_files.hpp"
 #include "pack/pack_file.hpp"
 #include "pack/packing.hpp"
 #include "support/allocations.hpp"
+#include "support/importing.hpp"
 #include "support/traces.hpp"
 
 namespace kiln::test {
@@ -34,7 +35,11 @@ using pipeline::require;
 /// Into `out/`, and as glTF beside that.
 void cook_ball(const std::string& name, int rings, int sides) {
     const std::string text = art::obj_text({{"Ball", art::sphere(1, rings, sides).triangulated()}}, "");
-    for (const pipeline::OutputFile& file : fuzz::cook(name, pipeline::as_bytes(text)).files) {
+    LoneFile lone(name);
+    const pipeline::CookedModel cooked =
+        cook_model(import_scene(pipeline::as_bytes(text), lone.context()),
+                   {lone.name, lone.settings, pipeline::Arrangement::Flat, lone.sources, lone.diagnostics});
+    for (const pipeline::OutputFile& file : cooked.files) {
         pipeline::StagedFile("out/" + file.name, file.bytes).commit();
     }
     Assimp::Importer importer;
