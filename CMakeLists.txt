@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(kiln VERSION 0.1.0 DESCRIPTION "An asset pipeline and runtime for game engines" LANGUAGES C CXX)
+project(kiln VERSION 0.2.0 DESCRIPTION "An asset pipeline and runtime for game engines" LANGUAGES C CXX)
 
 option(KILN_BUILD_PIPELINE "Build the pipeline and the kiln command; a game that only loads needs neither" ON)
 option(KILN_BUILD_RENDER "Build kiln::render and the commands that draw; they need libepoxy, GLFW and Dear ImGui" ON)
