@@ -224,6 +224,13 @@ TEST_F(Review, ThePageOfChangesShowsEachFaceOfACubeAndALevelThatUsesIt) {
                 HasSubstr("is a source"));
 }
 
+TEST_F(Review, TheReportGivesALargeSizeInPlainDigits) {
+    write("only/land.obj", "v 0 0 0\nv 17500 0 0\nv 0 0.25 640\nf 1 2 3\n");
+    EXPECT_EQ(kiln({"build", path("only").string(), "-o", path("out").string()}).status, 0);
+    EXPECT_EQ(kiln({"report", path("out").string(), "-o", "report.html"}).status, 0);
+    EXPECT_THAT(read("report.html"), HasSubstr("17500 × 0.25 × 640 m"));
+}
+
 TEST_F(Review, TheReportShowsANormalMapAsItsSourceAndHoldsNoPathOfTheMachine) {
     write("only/flat.png", plain_png(texel(128, 128, 255)));
     write("only/kiln.toml", "[[rule]]\nmatch = 'flat.png'\nuse = 'normal'\n");

@@ -26,7 +26,7 @@ h2 { border-top: 1px solid #8884; font-size: 1.15em; overflow-wrap: anywhere; pa
 small, figcaption { color: GrayText; font-weight: normal }
 figure { display: inline-block; margin: 0 1em 1em 0 }
 figure img { image-rendering: pixelated; max-height: 256px; min-width: 128px; object-fit: contain }
-summary { cursor: pointer }
+summary { cursor: pointer; min-width: 12em }
 img { background: repeating-conic-gradient(#888 0 25%, #aaa 0 50%) 0 0/16px 16px; border-radius: 4px; display: block }
 )";
 

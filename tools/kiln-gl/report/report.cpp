@@ -9,6 +9,7 @@
 #include "kiln-gl/preview/picture_commands.hpp"
 #include "kiln-gl/preview/picture_output.hpp"
 #include "kiln-gl/preview/preview_lighting.hpp"
+#include "kiln-gl/preview/size_text.hpp"
 #include "kiln-gl/preview/texture_picture.hpp"
 #include "kiln-gl/preview/thumbnail.hpp"
 #include "kiln-gl/report/html.hpp"
@@ -90,9 +91,7 @@ private:
 
     void describe_model(ReportRow& row) {
         const Handle<Model> model = assets_.load<Model>(folder_ + row.name);
-        const glm::vec3 size = model->bounds().size();
-        row.details = {fmt::format("{:.3g} × {:.3g} × {:.3g} m, {}", size.x, size.y, size.z,
-                                   counted(model->material_count(), "material"))};
+        row.details = {size_text(model->bounds()) + ", " + counted(model->material_count(), "material")};
         row.details.reserve(model->lod_count() + 1);
         row.triangles.reserve(model->lod_count());
         for (std::size_t index = 0; index < model->lod_count(); ++index) {

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "cli/console.hpp"
 #include "kiln-gl/preview/preview_lighting.hpp"
+#include "kiln-gl/preview/size_text.hpp"
 #include "kiln-gl/view/model_details.hpp"
 
 namespace kiln::tool {
@@ -67,10 +68,9 @@ void Panels::show_lods() {
         preview_.set_lod(automatic ? std::nullopt : std::optional<std::size_t>(lod));
     }
     const ModelLod shown = model->lod(std::min<std::size_t>(lod, model->lod_count() - 1));
-    const glm::vec3 size = model->bounds().size();
     statistic("Triangles", grouped(shown.triangles));
     statistic("Error", readable_length(shown.error));
-    statistic("Size", fmt::format("{:.3g} x {:.3g} x {:.3g} m", size.x, size.y, size.z));
+    statistic("Size", size_text(model->bounds()));
 }
 
 void Panels::show_switches() {
