@@ -224,7 +224,7 @@ void become(const std::vector<std::string>& words) {
     std::fflush(nullptr);
     const Started started = start(words, GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_OUTPUT_HANDLE));
     // Ctrl-C reaches both programs, and the other must have time to clean up. This one waits for its end.
-    static const HANDLE other = started.process.native();
+    static auto* const other = started.process.native();
     SetConsoleCtrlHandler(
         [](DWORD /*event*/) -> BOOL {
             WaitForSingleObject(other, INFINITE);

@@ -1,6 +1,5 @@
 #include "support/background.hpp"
 
-#include <bit>
 #include <cstdlib>
 #include <map>
 
@@ -46,7 +45,8 @@ std::wstring take_environment(std::span<const std::string>& words) {
 /// Windows documents no call that pauses a whole process.
 void call_on_process(const char* function, int id) {
     const Handle process(OpenProcess(PROCESS_SUSPEND_RESUME, FALSE, id));
-    std::bit_cast<LONG(NTAPI*)(HANDLE)>(GetProcAddress(GetModuleHandleW(L"ntdll.dll"), function))(process.native());
+    const auto found = reinterpret_cast<void (*)()>(GetProcAddress(GetModuleHandleW(L"ntdll.dll"), function));
+    reinterpret_cast<LONG(NTAPI*)(HANDLE)>(found)(process.native());
 }
 
 } // namespace

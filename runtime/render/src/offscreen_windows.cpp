@@ -3,7 +3,6 @@
 #include "kiln/offscreen.hpp"
 
 #include <array>
-#include <bit>
 
 #include "gl.hpp"
 #include "windows_paths.hpp"
@@ -54,7 +53,8 @@ Result<Offscreen> Offscreen::create(const OffscreenSettings& settings) {
     if (state->window != nullptr &&
         SetPixelFormat(state->device, ChoosePixelFormat(state->device, &format), &format) != FALSE &&
         state->take(wglCreateContext(state->device))) {
-        const auto create = std::bit_cast<CreateContext>(wglGetProcAddress("wglCreateContextAttribsARB"));
+        const auto create = reinterpret_cast<CreateContext>(
+            reinterpret_cast<void (*)()>(wglGetProcAddress("wglCreateContextAttribsARB")));
         if (create != nullptr && state->take(create(state->device, nullptr, wanted.data()))) {
             return Offscreen(std::move(state));
         }
