@@ -25,7 +25,7 @@ protected:
     Built rebuild(const Words& flags = {}, const std::string& output = "out") const;
     /// Of `art/` as it now is.
     [[nodiscard]] std::map<std::string, std::string> clean_build(const Words& flags = {}) const;
-    /// An OBJ that takes a good part of a second.
+    /// An OBJ that takes a good part of a second with `effort = "fast"`, and some seconds without.
     [[nodiscard]] static std::string slow_model();
 };
 

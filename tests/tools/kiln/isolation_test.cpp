@@ -8,6 +8,9 @@ namespace fs = std::filesystem;
 
 class Isolation : public SmallProject {
 protected:
+    // These tests are about processes and files, and the measuring simplifier would take most of their time.
+    Isolation() { write("art/kiln.toml", "effort = 'fast'\n"); }
+
     /// Does something to the worker that cooks the first source, and returns what the build said.
     std::string build_with_mishap(void (*mishap)(int)) {
         write("art/a_slow.obj", slow_model());
