@@ -15,6 +15,9 @@ namespace kiln::pipeline {
 namespace {
 
 constexpr std::string_view unfinished_marker = ".kiln/unfinished";
+/// Holds the name of a file or folder while that has `renaming_suffix`.
+constexpr std::string_view renaming_note = ".kiln/renaming";
+constexpr std::string_view renaming_suffix = ".renaming";
 
 } // namespace
 
@@ -91,9 +94,22 @@ void OutputFolder::open_for_building(const std::function<void()>& waiting) {
                 std::ignore = os::remove(Path(staging_) / left.name);
             }
         }
+        finish_renaming();
     } catch (const std::system_error& error) {
         fail_writing(prefix_ + ".kiln", error.code());
     }
+}
+
+void OutputFolder::finish_renaming() const {
+    const Path note = Path(prefix_) / renaming_note;
+    if (!os::exists(note)) {
+        return;
+    }
+    const std::string path = prefix_ + std::string(as_text(read_file(note.string())));
+    if (const Path aside = path + std::string(renaming_suffix); os::exists(aside) && !os::exists(path)) {
+        os::rename(aside, path);
+    }
+    std::ignore = os::remove(note);
 }
 
 void OutputFolder::write_own_file(const std::string& name, ByteSpan bytes) const {
@@ -199,8 +215,9 @@ void OutputFolder::respell(const std::vector<Entry*>& replaced) const {
             try {
                 if (os::is_same_file(prefix_ + old, path)) {
                     // Some file systems do nothing if the two names differ only in case.
-                    os::rename(prefix_ + old, path + ".renaming");
-                    os::rename(path + ".renaming", path);
+                    StagedFile(Path(prefix_) / renaming_note, as_bytes(*now->second.begin()), staging_).commit();
+                    os::rename(prefix_ + old, path + std::string(renaming_suffix));
+                    finish_renaming();
                 }
             } catch (const std::system_error& error) {
                 fail_writing(path, error.code());

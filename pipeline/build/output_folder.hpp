@@ -84,6 +84,8 @@ private:
     /// Where letter case is ignored, a file or folder keeps the spelling with which it was first written. This gives
     /// the outputs of those entries the spelling that is wanted now.
     void respell(const std::vector<Entry*>& replaced) const;
+    /// The second half of a change of spelling, which a killed build may have left undone.
+    void finish_renaming() const;
     [[nodiscard]] std::string comparable(const std::string& name) const;
 
     std::string prefix_;

@@ -105,6 +105,17 @@ TEST_F(Isolation, WhatAKilledBuildHadStagedOrSetAsideIsRemoved) {
     EXPECT_TRUE(fs::is_empty(path("out/.kiln/staging")));
 }
 
+TEST_F(Isolation, AFolderThatAKilledBuildWasRenamingGetsItsName) {
+    rebuild();
+    write("out/props/notes.txt", "mine");
+    const auto before = files_in("out");
+    fs::rename(path("out/props"), path("out/props.renaming"));
+    write("out/.kiln/renaming", "props");
+    EXPECT_THAT(rebuild().with("built"), testing::IsEmpty());
+    EXPECT_TRUE(files_in("out") == before);
+    EXPECT_FALSE(fs::exists(path("out/.kiln/renaming")));
+}
+
 TEST_F(Isolation, WritesThatFailKeepTheLastGoodOutputs) {
     KILN_NEEDS_POSIX("a limit on the size of files")
     write_many(30, 4);
