@@ -14,7 +14,6 @@
 #include "base/results.hpp"
 #include "benchmarks/new_folder.hpp"
 #include "benchmarks/turns.hpp"
-#include "cook/model/cook_model.hpp"
 #include "files/cooked_tree.hpp"
 #include "kiln/scene.hpp"
 #include "make_art/obj_text.hpp"
@@ -35,10 +34,7 @@ using pipeline::require;
 /// Into `out/`, and as glTF beside that.
 void cook_ball(const std::string& name, int rings, int sides) {
     const std::string text = art::obj_text({{"Ball", art::sphere(1, rings, sides).triangulated()}}, "");
-    LoneFile lone(name);
-    const pipeline::CookedModel cooked =
-        cook_model(import_scene(pipeline::as_bytes(text), lone.context()),
-                   {lone.name, lone.settings, pipeline::Arrangement::Flat, lone.sources, lone.diagnostics});
+    const pipeline::CookedModel cooked = LoneFile(name).cook(text);
     for (const pipeline::OutputFile& file : cooked.files) {
         pipeline::StagedFile("out/" + file.name, file.bytes).commit();
     }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "cook/level/cook_level.hpp"
-#include "cook/model/cook_model.hpp"
 #include "support/importing.hpp"
 
 namespace kiln::fuzz {
@@ -13,9 +12,7 @@ namespace kiln::fuzz {
     lone.settings.limits.frames.value = 200;
     lone.settings.limits.image_side.value = 256;
     lone.settings.limits.memory_bytes.value = 16 << 20;
-
-    return cook_model(import_scene(content, lone.context()),
-                      {lone.name, lone.settings, pipeline::Arrangement::Flat, lone.sources, lone.diagnostics});
+    return lone.cook(pipeline::as_text(content));
 }
 
 /// Nothing if it has an error, as one that names any file has.

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "cook/model/cook_model.hpp"
 #include "import/import.hpp"
 
 namespace kiln::test {
@@ -37,6 +38,9 @@ struct LoneFile {
     }
     [[nodiscard]] pipeline::SourceScene import(std::string_view content) {
         return import_scene(pipeline::as_bytes(content), context());
+    }
+    [[nodiscard]] pipeline::CookedModel cook(std::string_view content) {
+        return cook_model(import(content), {name, settings, pipeline::Arrangement::Flat, sources, diagnostics});
     }
 };
 
