@@ -23,7 +23,9 @@ if [ "$platform" = arm ] && [ -z "${QEMU_LD_PREFIX:-}" ]; then
 fi
 if [ "$platform" = windows ] && [ -z "${WINEPREFIX:-}" ]; then
     export WINEPREFIX=$built/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LC_ALL=C.UTF-8
-    exec xvfb-run --auto-servernum "$here/toolchain.sh" "$@"
+    # Debian's Wine has no preloader. At random addresses, the heap of one process in several thousand covers a page
+    # that Wine must map, and CreateProcess then fails or never returns.
+    exec setarch --addr-no-randomize xvfb-run --auto-servernum "$here/toolchain.sh" "$@"
 fi
 
 options=("-DKILN_EXECUTABLE=$native")
