@@ -48,14 +48,13 @@ void OverlayPass::draw_list(const ImDrawList& list, glm::vec2 size, std::span<co
     }
 }
 
-void OverlayPass::draw(const ImDrawData& data, std::span<const OverlayImage> images) {
+void OverlayPass::draw(const ImDrawData& data, std::span<const OverlayImage> images, std::vector<Error>& errors) {
     const glm::vec2 size(data.DisplaySize.x, data.DisplaySize.y);
     device_.memory.begin_frame(device_.settings);
     for (const OverlayImage& image : images) {
         device_.memory.want(image.drawn());
     }
-    std::vector<Error> unreported;
-    device_.memory.settle(device_.stats, unreported);
+    device_.memory.settle(device_.stats, errors);
     bind_slice(GL_UNIFORM_BUFFER, view_block, device_.frame.write_value(glm::ortho(0.0F, size.x, size.y, 0.0F)));
     glBindVertexArray(vertex_array_);
     glBindSampler(0, device_.samplers.clamping());

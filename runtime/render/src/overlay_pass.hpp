@@ -10,7 +10,7 @@ class OverlayPass {
 public:
     explicit OverlayPass(Device& device);
 
-    void draw(const ImDrawData& data, std::span<const OverlayImage> images);
+    void draw(const ImDrawData& data, std::span<const OverlayImage> images, std::vector<Error>& errors);
 
 private:
     void draw_list(const ImDrawList& list, glm::vec2 size, std::span<const OverlayImage> images);

@@ -13,6 +13,10 @@ struct Renderer::State {
     render::Target target;
     render::ScenePass scene{device};
     render::OverlayPass overlay{device};
+    /// Those of the last scene, and then those of the last overlay that was drawn on it.
+    std::vector<Error> errors;
+
+    void keep_scene_errors() { errors.assign(scene.errors().begin(), scene.errors().end()); }
 
     /// Runs `work` on a context as a new one is, and leaves it so.
     template <class Work>
@@ -84,7 +88,10 @@ Result<void> Renderer::State::draw(const render::Stage& stage, const Camera& cam
         return tl::unexpected(Error{ErrorCode::WrongKind, cube->file().name(),
                                     "a sky must be a cube; cook its six images with a [[cube]] in kiln.toml"});
     }
-    return in_frame(camera.size, device.settings.samples, [&] { scene.draw(stage, camera, environment, target); });
+    return in_frame(camera.size, device.settings.samples, [&] {
+        scene.draw(stage, camera, environment, target);
+        keep_scene_errors();
+    });
 }
 
 Result<void> Renderer::draw(Scene& scene, const Camera& camera, const Environment& environment) {
@@ -108,7 +115,8 @@ Result<void> Renderer::draw(Overlay& overlay) {
             state_->target.end_scene();
         }
         state_->target.begin_overlay();
-        state_->overlay.draw(*data, overlay.state_->images);
+        state_->keep_scene_errors();
+        state_->overlay.draw(*data, overlay.state_->images, state_->errors);
     });
 }
 
@@ -117,7 +125,7 @@ const FrameStats& Renderer::stats() const {
 }
 
 std::span<const Error> Renderer::errors() const {
-    return state_->scene.errors();
+    return state_->errors;
 }
 
 Picture Renderer::read_picture() {

@@ -102,6 +102,20 @@ TEST_F(DriverDecoding, AgreesWithTheRuntimeOnEveryModeOfBc6h) {
     }
 }
 
+TEST_F(DriverDecoding, AnOverlaysAstcImageIsNamedWhereTheDriverLacksAstc) {
+    if (!has_astc()) {
+        GTEST_SKIP() << "kiln was built without astcenc";
+    }
+    const Handle<Texture> astc = texture_of(photograph(16, 16), {"--format", "astc4x4"});
+    Overlay overlay = *Overlay::create();
+    for (int frame = 0; frame < 2; ++frame) {
+        overlay.begin({.size = {100, 100}});
+        overlay.image({}, {100, 100}, astc);
+        ASSERT_TRUE(renderer->draw(overlay));
+        EXPECT_EQ(renderer->errors().size(), driver_has_astc() ? 0U : 1U);
+    }
+}
+
 TEST_F(DriverDecoding, HdrAndAstcTexturesAreDrawnLikeTheOthers) {
     const Image photo = photograph(96, 96);
     const Image expected = shown(texture_of(photo, {"--format", "rgba8"}), TextureRole::Emissive);

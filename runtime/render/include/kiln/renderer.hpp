@@ -126,7 +126,7 @@ public:
 
     /// Returns the counters of the last frame.
     [[nodiscard]] const FrameStats& stats() const;
-    /// Returns the load errors of the last scene that was drawn. See `DrawList::errors`.
+    /// Returns the load errors of the last scene that was drawn, and of the last overlay on it. See `DrawList::errors`.
     [[nodiscard]] std::span<const Error> errors() const;
 
     /// Waits for the GPU to finish, and returns a copy of the picture.
