@@ -17,9 +17,18 @@ endif()
 install(RUNTIME_DEPENDENCY_SET needed DESTINATION ${bundled_libraries}
     PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|util)\\.so"
     DIRECTORIES ${CMAKE_BUILD_RPATH} ${kiln_astcenc_folder})
-# See driver_libraries.cmake.
+# The licences of those, and of the libraries that are compiled into the programs.
 install(CODE "
     set(folder \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${bundled_libraries}\")
+    file(GLOB files RELATIVE \"\${folder}\" \"\${folder}/lib*\")
+    list(APPEND files CLI/CLI.hpp fast_float/fast_float.h flatbuffers/flatbuffers.h glm/glm.hpp imgui.h
+        nlohmann/json.hpp pugixml.hpp tl/expected.hpp toml++/toml.h xxhash.h)
+    set(licences \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_DOCDIR}/licenses\")
+    set(conda_prefix \"${CMAKE_BUILD_RPATH}/..\")
+    set(astcenc_prefix \"${KILN_ASTCENC_HEADERS}/..\")")
+install(SCRIPT ${CMAKE_CURRENT_LIST_DIR}/install_licences.cmake)
+# See driver_libraries.cmake.
+install(CODE "
     file(MAKE_DIRECTORY \"\${folder}/fallback\")
     file(GLOB copies RELATIVE \"\${folder}\" \"\${folder}/lib*\")
     list(FILTER copies INCLUDE REGEX \"${kiln_driver_libraries}\")

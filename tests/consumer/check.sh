@@ -26,6 +26,12 @@ if [ "$way" = tarball ]; then
             exit 1
         fi
     done
+    for library in assimp glm meshoptimizer zstd; do
+        if ! grep -rqi copyright kiln/share/doc/kiln/licenses/*"$library"*; then
+            echo "The tarball lacks the licence of $library"
+            exit 1
+        fi
+    done
     options=("-DCMAKE_PREFIX_PATH=$work/kiln" -DCMAKE_DISABLE_FIND_PACKAGE_{glm,tl-expected,meshoptimizer,zstd}=ON)
 else
     options=("-DKILN_SOURCES=$here/../.." "-DKILN_EXECUTABLE=$built/bin/kiln")
