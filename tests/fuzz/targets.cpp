@@ -174,11 +174,18 @@ void use_resource(const Level& level) {
         use(level.property(index, "a"));
     }
     use(level.terrain());
+    // An emitter may rightly ask for ten million particles, which take more memory than a run is given.
+    std::uint64_t particles = 0;
+    for (std::size_t index = 0; index < level.count(LevelList::Emitters); ++index) {
+        particles += level.emitter(index).settings.capacity;
+    }
     Mounts mounts;
     ResourceCache cache(mounts);
     if (Result<World> world = World::load(cache, level, "input")) {
         DrawList list;
-        world->update(0.01F);
+        if (particles <= 1'000'000) {
+            world->update(0.01F);
+        }
         world->collect(Camera(), list);
     }
 }
