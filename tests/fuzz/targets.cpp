@@ -228,6 +228,10 @@ void fuzz_obj(ByteSpan input) {
     allow_refusal([&] { use(pipeline::obj::parse_geometry(pipeline::as_text(input), lone.context(), 32)); });
 }
 
+void fuzz_mtl(ByteSpan input) {
+    allow_refusal([&] { use(pipeline::obj::parse_library(input, "input.mtl")); });
+}
+
 /// Only the keyframer, lights and cameras, which are the parts of 3DS that Assimp does not read.
 void fuzz_keyframer(ByteSpan input) {
     allow_refusal([&] {
@@ -275,7 +279,7 @@ const std::map<std::string_view, Target>& targets() {
     static const std::map<std::string_view, Target> all = {
         {"fbx", [](ByteSpan input) { cook_and_open("input.fbx", input); }},
         {"obj", fuzz_obj},
-        {"mtl", [](ByteSpan input) { use(pipeline::obj::parse_library(input, "input.mtl")); }},
+        {"mtl", fuzz_mtl},
         {"3ds", fuzz_keyframer},
         {"gltf", fuzz_gltf},
         {"glb", [](ByteSpan input) { cook_and_open("input.glb", input); }},
