@@ -154,6 +154,8 @@ std::multimap<std::string, std::string> seeds() {
         {"mtl",
          "newmtl a b\nKd 1 0,5 0\nd -halo .5\nTr 1\nNs 9\nmap_Kd -s 1 2 -clamp on a b.png -o 1\nbump -bm 2 -imfchan r "
          "\"c.tga\"\ndisp d\n"},
+        // UTF-16 with no byte order mark, which is refused.
+        {"mtl", std::string("n\0e\0w\0m\0t\0l\0 \0a\0\n\0", 18)},
         {"3ds",
          File3ds{.nodes = {{.object = "$$$DUMMY", .instance = "a", .positions = {{0}, {5, {1, 0, 0}, 0, 0.5F}, {9}}},
                            {.object = "b", .parent = 0, .rotations = {{0, {0, 0, 1}, 1}, {9, {1, 0, 0}, 7}}}}}
