@@ -15,8 +15,8 @@ namespace kiln::pipeline {
 namespace {
 
 constexpr std::string_view unfinished_marker = ".kiln/unfinished";
-/// Holds the name of a file or folder while that has `renaming_suffix`.
-constexpr std::string_view renaming_note = ".kiln/renaming";
+/// A file in `.kiln` that holds the name of a file or folder while that has `renaming_suffix`.
+constexpr const char* renaming_note = "renaming";
 constexpr std::string_view renaming_suffix = ".renaming";
 
 } // namespace
@@ -101,7 +101,7 @@ void OutputFolder::open_for_building(const std::function<void()>& waiting) {
 }
 
 void OutputFolder::finish_renaming() const {
-    const Path note = Path(prefix_) / renaming_note;
+    const Path note = Path(prefix_) / ".kiln" / renaming_note;
     if (!os::exists(note)) {
         return;
     }
@@ -215,7 +215,7 @@ void OutputFolder::respell(const std::vector<Entry*>& replaced) const {
             try {
                 if (os::is_same_file(prefix_ + old, path)) {
                     // Some file systems do nothing if the two names differ only in case.
-                    StagedFile(Path(prefix_) / renaming_note, as_bytes(*now->second.begin()), staging_).commit();
+                    write_own_file(renaming_note, as_bytes(*now->second.begin()));
                     os::rename(prefix_ + old, path + std::string(renaming_suffix));
                     finish_renaming();
                 }
